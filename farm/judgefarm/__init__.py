@@ -1,0 +1,30 @@
+"""Judge a change to a web app in a real browser."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.task import Task
+from judgefarm.model.verdict import CheckpointResult, Verdict
+
+if TYPE_CHECKING:
+    from judgefarm.client import Client, judge, tasks
+else:
+
+    def __getattr__(name: str) -> object:
+        # Every slot's process imports this package, and has no use for the store's libraries.
+        if name in ("Client", "judge", "tasks"):
+            return getattr(import_module("judgefarm.client"), name)
+        raise AttributeError(f"module 'judgefarm' has no attribute {name!r}")
+
+
+__all__ = [
+    "CheckpointResult",
+    "Client",
+    "InputError",
+    "SetupError",
+    "Task",
+    "Verdict",
+    "judge",
+    "tasks",
+]

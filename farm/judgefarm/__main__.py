@@ -1,0 +1,3 @@
+from judgefarm.cli.main import main
+
+main()

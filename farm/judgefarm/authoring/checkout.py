@@ -1,0 +1,38 @@
+"""Makes the workspace that an agent or a person starts from."""
+
+from pathlib import Path
+
+from judgefarm.catalog.changes import Changes
+from judgefarm.catalog.folders import MARKER, marker
+from judgefarm.catalog.git import git
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.model.errors import InputError
+from judgefarm.model.tree import Tree
+from judgefarm.store.store import Store
+
+# The same base always makes the same commit.
+IDENTITY = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "judgefarm"), ("EMAIL", ""), ("DATE", "2026-01-01T00:00:00Z"))
+}
+
+
+def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | None) -> None:
+    """A git repository whose only commit is the base, with `solution` uncommitted on top."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder. Choose a new one.")
+    store.add_tree(task.base)
+    try:
+        task.base.changed(Tree({MARKER: marker(task.id, task.base)})).write(folder)
+    except OSError as error:
+        raise InputError(f"Cannot write the workspace {folder}: {error.strerror}.") from error
+    git(folder, "init", "--quiet", "--initial-branch=main")
+    git(folder, "add", "--all", "--force")
+    git(folder, "commit", "--quiet", "--message=Initial commit", **IDENTITY)
+    with (folder / ".git/info/exclude").open("a") as exclude:
+        exclude.write("node_modules\n")
+    if solution:
+        for path in solution.deleted:
+            (folder / path).unlink()
+        solution.written.write(folder)

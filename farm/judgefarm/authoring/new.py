@@ -1,0 +1,112 @@
+"""Starts a task, and records a workspace as its seed, its reference or a variant."""
+
+import json
+import re
+from pathlib import Path
+from string import Template
+
+from judgefarm.catalog.apps import App
+from judgefarm.catalog.diffs import Refused
+from judgefarm.catalog.folders import read_folder
+from judgefarm.catalog.patches import make_patch
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.catalog.text import read_text
+from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.task import NAME_PATTERN, REPORT
+from judgefarm.model.tree import Tree
+
+TEMPLATE = Path(__file__).parent / "template"
+NOTICE = b'<p style="position: fixed; top: 0; left: 40%; z-index: 99">Preview build</p>\n'
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(NAME_PATTERN, name) or name == "suites":
+        raise InputError(f"{name!r} is not a usable name. Use letters, digits and hyphens.")
+
+
+def start_task(folder: Path, app: App) -> None:
+    """Write a small task that already passes `selftest`."""
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} holds files but no task.toml. Choose another name.")
+    files = dict(Tree.read(TEMPLATE).files)
+    files["task.toml"] = Template(files["task.toml"].decode()).substitute(app=app.name).encode()
+    page = app.source.files.get("index.html", b"")
+    head, end, tail = page.rpartition(b"</body>")
+    solved = head + NOTICE + end + tail if end else page + NOTICE
+    files["reference.patch"] = make_patch(
+        app.source, app.source.changed(Tree({"index.html": solved}))
+    )
+    Tree(files).write(folder)
+
+
+def record_seed(task: TaskFolder, workspace: Path) -> Path:
+    source = task.app.source
+    return _write(
+        task.folder / "seed.patch", source, _read(source, workspace, task.app.file.editable)
+    )
+
+
+def record_reference(task: TaskFolder, workspace: Path) -> Path:
+    if task.is_qa:
+        return _write_report(task.path_of(None), workspace)
+    return _write(task.path_of(None), task.base, _read(task.base, workspace, task.editable))
+
+
+def record_variant(
+    task: TaskFolder, workspace: Path, name: str, at: str | None, why: str | None
+) -> Path:
+    """A new variant is wrong if it has `at`. It is written against whichever tree is nearer."""
+    check_name(name)
+    table = task.file.variants.get(name)
+    toml = task.folder / "task.toml"
+    if table and (at or why):
+        raise InputError(f"The variant {name!r} exists; change its `at` and `why` in {toml}.")
+    if not table and not why:
+        raise InputError("A new variant needs --why, and --at CHECKPOINT if it is a wrong one.")
+    if at and at not in task.judge.checkpoints:
+        raise InputError(
+            f"The judge has no checkpoint {at!r}. {suggest(at, task.judge.checkpoints)}"
+        )
+
+    path, on = task.path_of(name), "seed"
+    if task.is_qa:
+        _write_report(path, workspace)
+    else:
+        tree = _read(task.base, workspace, task.editable)
+        starts = {"seed": task.base, "reference": task.solution().applied_to(task.base)}
+        on = table.on if table else min(starts, key=lambda s: len(make_patch(starts[s], tree)))
+        _write(path, starts[on], tree)
+    if not table:
+        fields = {"on": on, "expect": "fail" if at else "pass", "at": at, "why": why}
+        if task.is_qa:
+            del fields["on"]
+        lines = [f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields.items() if v]
+        key = json.dumps(name) if "." in name else name
+        toml.write_text(
+            f"{read_text(toml).rstrip()}\n\n[variants.{key}]\n{''.join(lines)}", "utf-8"
+        )
+    return path
+
+
+def _read(start: Tree, workspace: Path, editable: tuple[str, ...]) -> Tree:
+    if not workspace.is_dir():
+        raise InputError(f"{workspace} is not a folder.")
+    try:
+        return read_folder(start, workspace, editable).applied_to(start)
+    except Refused as refusal:
+        raise InputError(f"Cannot take {workspace}: {refusal}.") from refusal
+
+
+def _write(path: Path, before: Tree, after: Tree) -> Path:
+    if not (patch := make_patch(before, after)):
+        raise InputError(f"The workspace has no change to record in {path}.")
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(patch)
+    return path
+
+
+def _write_report(path: Path, workspace: Path) -> Path:
+    text = read_text(workspace / REPORT)
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, "utf-8")
+    return path

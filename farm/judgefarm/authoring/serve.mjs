@@ -1,0 +1,19 @@
+// A workspace's own dev server, with /api sent to the mock API. It ends when its input does.
+
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+
+const [port, apiUrl, cacheDir] = process.argv.slice(2);
+const installed = createRequire(`${process.cwd()}/`).resolve("vite");
+const { createServer } = await import(pathToFileURL(installed));
+const proxy = apiUrl ? { "/api": { target: apiUrl, changeOrigin: false } } : {};
+const server = await createServer({
+  cacheDir,
+  clearScreen: false,
+  configLoader: "runner",
+  server: { host: "127.0.0.1", port: Number(port), strictPort: true, open: false, proxy },
+});
+server.config.server.fs.allow.push(installed.slice(0, installed.indexOf("/node_modules/")));
+await server.listen();
+console.log(`listening ${server.httpServer.address().port}`);
+process.stdin.on("end", () => process.exit()).resume();

@@ -1,0 +1,88 @@
+"""Reads a workspace as files, whatever its git state, and finds the base that it came from."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from judgefarm.catalog.changes import Changes, check_size
+from judgefarm.catalog.diffs import Refused
+from judgefarm.catalog.git import GitError, git
+from judgefarm.catalog.paths import check_name, is_editable
+from judgefarm.catalog.text import decode, read_bytes, read_text
+from judgefarm.model.errors import InputError
+from judgefarm.model.task import REPORT
+from judgefarm.model.tree import Tree, walk
+
+MARKER = ".workspace.json"
+
+
+def marker(task: str, base: Tree) -> bytes:
+    return f"{json.dumps({'format': 1, 'task': task, 'base': base.digest}, indent=2)}\n".encode()
+
+
+def base_of(folder: Path, task: str, today: Tree, stored: Callable[[str], Tree | None]) -> Tree:
+    """The tree that a folder was checked out from. Without a record of it, that is today's."""
+    path = folder / MARKER
+    if not path.exists():
+        return today
+    try:
+        record = json.loads(read_text(path))
+        owner, digest = str(record["task"]), str(record["base"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is damaged. Restore it, or delete it to use today's base."
+        ) from error
+    if owner != task:
+        raise InputError(f"{folder} is a workspace of the task {owner!r}, not of {task!r}.")
+    base = today if digest == today.digest else stored(digest) or _first_commit(folder)
+    if base is None or base.digest != digest:
+        raise InputError(
+            f"{folder} comes from an earlier base, which neither its git history nor this store "
+            f"holds. Pass the --store that `checkout` used, or delete {path} to use today's base."
+        )
+    return base
+
+
+def read_folder(base: Tree, folder: Path, editable: Sequence[str]) -> Changes:
+    found = {name: path for name, path in walk(folder) if name != MARKER}
+    if not any(name in found for name in (*base.files, REPORT)):
+        raise InputError(
+            f"{folder} holds none of the app's files; give the workspace's top folder."
+        )
+    tops = {name.split("/")[0] for name in base.files}
+    files = {name: c for name, c in base.files.items() if not is_editable(name, editable)}
+    ignored = [name for name in files if name not in found]
+    size = 0
+    for name, path in found.items():
+        original = base.files.get(name)
+        if not is_editable(name, editable):
+            top = name.split("/")[0]
+            if original is None or not _holds(path, original):
+                ignored.append(name if top in tops or top == name else f"{top}/")
+        elif path.is_symlink() or not path.is_file():
+            raise Refused(f"{name} is a link or a device, and a candidate holds only plain files")
+        elif original is not None and _holds(path, original):
+            files[name] = original
+        else:
+            size += path.stat().st_size
+            check_size(size)
+            content = read_bytes(path)
+            files[check_name(name)] = decode(content).encode() if name == REPORT else content
+    return Changes.between(base, Tree(files), ignored)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Whether a file has this content, or has it as git checks it out on Windows."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > 2 * len(content):
+        return False
+    return read_bytes(path) in (content, content.replace(b"\n", b"\r\n"))
+
+
+def _first_commit(folder: Path) -> Tree | None:
+    with suppress(GitError, IndexError):
+        commit = git(folder, "rev-list", "--max-parents=0", "HEAD").decode().split()[-1]
+        listing = git(folder, "ls-tree", "-r", "-z", "--name-only", commit).decode()
+        names = [name for name in listing.split("\0") if name not in ("", MARKER)]
+        return Tree({name: git(folder, "cat-file", "blob", f"{commit}:{name}") for name in names})
+    return None

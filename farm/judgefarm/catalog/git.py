@@ -1,0 +1,36 @@
+"""Runs git without the user's configuration, so that it behaves the same everywhere."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from judgefarm.model.errors import SetupError
+
+
+class GitError(SetupError):
+    pass
+
+
+def git(folder: Path, *arguments: str, stdin: bytes = b"", **variables: str) -> bytes:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment |= {
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_CEILING_DIRECTORIES": str(folder.resolve().parent),
+        "LC_ALL": "C",
+        **variables,
+    }
+    try:
+        done = subprocess.run(
+            ["git", "-c", "core.quotePath=false", *arguments],
+            cwd=folder,
+            env=environment,
+            input=stdin,
+            capture_output=True,
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise SetupError("git is not installed; judgefarm applies patches with it.") from error
+    if done.returncode:
+        raise GitError(done.stderr.decode(errors="replace").strip())
+    return done.stdout

@@ -1,0 +1,84 @@
+"""Reads a judge without running it: its checkpoints, and the files that it needs."""
+
+import ast
+from dataclasses import dataclass
+from pathlib import Path
+
+from judgefarm.catalog.text import read_text
+from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.task import BUILT_IN
+from judgefarm.model.tree import Tree
+
+PARAMETERS = ("user", "api", "report", "fixtures")
+
+
+@dataclass(frozen=True)
+class Judge:
+    tree: Tree
+    checkpoints: dict[str, str]
+    """Docstrings by name, in file order."""
+    probes: dict[str, str]
+
+
+def read_judge(task_folder: Path, app_folder: Path) -> Judge:
+    """A task's `judge.py`, with its `fixtures/` and the modules that it imports relatively.
+
+    Those come from the task's folder, except for `helpers`, which is the app's.
+    """
+    files: dict[str, bytes] = {}
+
+    def include(name: str) -> ast.Module | None:
+        path = (app_folder if name.startswith("helpers/") else task_folder) / name
+        if name in files or not (name == "judge.py" or path.is_file()):
+            return None
+        source = read_text(path)
+        files[name] = source.encode()
+        module = _parse(source, path)
+        for node in ast.walk(module):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                package = name.split("/")[: -node.level] + (node.module or "").split(".")
+                for parts in (package, *([*package, alias.name] for alias in node.names)):
+                    stem = "/".join(filter(None, parts))
+                    include(f"{stem}.py")
+                    include(f"{stem}/__init__.py".lstrip("/"))
+        return module
+
+    module = include("judge.py")
+    assert module is not None
+    if (fixtures := task_folder / "fixtures").is_dir():
+        files |= {f"fixtures/{name}": c for name, c in Tree.read(fixtures).files.items()}
+    path = task_folder / "judge.py"
+    judge = Judge(Tree(files), _marked(module, "checkpoint", path), _marked(module, "probe", path))
+    if not judge.checkpoints:
+        raise InputError(f"{path} has no @checkpoint function.")
+    return judge
+
+
+def _parse(source: str, path: Path) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}.") from error
+
+
+def _marked(module: ast.Module, decorator: str, path: Path) -> dict[str, str]:
+    found: dict[str, str] = {}
+    names = [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
+    for node in ast.walk(module):
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            continue
+        if not any(ast.unparse(d).split(".")[-1] == decorator for d in node.decorator_list):
+            continue
+        place = f"{path}, line {node.lineno}"
+        # Any other kind of function would never run its body, and so would always pass.
+        yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(node))
+        if isinstance(node, ast.AsyncFunctionDef) or yields or node not in module.body:
+            raise InputError(f"{place}: a {decorator} is a plain function at the top level.")
+        if node.name in BUILT_IN or names.count(node.name) > 1:
+            raise InputError(f"{place}: the name {node.name!r} is taken.")
+        for argument in (*node.args.args, *node.args.kwonlyargs):
+            if argument.arg not in PARAMETERS:
+                hint = suggest(argument.arg, PARAMETERS)
+                raise InputError(f"{place}: nothing is passed as {argument.arg!r}. {hint}")
+        found[node.name] = " ".join((ast.get_docstring(node) or "").split())
+    return found

@@ -1,0 +1,161 @@
+"""Applies a patch to a tree, wholly or not at all."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from judgefarm.catalog import diffs
+from judgefarm.catalog.changes import Changes, check_size
+from judgefarm.catalog.diffs import FileDiff, Hunk, Refused
+from judgefarm.catalog.git import GitError, git
+from judgefarm.catalog.paths import is_editable, localise
+from judgefarm.model.tree import Tree
+
+LINK_MODES = ("120000", "160000")
+
+
+def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) -> Changes:
+    """What the patch changes among the editable paths. Raises `Refused` if it does not apply."""
+    check_size(len(content))
+    patch = diffs.parse(content)
+    if not patch.files and not patch.only_in and content.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+        raise Refused("it holds no unified diff; make one with `git diff` or `diff -ruN`")
+    removed, added = localise(patch, base.files)
+
+    ignored = [f"{path} (the diff lacks its content: use diff -N)" for path in added]
+    ignored += [path for path in removed if not is_editable(path, editable)]
+    removed = [path for path in removed if is_editable(path, editable)]
+    kept: list[FileDiff] = []
+    for diff in patch.files:
+        barred = [path for path in diff.paths if not is_editable(path, editable)]
+        if (diff.old in barred and (diff.new is None or diff.new in barred)) or (diff.old is None and barred):
+            ignored += barred
+        elif any(
+            value.endswith(LINK_MODES) for name, value in diff.headers.items() if _is_mode(name)
+        ):
+            raise Refused(f"{diff.paths[-1]} is a link, and a candidate holds only plain files")
+        elif diff.content_missing and diff.new is None:
+            removed += diff.paths
+        elif diff.content_missing:
+            ignored.append(f"{diff.new} (the diff lacks its content: use git diff --binary)")
+        else:
+            # A file may move into or out of the editable paths; only the editable end counts.
+            kept.append(diff)
+            ignored += [path for path in barred if path == diff.new or "rename to" in diff.headers]
+
+    sizes = (re.fullmatch(r"literal (\d+)", line) for diff in kept for line in diff.binary[1:2])
+    check_size(sum(int(size[1]) for size in sizes if size))
+    touched = {path for diff in kept for path in diff.paths}
+    result = _run_git(base.only(touched), kept)
+    free = [path for path in touched if is_editable(path, editable)]
+    after = base.changed(result.only(free), deleted=[*free, *removed])
+    folders = {path[: slash.start()] for path in after.files for slash in re.finditer("/", path)}
+    if clash := folders.intersection(after.files):
+        raise Refused(f"{min(clash)} would be both a file and a folder")
+    return Changes.between(base, after, ignored)
+
+
+def make_patch(before: Tree, after: Tree) -> bytes:
+    changes = Changes.between(before, after)
+    paths = [*changes.written.files, *changes.deleted]
+    with tempfile.TemporaryDirectory() as scratch:
+        repository = Path(scratch)
+        git(repository, "init", "--quiet", "--bare", "objects")
+        trees = []
+        for side, tree in (("old", before), ("new", after)):
+            tree.only(paths).write(repository / side)
+            place = ("--git-dir=../objects", "--work-tree=.")
+            git(repository / side, *place, "add", "--all", "--force")
+            trees.append(git(repository / side, *place, "write-tree").decode().strip())
+        return git(repository / "objects", "diff", "--binary", "--find-renames", *trees)
+
+
+def _is_mode(header: str) -> bool:
+    return header.endswith("mode") or header == "index"
+
+
+def _run_git(before: Tree, kept: list[FileDiff]) -> Tree:
+    rendered = [text for diff in kept if (text := _render(diff, before))]
+    if not rendered:
+        return before
+    # git takes a hunk with no context for one at the end of its file, unless it is told.
+    bare = all(line[0] != " " for diff in kept for hunk in diff.hunks for line in hunk.lines)
+    with tempfile.TemporaryDirectory() as scratch:
+        before.write(Path(scratch))
+        # git checks all parts against the files as they were, which suits one commit. In a series,
+        # a later part may rename or delete what an earlier one changed, so they go one by one.
+        paths = [path for diff in kept for path in diff.paths]
+        for part in rendered if len(set(paths)) < len(paths) else [b"".join(rendered)]:
+            try:
+                options = ["--whitespace=nowarn", *["--unidiff-zero"] * bare]
+                git(Path(scratch), "apply", *options, stdin=part)
+            except GitError as error:
+                raise Refused(_explain(str(error), kept, before)) from error
+        return Tree.read(Path(scratch))
+
+
+def _quoted(path: str) -> str:
+    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _render(diff: FileDiff, before: Tree) -> bytes:
+    """One file's diff as git itself would write it. Empty if only its mode changes."""
+    old, new = diff.old, diff.new
+    if old and new and old not in before.files and diff.hunks and diff.hunks[0].old_start == 0:
+        old = None
+    a, b = _quoted(f"a/{old or new}"), _quoted(f"b/{new or old}")
+    lines = [f"diff --git {a} {b}"]
+    if old is None:
+        lines.append("new file mode 100644")
+    elif new is None:
+        lines.append("deleted file mode 100644")
+    elif old != new:
+        verb = "copy" if "copy to" in diff.headers else "rename"
+        lines += [f"{verb} from {_quoted(old)}", f"{verb} to {_quoted(new)}"]
+    elif not diff.hunks and not diff.binary:
+        return b""
+    if diff.binary:
+        lines += [f"index {diff.headers.get('index', '').partition(' ')[0]}", *diff.binary, ""]
+    elif diff.hunks:
+        lines += [f"--- {a if old else '/dev/null'}", f"+++ {b if new else '/dev/null'}"]
+        lines += _fitted(diff.hunks, before.files.get(old or ""))
+    return "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+
+
+def _fitted(hunks: list[Hunk], original: bytes | None) -> list[str]:
+    """The hunks, with the line ends and the encoding of the file that they change."""
+    ending = None
+    if original and b"\r\n" not in original:
+        ending = ""
+    elif original and original.count(b"\r\n") == original.count(b"\n"):
+        ending = "\r"
+    is_unicode = original is None or original.decode(errors="ignore").encode() == original
+    lines = []
+    for hunk in hunks:
+        lines.append(hunk.header)
+        for line, following in zip(hunk.lines, [*hunk.lines[1:], ""], strict=True):
+            text = line
+            if ending is not None and "\\" not in (line[0], following[:1]):
+                text = line.removesuffix("\r") + ending
+            if is_unicode and re.search("[\udc80-\udcff]", text):
+                text = text.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+            lines.append(text)
+    return lines
+
+
+def _explain(complaint: str, kept: list[FileDiff], before: Tree) -> str:
+    failed = re.search(r"patch failed: (.+):(\d+)", complaint)
+    for diff in kept if failed else ():
+        for number, hunk in enumerate(diff.hunks, 1):
+            if failed and failed[1] in diff.paths and hunk.old_start == int(failed[2]):
+                result = "\n".join(line[1:].rstrip("\r") for line in hunk.lines if line[0] in " +")
+                text = before.files.get(failed[1], b"").decode(errors="replace").replace("\r", "")
+                cause = (
+                    "is already applied" if result and result in text else "does not match the file"
+                )
+                return f"{failed[1]}: hunk {number} ({hunk.header}) {cause}"
+    first = complaint.splitlines()[0].removeprefix("error: ")
+    return first.replace("No such file or directory", "there is no such file in the base").replace(
+        "in working directory", "in the base"
+    )

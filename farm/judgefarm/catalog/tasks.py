@@ -1,0 +1,124 @@
+"""A task's folder."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from judgefarm.catalog.apps import App
+from judgefarm.catalog.changes import Changes
+from judgefarm.catalog.diffs import Refused
+from judgefarm.catalog.judges import read_judge
+from judgefarm.catalog.patches import apply_patch
+from judgefarm.catalog.text import read_bytes, read_text
+from judgefarm.catalog.toml import read_toml
+from judgefarm.model.errors import InputError, SetupError, suggest
+from judgefarm.model.task import REPORT, Task, TaskFile, Variant
+from judgefarm.model.tree import Tree
+
+
+class BrokenTask(SetupError):
+    """One of a task's own patches does not apply."""
+
+
+class TaskFolder:
+    def __init__(self, folder: Path, find_app: Callable[[str], App]) -> None:
+        self.id = folder.name
+        self.folder = folder
+        self.file = read_toml(folder / "task.toml", TaskFile)
+        try:
+            self.app = find_app(self.file.app)
+        except InputError as error:
+            raise InputError(f"{folder / 'task.toml'}: `app`: {error}") from error
+        self.judge = read_judge(folder, self.app.folder)
+        self.is_qa = self.file.kind == "qa"
+        self.editable = (REPORT,) if self.is_qa else self.app.file.editable
+        self.rounds = self._read_rounds()
+        self._check()
+
+    @cached_property
+    def base(self) -> Tree:
+        seed = self.folder / "seed.patch"
+        source = self.app.source
+        return self._apply(seed, source, (".",)).applied_to(source) if seed.exists() else source
+
+    def path_of(self, variant: str | None) -> Path:
+        """The file of a variant, or of the reference."""
+        stem = "reference" if variant is None else f"variants/{variant}"
+        return self.folder / f"{stem}{'.md' if self.is_qa else '.patch'}"
+
+    def solution(self, variant: str | None = None) -> Changes:
+        """The reference, or a variant, as changes to the base."""
+        if variant is not None and variant not in self.file.variants:
+            hint = suggest(variant, self.file.variants)
+            raise InputError(f"The task {self.id!r} has no variant {variant!r}. {hint}")
+        path = self.path_of(variant)
+        if self.is_qa:
+            return Changes(Tree({REPORT: read_text(path).encode()}))
+        start = self.base
+        if variant is not None and self.file.variants[variant].on == "reference":
+            start = self.solution().applied_to(start)
+        changes = self._apply(path, start, self.editable)
+        return Changes.between(self.base, changes.applied_to(start), changes.ignored)
+
+    @cached_property
+    def summary(self) -> Task:
+        file = self.file
+        rule = f"Only changes to {_listed(self.editable)} count; any others are ignored."
+        return Task(
+            id=self.id,
+            title=file.title,
+            app=file.app,
+            part=file.part,
+            group=file.group,
+            kind=file.kind,
+            actions=file.actions,
+            rounds=self.rounds,
+            prompts=(f"{self.rounds[0]}\n\n{rule}", *self.rounds[1:]),
+            editable=self.editable,
+            checkpoints=tuple(self.judge.checkpoints),
+            variants=tuple(
+                Variant(name=name, expect=table.expect, at=table.at, why=table.why)
+                for name, table in file.variants.items()
+            ),
+        )
+
+    def _apply(self, patch: Path, tree: Tree, editable: Sequence[str]) -> Changes:
+        try:
+            return apply_patch(tree, read_bytes(patch), editable)
+        except Refused as refusal:
+            raise BrokenTask(f"{patch} does not apply: {refusal}") from refusal
+
+    def _read_rounds(self) -> tuple[str, ...]:
+        names = {
+            p.name for p in self.folder.iterdir() if re.fullmatch(r"ticket(-\d+)?\.md", p.name)
+        }
+        order = [f"ticket-{number}.md" for number in range(1, len(names) + 1)]
+        if names == {"ticket.md"}:
+            order = ["ticket.md"]
+        if not names or names != set(order):
+            raise InputError(
+                f"{self.folder} needs ticket.md, or ticket-1.md, ticket-2.md and so on."
+            )
+        return tuple(read_text(self.folder / name).strip() for name in order)
+
+    def _check(self) -> None:
+        toml = self.folder / "task.toml"
+        variants = self.file.variants
+        named = {"seed_fails_at": self.file.seed_fails_at}
+        named |= {f"variants.{name}.at": table.at for name, table in variants.items() if table.at}
+        for field, name in named.items():
+            if name not in self.judge.checkpoints:
+                hint = suggest(name, self.judge.checkpoints)
+                raise InputError(f"{toml}: `{field}`: the judge has no checkpoint {name!r}. {hint}")
+        for path in map(self.path_of, (None, *variants)):
+            if not path.is_file():
+                raise InputError(f"{path} is missing.")
+        for path in sorted(self.folder.glob(f"variants/*{self.path_of(None).suffix}")):
+            if path.stem not in variants:
+                raise InputError(f"{toml} has no [variants.{path.stem}] for {path.name}.")
+
+
+def _listed(paths: Sequence[str]) -> str:
+    *others, last = (f"`{path}`" for path in paths)
+    return f"{', '.join(others)} and {last}" if others else last

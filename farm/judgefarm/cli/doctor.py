@@ -1,0 +1,81 @@
+"""The command that checks the set-up and says how to mend it."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from rich.text import Text
+from typer import Exit, Option
+
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.git import git
+from judgefarm.cli import options as o
+from judgefarm.cli.output import count, near, out, print_json
+from judgefarm.dispatch.pool import usable_cores
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.store.store import Store
+from judgefarm.toolchain.browser import find_browser
+from judgefarm.toolchain.dependencies import install_dependencies, node_modules_of
+from judgefarm.toolchain.node import node_version
+
+
+def doctor(
+    fix: Annotated[
+        bool, Option("--fix", help="Install what is missing; system packages only as root.")
+    ] = False,
+    as_json: o.Json = False,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Check the browser, Node, git, the apps, the tasks and the store."""
+    catalog = Catalog(catalogs or ())
+    checks: dict[str, Callable[[], str]] = {
+        "git": lambda: git(Path(), "--version").decode().strip().removeprefix("git version "),
+        "node": node_version,
+        "browser": partial(_browser, fix),
+        **{name: partial(_app, catalog, name, fix) for name in catalog.app_names},
+        "tasks": lambda: count(len([task.base for task in catalog.select()]), "task"),
+        "store": partial(_store, store),
+        "slots": lambda: f"{usable_cores()}, one for each core",
+    }
+    findings = []
+    for name, check in checks.items():
+        try:
+            ok, detail = True, check()
+        except (SetupError, InputError) as error:
+            ok, detail = False, str(error)
+        findings.append({"name": name, "ok": ok, "detail": detail})
+        if not as_json:
+            mark = ("ok      ", "green") if ok else ("BROKEN  ", "bold red")
+            out.print(Text.assemble(mark, f"{name:<{max(map(len, checks))}}  {detail}"))
+    all_ok = all(finding["ok"] for finding in findings)
+    if as_json:
+        print_json({"ok": all_ok, "checks": findings})
+    raise Exit(0 if all_ok else 3)
+
+
+def _browser(fix: bool) -> str:
+    # Importing Playwright is slow, and no other command needs it in this process.
+    from judgefarm.judging.chrome import try_launch
+
+    browser = find_browser(download=False, fix=fix)
+    try_launch(browser.path)
+    return f"{browser.build}, {browser.path}" + (f"; {browser.note}" if browser.note else "")
+
+
+def _app(catalog: Catalog, name: str, fix: bool) -> str:
+    configuration = catalog.app(name).configuration
+    if fix:
+        install_dependencies(configuration)
+    if node_modules_of(configuration).is_dir():
+        return "dependencies installed"
+    return "dependencies will be installed on first use, or by `judgefarm doctor --fix`"
+
+
+def _store(folder: Path) -> str:
+    if not folder.exists():
+        return f"{near(folder)} will be made on first use"
+    with closing(Store(folder)) as store:
+        return f"{near(folder)}, {count(store.count_attempts(), 'attempt')}"

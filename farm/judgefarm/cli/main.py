@@ -1,0 +1,66 @@
+"""The `judgefarm` command, and the exit status of what stops it."""
+
+import logging
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from judgefarm.cli.doctor import doctor
+from judgefarm.cli.judging import audit, judge, selftest
+from judgefarm.cli.output import err, plain
+from judgefarm.cli.tasks import tasks
+from judgefarm.cli.workspaces import checkout, new, serve
+from judgefarm.model.errors import InputError, SetupError
+
+app = Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (doctor, tasks, checkout, serve, judge, selftest, audit, new):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"judgefarm {version('judgefarm')}")
+        raise Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Judge changes to web apps in a real browser.
+
+    Exit status: 0 passed or as expected; 1 a fail, or not as expected; 2 bad input; 3 an error,
+    an unstable verdict or a broken set-up.
+    """
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        err.print(record.getMessage(), style="dim")
+
+
+def main() -> None:
+    log = logging.getLogger("judgefarm")
+    log.setLevel(logging.INFO)
+    log.addHandler(_Notices())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="judgefarm")
+    except (InputError, SetupError) as error:
+        err.print(plain(str(error)), style="red")
+        sys.exit(2 if isinstance(error, InputError) else 3)
+    except Exception:
+        # Python's own status would be 1, which says that the candidate failed.
+        err.print_exception()
+        sys.exit(3)

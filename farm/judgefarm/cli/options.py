@@ -1,0 +1,47 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+DEFAULT_STORE = Path(".judgefarm")
+
+TaskId = Annotated[str, Argument(metavar="TASK", help="A task's id.")]
+TaskIds = Annotated[
+    list[str] | None, Argument(metavar="[TASK]...", help="Task ids; all if none is given.")
+]
+Catalogs = Annotated[
+    list[Path] | None,
+    Option(
+        "--catalog",
+        metavar="DIR",
+        envvar="JUDGEFARM_CATALOG",
+        help="A folder with your own tasks/ and apps/. May be repeated.",
+    ),
+]
+StoreFolder = Annotated[
+    Path,
+    Option("--store", metavar="DIR", envvar="JUDGEFARM_STORE", help="Where verdicts are kept."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Junit = Annotated[Path | None, Option("--junit", metavar="FILE", help="Also write JUnit XML.")]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", metavar="N", min=1, help="Slots to use; by default one for each core."),
+]
+Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="The tasks of this suite.")]
+Shard = Annotated[
+    str | None, Option("--shard", metavar="I/N", help="Only the I-th of N parts, from 1.")
+]
+Repeat = Annotated[
+    int | None,
+    Option("--repeat", metavar="N", min=1, help="Judge N times anew, to find unstable verdicts."),
+]
+Fresh = Annotated[bool, Option("--fresh", help="Judge anew, whatever the store holds.")]
+Cold = Annotated[
+    bool, Option("--cold", help="Start a dev server, API process and browser for each case.")
+]
+Local = Annotated[bool, Option("--local", help="Judge on this machine's own slots.")]
+Trace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwright trace.")]
+Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that you can watch.")]

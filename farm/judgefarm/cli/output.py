@@ -1,0 +1,130 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.text import Text
+
+from judgefarm.model.batch import BatchResult, CaseResult
+from judgefarm.model.verdict import Verdict
+
+# Markup is off, since tickets, pages and patches supply much of the text.
+out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+COLOURS = {"pass": "green", "fail": "red", "error": "yellow", "skipped": "dim"}
+MARKS = {0: ("ok", "green"), 1: ("WRONG", "bold red"), 3: ("ERROR", "bold yellow")}
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+LABEL_WIDTH = 11
+
+
+def plain(text: str) -> str:
+    """Text from a page must not steer the terminal."""
+    return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def near(path: Path) -> str:
+    """A path from the working folder if it lies inside, else in full."""
+    relative = os.path.relpath(path)
+    return str(path.resolve()) if relative.startswith("..") else relative
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+@contextmanager
+def progress(
+    cases: int, repeat: int
+) -> Iterator[tuple[Callable[[CaseResult], None], Callable[[int], None]]]:
+    """A bar on a terminal, and elsewhere a line for each case."""
+    done = attempts = 0
+    columns = ("judging", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    on_terminal = err.is_interactive and err.file.isatty()
+    with Progress(
+        *columns, console=err, transient=True, redirect_stdout=False, disable=not on_terminal
+    ) as bar:
+        task = bar.add_task("", total=cases * repeat)
+
+        def on_result(case: CaseResult) -> None:
+            nonlocal done
+            done += 1
+            if not on_terminal and cases > 1:
+                err.print(plain(f"[{done}/{cases}] {case.task} {case.candidate}: {case.summary}"))
+
+        def on_attempt(steps: int) -> None:
+            nonlocal attempts
+            bar.advance(task, steps)
+            rounds, attempts = attempts // cases, attempts + steps
+            if not on_terminal and repeat > 1 and attempts // cases > rounds:
+                err.print(f"[round {attempts // cases}/{repeat}]")
+
+        yield on_result, on_attempt
+
+
+def print_verdict(case: CaseResult) -> None:
+    verdict = case.verdict
+    for checkpoint in verdict.checkpoints:
+        status = (f"{checkpoint.status:<8}", COLOURS[checkpoint.status])
+        out.print(Text.assemble("  ", status, checkpoint.name))
+    took = "from the store" if verdict.cached else f"{verdict.duration_s:.1f} s"
+    score = "" if verdict.score is None else f"score {verdict.score:.2f}, "
+    style = f"bold {COLOURS['error' if case.unstable else verdict.status]}"
+    out.print(Text.assemble(f"\n{case.task}: ", (case.summary, style), f" ({score}{took})"))
+    _print_details(verdict)
+
+
+def print_batch(batch: BatchResult, seconds: float) -> None:
+    task_width = max((len(case.task) for case in batch.cases), default=0)
+    name_width = max((len(case.candidate) for case in batch.cases), default=0)
+    for case in batch.cases:
+        mark, style = MARKS[case.exit_status]
+        line = f"{case.task:<{task_width}}  {case.candidate:<{name_width}}  {case.summary}"
+        out.print(Text.assemble((f"{mark:<7}", style), plain(line)))
+        if trace := case.verdict.evidence.get("trace"):
+            _print_field("trace", near(trace))
+    for case in batch.cases:
+        if case.exit_status:
+            out.print(plain(f"\n{case.task} {case.candidate}: {case.summary}"), style="bold")
+            _print_details(case.verdict)
+    tallies = {
+        "as expected": sum(case.exit_status == 0 for case in batch.cases),
+        "not as expected": sum(case.exit_status == 1 for case in batch.cases),
+        "with an error": sum(case.verdict.status == "error" for case in batch.cases),
+        "unstable": sum(case.unstable for case in batch.cases),
+    }
+    parts = ", ".join(f"{number} {words}" for words, number in tallies.items() if number)
+    reused = sum(case.verdict.cached for case in batch.cases)
+    took = f"{seconds:.1f} s" + f", {reused} from the store" * (reused > 0)
+    total = count(len(batch.cases), "case")
+    out.print(f"\n{total}: {parts or 'nothing to judge'} ({took})", style="bold")
+
+
+def _print_details(verdict: Verdict) -> None:
+    for checkpoint in verdict.checkpoints:
+        if checkpoint.status == "fail":
+            _print_field("expected", checkpoint.expected or "")
+            _print_field("observed", checkpoint.observed or "")
+    if verdict.status == "error":
+        _print_field("cause", verdict.reason or "")
+    if verdict.unstable:
+        _print_field("unstable", f"attempts at the key {verdict.key[:12]} disagree")
+    if verdict.ignored:
+        _print_field("ignored", "\n".join(verdict.ignored))
+    for name, path in verdict.evidence.items():
+        _print_field(name, near(path))
+
+
+def _print_field(label: str, text: str) -> None:
+    body = plain(text).replace("\n", "\n" + " " * (LABEL_WIDTH + 2))
+    out.print(Text.assemble((f"  {label:<{LABEL_WIDTH}}", "dim"), body))

@@ -1,0 +1,53 @@
+"""The command that lists and shows tasks."""
+
+from collections.abc import Sequence
+from textwrap import indent
+
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.cli import options as o
+from judgefarm.cli.output import out, plain, print_json
+
+
+def tasks(
+    ids: o.TaskIds = None,
+    suite: o.Suite = None,
+    as_json: o.Json = False,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """List tasks, or show the prompts, checkpoints and variants of those named."""
+    folders = Catalog(catalogs or ()).select(ids or (), suite)
+    if as_json:
+        print_json([folder.summary.model_dump(mode="json") for folder in folders])
+    elif ids:
+        for folder in folders:
+            _show(folder)
+    else:
+        rows = [(f.id, f.file.kind, f.file.part, f.file.group, f.file.title) for f in folders]
+        _print_columns([("TASK", "KIND", "PART", "GROUP", "TITLE"), *rows])
+
+
+def _show(folder: TaskFolder) -> None:
+    task = folder.summary
+    out.print(plain(f"{task.id}: {task.title}"), style="bold")
+    out.print(plain(f"{task.kind} on {task.app}; part {task.part}, group {task.group}"))
+    for number, prompt in enumerate(task.prompts, 1):
+        out.print("\nPrompt" + f", round {number}" * (len(task.prompts) > 1), style="bold")
+        out.print(indent(plain(prompt), "  "))
+    variants = [(v.name, f"fail at {v.at}" if v.at else "pass", v.why) for v in task.variants]
+    for title, rows in (
+        ("Checkpoints", list(folder.judge.checkpoints.items())),
+        ("Probes", list(folder.judge.probes.items())),
+        ("Variants", variants),
+    ):
+        if rows:
+            out.print(f"\n{title}", style="bold")
+            _print_columns(rows, "  ")
+    out.print()
+
+
+def _print_columns(rows: Sequence[Sequence[str]], margin: str = "") -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        out.print(plain(margin + "  ".join(cells).rstrip()))

@@ -1,0 +1,1 @@
+"""Runs batches: reuses what the store has, and hands the rest to slots."""

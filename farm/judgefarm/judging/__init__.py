@@ -1,0 +1,1 @@
+"""Builds, serves and runs checkpoints: one case in, one verdict out."""

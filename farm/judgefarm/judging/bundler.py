@@ -1,0 +1,107 @@
+"""A living Node process that builds one app's candidates, one after another."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from judgefarm.judging.processes import Killed
+from judgefarm.judging.sites import Bundle, DevServer
+from judgefarm.model.errors import SetupError
+from judgefarm.model.tree import Tree
+from judgefarm_kit import Unmet
+
+SCRIPTS = Path(__file__).parent / "vite"
+
+
+class Bundler:
+    """Its folder holds `workspace/`, `bundle/`, and a link to the dependencies."""
+
+    def __init__(
+        self, folder: Path, node: Path, node_modules: Path, configuration: Tree, *, cold: bool
+    ) -> None:
+        self._folder = folder.resolve()
+        self._workspace = self._folder / "workspace"
+        self._configuration = configuration
+        self._cold = cold
+        self._written = configuration
+        self._ready = False
+        shutil.rmtree(folder, ignore_errors=True)
+        configuration.write(self._workspace)
+        (self._workspace / "node_modules").mkdir()
+        (folder / "node_modules").symlink_to(node_modules)
+        for script in SCRIPTS.glob("*.mjs"):
+            shutil.copy(script, folder)
+        readable = (self._folder, node_modules.parent)
+        self._process = subprocess.Popen(
+            [
+                node,
+                "--permission",
+                "--allow-addons",
+                "--allow-worker",
+                *["--allow-net"] * cold,
+                "--no-warnings",
+                *(f"--allow-fs-read={path}" for path in readable),
+                f"--allow-fs-write={self._folder}",
+                self._folder / "main.mjs",
+            ],
+            cwd=self._workspace,
+            env={"NODE_ENV": "development", "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    @property
+    def usable(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self, workspace: Tree) -> None:
+        """Begin a build. The caller can do other work until it calls `finish`."""
+        if not self._ready:
+            # The configuration is code, so it is loaded before any candidate's file exists.
+            if problem := self._receive().get("crash"):
+                self.close()
+                raise SetupError(f"The app's Vite configuration does not load: {problem}")
+            self._ready = True
+        self._lay_out(workspace.changed(self._configuration))
+        assert self._process.stdin
+        try:
+            print("serve" if self._cold else "build", file=self._process.stdin, flush=True)
+        except BrokenPipeError as error:
+            raise Killed("the bundler was killed") from error
+
+    def finish(self) -> Bundle | DevServer:
+        answer = self._receive()
+        if problem := answer.get("crash"):
+            raise SetupError(f"The bundler failed: {problem}")
+        if problem := answer.get("refusal"):
+            raise Unmet("a workspace that builds", problem)
+        if self._cold:
+            return DevServer(answer["port"])
+        return Bundle(Tree.read(self._folder / "bundle"))
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+    def _lay_out(self, tree: Tree) -> None:
+        """Write only what differs from the workspace before."""
+        before, self._written = self._written.files, tree
+        for path in set(before) - set(tree.files):
+            file = self._workspace / path
+            file.unlink(missing_ok=True)
+            for parent in file.parents:
+                if not parent.is_dir() or any(parent.iterdir()):
+                    break
+                parent.rmdir()
+        tree.only(p for p, c in tree.files.items() if before.get(p) != c).write(self._workspace)
+
+    def _receive(self) -> dict[str, Any]:
+        assert self._process.stdout
+        if not (line := self._process.stdout.readline()):
+            raise Killed(f"the bundler ended with status {self._process.wait()}")
+        answer: dict[str, Any] = json.loads(line)
+        return answer

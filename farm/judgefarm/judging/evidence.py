@@ -1,0 +1,43 @@
+"""What a failure leaves for a person to look at."""
+
+import base64
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from playwright.sync_api import Error
+
+from judgefarm_kit.stage import Stage
+from judgefarm_kit.traffic import Exchange
+
+LONGEST_BODY = 300
+
+
+def save_evidence(folder: Path, stage: Stage, start: int, refused: Sequence[str]) -> None:
+    if stage.last_used is None:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(Error):
+        shot = stage.last_used.current.cdp.send(
+            "Page.captureScreenshot", {"optimizeForSpeed": True}
+        )
+        (folder / "screenshot.png").write_bytes(base64.b64decode(shot["data"]))
+    calls = [each for each in stage.traffic.log if each.id or each.request.path.startswith("/api/")]
+    requests = [_describe(each, start) for each in calls]
+    requests += [f"refused, as not the app's own origin: {each}" for each in refused]
+    for name, lines in (("console.log", stage.console), ("requests.log", requests)):
+        (folder / name).write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
+
+
+def save_traces(folder: Path, stage: Stage) -> None:
+    for number, window in enumerate(stage.windows, 1):
+        with suppress(Error):
+            window.context.tracing.stop(path=folder / f"trace{f'-{number}' * (number > 1)}.zip")
+
+
+def _describe(exchange: Exchange, start: int) -> str:
+    request, reply = exchange.request, exchange.reply
+    outcome = "unanswered" if reply is None else str(reply.status or "network failure")
+    body = " ".join(request.body[:LONGEST_BODY].decode(errors="replace").split())
+    seconds = (exchange.time - start) / 1000
+    return f"{seconds:7.3f} s  {request.method} {request.url} -> {outcome}  {body}".rstrip()

@@ -1,0 +1,92 @@
+"""What a slot is asked to do, and how its findings become a verdict."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from judgefarm.model.case import Case, Inputs
+from judgefarm.model.record import Record, canonical, digest_of
+from judgefarm.model.task import BUILT_IN
+from judgefarm.model.tree import Tree
+from judgefarm.model.verdict import CheckpointResult, Environment, Fault, Verdict, key_of
+
+LONGEST_TEXT = 2000
+
+
+@cache
+def engine_digest() -> str:
+    """The hash of the kit and of this package."""
+    kit = find_spec("judgefarm_kit")
+    assert kit and kit.origin
+    folders = (Path(kit.origin).parent, Path(__file__).parent)
+    return digest_of(canonical([Tree.read(folder).digest for folder in folders]))
+
+
+def passed(name: str) -> CheckpointResult:
+    return CheckpointResult(name=name, status="pass")
+
+
+def failed(name: str, expected: str, observed: str) -> CheckpointResult:
+    return CheckpointResult(
+        name=name, status="fail", expected=_fit(expected), observed=_fit(observed)
+    )
+
+
+def _fit(text: str) -> str:
+    """A page's text can be of any length, and can hold halves of characters."""
+    text = text.encode(errors="replace").decode()
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
+
+
+class Job(Record):
+    """One attempt at a case."""
+
+    case: Case
+    attempt: str
+    inputs: Inputs
+    environment: Environment
+    content: Path
+    evidence: Path
+    node_modules: Path | None
+    trace: bool
+
+    def conclude(self, results: Sequence[CheckpointResult]) -> Verdict:
+        """The verdict for the checkpoints that ran: all of them, or up to a failure."""
+        failure = next((result for result in results if result.status == "fail"), None)
+        names = self.case.settings.checkpoints
+        scored = names[names.index(self.case.settings.scored_from) :]
+        met = sum(result.status == "pass" and result.name in scored for result in results)
+        return self._verdict(results).model_copy(
+            update={
+                "status": "fail" if failure else "pass",
+                "score": met / len(scored),
+                "first_failed": failure and failure.name,
+                "reason": failure and f"expected {failure.expected}; observed {failure.observed}",
+            }
+        )
+
+    def refuse(self, refusal: str) -> Verdict:
+        return self.conclude([failed("applies", "a candidate that applies to the base", refusal)])
+
+    def error(self, fault: Fault, reason: str, results: Sequence[CheckpointResult] = ()) -> Verdict:
+        met = [result for result in results if result.status == "pass"]
+        return self._verdict(met).model_copy(update={"fault": fault, "reason": _fit(reason)})
+
+    def _verdict(self, results: Sequence[CheckpointResult]) -> Verdict:
+        unreached = (*BUILT_IN, *self.case.settings.checkpoints)[len(results) :]
+        skipped = (CheckpointResult(name=name, status="skipped") for name in unreached)
+        return Verdict(
+            task=self.case.task,
+            status="error",
+            score=None,
+            first_failed=None,
+            reason=None,
+            checkpoints=(*results, *skipped),
+            key=key_of(self.inputs, self.environment),
+            inputs=self.inputs,
+            environment=self.environment,
+            duration_s=0,
+            attempt=self.attempt,
+            ignored=self.case.candidate.ignored,
+        )

@@ -1,0 +1,52 @@
+"""Loads a stored tree as a Python package that is named after its hash."""
+
+import importlib
+import importlib.util
+import sys
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+
+from judgefarm.model.tree import Tree
+
+PREFIX = "judgefarm_tree_"
+
+
+def load_package(tree: Tree, scratch: Path) -> ModuleType:
+    name = _name(tree)
+    if name in sys.modules:
+        return sys.modules[name]
+    folder = scratch / name
+    tree.write(folder)
+    spec = ModuleSpec(name, None, is_package=True)
+    if "__init__.py" in tree.files:
+        spec = importlib.util.spec_from_file_location(name, folder / "__init__.py") or spec
+    spec.submodule_search_locations = [str(folder)]
+    package = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        if "__init__.py" in tree.files and spec.loader:
+            spec.loader.exec_module(package)
+    except BaseException:
+        _forget(tree)
+        raise
+    return package
+
+
+def load_judge(tree: Tree, scratch: Path) -> ModuleType:
+    """Always loaded anew, so that no global of a judge carries over from case to case."""
+    _forget(tree)
+    return importlib.import_module(f"{load_package(tree, scratch).__name__}.judge")
+
+
+def _forget(tree: Tree) -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] == _name(tree)]:
+        del sys.modules[name]
+
+
+def is_loaded(file: str) -> bool:
+    """Whether a file belongs to a judge or a mock API."""
+    return f"/{PREFIX}" in file
+
+
+def _name(tree: Tree) -> str:
+    return f"{PREFIX}{tree.digest[:24]}"

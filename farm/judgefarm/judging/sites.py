@@ -1,0 +1,52 @@
+"""The two ways of serving an app's own files: from a finished bundle, or through a dev server."""
+
+import http.client
+import mimetypes
+from urllib.parse import urlsplit
+
+from judgefarm.model.tree import Tree
+from judgefarm_kit.traffic import Reply, Request
+
+# A new table, since the shared one takes in the machine's own /etc/mime.types.
+TYPES = mimetypes.MimeTypes()
+TYPES.add_type("font/woff2", ".woff2")
+TYPES.add_type("image/webp", ".webp")
+
+
+class Bundle:
+    def __init__(self, tree: Tree) -> None:
+        self._files = tree.files
+
+    def serve(self, request: Request) -> Reply:
+        path = request.path.removeprefix("/")
+        accept = request.headers.get("accept", "*/*")
+        if request.method not in ("GET", "HEAD"):
+            return Reply(404)
+        # As in Vite's dev server, any other address that may be a page gets the app.
+        fallbacks = (f"{path}index.html", f"{path}.html", "index.html")
+        names = (path, *fallbacks) if "text/html" in accept or "*/*" in accept else (path,)
+        if not (name := next((name for name in names if name in self._files), None)):
+            return Reply(404)
+        kind = TYPES.guess_type(name)[0] or "application/octet-stream"
+        caching = "no-store" if kind == "text/html" else "max-age=3600"
+        return Reply(200, [("content-type", kind), ("cache-control", caching)], self._files[name])
+
+
+class DevServer:
+    def __init__(self, port: int) -> None:
+        self._port = port
+
+    def serve(self, request: Request) -> Reply:
+        url = urlsplit(request.url)
+        target = url._replace(scheme="", netloc="").geturl()
+        headers = dict(request.headers)
+        is_page = "text/html" in headers.get("accept", "")
+        connection = http.client.HTTPConnection("127.0.0.1", self._port)
+        try:
+            connection.request(request.method, target, request.body or None, headers)
+            response = connection.getresponse()
+            # A page from the cache would start at the time of its first visit.
+            extra = [("cache-control", "no-store")] * is_page
+            return Reply(response.status, [*response.getheaders(), *extra], response.read())
+        finally:
+            connection.close()

@@ -1,0 +1,118 @@
+"""A slot from the inside: it keeps a browser and a bundler warm, and decides fail from error."""
+
+import traceback
+from pathlib import Path
+
+from playwright.sync_api import Playwright, sync_playwright
+
+from judgefarm.judging.attempt import Attempt
+from judgefarm.judging.bundler import Bundler
+from judgefarm.judging.chrome import Chrome
+from judgefarm.judging.job import Job, engine_digest, failed
+from judgefarm.judging.loading import is_loaded
+from judgefarm.judging.processes import Killed
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.task import BUILT_IN
+from judgefarm.model.verdict import Verdict
+from judgefarm.store.content import Content
+from judgefarm.toolchain.toolchain import Toolchain
+from judgefarm_kit import Unmet
+from judgefarm_kit.tabs import page_script
+
+MOST_BUNDLERS = 3
+
+
+class Slot:
+    def __init__(self, toolchain: Toolchain, scratch: Path) -> None:
+        self._toolchain = toolchain
+        self._scratch = scratch
+        # Both are read now, so that the hash is that of the code which this process runs.
+        self._engine = engine_digest()
+        page_script()
+        self._playwright: Playwright | None = None
+        self._chrome: Chrome | None = None
+        self._bundlers: dict[str, Bundler] = {}
+
+    def judge(self, job: Job) -> Verdict:
+        if job.case.inputs(self._engine) != job.inputs:
+            return job.error(
+                "setup", "judgefarm's own code changed during the batch; run it again."
+            )
+        verdict, past_limit = self._try(job)
+        if past_limit:
+            # The first time may have been the fault of a browser that had grown old.
+            verdict, _ = self._try(job)
+        return verdict
+
+    def _try(self, job: Job) -> tuple[Verdict, bool]:
+        attempt = Attempt(job, self._scratch)
+        problem = None
+        try:
+            bundler = self._bundler(job)
+            attempt.run(bundler, self._browser())
+        except Exception as error:
+            problem = error
+            # It may be in the middle of a build, whose answer must not reach the next case.
+            if len(attempt.results) < len(BUILT_IN) and job.case.app in self._bundlers:
+                self._bundlers.pop(job.case.app).close()
+
+        chrome, breach = self._chrome, None
+        if chrome and not chrome.is_healthy():
+            chrome.kill()
+            self._chrome, breach = None, chrome.breach
+            problem = Killed("the browser was killed, or a page's process was")
+        if breach:
+            verdict = _breached(job, attempt, breach)
+        elif problem:
+            verdict = _error(job, attempt, problem)
+        else:
+            verdict = job.conclude(attempt.results)
+        timed = verdict.model_copy(update={"checkpoints_s": round(attempt.checkpoints_s, 3)})
+        return timed, breach is not None
+
+    def _browser(self) -> Chrome:
+        self._playwright = self._playwright or sync_playwright().start()
+        path, headed = self._toolchain.browser, self._toolchain.headed
+        assert path
+        self._chrome = self._chrome or Chrome(self._playwright, path, headed=headed)
+        return self._chrome
+
+    def _bundler(self, job: Job) -> Bundler:
+        app = job.case.app
+        bundler = self._bundlers.pop(app, None)
+        if bundler is None or not bundler.usable:
+            assert job.node_modules
+            bundler = Bundler(
+                self._scratch / f"app-{app[:16]}",
+                self._toolchain.node,
+                job.node_modules,
+                Content(job.content).tree(app),
+                cold=self._toolchain.environment.mode == "cold",
+            )
+        if len(self._bundlers) >= MOST_BUNDLERS:
+            self._bundlers.pop(next(iter(self._bundlers))).close()
+        self._bundlers[app] = bundler
+        return bundler
+
+
+def _breached(job: Job, attempt: Attempt, breach: Unmet) -> Verdict:
+    names = (*BUILT_IN, *job.case.settings.checkpoints)
+    met = [result for result in attempt.results if result.status == "pass"][: len(names) - 1]
+    return job.conclude([*met, failed(names[len(met)], breach.expected, breach.observed)])
+
+
+def _error(job: Job, attempt: Attempt, problem: Exception) -> Verdict:
+    if isinstance(problem, Killed):
+        return job.error("killed", str(problem), attempt.results)
+    if isinstance(problem, SetupError):
+        return job.error("setup", str(problem), attempt.results)
+    if isinstance(problem, InputError):
+        return job.error("task", str(problem), attempt.results)
+    job.evidence.mkdir(parents=True, exist_ok=True)
+    (job.evidence / "traceback.log").write_text(
+        "".join(traceback.format_exception(problem)), "utf-8", "replace"
+    )
+    frames = traceback.extract_tb(problem.__traceback__)
+    loaded = [frame for frame in frames if is_loaded(frame.filename)] or frames
+    place = f"{Path(loaded[-1].filename).name}, line {loaded[-1].lineno}"
+    return job.error("exception", f"{type(problem).__name__}: {problem} ({place})", attempt.results)

@@ -1,0 +1,98 @@
+"""A slot from the outside, where its deadline is kept: a page can spin for ever."""
+
+import os
+import selectors
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from judgefarm.judging.job import Job
+from judgefarm.judging.processes import descendants, kill
+from judgefarm.model.verdict import Verdict
+from judgefarm.toolchain.toolchain import Toolchain
+
+SCRATCH_PREFIX = "judgefarm-slot-"
+POLL_S = 0.1
+
+
+class SlotProcess:
+    """Starts its process when it is needed, and again after a fault. Cold, for every case."""
+
+    def __init__(self, toolchain: Toolchain) -> None:
+        self._toolchain = toolchain
+        self._process: subprocess.Popen[bytes] | None = None
+        self._scratch = Path()
+
+    def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
+        began = time.monotonic()
+        if self._process and self._process.poll() is not None:
+            self.close()
+        verdict = self._ask(job, began + job.case.settings.limits.deadline_seconds, cancelled)
+        if verdict.fault in ("killed", "deadline") or job.environment.mode == "cold":
+            self.close()
+        return verdict.model_copy(update={"duration_s": round(time.monotonic() - began, 3)})
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is None:
+            return
+        family = descendants(process.pid)
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+        kill(family)
+        process.wait()
+        for pipe in filter(None, (process.stdin, process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _ask(self, job: Job, deadline: float, cancelled: threading.Event) -> Verdict:
+        lines = [] if self._process else [self._toolchain.model_dump_json()]
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        with suppress(BrokenPipeError):
+            process.stdin.write("\n".join([*lines, job.model_dump_json(), ""]).encode())
+            process.stdin.flush()
+        with selectors.DefaultSelector() as selector:
+            selector.register(process.stdout, selectors.EVENT_READ)
+            while not selector.select(POLL_S):
+                if cancelled.is_set():
+                    return job.error("killed", "the case was cancelled")
+                if time.monotonic() > deadline:
+                    seconds = job.case.settings.limits.deadline_seconds
+                    return job.error("deadline", f"no verdict within the deadline of {seconds:g} s")
+        if not (line := process.stdout.readline()).endswith(b"\n"):
+            said = (self._scratch / "stderr.log").read_text(errors="replace").strip()[-600:]
+            return job.error("killed", f"the slot's process ended. {said}".strip())
+        return Verdict.model_validate_json(line)
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        _sweep()
+        self._scratch = Path(tempfile.mkdtemp(prefix=f"{SCRATCH_PREFIX}{os.getpid()}-")).resolve()
+        with (self._scratch / "stderr.log").open("wb") as log:
+            return subprocess.Popen(
+                # -P: a file in the working folder must not shadow a module of ours.
+                [sys.executable, "-P", "-m", "judgefarm.judging", self._scratch],
+                env=os.environ | {"TMPDIR": str(self._scratch), "TZ": "UTC", "PYTHONHASHSEED": "0"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                # Ctrl-C is for the parent, which then ends its slots in good order.
+                start_new_session=True,
+            )
+
+
+def _sweep() -> None:
+    """Remove the scratch folders of slots that were killed together with their parent."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}*"):
+        owner = folder.name.removeprefix(SCRATCH_PREFIX).partition("-")[0]
+        if owner.isdigit() and not psutil.pid_exists(int(owner)):
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,100 @@
+// The bundler's process: reads "build" or "serve" lines, and answers each with a line of JSON.
+// It runs in the workspace, and Node lets it read nothing but that and the app's dependencies.
+
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { stripVTControlCharacters } from "node:util";
+
+// Vite looks for files in the folders above; a refusal must read as "not there".
+const { existsSync, statSync } = fs;
+const orElse = (fallback, look) => (...args) => {
+  try {
+    return look(...args);
+  } catch (error) {
+    if (error.code === "ERR_ACCESS_DENIED") return fallback;
+    throw error;
+  }
+};
+fs.existsSync = orElse(false, existsSync);
+fs.statSync = orElse(undefined, statSync);
+syncBuiltinESMExports();
+
+const answer = (message) => fs.writeSync(1, `${JSON.stringify(message)}\n`);
+process.stdout.write = process.stderr.write.bind(process.stderr);
+
+const root = process.cwd();
+const MACHINE_FAULT = /ENOSPC|ENOMEM|EMFILE|ENFILE|No space left|Too many open files/;
+
+function explain(error) {
+  const first = error.errors?.[0] ?? error;
+  const place = first.plugin && first.id && !first.message.includes(first.id) ? `${first.id}: ` : "";
+  return stripVTControlCharacters(`${place}${first.message ?? first}`)
+    .replace(/\n\s+at .*/g, "")
+    .replaceAll(`${root}/`, "")
+    .trim();
+}
+
+async function prepare() {
+  const vite = await import("vite");
+  const { guards } = await import("./guards.mjs");
+  const environment = { command: "build", mode: "development" };
+  const own = (await vite.loadConfigFromFile(environment, undefined, root, "silent"))?.config ?? {};
+  const tsconfig = ["tsconfig.app.json", "tsconfig.json"].find((name) => fs.existsSync(name));
+  if (!tsconfig) fs.writeFileSync("../tsconfig.json", "{}");
+  const config = (extra) =>
+    vite.mergeConfig(own, {
+      root,
+      mode: "development",
+      logLevel: "silent",
+      configFile: false,
+      envDir: false,
+      tsconfig: tsconfig ?? "../tsconfig.json",
+      css: { postcss: own.css?.postcss ?? {} },
+      plugins: guards(root),
+      worker: { plugins: () => guards(root) },
+      ...extra,
+    });
+
+  async function build() {
+    const options = {
+      outDir: path.resolve("../bundle"),
+      emptyOutDir: true,
+      target: "esnext",
+      minify: false,
+      cssMinify: false,
+      sourcemap: false,
+      reportCompressedSize: false,
+      modulePreload: { polyfill: false },
+      rolldownOptions: { treeshake: false },
+    };
+    await vite.build(config({ build: options }));
+    return {};
+  }
+
+  async function serve() {
+    const { startDevServer } = await import("./dev-server.mjs");
+    return { port: await startDevServer(vite, config) };
+  }
+
+  return { build, serve };
+}
+
+let commands;
+try {
+  commands = await prepare();
+  answer({});
+} catch (error) {
+  answer({ crash: explain(error) });
+}
+for await (const line of createInterface({ input: process.stdin })) {
+  try {
+    answer(await commands[line]());
+  } catch (error) {
+    const message = explain(error);
+    const ours = MACHINE_FAULT.test(error.code) || MACHINE_FAULT.test(message.split("\n")[0]);
+    answer(ours ? { crash: message } : { refusal: message });
+  }
+}
+process.exit();

@@ -1,0 +1,1 @@
+"""Frozen records: what the other packages hand to each other."""

@@ -1,0 +1,47 @@
+"""The results of a batch, and the exit status that they amount to."""
+
+from typing import Literal
+
+from judgefarm.model.record import Record
+from judgefarm.model.verdict import Verdict
+
+
+class CaseResult(Record):
+    task: str
+    candidate: str
+    expected: Literal["pass", "fail"] | None
+    expected_at: str | None
+    as_expected: bool | None
+    attempts: int
+    """How many this batch made: 0 if it reused a verdict."""
+    unstable: bool
+    verdict: Verdict
+
+    @property
+    def exit_status(self) -> int:
+        if self.unstable or self.verdict.status == "error":
+            return 3
+        good = self.verdict.status == "pass" if self.as_expected is None else self.as_expected
+        return 0 if good else 1
+
+    @property
+    def summary(self) -> str:
+        """The outcome in a few words, with what was expected if that differs."""
+        words = _outcome(self.verdict.status, self.verdict.first_failed)
+        if self.expected and not self.as_expected:
+            words += f", expected {_outcome(self.expected, self.expected_at)}"
+        return f"{words}, unstable" if self.unstable else words
+
+
+def _outcome(status: str, at: str | None) -> str:
+    return f"{status} at {at}" if at else status
+
+
+class BatchResult(Record):
+    batch: str
+    ok: bool
+    cases: tuple[CaseResult, ...]
+
+    @property
+    def exit_status(self) -> int:
+        return max((case.exit_status for case in self.cases), default=0)

@@ -1,0 +1,83 @@
+"""A case names, by hash, everything that its verdict depends on."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from judgefarm.model.record import Record, digest_of_record
+from judgefarm.model.task import Limits, Viewport
+from judgefarm.model.tree import Tree
+
+
+class Candidate(Record):
+    """A base and the files that differ from it."""
+
+    base: str
+    changes: str
+    deleted: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    refusal: str | None = None
+    """Why it fails at `applies`."""
+
+
+class Settings(Record):
+    scenario: str = "default"
+    viewport: Viewport = Viewport()
+    start: datetime = datetime(2026, 3, 11, 10, tzinfo=UTC)
+    timezone: str = "UTC"
+    locale: str = "en-US"
+    limits: Limits = Limits()
+    checkpoints: tuple[str, ...]
+    """The judge's functions to run: all its checkpoints, or one probe."""
+    scored_from: str
+
+
+class Inputs(Record):
+    """The hash of each part that can change a verdict."""
+
+    base: str
+    candidate: str
+    judge: str
+    settings: str
+    app: str
+    mock_api: str | None
+    engine: str
+
+
+class Expected(Record):
+    status: Literal["pass", "fail"]
+    at: str | None = None
+
+
+class Case(Record):
+    kind: Literal["change"] = "change"
+    task: str
+    name: str
+    candidate: Candidate
+    judge: str
+    app: str
+    mock_api: str | None
+    settings: Settings
+    expected: Expected | None = None
+    labels: dict[str, str] = {}
+    broken: str | None = None
+    """What is wrong with the task itself, which makes the verdict an `error`."""
+
+    def inputs(self, engine: str) -> Inputs:
+        return Inputs(
+            base=self.candidate.base,
+            candidate=digest_of_record(self.candidate),
+            judge=self.judge,
+            settings=digest_of_record(self.settings),
+            app=self.app,
+            mock_api=self.mock_api,
+            engine=engine,
+        )
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A case with the trees that it names."""
+
+    case: Case
+    trees: tuple[Tree, ...]

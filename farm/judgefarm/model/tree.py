@@ -1,0 +1,62 @@
+"""A set of files, named by the hash of their paths and contents."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from judgefarm.model.record import canonical, digest_of
+
+LITTER = frozenset({".git", "node_modules", "__pycache__", ".judgefarm", ".DS_Store", "Thumbs.db"})
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Contents by relative POSIX path. Modes and empty folders are not kept."""
+
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> Tree:
+        return cls({name: path.read_bytes() for name, path in walk(folder) if path.is_file()})
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        return {path: digest_of(content) for path, content in self.files.items()}
+
+    @cached_property
+    def manifest(self) -> bytes:
+        return canonical(self.digests)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.manifest)
+
+    def changed(self, changes: Tree, deleted: Iterable[str] = ()) -> Tree:
+        gone = set(deleted)
+        return Tree({**{p: c for p, c in self.files.items() if p not in gone}, **changes.files})
+
+    def only(self, paths: Iterable[str]) -> Tree:
+        return Tree({path: self.files[path] for path in paths if path in self.files})
+
+    def write(self, folder: Path) -> None:
+        for parent in {(folder / path).parent for path in self.files} | {folder}:
+            parent.mkdir(parents=True, exist_ok=True)
+        for path, content in self.files.items():
+            (folder / path).write_bytes(content)
+
+
+def walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    """Everything in a folder that is not a folder or litter. Links are listed, not followed."""
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        if entry.name in LITTER:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from walk(Path(entry.path), f"{prefix}{entry.name}/")
+        else:
+            yield f"{prefix}{entry.name}", Path(entry.path)

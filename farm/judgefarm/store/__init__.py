@@ -1,0 +1,1 @@
+"""Verdicts in SQLite, and files by their hash."""

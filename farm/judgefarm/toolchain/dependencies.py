@@ -1,0 +1,45 @@
+"""Installs an app's locked dependencies, once for each lock file."""
+
+import logging
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from judgefarm.model.tree import Tree
+from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.node import npm
+
+log = logging.getLogger(__name__)
+
+MANIFESTS = ("package.json", "package-lock.json", ".npmrc")
+
+
+def node_modules_of(configuration: Tree) -> Path:
+    """Where an app's dependencies lie once they are installed."""
+    name = f"{configuration.only(MANIFESTS).digest[:24]}-{sys.platform}-{platform.machine()}"
+    return cache_folder("dependencies") / name / "node_modules"
+
+
+def install_dependencies(configuration: Tree) -> Path:
+    node_modules = node_modules_of(configuration)
+    folder = node_modules.parent
+    if node_modules.is_dir():
+        return node_modules
+    with FileLock(folder.with_suffix(".lock")):
+        if not node_modules.is_dir():
+            log.info("Installing an app's dependencies into %s", folder)
+            # What a killed installation left behind.
+            for stale in folder.parent.glob(f"{folder.name}.partial-*"):
+                shutil.rmtree(stale, ignore_errors=True)
+            partial = Path(tempfile.mkdtemp(prefix=f"{folder.name}.partial-", dir=folder.parent))
+            configuration.only(MANIFESTS).write(partial)
+            npm(partial, "ci", "--ignore-scripts", "--include=dev", "--include=optional")
+            (partial / "node_modules").mkdir(exist_ok=True)
+            partial.chmod(0o755)
+            shutil.rmtree(folder, ignore_errors=True)
+            partial.rename(folder)
+    return node_modules

@@ -1,0 +1,111 @@
+"""A judge's view of the mock API: its data, its requests, and their timing and failure."""
+
+import copy
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from judgefarm_kit.stage import Stage
+from judgefarm_kit.traffic import Barrier, Fault, Reply, Request, Route
+from judgefarm_kit.unmet import Unmet
+
+Row = dict[str, Any]
+Where = Callable[[Request], object] | None
+
+
+class Hold:
+    """The requests that `Api.hold` has caught."""
+
+    def __init__(self, stage: Stage, barrier: Barrier) -> None:
+        self._stage = stage
+        self._barrier = barrier
+
+    @property
+    def requests(self) -> list[Request]:
+        """Those still held, oldest first."""
+        return [exchange.request for exchange in self._barrier.caught]
+
+    def release(self, index: int = 0) -> None:
+        """Answer one of `requests` and settle the page; -1 is the newest."""
+        caught = self._barrier.caught
+        if not -len(caught) <= index < len(caught):
+            raise Unmet("a request from the page, to answer now", f"{len(caught)} waiting")
+        caught.pop(index).held_by = None
+        self._stage.settle()
+
+
+class Api:
+    """The mock API, reached in process."""
+
+    def __init__(self, stage: Stage, data: dict[str, list[Row]]) -> None:
+        self._stage = stage
+        self._data = data
+
+    @property
+    def data(self) -> dict[str, list[Row]]:
+        """The live tables. Change them to arrange what the page will find."""
+        return self._data
+
+    def now(self) -> datetime:
+        """The page's time, which is also the mock API's."""
+        return self._stage.clock.datetime()
+
+    def rows(self, table: str, /, **fields: object) -> list[Row]:
+        """Copies of the rows that have these values."""
+        rows = self._data[table]
+        if rows and (unknown := set(fields).difference(*rows)):
+            raise KeyError(f"the table {table!r} has no field {min(unknown)!r}")
+        return copy.deepcopy([r for r in rows if all(r.get(k) == v for k, v in fields.items())])
+
+    def row(self, table: str, /, **fields: object) -> Row:
+        """The one row that has these values. None, or several, is a failure."""
+        rows = self.rows(table, **fields)
+        if len(rows) != 1:
+            raise Unmet(f"one row of {table} with {fields}", f"{len(rows)} rows")
+        return rows[0]
+
+    def count(self, table: str, /, **fields: object) -> int:
+        return len(self.rows(table, **fields))
+
+    def requests(self, route: str, where: Where = None) -> list[Request]:
+        """What the page has sent to a route such as `"PATCH /api/tasks/*"`, oldest first."""
+        matches = Route(route, where).matches
+        return [each.request for each in self._stage.traffic.log if matches(each.request)]
+
+    @contextmanager
+    def hold(self, route: str, where: Where = None, *, reply_only: bool = False) -> Iterator[Hold]:
+        """Keep matching requests waiting, as a slow server does; answer them all on leaving.
+
+        With `reply_only`, the server acts at once and only its reply is late.
+        """
+        barrier = Barrier(Route(route, where), reply_only)
+        self._stage.traffic.barriers.append(barrier)
+        try:
+            yield Hold(self._stage, barrier)
+        finally:
+            self._stage.traffic.barriers.remove(barrier)
+        while barrier.caught:
+            barrier.caught.pop().held_by = None
+        self._stage.settle()
+
+    @contextmanager
+    def fail(
+        self,
+        route: str,
+        where: Where = None,
+        *,
+        status: int = 500,
+        detail: str = "The server could not do that.",
+        times: int | None = None,
+    ) -> Iterator[None]:
+        """Refuse matching requests, or the first `times` of them. Status 0 is a network failure."""
+        body = json.dumps({"detail": detail}).encode()
+        reply = Reply(status, [("content-type", "application/json")], body)
+        fault = Fault(Route(route, where), reply, times)
+        self._stage.traffic.faults.append(fault)
+        try:
+            yield
+        finally:
+            self._stage.traffic.faults.remove(fault)

@@ -1,0 +1,92 @@
+"""Expectations, read on a settled page."""
+
+import re
+from collections.abc import Callable, Container, Sized
+from typing import Any, Generic, TypeVar, overload
+
+from judgefarm_kit.stage import current_stage
+from judgefarm_kit.unmet import Unmet
+
+T = TypeVar("T")
+
+LONGEST_VALUE = 600
+
+
+def _show(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"
+
+
+class Expectation(Generic[T]):
+    """A value and what it stands for. Each `to_…` method raises `Unmet` or returns the value."""
+
+    def __init__(self, subject: Callable[[], T] | T, what: str | None, seconds: float) -> None:
+        self._subject = subject
+        self._what = what
+        self._seconds = seconds
+
+    def to_equal(self, expected: T) -> T:
+        return self.to_satisfy(lambda value: value == expected, _show(expected))
+
+    def not_to_equal(self, other: T) -> T:
+        return self.to_satisfy(lambda value: value != other, f"anything but {_show(other)}")
+
+    def to_be_true(self) -> T:
+        return self.to_satisfy(bool, "true")
+
+    def to_be_false(self) -> T:
+        return self.to_satisfy(lambda value: not value, "false")
+
+    def to_be_empty(self) -> T:
+        return self.to_satisfy(lambda value: len(_as(Sized, value)) == 0, "none")
+
+    def to_contain(self, item: object) -> T:
+        return self.to_satisfy(lambda v: item in _as(Container, v), f"to contain {_show(item)}")
+
+    def not_to_contain(self, item: object) -> T:
+        wanted = f"not to contain {_show(item)}"
+        return self.to_satisfy(lambda value: item not in _as(Container, value), wanted)
+
+    def to_match(self, pattern: str) -> T:
+        """The text holds a match of this regular expression, in any letter case."""
+        search = re.compile(pattern, re.IGNORECASE).search
+        return self.to_satisfy(
+            lambda value: value is not None and search(_as(str, value)), f"to match /{pattern}/"
+        )
+
+    def to_satisfy(self, test: Callable[[T], object], wanted: str) -> T:
+        """`test` accepts the value; `wanted` says in words what it accepts."""
+        subject = self._subject
+
+        def read() -> T:
+            value: T = subject() if callable(subject) else subject
+            if not test(value):
+                raise Unmet(f"{self._what}: {wanted}" if self._what else wanted, _show(value))
+            return value
+
+        stage = current_stage.get(None)
+        if stage is None or not callable(subject):
+            return read()
+        return stage.patiently(read, Unmet, round(self._seconds * 1000))
+
+
+def _as(kind: type, value: object) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(f"this expectation needs a {kind.__name__}, and got {_show(value)}")
+    return value
+
+
+@overload
+def expect(
+    subject: Callable[[], T], what: str | None = None, *, seconds: float = 3
+) -> Expectation[T]: ...
+@overload
+def expect(subject: T, what: str | None = None, *, seconds: float = 3) -> Expectation[T]: ...
+def expect(
+    subject: Callable[[], T] | T, what: str | None = None, *, seconds: float = 3
+) -> Expectation[T]:
+    """Start an expectation about `subject`, which `what` names in a failure.
+
+    A function is read again as up to `seconds` more of page time pass. A plain value is read once.
+    """
+    return Expectation(subject, what, seconds)

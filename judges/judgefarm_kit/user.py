@@ -1,0 +1,405 @@
+"""A person at a browser."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urljoin
+
+from playwright.sync_api import Error, Frame, Locator, Page
+
+from judgefarm_kit.controls import Control, Name, Scope, _named, _whole
+from judgefarm_kit.files import File
+from judgefarm_kit.pointer import Point, Pointer, Target
+from judgefarm_kit.stage import Stage
+from judgefarm_kit.tabs import Window
+from judgefarm_kit.unmet import NotYet, Unmet
+
+Button = Literal["left", "middle", "right"]
+
+PRESS_MS = 80
+KEY_MS = 50
+DRAG_STEPS = 4
+MOST_TAB_STOPS = 300
+DOWNLOAD_WAIT_S = 30
+OPTIONS = "e => e.localName === 'select' ? [...e.options].map(o => [o.label, o.disabled]) : null"
+CHOICE_ROLES = ("option", "menuitemradio", "menuitemcheckbox", "menuitem", "radio", "button")
+
+
+class User(Scope):
+    """Acts with real mouse and key events, and settles the page after each action."""
+
+    def __init__(self, stage: Stage, window: Window) -> None:
+        self._stage = stage
+        self._window = window
+        self._pointer = Pointer(stage, window)
+
+    # Going places
+
+    def open(self, address: str = "/") -> None:
+        """Load a path of the app, or a full address, in the current tab."""
+        url = urljoin(self._stage.origin, address)
+        self._navigate(lambda page: page.goto(url))
+
+    def reload(self) -> None:
+        self._navigate(lambda page: page.reload())
+
+    def back(self) -> None:
+        self._navigate(lambda page: page.go_back())
+
+    def forward(self) -> None:
+        self._navigate(lambda page: page.go_forward())
+
+    def url(self) -> str:
+        """What the address bar shows."""
+        return self._page.url
+
+    def path(self) -> str:
+        """The address without the app's origin: path, query and fragment."""
+        return self.url().removeprefix(self._stage.origin)
+
+    def resize(self, width: int, height: int) -> None:
+        self._page.set_viewport_size({"width": width, "height": height})
+        self._settle()
+
+    def tabs(self) -> list[str]:
+        """The address of each open tab, oldest first."""
+        return [tab.page.url for tab in self._window.tabs]
+
+    def new_tab(self, address: str = "/") -> None:
+        self._window.current = self._window.new_tab()
+        self.open(address)
+
+    def switch_to(self, index: int) -> None:
+        """Go on in one of `tabs()`; -1 is the newest."""
+        tabs = self._window.tabs
+        if not -len(tabs) <= index < len(tabs):
+            raise Unmet("another tab to switch to", f"only {self.tabs()}")
+        self._window.current = tabs[index]
+        self._settle()
+
+    def close_tab(self) -> None:
+        self._page.close()
+        self._settle()
+
+    def another(self, *, timezone: str | None = None, locale: str | None = None) -> User:
+        """A second person, in a browser of their own, on the same server and clock."""
+        return User(self._stage, self._stage.open_window(timezone_id=timezone, locale=locale))
+
+    # Time
+
+    def wait(self, seconds: float) -> None:
+        """Let page time pass. It costs next to no wall time."""
+        self._stage.settle(round(seconds * 1000), acted=False)
+
+    @contextmanager
+    def settling(self, seconds: float) -> Iterator[None]:
+        """Let this much page time pass after each action, instead of one second."""
+        usual, self._stage.settle_ms = self._stage.settle_ms, round(seconds * 1000)
+        try:
+            yield
+        finally:
+            self._stage.settle_ms = usual
+
+    # Looking
+
+    def see(self, control: Control, *, whole: bool = False) -> None:
+        """Scroll until the control is in view and nothing opaque hides it, or fail."""
+        self._reach(control, whole=whole, eyes_only=True)
+
+    def reach(self, control: Control, *, whole: bool = False) -> None:
+        """Scroll until a click would land on the control, or fail. With `whole`, all over it."""
+        self._reach(control, whole=whole)
+
+    def can_reach(self, control: Control, *, whole: bool = False) -> bool:
+        try:
+            self._pointer.reach(control, whole=whole)
+        except Unmet:
+            return False
+        return True
+
+    def sideways_overflow(self) -> int:
+        """By how many pixels the page is wider than the window."""
+        script = "(e => e.scrollWidth - e.clientWidth)(document.scrollingElement)"
+        return int(self._page.evaluate(script))
+
+    def errors(self) -> list[str]:
+        """The exceptions that pages have left uncaught."""
+        return list(self._window.errors)
+
+    # The pointer
+
+    def press(
+        self,
+        control: Control,
+        *,
+        at: Point | None = None,
+        button: Button = "left",
+        holding: Sequence[str] = (),
+        times: int = 1,
+    ) -> None:
+        """Click a control, or the point `at` from its top left corner. `times=2` double-clicks."""
+        self._click(self._reach(control, at=at, enabled=True).point, button, holding, times)
+        self._settle()
+
+    def try_press(self, control: Control) -> bool:
+        """Click a control if a person could at this moment. Tells whether it happened."""
+        try:
+            target = self._pointer.reach(control)
+        except Unmet:
+            return False
+        # Only the markup says that an `aria-disabled` control is off, so it is clicked anyway.
+        self._click(target.point)
+        self._settle()
+        return not target.disabled
+
+    def press_at(self, x: float, y: float) -> None:
+        """Click whatever lies at a point of the window."""
+        self._click((x, y))
+        self._settle()
+
+    def hover(self, control: Control, *, at: Point | None = None) -> None:
+        self._pointer.move(self._reach(control, at=at, eyes_only=True).point)
+        self._settle()
+
+    def wheel(self, down: float = 0, right: float = 0, *, over: Control | None = None) -> None:
+        """Turn the wheel by so many pixels, over a control or the middle of the window."""
+        if over is None:
+            point = tuple(self._page.evaluate("[innerWidth / 2, innerHeight / 2]"))
+        else:
+            point = self._reach(over, eyes_only=True).point
+        self._pointer.turn_wheel(point, right, down)
+        self._settle()
+
+    def drag(
+        self, source: Control, to: Control, *, at: Point | None = None, to_at: Point | None = None
+    ) -> None:
+        """Drag one control onto another, by their middles or by points from their corners.
+
+        Serves HTML drag and drop and pointer events alike. Both must fit in the window at once.
+        """
+        self._reach(to, at=to_at, eyes_only=True)
+        x, y = self._reach(source, at=at, eyes_only=at is None).point
+        goal_x, goal_y = self._pointer.locate(to, to_at)
+        self._pointer.move((x, y))
+        self._pointer.mouse.down()
+        self._beat(PRESS_MS)
+        # A drag starts only after a few pixels, and a drop needs a move that rests on its target.
+        path = [(x + 3, y + 3), (x + 8, y + 8)]
+        steps = (step / DRAG_STEPS for step in range(1, DRAG_STEPS + 1))
+        path += [(x + (goal_x - x) * part, y + (goal_y - y) * part + 1) for part in steps]
+        for point in [*path, (goal_x, goal_y)]:
+            self._pointer.move(point)
+            self._beat(KEY_MS)
+        self._pointer.mouse.up()
+        self._settle()
+
+    def choose(self, control: Control, option: Name) -> None:
+        """Pick an option of a native select, or of a list or menu that the control opens."""
+        target = self._reach(control, enabled=True)
+        options = target.control._evaluate(f"([e]) => ({OPTIONS})(e)")
+        if options is None:
+            self.press(control)
+            self.press(self._choice(option))
+            return
+        matches = (i for i, (label, off) in enumerate(options) if _whole(option).search(label))
+        index = next((i for i in matches if not options[i][1]), None)
+        if index is None:
+            offered = [label for label, disabled in options if not disabled]
+            raise Unmet(f"{_named('option', option)} in {control}", f"only {offered}")
+        # The list of a native select is outside the page, where no event of ours can go.
+        self._pointer.move(target.point)
+        target.control._evaluate(
+            """([e], index) => {
+              e.focus({ preventScroll: true });
+              if (e.selectedIndex === index) return;
+              e.selectedIndex = index;
+              for (const type of ["input", "change"]) {
+                e.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+              }
+            }""",
+            index,
+        )
+        self._settle()
+
+    # The keyboard
+
+    def type(self, control: Control, text: str) -> None:
+        """Click into a field and type over what it holds. A date is given as YYYY-MM-DD."""
+        target = self._reach(control, enabled=True)
+        kind, filled = target.control.read("e => [e.type, !!(e.value ?? e.textContent)]")
+        if kind == "date" and (date := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", text)):
+            self._click(self._pointer.locate(target.control, (12, target.control.box().height / 2)))
+            self._strike(["ArrowLeft", "ArrowLeft"])
+            self.write(date[2] + date[3] + date[1])
+            return
+        self._click(target.point)
+        if filled:
+            self._strike(["ControlOrMeta+a"] if text else ["ControlOrMeta+a", "Backspace"])
+        self.write(text)
+
+    def write(self, text: str) -> None:
+        """Type wherever the focus is, key by key."""
+        for character in text:
+            self._page.keyboard.type(character)
+            self._beat(KEY_MS)
+        self._settle()
+
+    def keys(self, *keys: str) -> None:
+        """Strike keys such as `Enter` or `Shift+Tab`. `Mod` is Ctrl, or Command on macOS."""
+        self._strike([_platform_key(key) for key in keys])
+        self._settle()
+
+    def tab_to(self, control: Control) -> None:
+        """Press Tab until the focus is on the control, or fail."""
+        for _ in range(MOST_TAB_STOPS):
+            if control._evaluate("all => all.some(e => e.matches(':focus-within'))"):
+                self._settle()
+                return
+            self._strike(["Tab"])
+        raise Unmet(f"Tab leads to {control}", f"it did not in {MOST_TAB_STOPS} presses")
+
+    # The browser's own features
+
+    def upload(self, control: Control, *files: File | Path) -> None:
+        """Press a control that opens the file picker, and pick these files."""
+        tab = self._window.current
+        tab.picker = None
+        self.press(control)
+        tab.hear()
+        if not (picker := tab.picker):
+            raise Unmet(f"{control} opens a file picker", "none opened")
+        if len(files) > 1 and not picker.multiple:
+            raise Unmet("a file picker for several files", "it takes only one")
+        # Real paths, unlike Playwright's buffers, send no `change` for the same file twice.
+        paths = [str(self._on_disk(file)) for file in files]
+        tab.cdp.send("DOM.setFileInputFiles", {"files": paths, "backendNodeId": picker.input_id})
+        self._settle()
+
+    def download(self, control: Control) -> File:
+        """Press a control and return the file that the browser saves."""
+        window = self._window
+        window.downloads.clear()
+        window.download_announced = False
+
+        def started() -> None:
+            if not window.download_announced and not window.downloads:
+                raise NotYet(f"{control} starts a download", "none started")
+
+        self.press(control)
+        self._stage.patiently(started, NotYet)
+        give_up = time.monotonic() + DOWNLOAD_WAIT_S
+        while not window.downloads:
+            if time.monotonic() > give_up:
+                raise TimeoutError("the browser announced a download and did not deliver it")
+            self._stage.listen()
+        download, window.download_announced = window.downloads[0], False
+        if failure := download.failure():
+            raise Unmet(f"{control} downloads a file", f"the download failed: {failure}")
+        return File(download.suggested_filename, download.path().read_bytes())
+
+    def clipboard(self) -> str:
+        return str(self._page.evaluate("navigator.clipboard.readText()"))
+
+    def paste(self, text: str) -> None:
+        """Put text on the clipboard and paste it wherever the focus is."""
+        self._page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.keys("Mod+v")
+
+    def native_dialogs(self) -> list[str]:
+        """The message of each `alert`, `confirm` and `prompt` so far, or `beforeunload`."""
+        return list(self._window.dialogs)
+
+    @contextmanager
+    def answering(self, answer: bool | str) -> Iterator[None]:
+        """Cancel native dialogs (False), or fill in prompts. Otherwise they are accepted."""
+        usual, self._window.answer = self._window.answer, answer
+        try:
+            yield
+        finally:
+            self._window.answer = usual
+
+    @property
+    def _page(self) -> Page:
+        self._stage.last_used = self._window
+        return self._window.current.page
+
+    def _inside(self, description: str, find: Callable[[Frame | Locator], Locator]) -> Control:
+        return Control(self._window, description, find)
+
+    def _settle(self) -> None:
+        self._stage.settle()
+
+    def _beat(self, ms: int) -> None:
+        """The moment between two parts of one action."""
+        self._stage.settle(min(ms, self._stage.settle_ms), paint=False)
+
+    def _navigate(self, go: Callable[[Page], object]) -> None:
+        first = self._stage.last_used is None
+        page = self._page
+        try:
+            go(page)
+        except Error as error:
+            # The page may refuse to be left, or send the browser elsewhere while it loads.
+            if not re.search("ERR_ABORTED|interrupted by another navigation", error.message):
+                raise
+        if first:
+            # The contexts of one browser share a clipboard.
+            with suppress(Error):
+                page.evaluate("navigator.clipboard.writeText('')")
+        self._settle()
+
+    def _reach(self, control: Control, *, enabled: bool = False, **how: Any) -> Target:
+        def reach() -> Target:
+            target = self._pointer.reach(control, **how)
+            if enabled and target.disabled:
+                raise NotYet(f"{control} to be enabled", "it is disabled")
+            return target
+
+        if control._window is not self._window:
+            raise ValueError(f"{control} was found through another user")
+        if self._page.url == "about:blank" and len(self._window.tabs) == 1:
+            raise RuntimeError("the judge acts before it has opened a page; call user.open()")
+        return self._stage.patiently(reach, NotYet)
+
+    def _click(
+        self, point: Point, button: Button = "left", holding: Sequence[str] = (), times: int = 1
+    ) -> None:
+        page = self._page
+        self._pointer.move(point)
+        for key in holding:
+            page.keyboard.down(_platform_key(key))
+        for count in range(1, times + 1):
+            page.mouse.down(button=button, click_count=count)
+            self._beat(PRESS_MS)
+            page.mouse.up(button=button, click_count=count)
+        for key in holding:
+            page.keyboard.up(_platform_key(key))
+
+    def _strike(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            self._page.keyboard.press(key)
+            self._beat(KEY_MS)
+
+    def _choice(self, name: Name) -> Control:
+        # An option's name often holds more than its text, such as an avatar's initials.
+        choices = [self.role(role).containing(name) for role in CHOICE_ROLES]
+        return next((choice for choice in choices if self.can_reach(choice)), self.text(name))
+
+    def _on_disk(self, file: File | Path) -> Path:
+        if isinstance(file, Path):
+            return file.resolve(strict=True)
+        path = self._stage.scratch / hashlib.sha256(file.content).hexdigest()[:16] / file.name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.content)
+        return path
+
+
+def _platform_key(key: str) -> str:
+    return re.sub(r"\bMod\b", "ControlOrMeta", key)
