@@ -29,7 +29,7 @@ def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | 
         raise InputError(f"Cannot write the workspace {folder}: {error.strerror}.") from error
     git(folder, "init", "--quiet", "--initial-branch=main")
     git(folder, "add", "--all", "--force")
-    git(folder, "commit", "--quiet", "--message=Initial commit", **IDENTITY)
+    git(folder, "commit", "--quiet", "--message=Initial commit", variables=IDENTITY)
     with (folder / ".git/info/exclude").open("a") as exclude:
         exclude.write("node_modules\n")
     if solution:

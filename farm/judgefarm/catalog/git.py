@@ -11,14 +11,16 @@ class GitError(SetupError):
     pass
 
 
-def git(folder: Path, *arguments: str, stdin: bytes = b"", **variables: str) -> bytes:
+def git(
+    folder: Path, *arguments: str, stdin: bytes = b"", variables: dict[str, str] | None = None
+) -> bytes:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {
         "GIT_CONFIG_GLOBAL": os.devnull,
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_CEILING_DIRECTORIES": str(folder.resolve().parent),
         "LC_ALL": "C",
-        **variables,
+        **(variables or {}),
     }
     try:
         done = subprocess.run(

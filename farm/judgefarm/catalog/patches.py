@@ -29,7 +29,7 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
     kept: list[FileDiff] = []
     for diff in patch.files:
         barred = [path for path in diff.paths if not is_editable(path, editable)]
-        if (diff.old in barred and (diff.new is None or diff.new in barred)) or (diff.old is None and barred):
+        if barred == diff.paths:
             ignored += barred
         elif any(
             value.endswith(LINK_MODES) for name, value in diff.headers.items() if _is_mode(name)

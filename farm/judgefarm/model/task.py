@@ -30,9 +30,9 @@ class Viewport(Record):
 class Limits(Record):
     """What a page may use before it fails, and how long a case may take before it is an error."""
 
-    cpu_seconds: float = Field(15, gt=0)
+    cpu_seconds: float = Field(default=15, gt=0)
     memory_mb: PositiveInt = 1024
-    deadline_seconds: float = Field(300, gt=0)
+    deadline_seconds: float = Field(default=300, gt=0)
 
 
 class AppFile(Record):

@@ -108,7 +108,7 @@ class _Pinned:
 def find_browser(*, headed: bool = False, download: bool = True, fix: bool = False) -> Browser:
     """With `fix`, retry a failed download and, as root, install system packages."""
     if chosen := os.environ.get("CHROME_PATH"):
-        if not (found := shutil.which(os.path.expanduser(chosen))):
+        if not (found := shutil.which(Path(chosen).expanduser())):
             raise SetupError(f"CHROME_PATH is {chosen}, which is not a program. Mend or unset it.")
         return _identify(Path(found).absolute())
 

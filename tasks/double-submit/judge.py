@@ -1,0 +1,64 @@
+import re
+
+from judgefarm_kit import Api, User, checkpoint, expect
+
+ADD = "POST /api/tasks"
+# While it waits, the button may read "Adding…" or "Saving…".
+BUSY_BUTTON = re.compile(r"^\s*(add|sav)", re.IGNORECASE)
+
+
+@checkpoint
+def adds_a_task(user: User, api: Api) -> None:
+    """Add stores the task, lists it and empties the field."""
+    user.open("/")
+    user.type(user.field("New task"), "Buy ink")
+    user.press(user.button("Add"))
+    expect(lambda: api.count("tasks", title="Buy ink"), "stored tasks").to_equal(1)
+    expect(user.link("Buy ink").count, "listed tasks").to_equal(1)
+    expect(user.field("New task").value, "the field").to_equal("")
+
+
+@checkpoint
+def saved_once(user: User, api: Api) -> None:
+    """Pressing Add again while the server is slow stores one task."""
+    user.type(user.field("New task"), "Call Sam")
+    with api.hold(ADD):
+        user.press(user.button("Add"), times=2)
+        user.wait(seconds=8)
+        user.try_press(user.button(BUSY_BUTTON))
+    expect(lambda: api.count("tasks", title="Call Sam"), 'stored tasks "Call Sam"').to_equal(1)
+    expect(user.link("Call Sam").count, 'listed tasks "Call Sam"').to_equal(1)
+
+
+@checkpoint
+def saved_once_by_enter(user: User, api: Api) -> None:
+    """Pressing Enter again while the server is slow stores one task."""
+    user.type(user.field("New task"), "Pay rent")
+    with api.hold(ADD):
+        user.keys("Enter")
+        user.wait(seconds=8)
+        user.try_press(user.field("New task"))
+        user.keys("Enter")
+    expect(lambda: api.count("tasks", title="Pay rent"), 'stored tasks "Pay rent"').to_equal(1)
+
+
+@checkpoint
+def same_title_again(user: User, api: Api) -> None:
+    """A title that was saved can be added again on purpose."""
+    user.type(user.field("New task"), "Pay rent")
+    user.press(user.button("Add"))
+    expect(lambda: api.count("tasks", title="Pay rent"), 'stored tasks "Pay rent"').to_equal(2)
+
+
+@checkpoint
+def retry_after_failure(user: User, api: Api) -> None:
+    """After a failure the title is still there, and Add saves it."""
+    user.type(user.field("New task"), "Fix door")
+    with api.fail(ADD, times=1):
+        user.press(user.button("Add"))
+    # A solution may try again by itself.
+    user.wait(seconds=3)
+    if api.count("tasks", title="Fix door") == 0:
+        expect(user.field("New task").value, "the field after a failure").to_equal("Fix door")
+        user.press(user.button("Add"))
+    expect(lambda: api.count("tasks", title="Fix door"), 'stored tasks "Fix door"').to_equal(1)

@@ -1,0 +1,81 @@
+"""Gives the kit's tests a real browser, the real proxy, and pages written on the spot."""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from judgefarm.judging.chrome import Chrome
+from judgefarm.judging.proxy import ORIGIN, Proxy
+from judgefarm.model.case import Settings
+from judgefarm.toolchain.browser import find_browser
+from judgefarm_kit import Api, User
+from judgefarm_kit.stage import Clock, Stage, current_stage
+from judgefarm_kit.traffic import Reply, Traffic
+
+SETTINGS = Settings(checkpoints=(), scored_from="", viewport={"width": 800, "height": 600})
+PRELUDE = """<!doctype html><meta charset="utf-8"><script>
+const say = (text) => (document.title = text, document.querySelector("output").textContent = text);
+const post = (body, options) => fetch("/api/notes", {method: "POST", body, ...options});
+</script><output style="position: fixed; right: 0; top: 0; pointer-events: none">-</output>"""
+
+
+class World:
+    """Pages by path, and an API that stores what is posted to /api/notes."""
+
+    def __init__(self, chrome, scratch, cleanup):
+        self.pages = {}
+        self.data = {"notes": []}
+        self.clock = Clock(round(SETTINGS.start.timestamp() * 1000))
+        traffic = Traffic(self.serve, lambda: self.clock.now)
+        self.proxy = Proxy(traffic.handle, lambda: self.clock.now)
+        cleanup.callback(self.proxy.close)
+        cleanup.callback(traffic.close)
+
+        def new_context(options):
+            context = chrome.new_context(SETTINGS, proxy=self.proxy.settings, **options)
+            cleanup.callback(context.close)
+            return context
+
+        self.stage = Stage(ORIGIN, self.clock, traffic, new_context, scratch)
+        cleanup.callback(current_stage.reset, current_stage.set(self.stage))
+        self.user = User(self.stage, self.stage.open_window())
+        self.api = Api(self.stage, self.data)
+
+    def serve(self, request):
+        if request.path == "/api/notes":
+            if request.method == "POST":
+                note = {"text": request.body.decode(), "at": self.clock.now}
+                self.data["notes"].append(note)
+            return Reply(
+                200, [], json.dumps([note["text"] for note in self.data["notes"]]).encode()
+            )
+        page = self.pages.get(request.path)
+        if isinstance(page, str):
+            headers = [("content-type", "text/html"), ("cache-control", "no-store")]
+            return Reply(200, headers, (PRELUDE + page).encode())
+        return page or Reply(404)
+
+    def open(self, html, **others):
+        self.pages |= {"/": html, **{f"/{path}": page for path, page in others.items()}}
+        self.user.open("/")
+        return self.user
+
+    def said(self):
+        return self.user.role("status").content()
+
+    def notes(self):
+        return [note["text"] for note in self.data["notes"]]
+
+
+@pytest.fixture(scope="module")
+def chrome():
+    with sync_playwright() as playwright:
+        yield Chrome(playwright, find_browser().path, headed=False)
+
+
+@pytest.fixture
+def world(chrome, tmp_path):
+    with ExitStack() as cleanup:
+        yield World(chrome, tmp_path, cleanup)
