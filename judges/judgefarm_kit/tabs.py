@@ -12,7 +12,7 @@ from typing import Any
 from playwright.sync_api import BrowserContext, Dialog, Download, Error, Page
 
 PAGE_SCRIPTS = ("work.js", "time.js", "sight.js")
-PAGE_EXPORTS = "run, track, frame, aim, isShown, isDisabled, boxOf, elementAt, describe"
+PAGE_EXPORTS = "run, track, frame, aim, isShown, isDisabled"
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -44,16 +45,16 @@ class User(Scope):
     def open(self, address: str = "/") -> None:
         """Load a path of the app, or a full address, in the current tab."""
         url = urljoin(self._stage.origin, address)
-        self._navigate(lambda page: page.goto(url))
+        self._navigate(lambda page: page.goto(url), f"location.assign({json.dumps(url)})")
 
     def reload(self) -> None:
-        self._navigate(lambda page: page.reload())
+        self._navigate(lambda page: page.reload(), "location.reload()")
 
     def back(self) -> None:
-        self._navigate(lambda page: page.go_back())
+        self._navigate(lambda page: page.go_back(), "history.back()")
 
     def forward(self) -> None:
-        self._navigate(lambda page: page.go_forward())
+        self._navigate(lambda page: page.go_forward(), "history.forward()")
 
     def url(self) -> str:
         """What the address bar shows."""
@@ -339,14 +340,18 @@ class User(Scope):
         """The moment between two parts of one action."""
         self._stage.settle(min(ms, self._stage.settle_ms), paint=False)
 
-    def _navigate(self, go: Callable[[Page], object]) -> None:
+    def _navigate(self, go: Callable[[Page], object], script: str) -> None:
         first = self._stage.last_used is None
         page = self._page
         try:
-            go(page)
+            # Playwright would wait for ever for a navigation that the person calls off.
+            if self._window.answer is False and page.url.startswith(self._stage.origin):
+                page.evaluate(script)
+            else:
+                go(page)
         except Error as error:
-            # The page may refuse to be left, or send the browser elsewhere while it loads.
-            if not re.search("ERR_ABORTED|interrupted by another navigation", error.message):
+            # The page may send the browser elsewhere while it loads.
+            if not re.search("ERR_ABORTED|interrupted by|context was destroyed", error.message):
                 raise
         if first:
             # The contexts of one browser share a clipboard.

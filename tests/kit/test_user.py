@@ -163,7 +163,7 @@ def test_several_files_need_a_picker_for_several(world):
     [
         "<a href=/file>Get</a>",
         "<a href=/file target=_blank>Get</a>",
-        "<a href=# onclick='setTimeout(() => Object.assign(document.createElement(`a`), {download: `a.csv`, href: URL.createObjectURL(new Blob([`é,1`]))}).click(), 2000)'>Get</a>",
+        "<a href=# onclick='setTimeout(() => Object.assign(document.createElement(`a`), {download: `a.csv`, href: window.URL.createObjectURL(new Blob([`é,1`]))}).click(), 2000)'>Get</a>",
     ],
 )
 def test_download(world, html):

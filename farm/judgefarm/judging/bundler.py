@@ -17,7 +17,7 @@ SCRIPTS = Path(__file__).parent / "vite"
 
 
 class Bundler:
-    """Its folder holds `workspace/`, `bundle/`, and a link to the dependencies."""
+    """Its folder holds `workspace/`, what is built from it, and a link to the dependencies."""
 
     def __init__(
         self, folder: Path, node: Path, node_modules: Path, configuration: Tree, *, cold: bool
@@ -81,7 +81,9 @@ class Bundler:
             raise Unmet("a workspace that builds", problem)
         if self._cold:
             return DevServer(answer["port"])
-        return Bundle(Tree.read(self._folder / "bundle"))
+        libraries = Tree.read(Path(answer["libraries"])) if answer["libraries"] else Tree()
+        served = Tree({f"@libraries/{path}": content for path, content in libraries.files.items()})
+        return Bundle(Tree.read(self._folder / "bundle").changed(served))
 
     def close(self) -> None:
         self._process.kill()

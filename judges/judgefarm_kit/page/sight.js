@@ -3,6 +3,7 @@
 const FAINT = 0.1;
 const OPAQUE = 0.85;
 const SMALLEST_WINDOW = 24;
+const PSEUDOS = ["::before", "::after"];
 const SAMPLES = [0.5, 0.3, 0.7, 0.1, 0.9].flatMap((x) => [0.5, 0.2, 0.8].map((y) => [x, y]));
 
 const css = (element, pseudo) => getComputedStyle(element, pseudo);
@@ -134,21 +135,23 @@ const handlesOf = (element) => [element, ...(element.labels ?? [])].filter(isRen
 /** Whether it is on the page for a person: in view now, or after scrolling. */
 function isShown(element) {
   const isToggle = element.matches("input:is([type=checkbox], [type=radio], [type=file])");
-  return (isToggle ? handlesOf(element) : [element].filter(isRendered)).some((handle) => {
-    if (isFaint(handle)) return false;
-    let span = boxOf(handle);
-    for (const each of panesAround(handle)) {
-      const { left, right, top, bottom } = span;
-      span = overlap(clipOf(each), {
-        left: left - each.x.forth,
-        right: right + each.x.back,
-        top: top - each.y.forth,
-        bottom: bottom + each.y.back,
-      });
-      if (span.right - span.left <= 1 || span.bottom - span.top <= 1) return false;
-    }
-    return true;
-  });
+  return (isToggle ? handlesOf(element) : [element].filter(isRendered)).some(isVisible);
+}
+
+function isVisible(element) {
+  if (isFaint(element)) return false;
+  let span = boxOf(element);
+  for (const each of panesAround(element)) {
+    const { left, right, top, bottom } = span;
+    span = overlap(clipOf(each), {
+      left: left - each.x.forth,
+      right: right + each.x.back,
+      top: top - each.y.forth,
+      bottom: bottom + each.y.back,
+    });
+    if (span.right - span.left <= 1 || span.bottom - span.top <= 1) return false;
+  }
+  return true;
 }
 
 function elementAt({ x, y }) {
@@ -168,7 +171,7 @@ function paintsOver(cover, point) {
   if (holds(cover.getBoundingClientRect(), point)) {
     return alphaOf(css(cover).backgroundColor) * opacity(cover) >= OPAQUE;
   }
-  return ["::before", "::after"]
+  return PSEUDOS
     .map((pseudo) => css(cover, pseudo))
     .some((s) => s.content !== "none" && alphaOf(s.backgroundColor) * s.opacity >= OPAQUE);
 }
@@ -176,9 +179,24 @@ function paintsOver(cover, point) {
 const hitEverything = new CSSStyleSheet();
 hitEverything.replaceSync("*, ::before, ::after { pointer-events: auto !important }");
 
+/** Whether the element, or something opaque over it, is passed over by hit tests. */
+function evadesHitTests(element) {
+  const ghostly = (style) => style.pointerEvents === "none";
+  const opaque = (style) => ghostly(style) && alphaOf(style.backgroundColor) >= OPAQUE;
+  const box = element.getBoundingClientRect();
+  const mayCover = (other) => {
+    const style = css(other);
+    if (opaque(style) && area(overlap(box, other.getBoundingClientRect())) > 0) return true;
+    return style.position !== "static" && PSEUDOS.some((pseudo) => opaque(css(other, pseudo)));
+  };
+  return ghostly(css(element)) || element.getRootNode().querySelectorAll("*").values().some(mayCover);
+}
+
 /** For each point, what hides the element from the eye, if anything does. */
 function hiders(element, points) {
-  document.adoptedStyleSheets.push(hitEverything);
+  // This restyles the whole page twice, so it is done only where it can matter.
+  const forced = evadesHitTests(element);
+  if (forced) document.adoptedStyleSheets.push(hitEverything);
   try {
     return points.map((point) => {
       const stack = element.getRootNode().elementsFromPoint(point.x, point.y);
@@ -187,7 +205,7 @@ function hiders(element, points) {
       return stack.slice(0, depth).find((c) => !within(element, c) && paintsOver(c, point));
     });
   } finally {
-    document.adoptedStyleSheets.pop();
+    if (forced) document.adoptedStyleSheets.pop();
   }
 }
 
@@ -201,6 +219,21 @@ function takesClick(element, hit) {
 
 const isDisabled = (element) =>
   (element.control ?? element).matches(":disabled") || !!element.closest("[aria-disabled=true]");
+
+/** For each point, why the element cannot be used there, or null. */
+function obstaclesAt(element, points, panes, eyesOnly) {
+  const hidden = hiders(element, points);
+  return points.map((point, index) => {
+    const cut = panes.find((each) => !holds(clipOf(each), point));
+    if (cut?.element === root()) return "it lies outside the window, and the wheel does not help";
+    if (cut) return `it is cut off by ${describe(cut.element)}`;
+    const hit = elementAt(point);
+    if (!eyesOnly && !takesClick(element, hit)) return `a click on it lands on ${describe(hit)}`;
+    const hider = hidden[index];
+    const ownLabel = hider?.closest("label")?.control === element;
+    return hider && !ownLabel ? `it is hidden behind ${describe(hider)}` : null;
+  });
+}
 
 /** Looks at an element where it is now. Gives a point to use, or the obstacle. */
 function inspect(element, { at, whole, eyesOnly }) {
@@ -218,20 +251,13 @@ function inspect(element, { at, whole, eyesOnly }) {
     ? [{ x: box.left + at[0], y: box.top + at[1] }]
     : SAMPLES.map(([x, y]) => ({ x: left + x * (right - left), y: top + y * (bottom - top) }));
 
-  const hidden = hiders(element, points);
-  const obstacles = points.map((point, index) => {
-    const cut = panes.find((each) => !holds(clipOf(each), point));
-    if (cut?.element === root()) return "it lies outside the window, and the wheel does not help";
-    if (cut) return `it is cut off by ${describe(cut.element)}`;
-    const hit = elementAt(point);
-    if (!eyesOnly && !takesClick(element, hit)) return `a click on it lands on ${describe(hit)}`;
-    const hider = hidden[index];
-    const ownLabel = hider?.closest("label")?.control === element;
-    return hider && !ownLabel ? `it is hidden behind ${describe(hider)}` : null;
-  });
+  if (!whole && !obstaclesAt(element, points.slice(0, 1), panes, eyesOnly)[0]) {
+    return { point: points[0] };
+  }
+  const obstacles = obstaclesAt(element, points, panes, eyesOnly);
   const free = points.filter((_, index) => !obstacles[index]);
   const obstacle = obstacles.find(Boolean);
-  if (whole ? !obstacle : !obstacles[0]) return { point: points[0] };
+  if (!obstacle) return { point: points[0] };
   // With its middle taken, a control is still usable if most of it is free.
   return { obstacle, second: !whole && free.length > points.length / 2 ? free[0] : undefined };
 }
@@ -278,28 +304,26 @@ function nextTurn(element, { at, align }) {
   return undefined;
 }
 
+/** A label stands in only for a control that cannot be seen itself. */
+const handlesToTry = (element) =>
+  isRendered(element) && isVisible(element) ? [element] : handlesOf(element);
+
 /** Of the elements that match, where to use the first one possible, or what to try next. */
 function aim(elements, options) {
-  const views = elements.flatMap((element, index) =>
-    handlesOf(element).map((handle) => ({
-      ...inspect(handle, options),
-      handle,
-      index,
-      faint: isFaint(handle),
-      disabled: isDisabled(element),
-    })),
-  );
-  // A label stands in only for a control that cannot be seen itself.
-  const own = (view) => view.handle === elements[view.index];
-  const usable = views.filter(
-    (view) => own(view) || !views.some((v) => v.index === view.index && own(v) && !v.faint),
-  );
   const rank = (view) => (view.faint ? 4 : 0) + (view.point ? 0 : 2) + (view.disabled ? 1 : 0);
-  usable.sort((a, b) => rank(a) - rank(b));
-  if (!usable.length) return { missing: true, matches: elements.length };
-  const { handle, ...best } = usable[0];
+  const views = [];
+  for (const [index, element] of elements.entries()) {
+    for (const handle of handlesToTry(element)) {
+      const state = { index, faint: isFaint(handle), disabled: isDisabled(element) };
+      const view = { ...inspect(handle, options), ...state };
+      if (rank(view) === 0) return view;
+      views.push({ ...view, handle });
+    }
+  }
+  if (!views.length) return { missing: true };
+  const { handle, ...best } = views.sort((a, b) => rank(a) - rank(b))[0];
   if (best.point) return best;
-  const turn = usable.values().map((view) => nextTurn(view.handle, options)).find(Boolean);
+  const turn = views.values().map((view) => nextTurn(view.handle, options)).find(Boolean);
   const { x, y } = boxOf(handle);
   return { ...best, turn, place: [x, y] };
 }

@@ -4,6 +4,7 @@
 const clock = __pwClock.controller;
 const MOST_HOPS = 100;
 const MOST_FRAMES = 8;
+const UNSEEN_FRAME_MS = 100;
 const MOST_TIMERS_AT_ONE_INSTANT = 100;
 
 const startTime =
@@ -24,7 +25,14 @@ const hops = [];
 hopChannel.port1.onmessage = () => hops.shift()();
 const hop = () => new Promise((resolve) => (hops.push(resolve), postHop(null)));
 const pause = (ms) => new Promise((resolve) => real.setTimeout(resolve, ms));
-const frame = () => new Promise((resolve) => real.requestAnimationFrame(resolve));
+
+function frame() {
+  return new Promise((resolve) => {
+    real.requestAnimationFrame(resolve);
+    // Chrome renders nothing in a frame of another origin while it is out of view.
+    if (parent !== window) real.setTimeout(resolve, UNSEEN_FRAME_MS);
+  });
+}
 
 const isLoading = () =>
   document.fonts.status === "loading" ||
@@ -81,6 +89,8 @@ function moveTo(time) {
  * documents come or go. `held` requests may stay open; `answered` ones are waited for.
  */
 async function run({ until, held, answered, blocked, paint, acted }) {
+  // In a sandbox that forbids scripts, no callback of ours would ever be called.
+  if (matchMedia("(scripting: none)").matches) return {};
   const frameCount = window.length;
   const posted = signals.posted;
   const needsKit = () =>

@@ -146,13 +146,24 @@ wrap(ReadableStreamDefaultReader.prototype, ["read"], (call) => {
   return call().finally(end);
 });
 
+// With these, React's development build records every render for a profiler that nobody reads.
+delete console.createTask;
+delete console.timeStamp;
+
 // React schedules its rendering through a MessageChannel.
 const hopChannel = new MessageChannel();
 const postHop = hopChannel.port2.postMessage.bind(hopChannel.port2);
 wrap(MessagePort.prototype, ["postMessage"], (call) => (signals.posted++, call()));
 addEventListener("message", () => signals.posted++, true);
 
-const changes = new MutationObserver(() => (signals.changed = true));
+const changes = new MutationObserver((records) => {
+  signals.changed = true;
+  if (document.readyState !== "complete") return;
+  for (const node of records.flatMap((record) => [...record.addedNodes])) {
+    const loads = node.matches?.("script[src], link[rel=stylesheet][href]");
+    if (loads && !node.sheet) trackUntil(node, ["load", "error"], 3 * PATIENCE_MS);
+  }
+});
 const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
 changes.observe(document, EVERYTHING);
 wrap(Element.prototype, ["attachShadow"], (call) => {

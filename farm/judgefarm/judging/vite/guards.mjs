@@ -5,7 +5,7 @@ import path from "node:path";
 import { parseSync, Visitor } from "vite";
 
 const SCRIPT = /\.[cm]?[jt]sx?(\?|$)/;
-const dependencies = fs.realpathSync(new URL("node_modules", import.meta.url));
+export const dependencies = fs.realpathSync(new URL("node_modules", import.meta.url));
 
 function visit(id, code, visitor) {
   new Visitor(visitor).visit(parseSync(id.split("?")[0], code).program);

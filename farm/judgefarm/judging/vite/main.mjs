@@ -3,7 +3,6 @@
 
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import path from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 
@@ -58,19 +57,8 @@ async function prepare() {
     });
 
   async function build() {
-    const options = {
-      outDir: path.resolve("../bundle"),
-      emptyOutDir: true,
-      target: "esnext",
-      minify: false,
-      cssMinify: false,
-      sourcemap: false,
-      reportCompressedSize: false,
-      modulePreload: { polyfill: false },
-      rolldownOptions: { treeshake: false },
-    };
-    await vite.build(config({ build: options }));
-    return {};
+    const { bundle } = await import("./bundle.mjs");
+    return { libraries: await bundle(config) };
   }
 
   async function serve() {
