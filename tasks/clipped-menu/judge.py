@@ -1,0 +1,144 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+ENTRIES = ("Open details", "Duplicate", "Delete")
+LAST = "Translate help center"
+SHORT, NARROW = (1280, 420), (375, 667)
+TOAST_SECONDS = 5
+NEAR = 40
+
+
+def row_button(user: User, index: int) -> Control:
+    buttons = user.button(re.compile("^Actions for "))
+    enough = max(index + 1, 1)
+    expect(buttons.count, "rows with a menu").to_satisfy(lambda n: n >= enough, f"{enough} or more")
+    return buttons.all()[index]
+
+
+def distance(user: User, button: Control) -> int:
+    """Pixels between the menu and its button; 0 if the menu is closed."""
+    if not user.role("menu").shown():
+        return 0
+    a, b = user.role("menu").box(), button.box()
+    return round(max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom))
+
+
+def expect_near(user: User, button: Control) -> None:
+    expect(lambda: distance(user, button), "pixels between the menu and its button").to_satisfy(
+        lambda pixels: pixels <= NEAR, f"at most {NEAR}"
+    )
+
+
+def open_whole_menu(user: User, index: int) -> None:
+    """Open a row's menu, and find each entry clickable where it appeared."""
+    button = row_button(user, index)
+    user.press(button)
+    for name in ENTRIES:
+        entry = user.role("menuitem", name)
+        expect(entry.shown, f'"{name}" shows in the menu of {button}').to_be_true()
+        top = round(entry.box().top)
+        user.reach(entry, whole=True)
+        expect(top - round(entry.box().top), f'pixels scrolled to get to "{name}"').to_equal(0)
+    expect_near(user, button)
+
+
+def check_rows(user: User, *indexes: int) -> None:
+    for index in indexes:
+        open_whole_menu(user, index)
+        user.keys("Escape")
+
+
+@checkpoint
+def last_menu_whole(user: User) -> None:
+    """The last row's menu opens by its button, with every entry in view."""
+    user.open("/")
+    open_whole_menu(user, -1)
+
+
+@checkpoint
+def entries_work(user: User, api: Api) -> None:
+    """A click on each entry does what it says."""
+    user.press(user.role("menuitem", "Duplicate"))
+    expect(lambda: api.count("tasks", title=f"{LAST} (copy)"), "stored copies").to_equal(1)
+    user.wait(seconds=TOAST_SECONDS)
+    user.press(user.button(f"Actions for {LAST}"))
+    user.press(user.role("menuitem", "Delete"))
+    user.press(user.dialog().button("Delete"))
+    expect(lambda: api.count("tasks", title=LAST), "stored originals").to_equal(0)
+    user.wait(seconds=TOAST_SECONDS)
+    user.press(user.button("Actions for Order new laptops"))
+    user.press(user.role("menuitem", "Open details"))
+    expect(user.path, "the address").to_equal("/tasks/11")
+
+
+@checkpoint
+def keyboard(user: User) -> None:
+    """The focus enters the menu and follows the arrows, and Escape returns it to the button."""
+    user.open("/")
+    button = row_button(user, -1)
+    user.press(button)
+    expect(user.role("menuitem", ENTRIES[0]).focused, "focus on the first entry").to_be_true()
+    user.keys("ArrowDown")
+    expect(user.role("menuitem", ENTRIES[1]).focused, "focus on the second entry").to_be_true()
+    user.keys("Escape")
+    expect(user.role("menu").count, "open menus after Escape").to_equal(0)
+    expect(button.focused, "focus on the button after Escape").to_be_true()
+
+
+@checkpoint
+def click_elsewhere_closes(user: User) -> None:
+    """A click outside the menu closes it."""
+    heading = user.heading("Tasks").box()
+    user.keys("Enter")
+    expect(user.role("menu").count, "open menus after Enter on the button").to_equal(1)
+    user.press_at(heading.left + 10, heading.top + 10)
+    expect(user.role("menu").count, "open menus after a click elsewhere").to_equal(0)
+
+
+@checkpoint
+def other_rows(user: User) -> None:
+    """The menus of the first row and of the last but one are whole too."""
+    check_rows(user, 0, -2)
+
+
+@checkpoint
+def small_windows(user: User) -> None:
+    """Menus are whole at the window's edge and after scrolling, in a short and a narrow window."""
+    user.resize(*NARROW)
+    check_rows(user, 0, 4, -1)
+    user.resize(*SHORT)
+    user.wheel(-5000)
+    check_rows(user, 1, 2, 3, -1)
+
+
+@checkpoint
+def controls_stay(user: User) -> None:
+    """The filters and "New task" are still in view at the end of the list."""
+    last = row_button(user, -1)
+    user.reach(last)
+    top = round(last.box().top)
+    for label in ("Search tasks", "New task"):
+        user.reach(user.field(label), whole=True)
+        expect(round(last.box().top) - top, f'pixels scrolled back to "{label}"').to_equal(0)
+
+
+@checkpoint
+def not_left_behind(user: User) -> None:
+    """When the list scrolls, an open menu follows its row or closes."""
+    user.wheel(-5000)
+    user.wheel(100)
+    button = row_button(user, 4)
+    user.press(button)
+    # The row goes away from the menu, since it would stay near while it passed alongside.
+    is_below = user.role("menu").box().bottom > button.box().bottom
+    user.wheel(90 if is_below else -90)
+    expect_near(user, button)
+
+
+@checkpoint
+def single_task(user: User, api: Api) -> None:
+    """The menu is whole in a list of one task."""
+    del api.data["tasks"][1:]
+    user.reload()
+    open_whole_menu(user, 0)

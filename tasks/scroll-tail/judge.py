@@ -1,0 +1,93 @@
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+LAST = "Simplify status page"
+LARGE, SHORT, HALF, NARROW = (1280, 800), (1280, 420), (800, 700), (375, 667)
+FAR = 20_000
+# The page's margin is 16 px; this leaves room for any other that a design might choose.
+WIDEST_MARGIN = 72
+
+
+def scroll_to_end(user: User, title: str) -> Control:
+    """Scroll down and see the last row, down to its lower edge."""
+    row = user.item(title)
+    user.wheel(FAR)
+    user.reach(row, whole=True)
+    box = row.box()
+    user.hover(row, at=(box.width / 2, box.height - 4))
+    return row
+
+
+def expect_at_bottom(row: Control, window: tuple[int, int]) -> None:
+    expect(
+        lambda: round(window[1] - row.box().bottom), f"pixels below the last row at {window}"
+    ).to_satisfy(lambda gap: gap <= WIDEST_MARGIN, f"at most {WIDEST_MARGIN}")
+
+
+@checkpoint
+def last_row_in_reach(user: User, api: Api) -> None:
+    """The last of 60 tasks can be scrolled wholly into view and ticked."""
+    user.open("/")
+    user.press(scroll_to_end(user, LAST).checkbox())
+    expect(lambda: api.row("tasks", title=LAST)["done"], "the last task is done").to_be_true()
+    user.press(user.item(LAST).checkbox())
+
+
+@checkpoint
+def no_empty_stretch(user: User) -> None:
+    """At the end of the list, the last row is at the bottom of the window."""
+    user.wheel(FAR)
+    expect_at_bottom(user.item(LAST), LARGE)
+
+
+@checkpoint
+def narrow_window(user: User) -> None:
+    """The list ends with its last row in half a screen, and in a window as narrow as a phone."""
+    for window in (HALF, NARROW):
+        user.resize(*window)
+        expect_at_bottom(scroll_to_end(user, LAST), window)
+
+
+@checkpoint
+def controls_stay(user: User) -> None:
+    """The filters and "New task" are still in view at the end of the list."""
+    for window in (NARROW, LARGE):
+        user.resize(*window)
+        row = scroll_to_end(user, LAST)
+        top = round(row.box().top)
+        for label in ("Search tasks", "Sort by", "New task"):
+            user.reach(user.field(label), whole=True)
+            moved = round(row.box().top) - top
+            expect(moved, f'pixels scrolled back to get to "{label}" at {window}').to_equal(0)
+
+
+@checkpoint
+def back_keeps_place(user: User) -> None:
+    """Back from a task returns to the same place in the list."""
+    user.wheel(-600)
+    link = user.link("Audit data export")
+    user.reach(link)
+    top = link.box().top
+    user.press(link)
+    user.back()
+    expect(lambda: round(link.box().top - top), "pixels by which the task moved").to_satisfy(
+        lambda moved: abs(moved) <= 24, "at most 24"
+    )
+
+
+@checkpoint
+def short_window(user: User, api: Api) -> None:
+    """Lists of 60 and of 12 tasks end with their last row in a short window."""
+    user.resize(*SHORT)
+    expect_at_bottom(scroll_to_end(user, LAST), SHORT)
+    del api.data["tasks"][12:]
+    user.reload()
+    expect_at_bottom(scroll_to_end(user, "Translate help center"), SHORT)
+
+
+@checkpoint
+def other_pages_scroll(user: User) -> None:
+    """The members page and the settings still scroll to their end."""
+    user.press(user.link("Members"))
+    user.reach(user.button("Remove Tess Eze"), whole=True)
+    user.press(user.link("Settings"))
+    user.reach(user.button("Save"), whole=True)

@@ -1,0 +1,100 @@
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+SHORT, MEDIUM, NARROW = (1280, 420), (1100, 580), (360, 560)
+FAR = 5000
+TOAST_SECONDS = 5
+FIELDS = ("Workspace name", "Contact email", "Description", "Default priority", "Default column")
+
+
+def reach_all_of(user: User, control: Control) -> None:
+    """A bar takes an edge first, and `whole` samples only the inner part."""
+    user.reach(control, whole=True)
+    box = control.box()
+    for y in (3, box.height - 3):
+        user.hover(control, at=(box.width / 2, y))
+
+
+def expect_stored(user: User, api: Api, name: str) -> None:
+    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal(name)
+    # The confirmation lies over the foot of the window for a while.
+    user.wait(seconds=TOAST_SECONDS)
+
+
+def rename(user: User, api: Api, name: str) -> None:
+    user.type(user.field("Workspace name"), name)
+    reach_all_of(user, user.button("Save"))
+    user.press(user.button("Save"))
+    expect_stored(user, api, name)
+
+
+@checkpoint
+def saves_in_short_window(user: User, api: Api) -> None:
+    """All of Save can be seen and clicked in a short window, and it saves."""
+    user.open("/settings")
+    rename(user, api, "Oak")
+
+
+@checkpoint
+def saves_at_other_height(user: User, api: Api) -> None:
+    """Save is as free in a window that is only a little too short for the form."""
+    user.resize(*MEDIUM)
+    rename(user, api, "Elm")
+
+
+@checkpoint
+def saves_in_narrow_window(user: User, api: Api) -> None:
+    """Save is as free in a window as narrow as a phone."""
+    user.resize(*NARROW)
+    rename(user, api, "Ash")
+
+
+@checkpoint
+def fields_in_reach(user: User) -> None:
+    """Every field can be scrolled clear of the bar."""
+    for window in (NARROW, SHORT):
+        user.resize(*window)
+        for label in FIELDS[:-1]:
+            user.reach(user.field(label), whole=True)
+        user.reach(user.checkbox("Send a weekly digest"), whole=True)
+        reach_all_of(user, user.field(FIELDS[-1]))
+
+
+@checkpoint
+def bar_stays(user: User) -> None:
+    """The bar is in view and uncovered at both ends of the form."""
+    name = user.field("Workspace name")
+    user.type(name, "Fir")
+    for window in (SHORT, MEDIUM, NARROW):
+        user.resize(*window)
+        for turn in (-FAR, FAR):
+            user.wheel(turn)
+            top = round(name.box().top)
+            user.reach(user.button("Discard changes"), whole=True)
+            user.see(user.text("Last changed"), whole=True)
+            moved = top - round(name.box().top)
+            expect(moved, f"pixels scrolled to get to the bar at {window}").to_equal(0)
+
+
+@checkpoint
+def discards(user: User, api: Api) -> None:
+    """Discarding brings back the saved name and stores nothing."""
+    user.press(user.button("Discard changes"))
+    expect(user.field("Workspace name").value, "the name in the field").to_equal("Ash")
+    expect(api.row("settings")["workspaceName"], "the stored name").to_equal("Ash")
+
+
+@checkpoint
+def enter_saves(user: User, api: Api) -> None:
+    """Enter in a field saves."""
+    user.type(user.field("Workspace name"), "Yew")
+    user.keys("Enter")
+    expect_stored(user, api, "Yew")
+
+
+@checkpoint
+def admins_only(user: User, api: Api) -> None:
+    """A member sees the settings, but no Save button."""
+    api.data["sessions"][0]["memberId"] = 2
+    user.reload()
+    expect(user.field("Workspace name").value, "the name in the field").to_equal("Yew")
+    expect(user.button("Save").count, "Save buttons for a member").to_equal(0)
