@@ -1,0 +1,274 @@
+import re
+from contextlib import suppress
+
+from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
+
+SAVE = "PATCH /api/tasks/*"
+# A button's name may go on with its value, as in "Assignee: Priya Nair".
+PICKER = re.compile(r"^\s*assignee\b", re.IGNORECASE)
+FILTER = re.compile(r"^\s*filter by assignee\b", re.IGNORECASE)
+FIELD_TEXT = "e => e.selectedOptions?.[0]?.label ?? (e.value || e.placeholder || '')"
+IN_VIEW = """e => {
+  const { x, y, width, height } = e.getBoundingClientRect();
+  return e.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
+LOOK = """e => [e.parentElement, e, ...e.querySelectorAll("*")]
+  .flatMap(part => [null, "::before", "::after"].map(pseudo => getComputedStyle(part, pseudo)))
+  .map(style => [style.background, style.outline, style.border, style.boxShadow]).join()"""
+
+
+def picker(user: User) -> Control:
+    return user.role("combobox", PICKER).or_(user.button(PICKER))
+
+
+def options(user: User) -> Control:
+    return user.role("listbox").role("option")
+
+
+def shows(user: User, name: str) -> None:
+    """The name may be a field's value, or text in or beside the picker."""
+
+    def shown() -> bool:
+        values = [field.read(FIELD_TEXT) for field in user.field(PICKER).all()]
+        return any(name in value for value in values) or user.text(name).shown()
+
+    expect(shown, f'the details show "{name}"').to_be_true()
+
+
+def in_view(user: User, name: str) -> None:
+    option = options(user).containing(name)
+    expect(lambda: option.read(IN_VIEW), f'the option "{name}" is in view').to_be_true()
+
+
+def stored(api: Api, member_id: int | None) -> None:
+    expect(lambda: api.row("tasks", id=4)["assigneeId"], "stored assignee").to_equal(member_id)
+
+
+def filter_by(user: User, choice: str) -> None:
+    user.choose(user.field(FILTER).or_(user.button(FILTER)), choice)
+
+
+def lists(user: User, api: Api, *ids: int) -> None:
+    def listed() -> list[str]:
+        links = " ".join(user.link().contents())
+        return [task["title"] for task in api.rows("tasks") if task["title"] in links]
+
+    expect(listed, "listed tasks").to_equal([api.row("tasks", id=id_)["title"] for id_ in ids])
+
+
+@checkpoint
+def assigns(user: User, api: Api) -> None:
+    """Clicking a member in the picker saves and shows the assignee."""
+    members = api.data["members"]
+    members += [
+        {**members[1], "id": n, "name": f"Guest {n:02}", "email": f"g{n}@example.com"}
+        for n in range(6, 21)
+    ]
+    members[5].update(name=None, status="invited", joinedAt=None)
+    user.open("/tasks/4")
+    user.choose(picker(user), "Priya Nair")
+    stored(api, 3)
+    shows(user, "Priya Nair")
+
+
+@checkpoint
+def named_in_the_list(user: User) -> None:
+    """Each row of the list names its own assignee."""
+    user.press(user.link("All tasks"))
+    expect(user.item("Update onboarding emails").content, "its row").to_contain("Priya Nair")
+    expect(user.item("Fix login redirect").content, "another row").to_contain("Jonas Weber")
+
+
+@checkpoint
+def list_without_members(user: User, api: Api) -> None:
+    """The tasks are listed when the members cannot be loaded."""
+    with api.fail("GET /api/members"):
+        user.open("/")
+        user.see(user.link("Write release notes"))
+
+
+@checkpoint
+def refusal_is_undone(user: User, api: Api) -> None:
+    """A refused choice shows the server's message and the previous assignee."""
+    user.open("/tasks/4")
+    with api.fail(SAVE, detail="Not today."):
+        user.choose(picker(user), "Jonas Weber")
+        user.see(user.text("Not today."))
+        shows(user, "Priya Nair")
+
+
+@checkpoint
+def member_without_a_name(user: User, api: Api) -> None:
+    """A member who has no name goes by their email address."""
+    user.choose(picker(user), "g6@example.com")
+    stored(api, 6)
+    shows(user, "g6@example.com")
+
+
+@checkpoint
+def unassigns(user: User, api: Api) -> None:
+    """Choosing Unassigned clears the stored assignee."""
+    user.choose(picker(user), "Unassigned")
+    stored(api, None)
+    shows(user, "Unassigned")
+
+
+@checkpoint
+def other_properties_save(user: User, api: Api) -> None:
+    """The priority can still be changed on the details."""
+    user.choose(user.field("Priority"), "High")
+    expect(lambda: api.row("tasks", id=4)["priority"], "stored priority").to_equal("high")
+
+
+@checkpoint
+def filters(user: User, api: Api) -> None:
+    """The filter lists one member's tasks, everyone's, or the unassigned ones."""
+    user.press(user.link("All tasks"))
+    filter_by(user, "Jonas Weber")
+    lists(user, api, 1, 5)
+    filter_by(user, "Anyone")
+    lists(user, api, *range(1, 13))
+    filter_by(user, "Unassigned")
+    lists(user, api, 4, 8, 10)
+
+
+@checkpoint
+def counts_follow(user: User) -> None:
+    """The numbers on All, Open and Done follow the filter."""
+    for status, count in (("All", 3), ("Open", 2), ("Done", 1)):
+        button = user.button(re.compile(rf"^{status}\s*\d+$"))
+        expect(button.content, f"the count on {status}").to_match(rf"\D{count}$")
+
+
+@checkpoint
+def filter_is_kept(user: User, api: Api) -> None:
+    """The filter is still set after a visit to a task."""
+    user.press(user.link("Archive old invoices"))
+    user.press(user.link("All tasks"))
+    lists(user, api, 4, 8, 10)
+
+
+@checkpoint
+def filters_combine(user: User, api: Api) -> None:
+    """The filter combines with status, priority and search."""
+    filter_by(user, "Maya Chen")
+    user.type(user.field("Search tasks"), "w")
+    lists(user, api, 2, 11)
+    user.press(user.button(re.compile(r"^Open\s*\d+$")))
+    lists(user, api, 2)
+    user.choose(user.field("Priority"), "High")
+    lists(user, api)
+
+
+@checkpoint
+def opens_by_keyboard(user: User, api: Api) -> None:
+    """Tab reaches the picker, and Down opens the whole list."""
+    api.data["tasks"][3]["assigneeId"] = 2
+    user.open("/tasks/4")
+    # A pointer that rests where the list opens may move the highlight.
+    user.hover(user.heading("Task details"))
+    user.tab_to(picker(user))
+    expect(options(user).count, "options before Down").to_equal(0)
+    user.keys("ArrowDown")
+    expect(options(user).count, "options after Down").to_equal(21)
+
+
+@checkpoint
+def highlight_is_seen(user: User) -> None:
+    """The highlight moves from the current choice, stands out and stays in view."""
+    last = options(user).containing("Guest 20")
+    plain = last.read(LOOK)
+    user.keys(*["ArrowDown"] * 18)
+    expect(lambda: last.read(LOOK) != plain, "18 down from Jonas is highlighted").to_be_true()
+    in_view(user, "Guest 20")
+
+
+@checkpoint
+def enter_saves(user: User, api: Api) -> None:
+    """The arrows save nothing; Enter saves the highlighted option and closes the list."""
+    user.keys("ArrowUp")
+    stored(api, 2)
+    with api.hold(SAVE):
+        user.keys("Enter")
+    stored(api, 19)
+    expect(options(user).count, "options after Enter").to_equal(0)
+
+
+@checkpoint
+def focus_after_enter(user: User) -> None:
+    """Once the choice is saved, the focus is on the picker."""
+    expect(picker(user).focused, "the picker has the focus").to_be_true()
+
+
+@checkpoint
+def far_choice_in_view(user: User) -> None:
+    """The list opens with a choice near its end in view, and scrolls back with Up."""
+    user.keys("ArrowDown")
+    in_view(user, "Guest 19")
+    user.keys(*["ArrowUp"] * 17)
+    in_view(user, "Jonas Weber")
+
+
+@checkpoint
+def typing_narrows(user: User, api: Api) -> None:
+    """Typing narrows the list in any letter case, and Enter takes the first match."""
+    user.write("rI")
+    expect(options(user).contents, 'options for "rI"').to_satisfy(
+        lambda found: len(found) == 2 and "Priya" in found[0] and "Rivera" in found[1],
+        "Priya Nair and Tomás Rivera",
+    )
+    user.keys("Enter")
+    stored(api, 3)
+
+
+@checkpoint
+def escape_cancels(user: User, api: Api) -> None:
+    """Escape closes the list, keeps the assignee and leaves the focus on the picker."""
+    user.keys("ArrowDown")
+    user.write("j")
+    user.keys("Escape")
+    expect(options(user).count, "options after Escape").to_equal(0)
+    stored(api, 3)
+    shows(user, "Priya Nair")
+    expect(picker(user).focused, "the picker has the focus").to_be_true()
+
+
+@checkpoint
+def reopens_whole(user: User) -> None:
+    """An abandoned search is forgotten."""
+    user.keys("ArrowDown")
+    expect(options(user).count, "options on opening again").to_equal(21)
+
+
+@checkpoint
+def tab_cancels(user: User, api: Api) -> None:
+    """Tab closes the list and keeps the assignee."""
+    user.keys("ArrowDown", "Tab")
+    expect(options(user).count, "options after Tab").to_equal(0)
+    stored(api, 3)
+
+
+@checkpoint
+def no_match_saves_nothing(user: User, api: Api) -> None:
+    """Enter keeps the assignee when nothing matches."""
+    user.press(picker(user))
+    user.hover(user.heading("Task details"))
+    user.write("zz")
+    user.keys("Enter")
+    stored(api, 3)
+    expect(picker(user).shown, "the picker is still shown").to_be_true()
+
+
+@checkpoint
+def viewer_only_reads(user: User, api: Api) -> None:
+    """A viewer sees the assignee, and cannot change it by mouse or keyboard."""
+    api.data["sessions"][0]["memberId"] = 5
+    user.open("/tasks/1")
+    shows(user, "Jonas Weber")
+    if user.try_press(picker(user)):
+        user.try_press(options(user).containing("Priya Nair"))
+    if picker(user).shown() and picker(user).enabled():
+        with suppress(Unmet):
+            user.tab_to(picker(user))
+    user.keys("ArrowDown", "ArrowDown", "Enter")
+    expect(len(api.requests("PATCH /api/tasks/1")), "changes sent by the viewer").to_equal(0)

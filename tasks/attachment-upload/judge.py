@@ -1,0 +1,139 @@
+import re
+from base64 import b64decode
+
+from judgefarm_kit import Api, Control, File, User, checkpoint, expect
+
+UPLOAD = "POST /api/tasks/*/attachments"
+LIMIT = 2 * 1024 * 1024
+TOO_LARGE = "The file is too large"
+# "Uploading notes.txt…" counts, and "Uploading notes.txt failed." does not.
+BUSY = re.compile(r"uploading.*(…|\.\.\.)", re.I)
+# Not valid UTF-8, so it does not survive being read as text.
+LOGO = File("logo.png", b"\x89PNG\r\n\x00\xff")
+NOTES = File("notes.txt", b"Call Sam")
+
+
+def attach(user: User) -> Control:
+    """A button, a file input, or the label of one."""
+    return user.button("Attach file").or_(user.text(re.compile(r"^\W*attach file\W*$", re.I)))
+
+
+def links(user: User, file: File) -> Control:
+    return user.link().containing(file.name)
+
+
+def attached(user: User, api: Api, file: File, times: int) -> None:
+    stored = f'stored "{file.name}"'
+    expect(lambda: api.count("attachments", taskId=2, name=file.name), stored).to_equal(times)
+    expect(links(user, file).count, f'links to "{file.name}"').to_equal(times)
+
+
+@checkpoint
+def uploads(user: User, api: Api) -> None:
+    """A picked file is stored unchanged with its task, and listed under Attachments."""
+    user.open("/tasks/2")
+    user.upload(attach(user), LOGO)
+    attached(user, api, LOGO, 1)
+    content = b64decode(api.row("attachments", name=LOGO.name)["contentBase64"])
+    expect(content, "the stored bytes").to_equal(LOGO.content)
+    user.see(user.text(re.compile(r"^\s*attachments\b", re.I)))
+
+
+@checkpoint
+def same_file_twice(user: User, api: Api) -> None:
+    """Picking the same file again stores and lists it again."""
+    user.upload(attach(user), LOGO)
+    attached(user, api, LOGO, 2)
+
+
+@checkpoint
+def says_uploading(user: User, api: Api) -> None:
+    """The page says "Uploading…" until the server has answered, and no longer."""
+    with api.hold(UPLOAD):
+        user.upload(attach(user), File("slow.txt", b"Wait"))
+        user.wait(seconds=6)
+        expect(user.text(BUSY).shown, '"Uploading…" while waiting').to_be_true()
+    expect(user.text(BUSY).shown, '"Uploading…" afterwards').to_be_false()
+
+
+@checkpoint
+def accepts_the_limit(user: User, api: Api) -> None:
+    """A file of exactly 2 MB is attached."""
+    full = File("full.pdf", bytes(LIMIT))
+    user.upload(attach(user), full)
+    attached(user, api, full, 1)
+    expect(user.text(TOO_LARGE).contents, "complaints about the size").to_be_empty()
+
+
+@checkpoint
+def refuses_a_larger_file(user: User, api: Api) -> None:
+    """A file of one byte more is not sent, and the page says that it is too large."""
+    before = len(api.requests(UPLOAD))
+    over = File("over.pdf", bytes(LIMIT + 1))
+    user.upload(attach(user), over)
+    expect(len(api.requests(UPLOAD)) - before, "uploads of the larger file").to_equal(0)
+    user.see(user.text(TOO_LARGE))
+    attached(user, api, over, 0)
+
+
+@checkpoint
+def failure_is_shown(user: User, api: Api) -> None:
+    """A failed upload shows the server's message, and is neither listed nor still under way."""
+    with api.fail(UPLOAD, detail="The disk is full."):
+        user.upload(attach(user), NOTES)
+        user.see(user.text("The disk is full."))
+    attached(user, api, NOTES, 0)
+    expect(user.text(BUSY).shown, '"Uploading…" after the failure').to_be_false()
+
+
+@checkpoint
+def retry_after_failure(user: User, api: Api) -> None:
+    """Picking the file that failed attaches it."""
+    user.upload(attach(user), NOTES)
+    attached(user, api, NOTES, 1)
+
+
+@checkpoint
+def details_still_save(user: User, api: Api) -> None:
+    """The description is still saved."""
+    user.type(user.field("Description"), "Hi")
+    expect(lambda: api.row("tasks", id=2)["description"], "stored description").to_equal("Hi")
+
+
+@checkpoint
+def survives_expired_session(user: User, api: Api) -> None:
+    """An upload that meets an expired session goes through after signing in."""
+    late = File("late.txt", b"Hello")
+    api.data["sessions"].clear()
+    user.upload(attach(user), late)
+    user.type(user.dialog().field("Password"), "teamtasks")
+    user.keys("Enter")
+    attached(user, api, late, 1)
+
+
+@checkpoint
+def reached_by_tab(user: User) -> None:
+    """Tab reaches Attach file."""
+    user.tab_to(attach(user))
+
+
+@checkpoint
+def lists_stored_files(user: User, api: Api) -> None:
+    """On a later visit, a viewer finds the task's files listed."""
+    api.data["sessions"][0]["memberId"] = 5
+    user.reload()
+    attached(user, api, LOGO, 2)
+    attached(user, api, NOTES, 1)
+
+
+@checkpoint
+def downloads(user: User) -> None:
+    """A file's name downloads that file."""
+    saved = user.download(links(user, NOTES))
+    expect((saved.name, saved.content), "the download").to_equal((NOTES.name, NOTES.content))
+
+
+@checkpoint
+def viewer_cannot_attach(user: User) -> None:
+    """A viewer gets no Attach file button."""
+    expect(attach(user).shown, '"Attach file" is shown to a viewer').to_be_false()
