@@ -140,7 +140,7 @@ class Stage:
 
     def _run(self, frame: Frame, orders: dict[str, Any]) -> dict[str, Any] | None:
         """Run one document. None if it went away meanwhile."""
-        if not frame.url and frame.parent_frame:
+        if not frame.url:
             # A lazy frame out of view has no document yet, and evaluating would wait for one.
             return {}
         try:

@@ -109,7 +109,8 @@ class Window:
                 # A pop-up may close itself before the kit has looked at it.
                 with suppress(Error):
                     self._tabs[page] = Tab(page, self)
-        return [tab for page, tab in self._tabs.items() if not page.is_closed()]
+        # A tab that was opened for a download never gets an address or a document.
+        return [tab for page, tab in self._tabs.items() if page.url and not page.is_closed()]
 
     @property
     def current(self) -> Tab:

@@ -145,17 +145,20 @@ def _fitted(hunks: list[Hunk], original: bytes | None) -> list[str]:
 
 
 def _explain(complaint: str, kept: list[FileDiff], before: Tree) -> str:
-    failed = re.search(r"patch failed: (.+):(\d+)", complaint)
-    for diff in kept if failed else ():
-        for number, hunk in enumerate(diff.hunks, 1):
-            if failed and failed[1] in diff.paths and hunk.old_start == int(failed[2]):
-                result = "\n".join(line[1:].rstrip("\r") for line in hunk.lines if line[0] in " +")
-                text = before.files.get(failed[1], b"").decode(errors="replace").replace("\r", "")
-                cause = (
-                    "is already applied" if result and result in text else "does not match the file"
-                )
-                return f"{failed[1]}: hunk {number} ({hunk.header}) {cause}"
-    first = complaint.splitlines()[0].removeprefix("error: ")
-    return first.replace("No such file or directory", "there is no such file in the base").replace(
-        "in working directory", "in the base"
-    )
+    if failed := re.search(r"patch failed: (.+):(\d+)", complaint):
+        path, start = failed[1], int(failed[2])
+        hunks = [hunk for diff in kept if path in diff.paths for hunk in diff.hunks]
+        for number, hunk in enumerate(hunks, 1):
+            if hunk.old_start == start:
+                applied = _is_applied(hunk, before.files.get(path, b""))
+                cause = "is already applied" if applied else "does not match the file"
+                return f"{path}: hunk {number} ({hunk.header}) {cause}"
+    first = complaint.partition("\n")[0].removeprefix("error: ")
+    first = first.replace("No such file or directory", "there is no such file in the base")
+    return first.replace("in working directory", "in the base")
+
+
+def _is_applied(hunk: Hunk, original: bytes) -> bool:
+    result = "".join(f"\n{line[1:]}" for line in hunk.lines if line[0] in " +").replace("\r", "")
+    text = original.decode(errors="replace").replace("\r", "")
+    return bool(result) and f"{result}\n" in f"\n{text}\n"

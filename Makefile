@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+JUDGEFARM := $(BIN)/judgefarm
+
+.PHONY: setup selftest audit test lint check check-full stability bench lock
+
+setup: .venv/ready
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "judgefarm needs Python 3.11 or later; name one with: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
+	  command='apt-get update && apt-get install -y --no-install-recommends python3-venv'; \
+	  if [ "$$(id -u)" = 0 ]; then sh -c "$$command"; \
+	  else echo "Python's venv module is missing. Run: sudo sh -c '$$command'" >&2; exit 3; fi; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+.venv/ready: .venv/installed
+	$(JUDGEFARM) doctor --fix
+	@touch $@
+
+# Options go in ARGS, as in: make audit ARGS="assignee --fresh"
+selftest audit: setup
+	$(JUDGEFARM) $@ $(ARGS)
+
+test: setup
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy farm judges benchmarks
+	$(BIN)/lint-imports
+
+check: lint test
+	$(JUDGEFARM) selftest --fresh
+	$(JUDGEFARM) audit --fresh --shard 1/3
+
+check-full: lint test
+	$(JUDGEFARM) selftest --fresh
+	$(JUDGEFARM) audit --fresh
+
+bench: setup
+	$(BIN)/python benchmarks/warm_vs_cold.py $(ARGS)
+
+stability: setup
+	$(BIN)/python benchmarks/stability.py $(ARGS)
+
+lock:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt

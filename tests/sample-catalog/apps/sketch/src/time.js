@@ -1,0 +1,3 @@
+export function timeOfDay(date) {
+  return date.toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" });
+}

@@ -1,0 +1,119 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from judgefarm import SetupError
+from judgefarm.catalog.cases import selftest_cases
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.judging.job import Job, failed, passed
+from judgefarm.model.tree import Tree
+from judgefarm.model.verdict import Environment, key_of
+from judgefarm.store.database import open_database
+from judgefarm.store.schema import metadata
+from judgefarm.store.store import Store
+from support import SAMPLE, TASK
+
+HERE = Environment(browser="b", node="n", playwright="p", system="s", architecture="a", mode="warm")
+
+
+class Ledger:
+    def __init__(self, store):
+        self.store = store
+        self.submission = next(selftest_cases(Catalog([SAMPLE]).task(TASK)))
+        self.inputs = self.submission.case.inputs("engine")
+        self.key = key_of(self.inputs, HERE)
+        self.batch = store.add_batch("judge", HERE, [self.submission], [self.key])
+
+    def add(self, attempt, outcome):
+        case = self.submission.case
+        places = {"content": Path(), "evidence": Path(), "node_modules": None}
+        job = Job(
+            case=case, attempt=attempt, inputs=self.inputs, environment=HERE, trace=False, **places
+        )
+        verdict = (
+            job.error("killed", "gone")
+            if outcome == "error"
+            else job.conclude([passed("applies"), failed(outcome, "a", attempt)])
+        )
+        self.store.add_attempt(self.batch, 0, verdict)
+        return self.store.standing(self.key)
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    with closing(Store(tmp_path / "100% a store?")) as store:
+        yield Ledger(store)
+
+
+def test_the_first_verdict_that_is_no_error_stands(ledger):
+    assert ledger.add("1", "error").verdict is None
+    assert ledger.add("2", "builds").verdict.attempt == "2"
+    ledger.add("3", "error")
+    standing = ledger.add("4", "builds")
+    assert (standing.verdict.attempt, standing.unstable) == ("2", False)
+
+
+def test_another_first_failure_makes_the_key_unstable(ledger):
+    ledger.add("1", "builds")
+    standing = ledger.add("2", "page_loads")
+    assert (standing.verdict.attempt, standing.unstable) == ("1", True)
+
+
+def test_a_second_delivery_changes_nothing(ledger):
+    ledger.add("1", "builds")
+    assert not ledger.add("1", "page_loads").unstable
+    assert ledger.store.count_attempts() == 1
+
+
+@pytest.mark.parametrize(
+    "statement", ["DELETE FROM attempts", "UPDATE attempts SET status = 'pass'"]
+)
+def test_verdicts_are_only_ever_added(ledger, statement):
+    ledger.add("1", "builds")
+    with (
+        closing(sqlite3.connect(ledger.store.folder / "store.db")) as database,
+        pytest.raises(sqlite3.IntegrityError),
+    ):
+        database.execute(statement)
+
+
+def test_the_migrations_lead_to_the_schema(tmp_path):
+    with open_database(tmp_path / "store.db").connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_newer_store_is_refused_and_left_alone(ledger):
+    with closing(sqlite3.connect(ledger.store.folder / "store.db")) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(SetupError, match=r"newer judgefarm.*9999"):
+        Store(ledger.store.folder)
+
+
+def test_a_file_that_is_no_database(tmp_path):
+    (tmp_path / "store.db").write_text("hello" * 100)
+    with pytest.raises(SetupError, match="not a database"):
+        Store(tmp_path)
+
+
+def test_damaged_content_is_noticed_and_mended(tmp_path):
+    tree = Tree({"a": b"right"})
+    Store(tmp_path).add_tree(tree)
+    next(p for p in tmp_path.glob("content/*/*") if p.read_bytes() == b"right").write_text("wrong")
+    store = Store(tmp_path)
+    with pytest.raises(SetupError, match="damaged"):
+        store.content.tree(tree.digest)
+    store.add_tree(tree)
+    assert store.content.tree(tree.digest) == tree
+
+
+def test_several_processes_create_and_share_one_store(tmp_path):
+    script = f"import judgefarm as j; j.Client(store={str(tmp_path)!r}).judge_many(('double-submit', 'x') for _ in 'a'); c = j.Client(store={str(tmp_path)!r}); [c.judge('double-submit', 'x', fresh=True) for _ in range(10)]"
+    processes = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(3)]
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    assert 31 <= Store(tmp_path).count_attempts() <= 33

@@ -1,0 +1,77 @@
+import asyncio
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+
+import psutil
+import pytest
+
+import judgefarm
+from support import REFERENCE, SAMPLE, TASK, alive, solution, wait_until, with_argument
+
+ENDLESS = solution("for (;;);")
+
+
+def pages():
+    return with_argument(psutil.Process().children(recursive=True), "--type=renderer")
+
+
+def test_one_call_stores_its_verdict_and_leaves_no_process(tmp_path):
+    before = set(psutil.Process().children(recursive=True))
+    verdicts = [
+        judgefarm.judge(TASK, REFERENCE, store=tmp_path, catalogs=[SAMPLE]) for _ in range(2)
+    ]
+    assert [(verdict.status, verdict.cached) for verdict in verdicts] == [
+        ("pass", False),
+        ("pass", True),
+    ]
+    assert not alive(set(psutil.Process().children(recursive=True)) - before)
+
+
+def test_many_come_back_in_order_and_equal_ones_are_judged_once(client):
+    sources = [REFERENCE, "", REFERENCE.read_text(), REFERENCE.read_bytes(), str(REFERENCE)]
+    verdicts = client.judge_many((TASK, source) for source in sources)
+    assert [verdict.first_failed for verdict in verdicts] == [
+        None,
+        "mark_under_pointer",
+        None,
+        None,
+        "applies",
+    ]
+    assert len({verdict.attempt for verdict in verdicts}) == 3
+
+
+def test_async_calls_can_be_cancelled(client):
+    async def main():
+        endless = asyncio.create_task(client.judge_async(TASK, ENDLESS))
+        await asyncio.to_thread(
+            wait_until, lambda: any(sum(page.cpu_times()[:2]) > 1 for page in alive(pages()))
+        )
+        endless.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await endless
+        return await asyncio.gather(
+            client.judge_async(TASK, REFERENCE, fresh=True), client.judge_many_async([(TASK, "")])
+        )
+
+    passing, (failing,) = asyncio.run(main())
+    assert (passing.status, failing.status) == ("pass", "fail")
+
+
+def test_cancel_ends_a_plain_call_and_no_store_outlasts_the_client():
+    with (
+        judgefarm.Client(store=None, catalogs=[SAMPLE], jobs=1) as client,
+        ThreadPoolExecutor() as threads,
+    ):
+        before = set(pages())
+        call = threads.submit(client.judge_many, [(TASK, ENDLESS), (TASK, REFERENCE)])
+        wait_until(lambda: set(pages()) - before)
+        client.cancel()
+        assert isinstance(call.exception(), CancelledError)
+        screenshot = client.judge(TASK, "").evidence["screenshot"]
+        assert screenshot.exists()
+    assert not screenshot.exists()
+
+
+def test_tasks_and_bad_input(client):
+    assert {TASK, "double-submit"} <= {task.id for task in judgefarm.tasks(catalogs=[SAMPLE])}
+    with pytest.raises(judgefarm.InputError, match="Did you mean"):
+        client.judge("mark-the-spat", "")
