@@ -1,4 +1,3 @@
-# ruff: noqa: N999 (the folder is loaded by path, under another name)
 """The mock API of Team Tasks."""
 
 from starlette.types import Receive, Scope, Send

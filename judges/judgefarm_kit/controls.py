@@ -23,6 +23,8 @@ ITEM = (
     "xpath=ancestor-or-self::*[self::li or self::tr or self::article"
     " or @role='listitem' or @role='row' or @role='article'][1]"
 )
+VALUE = """e => e.matches("input, textarea") ? e.value
+  : e.matches("select") ? e.selectedOptions[0]?.label ?? "" : e.innerText"""
 WORDS = "e => (e.innerText ?? e.textContent).replace(/\\s+/g, ' ').trim()"
 
 
@@ -189,7 +191,7 @@ class Control(Scope):
 
     def value(self) -> str:
         """What a field displays; for a select, the chosen option's text."""
-        return str(self.read("e => e.selectedOptions?.[0]?.label ?? e.value ?? e.innerText"))
+        return str(self.read(VALUE))
 
     def checked(self) -> bool:
         return bool(self.read("e => e.checked ?? (e.ariaChecked ?? e.ariaPressed) === 'true'"))

@@ -62,18 +62,20 @@ class Pointer:
         at: Point | None = None,
         whole: bool = False,
         eyes_only: bool = False,
+        scroll: bool = True,
     ) -> Target:
         """Bring a control into view and find a point on it, or raise `Unmet` with the obstacle."""
         wanted = f"a person can {'see' if eyes_only else 'reach'} {'all of ' * whole}{control}"
-        options = {"at": at and list(at), "whole": whole, "eyesOnly": eyes_only}
+        wanted += "" if scroll else " without scrolling"
+        options = {"at": at and list(at), "whole": whole, "eyesOnly": eyes_only, "scroll": scroll}
         if control._host is not None:
-            self.reach(control._host, eyes_only=eyes_only)
+            self.reach(control._host, eyes_only=eyes_only, scroll=scroll)
         view = self._scroll_to(control, options)
         # A row often shows its buttons only under the pointer.
         if view.get("faint") and view.get("point"):
             self._hover(self._on_page(control, view["point"]))
             view = self._scroll_to(control, options)
-        elif (view.get("missing") or view["faint"]) and control._parent is not None:
+        elif (view.get("missing") or view["faint"]) and control._parent is not None and scroll:
             with suppress(Unmet):
                 self._hover(self.reach(control._parent, eyes_only=True).point)
                 view = self._scroll_to(control, options)

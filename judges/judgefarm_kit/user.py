@@ -29,6 +29,8 @@ DRAG_STEPS = 4
 MOST_TAB_STOPS = 300
 DOWNLOAD_WAIT_S = 30
 OPTIONS = "e => e.localName === 'select' ? [...e.options].map(o => [o.label, o.disabled]) : null"
+# What Chrome says of an address that is not the app's own, or that has no page.
+REFUSED = "MULTIPLE_CONTENT_LENGTH|TUNNEL_CONNECTION_FAILED|HTTP_RESPONSE_CODE_FAILURE"
 CHOICE_ROLES = ("option", "menuitemradio", "menuitemcheckbox", "menuitem", "radio", "button")
 
 
@@ -109,13 +111,16 @@ class User(Scope):
 
     # Looking
 
-    def see(self, control: Control, *, whole: bool = False) -> None:
+    def see(self, control: Control, *, whole: bool = False, scroll: bool = True) -> None:
         """Scroll until the control is in view and nothing opaque hides it, or fail."""
-        self._reach(control, whole=whole, eyes_only=True)
+        self._reach(control, whole=whole, scroll=scroll, eyes_only=True)
 
-    def reach(self, control: Control, *, whole: bool = False) -> None:
-        """Scroll until a click would land on the control, or fail. With `whole`, all over it."""
-        self._reach(control, whole=whole)
+    def reach(self, control: Control, *, whole: bool = False, scroll: bool = True) -> None:
+        """Scroll until a click would land on the control, or fail.
+
+        With `whole`, that must hold all over it; with `scroll=False`, where it is now.
+        """
+        self._reach(control, whole=whole, scroll=scroll)
 
     def can_reach(self, control: Control, *, whole: bool = False) -> bool:
         try:
@@ -350,6 +355,8 @@ class User(Scope):
             else:
                 go(page)
         except Error as error:
+            if re.search(REFUSED, error.message):
+                raise Unmet("a page of the app", error.message.partition("\n")[0]) from error
             # The page may send the browser elsewhere while it loads.
             if not re.search("ERR_ABORTED|interrupted by|context was destroyed", error.message):
                 raise

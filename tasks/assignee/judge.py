@@ -8,10 +8,6 @@ SAVE = "PATCH /api/tasks/*"
 PICKER = re.compile(r"^\s*assignee\b", re.IGNORECASE)
 FILTER = re.compile(r"^\s*filter by assignee\b", re.IGNORECASE)
 FIELD_TEXT = "e => e.selectedOptions?.[0]?.label ?? (e.value || e.placeholder || '')"
-IN_VIEW = """e => {
-  const { x, y, width, height } = e.getBoundingClientRect();
-  return e.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-}"""
 LOOK = """e => [e.parentElement, e, ...e.querySelectorAll("*")]
   .flatMap(part => [null, "::before", "::after"].map(pseudo => getComputedStyle(part, pseudo)))
   .map(style => [style.background, style.outline, style.border, style.boxShadow]).join()"""
@@ -36,8 +32,7 @@ def shows(user: User, name: str) -> None:
 
 
 def in_view(user: User, name: str) -> None:
-    option = options(user).containing(name)
-    expect(lambda: option.read(IN_VIEW), f'the option "{name}" is in view').to_be_true()
+    user.see(options(user).containing(name), scroll=False)
 
 
 def stored(api: Api, member_id: int | None) -> None:

@@ -35,11 +35,7 @@ def open_whole_menu(user: User, index: int) -> None:
     button = row_button(user, index)
     user.press(button)
     for name in ENTRIES:
-        entry = user.role("menuitem", name)
-        expect(entry.shown, f'"{name}" shows in the menu of {button}').to_be_true()
-        top = round(entry.box().top)
-        user.reach(entry, whole=True)
-        expect(top - round(entry.box().top), f'pixels scrolled to get to "{name}"').to_equal(0)
+        user.reach(user.role("menuitem", name), whole=True, scroll=False)
     expect_near(user, button)
 
 
@@ -115,12 +111,9 @@ def small_windows(user: User) -> None:
 @checkpoint
 def controls_stay(user: User) -> None:
     """The filters and "New task" are still in view at the end of the list."""
-    last = row_button(user, -1)
-    user.reach(last)
-    top = round(last.box().top)
+    user.reach(row_button(user, -1))
     for label in ("Search tasks", "New task"):
-        user.reach(user.field(label), whole=True)
-        expect(round(last.box().top) - top, f'pixels scrolled back to "{label}"').to_equal(0)
+        user.reach(user.field(label), whole=True, scroll=False)
 
 
 @checkpoint

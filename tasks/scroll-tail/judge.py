@@ -12,8 +12,6 @@ def scroll_to_end(user: User, title: str) -> Control:
     row = user.item(title)
     user.wheel(FAR)
     user.reach(row, whole=True)
-    box = row.box()
-    user.hover(row, at=(box.width / 2, box.height - 4))
     return row
 
 
@@ -52,12 +50,9 @@ def controls_stay(user: User) -> None:
     """The filters and "New task" are still in view at the end of the list."""
     for window in (NARROW, LARGE):
         user.resize(*window)
-        row = scroll_to_end(user, LAST)
-        top = round(row.box().top)
+        scroll_to_end(user, LAST)
         for label in ("Search tasks", "Sort by", "New task"):
-            user.reach(user.field(label), whole=True)
-            moved = round(row.box().top) - top
-            expect(moved, f'pixels scrolled back to get to "{label}" at {window}').to_equal(0)
+            user.reach(user.field(label), whole=True, scroll=False)
 
 
 @checkpoint

@@ -1,17 +1,9 @@
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
 SHORT, MEDIUM, NARROW = (1280, 420), (1100, 580), (360, 560)
 FAR = 5000
 TOAST_SECONDS = 5
 FIELDS = ("Workspace name", "Contact email", "Description", "Default priority", "Default column")
-
-
-def reach_all_of(user: User, control: Control) -> None:
-    """A bar takes an edge first, and `whole` samples only the inner part."""
-    user.reach(control, whole=True)
-    box = control.box()
-    for y in (3, box.height - 3):
-        user.hover(control, at=(box.width / 2, y))
 
 
 def expect_stored(user: User, api: Api, name: str) -> None:
@@ -22,7 +14,7 @@ def expect_stored(user: User, api: Api, name: str) -> None:
 
 def rename(user: User, api: Api, name: str) -> None:
     user.type(user.field("Workspace name"), name)
-    reach_all_of(user, user.button("Save"))
+    user.reach(user.button("Save"), whole=True)
     user.press(user.button("Save"))
     expect_stored(user, api, name)
 
@@ -53,26 +45,21 @@ def fields_in_reach(user: User) -> None:
     """Every field can be scrolled clear of the bar."""
     for window in (NARROW, SHORT):
         user.resize(*window)
-        for label in FIELDS[:-1]:
+        for label in FIELDS:
             user.reach(user.field(label), whole=True)
         user.reach(user.checkbox("Send a weekly digest"), whole=True)
-        reach_all_of(user, user.field(FIELDS[-1]))
 
 
 @checkpoint
 def bar_stays(user: User) -> None:
     """The bar is in view and uncovered at both ends of the form."""
-    name = user.field("Workspace name")
-    user.type(name, "Fir")
+    user.type(user.field("Workspace name"), "Fir")
     for window in (SHORT, MEDIUM, NARROW):
         user.resize(*window)
         for turn in (-FAR, FAR):
             user.wheel(turn)
-            top = round(name.box().top)
-            user.reach(user.button("Discard changes"), whole=True)
-            user.see(user.text("Last changed"), whole=True)
-            moved = top - round(name.box().top)
-            expect(moved, f"pixels scrolled to get to the bar at {window}").to_equal(0)
+            user.reach(user.button("Discard changes"), whole=True, scroll=False)
+            user.see(user.text("Last changed"), whole=True, scroll=False)
 
 
 @checkpoint

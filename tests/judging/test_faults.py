@@ -3,8 +3,10 @@
 import shutil
 import signal
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from support import REFERENCE, TASK, alive, solution, wait_until, with_argument
@@ -60,9 +62,9 @@ def test_a_killed_process_is_restarted_and_its_case_judged_again(cli, victim):
     command = cli.start("selftest", TASK, "-j", "1")
     wait_until(waiting.exists)
     before = cli.processes()
-    victims = with_argument(before, victim)
-    for process in victims if victim == "--type=renderer" else victims[:1]:
-        process.kill()
+    for process in with_argument(before, victim):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     gate.unlink()
     out, err = command.communicate()
     assert command.returncode == 0, out + err
@@ -199,7 +201,7 @@ def test_a_machine_whose_date_is_a_year_later_sees_the_same_page(cli):
         cli, "e => [String(new Date), e.innerText.match(/\\w+ \\d+, .*/g)]"
     )
     today = measure({})
-    cli.program = ["faketime", "--exclude-monotonic", "+1 year", *cli.program]
+    cli.program = ["faketime", "-m", "+1 year", *cli.program]
     assert "Mar 11 2026" in today
     assert measure({"TZ": "Pacific/Auckland", "LANG": "de_DE.UTF-8"}) == today
 

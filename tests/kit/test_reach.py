@@ -234,3 +234,18 @@ def test_only_what_a_person_can_get_to_see_is_shown(world, html, shown):
 def test_a_control_has_no_truth_value(world):
     with pytest.raises(TypeError, match="shown"):
         bool(world.user.button("Go"))
+
+
+def test_whole_notices_a_covered_edge(world):
+    bar = "<div style='position: fixed; inset: 44px 0 0; background: red'></div>"
+    user = world.open(GO.format("height: 40px") + bar)
+    assert user.can_reach(user.button("Go"))
+    assert not user.can_reach(user.button("Go"), whole=True)
+
+
+def test_a_judge_can_forbid_scrolling(world):
+    user = world.open(TALL + BUTTON)
+    with pytest.raises(Unmet, match="without scrolling; observed it lies outside the window"):
+        user.reach(user.button("Go"), scroll=False)
+    user.reach(user.button("Go"))
+    user.see(user.button("Go"), whole=True, scroll=False)

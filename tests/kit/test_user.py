@@ -296,3 +296,12 @@ def test_another_person_in_another_time_zone(world):
 def test_acting_before_opening_is_the_judges_fault(world):
     with pytest.raises(RuntimeError, match="open"):
         world.user.press(world.user.button("Go"))
+
+
+@pytest.mark.parametrize("address", ["http://example.test/", "https://example.test/"])
+def test_leaving_the_app_is_the_pages_fault(world, address):
+    user = world.open(f"<a href={address}>Away</a>")
+    user.press(user.link("Away"))
+    assert not user.link("Away").shown()
+    with pytest.raises(Unmet, match="a page of the app"):
+        user.open(address)

@@ -30,8 +30,8 @@ def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | 
     git(folder, "init", "--quiet", "--initial-branch=main")
     git(folder, "add", "--all", "--force")
     git(folder, "commit", "--quiet", "--message=Initial commit", variables=IDENTITY)
-    with (folder / ".git/info/exclude").open("a") as exclude:
-        exclude.write("node_modules\n")
+    # `serve` links the dependencies in, and a pattern with a closing slash misses a link.
+    Tree({".git/info/exclude": b"node_modules\n"}).write(folder)
     if solution:
         for path in solution.deleted:
             (folder / path).unlink()

@@ -54,7 +54,7 @@ class Chrome:
     def __init__(self, playwright: Playwright, path: Path, *, headed: bool) -> None:
         before = set(descendants(os.getpid()))
         self._browser = _launch(playwright, path, headed)
-        self._roots = [each for each in descendants(os.getpid()) if each not in before]
+        self._started = [each for each in descendants(os.getpid()) if each not in before]
         self._crashed = False
         self._limits = Limits()
         self._watching = threading.Event()
@@ -101,15 +101,11 @@ class Chrome:
         """Every call to Playwright then raises, even one that waits on a page that spins."""
         self._crashed = True
         self._watching.set()
-        kill(self._processes())
-
-    def _processes(self) -> list[psutil.Process]:
-        root = self._roots[0]
-        return [*self._roots, *(descendants(root.pid) if root.is_running() else ())]
+        kill([*self._started, *self._renderers()])
 
     def _renderers(self) -> set[psutil.Process]:
         found = set()
-        for process in self._processes():
+        for process in descendants(os.getpid()):
             with suppress(psutil.Error):
                 if "--type=renderer" in " ".join(process.cmdline()):
                     found.add(process)

@@ -2,6 +2,7 @@
 
 const FAINT = 0.1;
 const OPAQUE = 0.85;
+const EDGE = 2.5;
 const SMALLEST_WINDOW = 24;
 const PSEUDOS = ["::before", "::after"];
 const SAMPLES = [0.5, 0.3, 0.7, 0.1, 0.9].flatMap((x) => [0.5, 0.2, 0.8].map((y) => [x, y]));
@@ -225,7 +226,7 @@ function obstaclesAt(element, points, panes, eyesOnly) {
   const hidden = hiders(element, points);
   return points.map((point, index) => {
     const cut = panes.find((each) => !holds(clipOf(each), point));
-    if (cut?.element === root()) return "it lies outside the window, and the wheel does not help";
+    if (cut?.element === root()) return "it lies outside the window";
     if (cut) return `it is cut off by ${describe(cut.element)}`;
     const hit = elementAt(point);
     if (!eyesOnly && !takesClick(element, hit)) return `a click on it lands on ${describe(hit)}`;
@@ -251,7 +252,12 @@ function inspect(element, { at, whole, eyesOnly }) {
     ? [{ x: box.left + at[0], y: box.top + at[1] }]
     : SAMPLES.map(([x, y]) => ({ x: left + x * (right - left), y: top + y * (bottom - top) }));
 
-  if (!whole && !obstaclesAt(element, points.slice(0, 1), panes, eyesOnly)[0]) {
+  if (whole) {
+    // A bar takes an edge first. The corners are left out, since they are often round.
+    const { x, y } = points[0];
+    points.push({ x, y: top + EDGE }, { x, y: bottom - EDGE });
+    points.push({ x: left + EDGE, y }, { x: right - EDGE, y });
+  } else if (!obstaclesAt(element, points.slice(0, 1), panes, eyesOnly)[0]) {
     return { point: points[0] };
   }
   const obstacles = obstaclesAt(element, points, panes, eyesOnly);
@@ -322,7 +328,7 @@ function aim(elements, options) {
   }
   if (!views.length) return { missing: true };
   const { handle, ...best } = views.sort((a, b) => rank(a) - rank(b))[0];
-  if (best.point) return best;
+  if (best.point || !options.scroll) return best;
   const turn = views.values().map((view) => nextTurn(view.handle, options)).find(Boolean);
   const { x, y } = boxOf(handle);
   return { ...best, turn, place: [x, y] };

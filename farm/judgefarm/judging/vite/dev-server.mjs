@@ -28,7 +28,10 @@ export async function startDevServer(vite, config) {
   async function compile(url) {
     if (seen.has(url) || /node_modules|^\/@/.test(url)) return;
     seen.add(url);
-    await client.transformRequest(url);
+    const { code } = await client.transformRequest(url);
+    // Plain JavaScript is passed on unparsed.
+    const [mistake] = /\.m?js$/.test(url) ? vite.parseSync(url, code).errors : [];
+    if (mistake) throw new Error(`${url.slice(1)}: ${mistake.message}`);
     const { importedModules } = await client.moduleGraph.getModuleByUrl(url);
     const scripts = [...importedModules].filter((each) => each.id && each.type !== "asset");
     await Promise.all(scripts.map((each) => compile(each.url)));
