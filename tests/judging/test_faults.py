@@ -212,7 +212,9 @@ def test_a_machine_with_other_fonts_lays_out_the_same_page(cli):
     )
     (cli.folder / "fonts.conf").write_text(
         f"""<fontconfig><dir>/usr/share/fonts</dir><cachedir>{cli.folder}</cachedir>
-        <selectfont><rejectfont><glob>*</glob></rejectfont><acceptfont><glob>*Mono*</glob></acceptfont></selectfont>
+        <match><edit name="family" mode="prepend" binding="same"><string>Liberation Mono</string></edit></match>
         <match target="font"><edit name="hintstyle"><const>hintfull</const></edit></match></fontconfig>"""
     )
-    assert measure({"FONTCONFIG_FILE": str(cli.folder / "fonts.conf")}) == measure({})
+    usual = measure({})
+    assert usual.count(",") > 30
+    assert measure({"FONTCONFIG_FILE": str(cli.folder / "fonts.conf")}) == usual

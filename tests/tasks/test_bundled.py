@@ -56,7 +56,8 @@ def test_a_task_is_complete(task):
     assert all(task.judge.checkpoints.values())
     assert bool(task.judge.probes) == task.is_qa
     assert not re.search(
-        r"sleep\(|testid|className|querySelector", task.judge.tree.files["judge.py"].decode()
+        r"sleep\(|testid|className|classList|querySelector(?!All\(.\*.\))",
+        task.judge.tree.files["judge.py"].decode(),
     )
 
 

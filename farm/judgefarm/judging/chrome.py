@@ -47,7 +47,15 @@ def _launch(playwright: Playwright, path: Path, headed: bool) -> Browser:
 
 def try_launch(path: Path) -> None:
     with sync_playwright() as playwright:
-        _launch(playwright, path, headed=False).close()
+        page = _launch(playwright, path, headed=False).new_page()
+        try:
+            page.set_content("<button>Text</button>")
+            page.screenshot()
+        except Error as error:
+            raise SetupError(
+                f"The browser {path} starts but cannot show a page. If this machine has no "
+                "fonts, install one, such as fonts-liberation."
+            ) from error
 
 
 class Chrome:

@@ -47,8 +47,17 @@ function describe(element) {
 const root = () => document.scrollingElement ?? document.documentElement;
 const htmlOverflows = () => css(document.documentElement).overflow === "visible";
 
+const measured = new Map();
+
 /** The window of a box or of the viewport: where it shows content, and how it may scroll. */
 function pane(element) {
+  // One look measures the same few panes many times, and nothing moves until it has ended.
+  if (!measured.size) Promise.resolve().then(() => measured.clear());
+  if (!measured.has(element)) measured.set(element, measure(element));
+  return measured.get(element);
+}
+
+function measure(element) {
   const isViewport = element === root();
   const style = css(isViewport && htmlOverflows() ? (document.body ?? element) : element);
   const outer = element.getBoundingClientRect();
