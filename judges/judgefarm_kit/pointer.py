@@ -50,9 +50,9 @@ class Pointer:
 
     def turn_wheel(self, point: Point, dx: float, dy: float) -> None:
         self.move(point)
+        script = "([x, y, dx, dy]) => window.__judgefarm?.expectScroll({ x, y }, dx, dy)"
+        self._window.current.page.evaluate(script, [*point, dx, dy])
         self.mouse.wheel(dx, dy)
-        # The compositor scrolls first, and the page learns of it in its next frame.
-        self._await_frame()
         self._stage.settle(min(GLANCE_MS, self._stage.settle_ms))
 
     def reach(
@@ -109,6 +109,7 @@ class Pointer:
                     break
                 self.turn_wheel(self._on_page(control, turn), turn["dx"], turn["dy"])
                 before, view = view, look(align)
+                # Inside a frame, settling does not know that a scroll is coming.
                 for _ in range(MOST_FRAMES_FOR_A_TURN):
                     if view != before:
                         break

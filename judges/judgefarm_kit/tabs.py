@@ -11,8 +11,8 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, Dialog, Download, Error, Page
 
-PAGE_SCRIPTS = ("work.js", "time.js", "sight.js")
-PAGE_EXPORTS = "run, track, frame, aim, isShown, isDisabled"
+PAGE_SCRIPTS = ("work.js", "time.js", "sight.js", "aim.js", "wheel.js")
+PAGE_EXPORTS = "run, track, frame, aim, expectScroll, isShown, isDisabled"
 
 
 @cache

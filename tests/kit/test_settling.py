@@ -97,6 +97,12 @@ def test_settling_waits_for_the_pages_work(world, work):
     assert world.said() == "done"
 
 
+def test_work_that_itself_waits_for_a_request_does_not_hang(world):
+    feed = "async start(stream) { await post('a'); stream.close() }"
+    pressed(world, f"await new Response(new ReadableStream({{ {feed} }})).text(); say('done')")
+    assert world.said() == "done"
+
+
 def test_a_toast_that_css_times_follows_page_time(world):
     style = "<style>@keyframes life { to { opacity: .9 } } p { animation: life 5s }</style>"
     user = pressed(

@@ -23,8 +23,8 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
         raise Refused("it holds no unified diff; make one with `git diff` or `diff -ruN`")
     removed, added = localise(patch, base.files)
 
-    ignored = [f"{path} (the diff lacks its content: use diff -N)" for path in added]
-    ignored += [path for path in removed if not is_editable(path, editable)]
+    ignored = [path for path in (*added, *removed) if not is_editable(path, editable)]
+    ignored += [f"{p} (the diff lacks its content: use diff -N)" for p in added if p not in ignored]
     removed = [path for path in removed if is_editable(path, editable)]
     kept: list[FileDiff] = []
     for diff in patch.files:

@@ -12,25 +12,29 @@ const shadowRoots = new Set();
 const signals = { posted: 0, changed: true, leaving: false, downloads: 0, dropped: [] };
 let requestCount = 0;
 
-/** Registers a piece of work and returns the function that ends it. */
-function begin() {
+/**
+ * Registers a piece of work and returns the function that ends it. Work may itself wait for page
+ * time, as a lazy module with a top-level `await` does, so none is waited for without end.
+ */
+function begin(patience = 10 * PATIENCE_MS) {
   const done = Promise.withResolvers();
-  work.add(done.promise);
-  return () => {
+  const end = () => {
+    real.clearTimeout(timer);
     work.delete(done.promise);
     done.resolve();
   };
+  const timer = real.setTimeout(end, patience);
+  work.add(done.promise);
+  return end;
 }
 
-function track(promise) {
-  const end = begin();
-  return promise.finally(end);
+function track(promise, patience) {
+  return promise.finally(begin(patience));
 }
 
 function trackUntil(target, events, patience) {
-  const end = begin();
+  const end = begin(patience);
   for (const event of events) target.addEventListener(event, end, { once: true });
-  if (patience) real.setTimeout(end, patience);
   return target;
 }
 
@@ -64,7 +68,7 @@ const isOwn = (url) => new URL(url, document.baseURI).href.startsWith(`${origin}
 
 wrap(window, ["fetch"], async (send, _, [input, init]) => {
   // Chrome lets a second GET of one address wait for the first, unless neither uses the cache.
-  const request = new Request(input, { ...init, cache: "no-store" });
+  const request = new Request(new Request(input, init), { cache: "no-store" });
   if (!isOwn(request.url) || request.mode === "no-cors") return track(send(request));
   const { id, end } = beginRequest();
   request.headers.set(REQUEST_HEADER, id);
@@ -125,13 +129,12 @@ wrap(IDBFactory.prototype, ["open", "deleteDatabase"], (call) =>
 wrap(IDBDatabase.prototype, ["transaction"], (call) => trackUntil(call(), ["complete", "abort"]));
 wrap(Document.prototype, ["startViewTransition"], (call) => {
   const transition = call();
-  const end = begin();
+  const end = begin(PATIENCE_MS);
   transition.ready.then(end, end);
-  real.setTimeout(end, PATIENCE_MS);
   return transition;
 });
 
-// These may never be answered, so they get a bounded wait in wall time.
+// These may never be answered, so they get a shorter wait.
 wrap(Worker.prototype, ["postMessage"], (call, worker) => {
   call();
   trackUntil(worker, ["message", "error"], 3 * PATIENCE_MS);
@@ -140,11 +143,7 @@ wrap(History.prototype, ["back", "forward", "go"], (call) => {
   call();
   trackUntil(window, ["popstate", "beforeunload"], PATIENCE_MS);
 });
-wrap(ReadableStreamDefaultReader.prototype, ["read"], (call) => {
-  const end = begin();
-  real.setTimeout(end, PATIENCE_MS);
-  return call().finally(end);
-});
+wrap(ReadableStreamDefaultReader.prototype, ["read"], (call) => track(call(), PATIENCE_MS));
 
 // With these, React's development build records every render for a profiler that nobody reads.
 delete console.createTask;
