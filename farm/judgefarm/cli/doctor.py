@@ -33,7 +33,7 @@ def doctor(
     catalog = Catalog(catalogs or ())
     checks: dict[str, Callable[[], str]] = {
         "git": lambda: git(Path(), "--version").decode().strip().removeprefix("git version "),
-        "node": node_version,
+        "node": partial(node_version, fix=fix),
         "browser": partial(_browser, fix),
         **{name: partial(_app, catalog, name, fix) for name in catalog.app_names},
         "tasks": lambda: count(len([task.base for task in catalog.select()]), "task"),
@@ -60,6 +60,7 @@ def _browser(fix: bool) -> str:
     # Importing Playwright is slow, and no other command needs it in this process.
     from judgefarm.judging.chrome import try_launch
 
+    node_version()
     browser = find_browser(download=False, fix=fix)
     try_launch(browser.path)
     return f"{browser.build}, {browser.path}" + (f"; {browser.note}" if browser.note else "")

@@ -16,8 +16,8 @@ from filelock import FileLock
 
 from judgefarm.model.errors import SetupError
 from judgefarm.toolchain.cache import cache_folder
-from judgefarm.toolchain.node import DRIVER, NODE
-from judgefarm.toolchain.packages import chromium_commands, run_or_advise
+from judgefarm.toolchain.node import DRIVER, NODE, node_version
+from judgefarm.toolchain.packages import install, run_or_advise
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +66,8 @@ class _Pinned:
 
     def download(self) -> None:
         """Try once. A failure is written down, so that later commands do not wait for it again."""
+        # A Node that does not run is no reason to give the download up for good.
+        node_version()
         with FileLock(self.failure.with_suffix(".lock")):
             if self.find():
                 return
@@ -127,7 +129,8 @@ def find_browser(*, headed: bool = False, download: bool = True, fix: bool = Fal
     if pinned.failure.exists():
         why = f"{pinned.title} could not be downloaded ({pinned.failure.read_text()})"
     if not _installed(headed):
-        run_or_advise(chromium_commands(headed), f"{why}, and no Chromium is installed.", run=fix)
+        what = "Chromium" if headed else "Chromium's headless shell"
+        install(what, f"{why}, CHROME_PATH is not set, and no Chromium is installed.", run=fix)
     if not (path := _installed(headed)):
         raise SetupError(f"{why}, and no Chromium is on PATH. Set CHROME_PATH to one.")
     return _identify(path, why)

@@ -6,18 +6,23 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from judgefarm.model.errors import SetupError
+from judgefarm.toolchain.packages import install
 
 DRIVER = Path(str(distribution("playwright").locate_file("playwright/driver")))
 NODE = DRIVER / "node"
 
 
-def node_version() -> str:
+def node_version(*, fix: bool = False) -> str:
     try:
-        return subprocess.check_output([NODE, "--version"], text=True).strip().removeprefix("v")
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SetupError(
-            f"Playwright's Node does not run ({error}). Reinstall playwright."
-        ) from error
+        done = subprocess.run([NODE, "--version"], capture_output=True, text=True, check=False)
+    except OSError as error:
+        raise SetupError(f"{NODE} does not run: {error.strerror}. Reinstall playwright.") from error
+    if "libatomic" in done.stderr:
+        install("libatomic", "Node needs the library libatomic.", run=fix)
+        return node_version()
+    if done.returncode:
+        raise SetupError(f"Node does not run: {done.stderr.strip()}")
+    return done.stdout.strip().removeprefix("v")
 
 
 def node_environment() -> dict[str, str]:

@@ -10,25 +10,37 @@ from judgefarm.model.errors import SetupError
 
 log = logging.getLogger(__name__)
 
+INSTALLERS = {
+    "apt-get": [["apt-get", "update"], ["apt-get", "install", "-y", "--no-install-recommends"]],
+    "dnf": [["dnf", "install", "-y"]],
+    "pacman": [["pacman", "-S", "--noconfirm"]],
+}
+PACKAGES = {
+    "Chromium": {
+        "apt-get": "chromium fonts-liberation",
+        "dnf": "chromium liberation-sans-fonts",
+        "pacman": "chromium ttf-liberation",
+    },
+    "Chromium's headless shell": {
+        "apt-get": "chromium-headless-shell fonts-liberation",
+        "dnf": "chromium liberation-sans-fonts",
+        "pacman": "chromium ttf-liberation",
+    },
+    "libatomic": {"apt-get": "libatomic1", "dnf": "libatomic", "pacman": "gcc-libs"},
+}
 
-def chromium_commands(headed: bool) -> list[list[str]]:
-    """How this system installs a Chromium and a font. Empty if we do not know."""
-    if shutil.which("apt-get"):
-        package = "chromium" if headed else "chromium-headless-shell"
-        install = ["apt-get", "install", "-y", "--no-install-recommends"]
-        return [["apt-get", "update"], [*install, package, "fonts-liberation"]]
-    if shutil.which("dnf"):
-        return [["dnf", "install", "-y", "chromium", "liberation-sans-fonts"]]
-    if shutil.which("pacman"):
-        return [["pacman", "-S", "--noconfirm", "chromium", "ttf-liberation"]]
-    return []
+
+def install(what: str, problem: str, *, run: bool) -> None:
+    """Get one of `PACKAGES` through this system's package manager."""
+    if not (installer := next(filter(shutil.which, INSTALLERS), None)):
+        raise SetupError(f"{problem} Install {what}.")
+    *first, last = INSTALLERS[installer]
+    run_or_advise([*first, last + PACKAGES[what][installer].split()], problem, run=run)
 
 
 def run_or_advise(commands: list[list[str]], problem: str, *, run: bool) -> None:
     """Run the commands if asked to and root; otherwise raise an error that spells them out."""
     is_root = os.geteuid() == 0
-    if not commands:
-        raise SetupError(f"{problem} Install Chrome or Chromium, or set CHROME_PATH.")
     line = " && ".join(("" if is_root else "sudo ") + shlex.join(each) for each in commands)
     if not (run and is_root):
         raise SetupError(f"{problem} Run:\n  {line}")
