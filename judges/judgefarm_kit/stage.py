@@ -60,6 +60,7 @@ class Stage:
         self.console: list[str] = []
         self.last_used: Window | None = None
         self._new_context = new_context
+        self._storm = False
 
     def open_window(self, **options: Any) -> Window:
         self.windows.append(Window(self._new_context(options), self.clock.now, self._log))
@@ -81,7 +82,9 @@ class Stage:
         """
         end = self.clock.now + (self.settle_ms if ms is None else ms)
         answered: list[str] = []
-        answers = rounds = 0
+        # A storm that outlasted the last settling gets no new allowance.
+        answers, self._storm = (FREE_REQUESTS + 1) * self._storm, False
+        rounds = 0
         for tab in self._tabs():
             tab.navigations = 0
         while True:
@@ -98,7 +101,7 @@ class Stage:
                 "acted": acted,
             }
             if answers > FREE_REQUESTS:
-                orders |= {"until": self.clock.now, "blocked": True, "paint": False}
+                orders |= {"until": self.clock.now, "blocked": True}
             results = [self._run(frame, orders) for frame in frames]
             states = [state for state in results if state]
             answered, acted = [], False
@@ -113,6 +116,7 @@ class Stage:
                 answers += 1
                 if answers > FREE_REQUESTS:
                     if self.clock.now >= end:
+                        self._storm = True
                         return
                     self.clock.now = min(end, self.clock.now + REQUEST_COST_MS)
                 self.traffic.answer(exchange)

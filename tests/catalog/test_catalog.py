@@ -3,8 +3,10 @@ import codecs
 import pytest
 
 from judgefarm import InputError
-from judgefarm.catalog.cases import selftest_cases
+from judgefarm.catalog.cases import candidate_case, selftest_cases
 from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.patches import make_patch
+from judgefarm.model.tree import Tree
 from support import TASK
 
 TOML = f"tasks/{TASK}/task.toml"
@@ -122,3 +124,22 @@ def test_suites(cli):
     suite.write_text("\ndouble-sumbit")
     with pytest.raises(InputError, match=r"line 2.*Did you mean 'double-submit'"):
         Catalog([cli.catalog]).select(suite="mine")
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("Where:", "\x1b[1mWhere:\x1b[0m").encode(),
+        lambda text: make_patch(Tree(), Tree({"REPORT.md": text.encode()})),
+    ],
+)
+def test_a_report_is_the_same_candidate_however_it_was_saved(save):
+    task = Catalog().task("qa-header-shadow")
+    text = "Where: the café’s filters\nWhat: they take no clicks\n"
+    plain, saved = (
+        candidate_case(task, content, "-", lambda _: None).case
+        for content in (text.encode(), save(text))
+    )
+    assert saved == plain and plain.candidate.refusal is None

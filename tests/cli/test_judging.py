@@ -192,3 +192,13 @@ def test_tasks(cli):
     shown = cli.run("tasks", TASK).stdout
     assert "A click leaves ink where it landed." in shown and "Only changes to `src`" in shown
     assert "double-submit" in cli.run("tasks").stdout
+
+
+def test_a_broken_set_up_is_told_once(cli):
+    out = cli.run("selftest", TASK, env={"CHROME_PATH": "/nowhere"}, status=3).stdout
+    assert out.count("CHROME_PATH") == 1 and "2 cases: 2 with an error" in out
+
+
+def test_a_terminal_that_knows_only_ascii(cli):
+    out = cli.run("tasks", "attachment-upload", env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "Uploading\\u2026" in out

@@ -61,6 +61,21 @@ def test_a_page_that_never_rests_still_settles(world, forever):
     assert world.clock.now - start == 2080
 
 
+def test_a_storm_of_requests_is_paced_by_page_time_and_starves_no_other(world):
+    user = world.open(
+        "<script>(async () => { for (;;) await fetch('/api/notes') })()</script><input aria-label=Note onchange='post(value)'>"
+    )
+    before, start = len(world.api.requests("GET /api/notes")), world.clock.now
+    user.type(user.field("Note"), "hello")
+    user.keys("Tab")
+    assert world.notes() == ["hello"]
+    assert (
+        40
+        <= len(world.api.requests("GET /api/notes")) - before
+        <= (world.clock.now - start) / 50 + 1
+    )
+
+
 def test_polling_is_counted_exactly(world):
     user = world.open("<script>setInterval(() => fetch('/api/notes'), 2000)</script>")
     user.wait(59)

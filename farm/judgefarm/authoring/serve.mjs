@@ -10,7 +10,6 @@ const proxy = apiUrl ? { "/api": { target: apiUrl, changeOrigin: false } } : {};
 const server = await createServer({
   cacheDir,
   clearScreen: false,
-  configLoader: "runner",
   server: { host: "127.0.0.1", port: Number(port), strictPort: true, open: false, proxy },
 });
 server.config.server.fs.allow.push(installed.slice(0, installed.indexOf("/node_modules/")));

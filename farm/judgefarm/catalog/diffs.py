@@ -8,7 +8,7 @@ import codecs
 import re
 from dataclasses import dataclass, field
 
-from judgefarm.catalog.text import as_utf8
+from judgefarm.catalog.text import COLOUR, as_utf8
 
 HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -20,7 +20,6 @@ BINARY_NOTE = re.compile(r"(?:Binary f|F)iles (.+) and (.+) differ")
 BINARY_LINE = re.compile(r"(?:literal|delta) \d+|[A-Za-z][!-~]{5,65}|")
 ONLY_IN = re.compile(r"Only in (.+?): (.+)")
 EPOCH = re.compile(r"1970-01-01|1969-12-31|Jan +1 .*1970|Dec 31 .*1969")
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
 FIRST_HEADER = re.compile(r"^([ \t]*)(?:diff -.*|--- \S.*\n[ \t]*\+\+\+ \S.*)$", re.MULTILINE)
 
 
@@ -65,7 +64,8 @@ def parse(content: bytes) -> Patch:
 
 def _clean(content: bytes) -> list[str]:
     text = as_utf8(content).decode(errors="surrogateescape")
-    if re.search(r"^\x1b\[[\d;]*m(diff|---) ", text, re.MULTILINE):
+    # No line of a diff starts with an escape code, unless the diff was coloured.
+    if re.search(r"^\x1b\[", text, re.MULTILINE):
         text = COLOUR.sub("", text)
     if "\n" not in text:
         text = text.replace("\r", "\n")

@@ -1,11 +1,13 @@
 """Reads text as editors, shells and other systems save it."""
 
 import codecs
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from judgefarm.model.errors import InputError
 
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -35,13 +37,13 @@ def as_utf8(content: bytes) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """Text with LF line ends. What is not Unicode is read as Windows-1252."""
+    """Text with LF line ends and no colour codes. What is not Unicode is read as Windows-1252."""
     content = as_utf8(content)
     try:
         text = content.decode()
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_bytes(path: Path) -> bytes:

@@ -1,5 +1,6 @@
 """The `judgefarm` command, and the exit status of what stops it."""
 
+import io
 import logging
 import signal
 import sys
@@ -54,6 +55,9 @@ def main() -> None:
     log = logging.getLogger("judgefarm")
     log.setLevel(logging.INFO)
     log.addHandler(_Notices())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A page's text must not end the command where the terminal cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="judgefarm")

@@ -93,10 +93,16 @@ def print_batch(batch: BatchResult, seconds: float) -> None:
         out.print(Text.assemble((f"{mark:<7}", style), plain(line)))
         if trace := case.verdict.evidence.get("trace"):
             _print_field("trace", near(trace))
-    for case in batch.cases:
+    problems: dict[object, list[CaseResult]] = {}
+    for position, case in enumerate(batch.cases):
         if case.exit_status:
-            out.print(plain(f"\n{case.task} {case.candidate}: {case.summary}"), style="bold")
-            _print_details(case.verdict)
+            # A broken set-up is told once, however many cases it stops.
+            shared = case.verdict.fault in ("setup", "task")
+            problems.setdefault(case.verdict.reason if shared else position, []).append(case)
+    for case, *others in problems.values():
+        more = f" and {count(len(others), 'other case')}" * bool(others)
+        out.print(plain(f"\n{case.task} {case.candidate}{more}: {case.summary}"), style="bold")
+        _print_details(case.verdict)
     tallies = {
         "as expected": sum(case.exit_status == 0 for case in batch.cases),
         "not as expected": sum(case.exit_status == 1 for case in batch.cases),

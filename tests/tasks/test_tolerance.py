@@ -1,0 +1,13 @@
+"""A judge accepts what its ticket leaves open."""
+
+from judgefarm.catalog.catalog import Catalog
+from support import solution
+
+FORMAT = "src/lib/format.ts"
+
+
+def test_another_date_format_passes(client):
+    source = Catalog().task("sticky-save").base.files[FORMAT].decode()
+    assert '"en-US"' in source
+    patch = solution(files={FORMAT: source.replace('"en-US"', '"sv-SE"')}, task="sticky-save")
+    assert client.judge("sticky-save", patch).status == "pass"
