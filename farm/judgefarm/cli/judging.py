@@ -45,7 +45,7 @@ def judge(
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
-    """Judge one candidate, and name the first checkpoint that it fails."""
+    """Judge a candidate, and name the first checkpoint that fails."""
     folder = Catalog(catalogs or ()).task(task)
     if not candidate:
         raise InputError("CANDIDATE is empty. Give a file, a folder or -.")
@@ -102,7 +102,7 @@ selftest = _batch_command(
     "selftest", selftest_cases, "Check that each task's seed fails and its reference passes."
 )
 audit = _batch_command(
-    "audit", audit_cases, "Check that correct variants pass, and wrong ones fail where they say."
+    "audit", audit_cases, "Check that each variant passes, or fails where it says."
 )
 
 

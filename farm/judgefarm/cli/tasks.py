@@ -15,7 +15,7 @@ def tasks(
     as_json: o.Json = False,
     catalogs: o.Catalogs = None,
 ) -> None:
-    """List tasks, or show the prompts, checkpoints and variants of those named."""
+    """List tasks, or show their prompts, checkpoints and variants."""
     folders = Catalog(catalogs or ()).select(ids or (), suite)
     if as_json:
         print_json([folder.summary.model_dump(mode="json") for folder in folders])

@@ -90,7 +90,10 @@ def new(
     ] = None,
     catalogs: o.Catalogs = None,
 ) -> None:
-    """Start a working task in the last --catalog, or here; or record a workspace in one."""
+    """Start a working task, or record a workspace in one.
+
+    The task lies in the last --catalog, or else in ./tasks.
+    """
     check_name(task)
     if (at or why) and not variant:
         raise InputError("--at and --why describe a variant; add --variant NAME DIR.")
