@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 import time
@@ -15,7 +14,7 @@ from urllib.parse import urljoin
 from playwright.sync_api import Error, Frame, Locator, Page
 
 from judgefarm_kit.controls import Control, Name, Scope, _named, _whole
-from judgefarm_kit.files import File
+from judgefarm_kit.files import File, on_disk
 from judgefarm_kit.pointer import Point, Pointer, Target
 from judgefarm_kit.stage import Stage
 from judgefarm_kit.tabs import Window
@@ -283,7 +282,7 @@ class User(Scope):
         if len(files) > 1 and not picker.multiple:
             raise Unmet("a file picker for several files", "it takes only one")
         # Real paths, unlike Playwright's buffers, send no `change` for the same file twice.
-        paths = [str(self._on_disk(file)) for file in files]
+        paths = [str(on_disk(file, self._stage.scratch)) for file in files]
         tab.cdp.send("DOM.setFileInputFiles", {"files": paths, "backendNodeId": picker.input_id})
         self._settle()
 
@@ -402,15 +401,6 @@ class User(Scope):
         # An option's name often holds more than its text, such as an avatar's initials.
         choices = [self.role(role).containing(name) for role in CHOICE_ROLES]
         return next((choice for choice in choices if self.can_reach(choice)), self.text(name))
-
-    def _on_disk(self, file: File | Path) -> Path:
-        if isinstance(file, Path):
-            return file.resolve(strict=True)
-        path = self._stage.scratch / hashlib.sha256(file.content).hexdigest()[:16] / file.name
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(file.content)
-        return path
 
 
 def _platform_key(key: str) -> str:

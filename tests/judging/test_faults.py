@@ -2,8 +2,10 @@
 
 import shutil
 import signal
+import sqlite3
+import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -218,3 +220,51 @@ def test_a_machine_with_other_fonts_lays_out_the_same_page(cli):
     usual = measure({})
     assert usual.count(",") > 30
     assert measure({"FONTCONFIG_FILE": str(cli.folder / "fonts.conf")}) == usual
+
+
+def in_namespaces(cli, setup):
+    """Run commands with a network and mounts of their own, after a shell line has arranged them."""
+    prefix = ["unshare", "--map-root-user", "--net", "--mount", "sh", "-c"]
+    prefix += [f'ip link set lo up && {setup} && exec "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*prefix, "true"], check=False).returncode:
+        pytest.skip("this user cannot make namespaces, or iproute2 is not installed")
+    cli.program = [*prefix, *cli.program]
+
+
+def test_a_request_that_chrome_drops_when_the_network_changes_is_no_fail(cli):
+    in_namespaces(
+        cli,
+        "ip link add name near type veth peer name far && ip link set near up && ip link set far up",
+    )
+    cli.run("new", "roam", "--app", "team-tasks", "--catalog", cli.catalog)
+    (cli.catalog / "tasks/roam/judge.py").write_text(
+        """import os, time
+from judgefarm_kit import checkpoint, expect
+
+@checkpoint
+def page_loads(user, api):
+    user.open("/")
+    body = user.element("body")
+    with api.hold("GET /api/tasks"):
+        # Chrome drops only the requests that are still waiting for a connection.
+        body.read("() => { window.lost = 0; for (let n = 0; n < 9; n++) fetch(`/api/tasks?${n}`).catch(() => lost++) }")
+        user.wait(0.1)
+        if os.system("ip address add 192.0.2.1/24 dev near") == 0:
+            time.sleep(3)
+    expect(body.read("() => lost"), "lost requests").to_equal(0)
+"""
+    )
+    cli.edit("tasks/roam/task.toml", "notice_shown", "page_loads")
+    verdict = cli.json("judge", "roam", "-")
+    assert verdict["status"] == "pass"
+    with closing(sqlite3.connect(cli.folder / ".judgefarm/store.db")) as database:
+        first = database.execute("select record from attempts order by number").fetchone()[0]
+    assert "network changed" in first
+
+
+def test_a_full_disk_is_an_error(cli):
+    small = cli.folder / "small"
+    small.mkdir()
+    in_namespaces(cli, f"mount -t tmpfs -o size=24m none {small}")
+    verdict = cli.json("judge", TASK, REFERENCE, env={"TMPDIR": str(small)}, status=3)
+    assert verdict["reason"] == f"The disk that holds {small} is full."

@@ -15,12 +15,12 @@ from judgefarm.judging.checkpoints import run_checkpoints
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.evidence import save_evidence, save_traces
 from judgefarm.judging.job import Job, failed, passed
-from judgefarm.judging.loading import load_judge, load_package
+from judgefarm.judging.loading import load_judge, load_stored
 from judgefarm.judging.mock_api import PREFIX, MockApi
 from judgefarm.judging.proxy import ORIGIN, Proxy
 from judgefarm.judging.sites import Bundle, DevServer
 from judgefarm.model.errors import SetupError
-from judgefarm.model.task import REPORT
+from judgefarm.model.task import BUILT_IN, REPORT
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult
 from judgefarm.store.content import Content
@@ -54,7 +54,7 @@ class Attempt:
         bundler.start(workspace)
         with ExitStack() as cleanup:
             if case.mock_api:
-                package = load_package(content.tree(case.mock_api), self._scratch)
+                package = load_stored(content, case.mock_api, self._scratch)
                 self._mock_api = MockApi(package, self._settings.scenario, self._clock)
             stage, proxy = self._set_stage(chrome, cleanup)
             user = User(stage, stage.open_window())
@@ -78,9 +78,8 @@ class Attempt:
                 stage.traffic.raise_crash()
             finally:
                 self.checkpoints_s = time.monotonic() - began
-                if [r.status for r in self.results[2:]] != ["pass"] * len(
-                    self._settings.checkpoints
-                ):
+                met = sum(result.status == "pass" for result in self.results)
+                if met < len(BUILT_IN) + len(self._settings.checkpoints):
                     save_evidence(self._job.evidence, stage, self._start, proxy.refused)
                 if self._job.trace:
                     save_traces(self._job.evidence, stage)

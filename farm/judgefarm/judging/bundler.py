@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -81,9 +82,7 @@ class Bundler:
             raise Unmet("a workspace that builds", problem)
         if self._cold:
             return DevServer(answer["port"])
-        libraries = Tree.read(Path(answer["libraries"])) if answer["libraries"] else Tree()
-        served = Tree({f"@libraries/{path}": content for path, content in libraries.files.items()})
-        return Bundle(Tree.read(self._folder / "bundle").changed(served))
+        return Bundle(Tree.read(self._folder / "bundle").changed(_libraries(answer["libraries"])))
 
     def close(self) -> None:
         self._process.kill()
@@ -107,3 +106,10 @@ class Bundler:
             raise Killed(f"the bundler ended with status {self._process.wait()}")
         answer: dict[str, Any] = json.loads(line)
         return answer
+
+
+@lru_cache(maxsize=2)
+def _libraries(folder: str | None) -> Tree:
+    """The folder is named after what it holds, and never changes."""
+    files = Tree.read(Path(folder)).files if folder else {}
+    return Tree({f"@libraries/{path}": content for path, content in files.items()})

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from playwright.sync_api import Browser, BrowserContext, Error, Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Error, Playwright, Request, sync_playwright
 
 from judgefarm.judging.processes import descendants, kill
 from judgefarm.model.case import Settings
@@ -68,6 +68,8 @@ class Chrome:
         self._watching = threading.Event()
         self._cpu_before: dict[psutil.Process, float] = {}
         self.breach: Unmet | None = None
+        self.disturbance: str | None = None
+        """What the machine did to the pages, after which nothing that they show counts."""
         threading.Thread(target=self._watch, name="limits", daemon=True).start()
 
     def new_context(self, settings: Settings, **options: Any) -> BrowserContext:
@@ -83,6 +85,7 @@ class Chrome:
         # The one deadline is kept outside the slot.
         context.set_default_timeout(0)
         context.on("page", lambda page: page.on("crash", lambda _: self.kill()))
+        context.on("requestfailed", self._request_failed)
         return context
 
     def is_healthy(self) -> bool:
@@ -110,6 +113,12 @@ class Chrome:
         self._crashed = True
         self._watching.set()
         kill([*self._started, *self._renderers()])
+
+    def _request_failed(self, request: Request) -> None:
+        # Chrome drops its connections, even over loopback, when a container starts or Wi-Fi roams.
+        if request.failure == "net::ERR_NETWORK_CHANGED":
+            self.disturbance = "the machine's network changed, and the browser dropped a request"
+            self.kill()
 
     def _renderers(self) -> set[psutil.Process]:
         found = set()

@@ -8,12 +8,18 @@ from pathlib import Path
 from types import ModuleType
 
 from judgefarm.model.tree import Tree
+from judgefarm.store.content import Content
 
 PREFIX = "judgefarm_tree_"
 
 
+def load_stored(content: Content, digest: str, scratch: Path) -> ModuleType:
+    """Read and loaded only the first time."""
+    return sys.modules.get(_name(digest)) or load_package(content.tree(digest), scratch)
+
+
 def load_package(tree: Tree, scratch: Path) -> ModuleType:
-    name = _name(tree)
+    name = _name(tree.digest)
     if name in sys.modules:
         return sys.modules[name]
     folder = scratch / name
@@ -39,7 +45,7 @@ def load_judge(tree: Tree, scratch: Path) -> ModuleType:
 
 
 def _forget(tree: Tree) -> None:
-    for name in [name for name in sys.modules if name.partition(".")[0] == _name(tree)]:
+    for name in [name for name in sys.modules if name.partition(".")[0] == _name(tree.digest)]:
         del sys.modules[name]
 
 
@@ -48,5 +54,5 @@ def is_loaded(file: str) -> bool:
     return f"/{PREFIX}" in file
 
 
-def _name(tree: Tree) -> str:
-    return f"{PREFIX}{tree.digest[:24]}"
+def _name(digest: str) -> str:
+    return f"{PREFIX}{digest[:24]}"

@@ -1,6 +1,9 @@
 """A slot from the inside: it keeps a browser and a bundler warm, and decides fail from error."""
 
+import errno
+import shutil
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import Playwright, sync_playwright
@@ -20,6 +23,7 @@ from judgefarm_kit import Unmet
 from judgefarm_kit.tabs import page_script
 
 MOST_BUNDLERS = 3
+LEAST_FREE_BYTES = 32 * 2**20
 
 
 class Slot:
@@ -60,8 +64,13 @@ class Slot:
         if chrome and not chrome.is_healthy():
             chrome.kill()
             self._chrome, breach = None, chrome.breach
-            problem = Killed("the browser was killed, or a page's process was")
-        if breach:
+            problem = Killed(
+                chrome.disturbance or "the browser was killed, or a page's process was"
+            )
+        if shutil.disk_usage(self._scratch).free < LEAST_FREE_BYTES:
+            # A browser that cannot write misbehaves in ways that look like the page's fault.
+            verdict = job.error("setup", f"The disk that holds {self._scratch.parent} is full.")
+        elif breach:
             verdict = _breached(job, attempt, breach)
         elif problem:
             verdict = _error(job, attempt, problem)
@@ -108,10 +117,13 @@ def _error(job: Job, attempt: Attempt, problem: Exception) -> Verdict:
         return job.error("setup", str(problem), attempt.results)
     if isinstance(problem, InputError):
         return job.error("task", str(problem), attempt.results)
-    job.evidence.mkdir(parents=True, exist_ok=True)
-    (job.evidence / "traceback.log").write_text(
-        "".join(traceback.format_exception(problem)), "utf-8", "replace"
-    )
+    if isinstance(problem, OSError) and problem.errno == errno.ENOSPC:
+        return job.error("setup", f"The disk that holds {job.evidence.parent} is full.")
+    with suppress(OSError):
+        job.evidence.mkdir(parents=True, exist_ok=True)
+        (job.evidence / "traceback.log").write_text(
+            "".join(traceback.format_exception(problem)), "utf-8", "replace"
+        )
     frames = traceback.extract_tb(problem.__traceback__)
     loaded = [frame for frame in frames if is_loaded(frame.filename)] or frames
     place = f"{Path(loaded[-1].filename).name}, line {loaded[-1].lineno}"
