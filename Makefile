@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 JUDGEFARM := $(BIN)/judgefarm
 
-.PHONY: setup selftest audit test lint check check-full stability bench lock
+.PHONY: setup selftest audit up down test lint check check-full stability bench lock
 
 setup: .venv/ready
 
@@ -22,6 +22,9 @@ setup: .venv/ready
 
 # Options go in ARGS, as in: make audit ARGS="assignee --fresh"
 selftest audit: setup
+	$(JUDGEFARM) $@ $(ARGS)
+
+up down: setup
 	$(JUDGEFARM) $@ $(ARGS)
 
 test: setup

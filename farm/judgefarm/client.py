@@ -12,8 +12,10 @@ from typing import Self
 
 from judgefarm.catalog.cases import candidate_case
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.dispatch.batch import Policy
+from judgefarm.dispatch.batch import Runner, Watcher
+from judgefarm.dispatch.choose import connect, farm_runner
 from judgefarm.dispatch.embedded import Embedded
+from judgefarm.model.case import Policy
 from judgefarm.model.errors import InputError
 from judgefarm.model.task import Task
 from judgefarm.model.verdict import Verdict
@@ -31,7 +33,8 @@ class Client:
     """Judges candidates on warm slots, until it is closed. Threads and tasks may share one.
 
     A candidate is a `Path` to a workspace, patch or report, or the text or bytes of a patch or
-    report. With `store=None`, nothing outlasts the client, evidence included.
+    report. With `store=None`, nothing outlasts the client, evidence included. With `farm`, the
+    address of a server, its workers judge; the token is `token` or `JUDGEFARM_TOKEN`.
     """
 
     def __init__(
@@ -40,13 +43,18 @@ class Client:
         store: Place | None = DEFAULT_STORE,
         catalogs: Sequence[Place] = (),
         jobs: int | None = None,
+        farm: str | None = None,
+        token: str | None = None,
     ) -> None:
         if jobs is not None and jobs < 1:
             raise InputError(f"jobs must be at least 1, not {jobs}.")
         self._catalog = _catalog(catalogs)
+        connection = connect(farm, token) if farm else None
         self._temporary = store is None
         self._store = Store(Path(tempfile.mkdtemp(prefix="judgefarm-") if store is None else store))
-        self._embedded = Embedded(self._store, jobs)
+        self._runner: Runner = (
+            farm_runner(self._store, connection) if connection else Embedded(self._store, jobs)
+        )
         self._threads = ThreadPoolExecutor(MOST_WAITING_CALLS)
         self._calls: set[threading.Event] = set()
         self._quiet = threading.Condition()
@@ -88,7 +96,7 @@ class Client:
             self.cancel()
             self._quiet.wait_for(lambda: not self._calls)
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._embedded.close()
+        self._runner.close()
         self._store.close()
         if self._temporary:
             shutil.rmtree(self._store.folder, ignore_errors=True)
@@ -115,7 +123,7 @@ class Client:
                 name = str(content) if isinstance(content, Path) else "-"
                 folder = self._catalog.task(task)
                 submissions.append(candidate_case(folder, content, name, self._store.content.find))
-            batch = self._embedded.run("judge", submissions, Policy(fresh=fresh), cancelled)
+            batch = self._runner.run("judge", submissions, Policy(fresh=fresh), Watcher(cancelled))
             return [case.verdict for case in batch.cases]
         finally:
             with self._quiet:

@@ -2,7 +2,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,7 +10,7 @@ from alembic.migration import MigrationContext
 from judgefarm import SetupError
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.job import Job, failed, passed
+from judgefarm.judging.job import Order, failed, passed
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, key_of
 from judgefarm.store.database import open_database
@@ -32,16 +31,13 @@ class Ledger:
 
     def add(self, attempt, outcome):
         case = self.submission.case
-        places = {"content": Path(), "evidence": Path(), "node_modules": None}
-        job = Job(
-            case=case, attempt=attempt, inputs=self.inputs, environment=HERE, trace=False, **places
-        )
+        job = Order(case=case, attempt=attempt, inputs=self.inputs, environment=HERE, trace=False)
         verdict = (
             job.error("killed", "gone")
             if outcome == "error"
             else job.conclude([passed("applies"), failed(outcome, "a", attempt)])
         )
-        self.store.add_attempt(self.batch, 0, verdict)
+        self.store.add_attempts(self.batch, [(0, verdict)])
         return self.store.standing(self.key)
 
 

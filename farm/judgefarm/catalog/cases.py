@@ -1,6 +1,6 @@
 """Makes cases: of a user's candidate, and of a task's own seed, reference and variants."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,11 @@ Read = Callable[[], tuple[Tree, Changes]]
 
 
 def candidate_case(
-    task: TaskFolder, source: Path | bytes, name: str, stored: Callable[[str], Tree | None]
+    task: TaskFolder,
+    source: Path | bytes,
+    name: str,
+    stored: Callable[[str], Tree | None],
+    labels: Mapping[str, str] | None = None,
 ) -> Submission:
     """`source` is a workspace, or a patch or report as a file or as bytes."""
 
@@ -39,7 +43,30 @@ def candidate_case(
         except Refused as refusal:
             return base, Changes(refusal=str(refusal).encode(errors="replace").decode())
 
-    return _case(task, name, read)
+    return _case(task, name, read, labels=labels)
+
+
+def renewed_case(task: TaskFolder, case: Case) -> Case:
+    """A stored candidate under today's judge, settings and mock API.
+
+    It keeps its base and the configuration that the base was built with: under another lock file,
+    a correct change could fail through no fault of its own.
+    """
+    mock_api = task.app.mock_api
+    return case.model_copy(
+        update={
+            "judge": task.judge.tree.digest,
+            "mock_api": mock_api.digest if mock_api else None,
+            "settings": _settings(task, None),
+            "expected": None,
+        }
+    )
+
+
+def renewed_submission(task: TaskFolder, case: Case, stored: Callable[[str], Tree]) -> Submission:
+    own = map(stored, (case.candidate.base, case.candidate.changes, case.app))
+    trees = (*own, task.judge.tree, task.app.mock_api)
+    return Submission(renewed_case(task, case), tuple(filter(None, trees)), task.app.name)
 
 
 def selftest_cases(task: TaskFolder) -> Iterator[Submission]:
@@ -72,6 +99,7 @@ def _case(
     read: Read,
     expected: Expected | None = None,
     probe: str | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> Submission:
     broken = None
     try:
@@ -92,18 +120,25 @@ def _case(
         judge=task.judge.tree.digest,
         app=app.configuration.digest,
         mock_api=app.mock_api.digest if app.mock_api else None,
-        settings=Settings(
-            scenario=task.file.judge_scenario,
-            viewport=task.file.judge_viewport,
-            limits=app.file.limits,
-            checkpoints=(probe,) if probe else tuple(task.judge.checkpoints),
-            scored_from=probe or task.file.seed_fails_at,
-        ),
+        settings=_settings(task, probe),
         expected=expected,
+        labels=dict(labels or {}),
+        ticket=task.ticket_digest,
+        probe=probe is not None,
         broken=broken,
     )
     trees = (base, changes.written, task.judge.tree, app.configuration, app.mock_api)
-    return Submission(case, tuple(tree for tree in trees if tree is not None))
+    return Submission(case, tuple(filter(None, trees)), app.name)
+
+
+def _settings(task: TaskFolder, probe: str | None) -> Settings:
+    return Settings(
+        scenario=task.file.judge_scenario,
+        viewport=task.file.judge_viewport,
+        limits=task.app.file.limits,
+        checkpoints=(probe,) if probe else tuple(task.judge.checkpoints),
+        scored_from=probe or task.file.seed_fails_at,
+    )
 
 
 def _read_file(path: Path) -> bytes:

@@ -13,6 +13,7 @@ from judgefarm.catalog.patches import apply_patch
 from judgefarm.catalog.text import read_bytes, read_text
 from judgefarm.catalog.toml import read_toml
 from judgefarm.model.errors import InputError, SetupError, suggest
+from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.task import REPORT, Task, TaskFile, Variant
 from judgefarm.model.tree import Tree
 
@@ -34,6 +35,7 @@ class TaskFolder:
         self.is_qa = self.file.kind == "qa"
         self.editable = (REPORT,) if self.is_qa else self.app.file.editable
         self.rounds = self._read_rounds()
+        self.ticket_digest = digest_of(canonical(self.rounds))
         self._check()
 
     @cached_property

@@ -12,9 +12,13 @@ from typer import Exit, Option
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.git import git
 from judgefarm.cli import options as o
-from judgefarm.cli.output import count, near, out, print_json
+from judgefarm.cli.output import near, out, print_json
+from judgefarm.dispatch.choose import connect
+from judgefarm.dispatch.farm.local import LocalFarm, compose_version
+from judgefarm.dispatch.farm.wire import release
 from judgefarm.dispatch.pool import usable_cores
 from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.words import count
 from judgefarm.store.store import Store
 from judgefarm.toolchain.browser import find_browser
 from judgefarm.toolchain.dependencies import install_dependencies, node_modules_of
@@ -26,10 +30,11 @@ def doctor(
         bool, Option("--fix", help="Install what is missing; system packages only as root.")
     ] = False,
     as_json: o.Json = False,
+    farm: o.Farm = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
-    """Check the browser, Node, git, the apps, the tasks and the store."""
+    """Check the browser, Node, git, the apps, the tasks, the store, Docker and the farm."""
     catalog = Catalog(catalogs or ())
     checks: dict[str, Callable[[], str]] = {
         "git": lambda: git(Path(), "--version").decode().strip().removeprefix("git version "),
@@ -39,6 +44,8 @@ def doctor(
         "tasks": lambda: count(len([task.base for task in catalog.select()]), "task"),
         "store": partial(_store, store),
         "slots": lambda: f"{usable_cores()}, one for each core",
+        "docker": _docker,
+        "farm": partial(_farm, farm),
     }
     findings = []
     for name, check in checks.items():
@@ -80,3 +87,31 @@ def _store(folder: Path) -> str:
         return f"{near(folder)} will be made on first use"
     with closing(Store(folder)) as store:
         return f"{near(folder)}, {count(store.count_attempts(), 'attempt')}"
+
+
+def _docker() -> str:
+    from judgefarm.dispatch.farm.engine import Engine
+
+    try:
+        with closing(Engine()) as engine:
+            return f"{engine.version}, Compose {compose_version()}"
+    except SetupError as error:
+        return f"needed only for `up` and `image`. {error}"
+
+
+def _farm(url: str | None) -> str:
+    state = LocalFarm().state()
+    if not (url := url or (state.url if state and state.is_up else None)):
+        return "none is up, so batches run on this machine's slots"
+    with closing(connect(url)) as connection:
+        try:
+            status = connection.status()
+        except SetupError as error:
+            if LocalFarm().owns(url):
+                raise SetupError(f"{error} Run `judgefarm up`, or `judgefarm down`.") from error
+            raise
+    if status.release != release():
+        raise SetupError(f"{url} runs judgefarm {status.release}, and this is {release()}.")
+    if status.problem:
+        raise SetupError(status.problem)
+    return f"{url}, {count(sum(worker.slots for worker in status.workers), 'slot')}"

@@ -1,38 +1,43 @@
-"""The commands that make cases and run them: judge, selftest and audit."""
+"""The commands that make cases and run them: judge, selftest, audit and rejudge."""
 
-import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
-from judgefarm.analysis.junit import to_junit
+from judgefarm.analysis import rejudging
+from judgefarm.analysis.changes import changes_report
 from judgefarm.catalog.cases import audit_cases, candidate_case, selftest_cases
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.changes import SIZE_LIMIT
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
-from judgefarm.cli.output import print_batch, print_json, print_verdict, progress
-from judgefarm.dispatch.batch import Policy
-from judgefarm.dispatch.embedded import Embedded
-from judgefarm.model.batch import BatchResult
+from judgefarm.cli.output import err, plain, print_batch, print_json, print_problems, print_verdict
+from judgefarm.cli.predictions import judge_predictions
+from judgefarm.cli.running import How, shard_of
 from judgefarm.model.case import Submission
 from judgefarm.model.errors import InputError
 from judgefarm.store.store import Store
 
 
 def judge(
-    task: o.TaskId,
+    task: Annotated[str | None, Argument(metavar="[TASK]", help="A task's id.")] = None,
     candidate: Annotated[
-        str,
+        str | None,
         Argument(
-            metavar="CANDIDATE", help="A patch, a workspace, a report, or - for standard input."
+            metavar="[CANDIDATE]", help="A patch, a workspace, a report, or - for standard input."
         ),
-    ],
+    ] = None,
+    predictions: Annotated[
+        str | None,
+        Option("--predictions", metavar="FILE", help="Judge each row of this SWE-bench file."),
+    ] = None,
+    suite: o.Suite = None,
+    shard: o.Shard = None,
     as_json: o.Json = False,
     junit: o.Junit = None,
     jobs: o.Jobs = None,
@@ -40,21 +45,31 @@ def judge(
     fresh: o.Fresh = False,
     cold: o.Cold = False,
     local: o.Local = False,
+    farm: o.Farm = None,
     trace: o.Trace = False,
     headed: o.Headed = False,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Judge a candidate, and name the first checkpoint that fails."""
-    folder = Catalog(catalogs or ()).task(task)
+    how = How(junit, jobs, repeat, fresh, cold, local, farm, trace, headed)
+    catalog = Catalog(catalogs or ())
+    if predictions is not None:
+        if task is not None:
+            raise InputError("Give TASK and CANDIDATE, or --predictions, not both.")
+        raise Exit(judge_predictions(predictions, catalog, suite, shard, store, how, as_json))
+    if task is None or candidate is None:
+        raise InputError("Give TASK and CANDIDATE, or --predictions FILE.")
+    if suite or shard:
+        raise InputError("--suite and --shard choose among --predictions.")
+    folder = catalog.task(task)
     if not candidate:
         raise InputError("CANDIDATE is empty. Give a file, a folder or -.")
     source = sys.stdin.buffer.read(SIZE_LIMIT + 1) if candidate == "-" else Path(candidate)
     name = candidate.encode(errors="replace").decode()
     with closing(Store(store)) as opened:
         submission = candidate_case(folder, source, name, opened.content.find)
-        policy = _policy(repeat, fresh, trace)
-        batch = _run("judge", [submission], opened, policy, jobs, cold, headed, junit)
+        batch = how.run("judge", [submission], opened)
     if as_json:
         print_json(batch.cases[0].verdict.model_dump(mode="json"))
     else:
@@ -76,18 +91,19 @@ def _batch_command(
         fresh: o.Fresh = False,
         cold: o.Cold = False,
         local: o.Local = False,
+        farm: o.Farm = None,
         trace: o.Trace = False,
         headed: o.Headed = False,
         store: o.StoreFolder = o.DEFAULT_STORE,
         catalogs: o.Catalogs = None,
     ) -> None:
         began = time.monotonic()
-        part = _shard(shard)
+        how = How(junit, jobs, repeat, fresh, cold, local, farm, trace, headed)
+        part = shard_of(shard)
         folders = Catalog(catalogs or ()).select(tasks or (), suite)
         submissions = [submission for folder in folders for submission in cases_of(folder)][part]
         with closing(Store(store)) as opened:
-            policy = _policy(repeat, fresh, trace)
-            batch = _run(name, submissions, opened, policy, jobs, cold, headed, junit)
+            batch = how.run(name, submissions, opened)
         if as_json:
             print_json(batch.model_dump(mode="json"))
         else:
@@ -106,45 +122,44 @@ audit = _batch_command(
 )
 
 
-def _policy(repeat: int | None, fresh: bool, trace: bool) -> Policy:
-    return Policy(repeat=repeat or 1, fresh=fresh or repeat is not None, trace=trace)
-
-
-def _shard(text: str | None) -> slice:
-    if text is None:
-        return slice(None)
-    parts = re.fullmatch(r"(\d+)/(\d+)", text)
-    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
-        raise InputError(f"--shard takes I/N, with I from 1 to N, such as 2/4; not {text!r}.")
-    return slice(int(parts[1]) - 1, None, int(parts[2]))
-
-
-def _run(
-    command: str,
-    submissions: Sequence[Submission],
-    store: Store,
-    policy: Policy,
-    jobs: int | None,
-    cold: bool,
-    headed: bool,
-    junit: Path | None,
-) -> BatchResult:
-    if junit:
-        # A path that cannot be written should stop the command before the batch, not after it.
-        _write(junit, b"")
-    with (
-        closing(Embedded(store, jobs, cold=cold, headed=headed)) as embedded,
-        progress(len(submissions), policy.repeat) as (on_result, on_attempt),
-    ):
-        batch = embedded.run(command, submissions, policy, None, on_result, on_attempt)
-    if junit:
-        _write(junit, to_junit(batch))
-    return batch
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+def rejudge(
+    batches: Annotated[
+        list[str] | None, Argument(metavar="[BATCH]...", help="Batch ids; all if none is given.")
+    ] = None,
+    everything: Annotated[
+        bool, Option("--all", help="Every candidate, as after a new engine or browser.")
+    ] = False,
+    suite: o.Suite = None,
+    as_json: o.Json = False,
+    junit: o.Junit = None,
+    jobs: o.Jobs = None,
+    repeat: o.Repeat = None,
+    fresh: o.Fresh = False,
+    cold: o.Cold = False,
+    local: o.Local = False,
+    farm: o.Farm = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Judge stored candidates with today's judges, and list what changed."""
+    how = How(junit, jobs, repeat, fresh, cold, local, farm)
+    catalog = Catalog(catalogs or ())
+    with closing(Store.existing(store)) as opened:
+        planned = rejudging.plan(opened, catalog, batches or (), suite, everything)
+        batch = how.run(rejudging.COMMAND, planned.submissions, opened)
+    compared = rejudging.compare(planned, batch, catalog)
+    ok = all(each.is_settled for each in compared)
+    if as_json:
+        print_json(
+            batch.model_dump(mode="json")
+            | {
+                "ok": ok,
+                "changes": [each.model_dump(mode="json") for each in compared if each.is_change],
+                "outdated": rejudging.outdated_tasks(compared),
+                "left_out": planned.left_out,
+            }
+        )
+    else:
+        print(plain(changes_report(planned, compared, batch.batch)))
+        print_problems([case for case in batch.cases if case.exit_status == 3], err)
+    raise Exit(0 if ok else 3)

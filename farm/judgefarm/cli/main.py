@@ -10,8 +10,11 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from judgefarm.cli.doctor import doctor
-from judgefarm.cli.judging import audit, judge, selftest
+from judgefarm.cli.judging import audit, judge, rejudge, selftest
 from judgefarm.cli.output import err, plain
+from judgefarm.cli.services import down, image, server, up, worker
+from judgefarm.cli.status import cancel, status
+from judgefarm.cli.stores import gc, import_
 from judgefarm.cli.tasks import tasks
 from judgefarm.cli.workspaces import checkout, new, serve
 from judgefarm.model.errors import InputError, SetupError
@@ -23,8 +26,11 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (doctor, tasks, checkout, serve, judge, selftest, audit, new):
-    app.command()(command)
+for command in (
+    *(doctor, tasks, checkout, serve, judge, selftest, audit, rejudge, new),
+    *(up, down, status, cancel, image, server, worker, import_, gc),
+):
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def _print_version(asked: bool) -> None:
@@ -48,7 +54,7 @@ def _root(
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        err.print(record.getMessage(), style="dim")
+        err.print(plain(self.format(record)), style="dim" if record.levelno <= logging.INFO else "")
 
 
 def main() -> None:

@@ -42,6 +42,15 @@ Fresh = Annotated[bool, Option("--fresh", help="Judge anew, whatever the store h
 Cold = Annotated[
     bool, Option("--cold", help="Start a dev server, API process and browser for each case.")
 ]
-Local = Annotated[bool, Option("--local", help="Judge on this machine's own slots.")]
+Local = Annotated[bool, Option("--local", help="Use no farm, even if one is up or named.")]
+Farm = Annotated[
+    str | None,
+    Option(
+        "--farm",
+        metavar="URL",
+        envvar="JUDGEFARM_FARM",
+        help="Go through this farm, with the token in JUDGEFARM_TOKEN.",
+    ),
+]
 Trace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwright trace.")]
 Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that you can watch.")]

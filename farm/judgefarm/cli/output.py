@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.text import Text
 
+from judgefarm.dispatch.batch import Watcher
 from judgefarm.model.batch import BatchResult, CaseResult
 from judgefarm.model.verdict import Verdict
+from judgefarm.model.words import count
 
 # Markup is off, since tickets, pages and patches supply much of the text.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -39,14 +41,20 @@ def near(path: Path) -> str:
     return str(path.resolve()) if relative.startswith("..") else relative
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """After an empty line; nothing if there are no rows."""
+    if not rows:
+        return
+    cells = [header, *([plain(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    out.print()
+    for row in cells:
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        out.print(line.rstrip(), style="dim" if row is header else None)
 
 
 @contextmanager
-def progress(
-    cases: int, repeat: int
-) -> Iterator[tuple[Callable[[CaseResult], None], Callable[[int], None]]]:
+def progress(cases: int, repeat: int) -> Iterator[Watcher]:
     """A bar on a terminal, and elsewhere a line for each case."""
     done = attempts = 0
     columns = ("judging", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
@@ -69,7 +77,7 @@ def progress(
             if not on_terminal and repeat > 1 and attempts // cases > rounds:
                 err.print(f"[round {attempts // cases}/{repeat}]")
 
-        yield on_result, on_attempt
+        yield Watcher(on_result=on_result, on_attempt=on_attempt)
 
 
 def print_verdict(case: CaseResult) -> None:
@@ -77,32 +85,46 @@ def print_verdict(case: CaseResult) -> None:
     for checkpoint in verdict.checkpoints:
         status = (f"{checkpoint.status:<8}", COLOURS[checkpoint.status])
         out.print(Text.assemble("  ", status, checkpoint.name))
-    took = "from the store" if verdict.cached else f"{verdict.duration_s:.1f} s"
+    time = "from the store" if verdict.cached else f"{verdict.duration_s:.1f} s"
     score = "" if verdict.score is None else f"score {verdict.score:.2f}, "
     style = f"bold {COLOURS['error' if case.unstable else verdict.status]}"
-    out.print(Text.assemble(f"\n{case.task}: ", (case.summary, style), f" ({score}{took})"))
-    _print_details(verdict)
+    out.print(Text.assemble(f"\n{case.task}: ", (case.summary, style), f" ({score}{time})"))
+    _print_details(out, verdict)
 
 
-def print_batch(batch: BatchResult, seconds: float) -> None:
-    task_width = max((len(case.task) for case in batch.cases), default=0)
-    name_width = max((len(case.candidate) for case in batch.cases), default=0)
-    for case in batch.cases:
+def print_cases(cases: Sequence[CaseResult]) -> None:
+    task_width = max((len(case.task) for case in cases), default=0)
+    name_width = max((len(case.candidate) for case in cases), default=0)
+    for case in cases:
         mark, style = MARKS[case.exit_status]
+        if case.expected is None and case.exit_status < 3:
+            mark, style = case.verdict.status, COLOURS[case.verdict.status]
         line = f"{case.task:<{task_width}}  {case.candidate:<{name_width}}  {case.summary}"
         out.print(Text.assemble((f"{mark:<7}", style), plain(line)))
         if trace := case.verdict.evidence.get("trace"):
-            _print_field("trace", near(trace))
+            _print_field(out, "trace", near(trace))
+
+
+def print_problems(cases: Sequence[CaseResult], console: Console) -> None:
     problems: dict[object, list[CaseResult]] = {}
-    for position, case in enumerate(batch.cases):
-        if case.exit_status:
-            # A broken set-up is told once, however many cases it stops.
-            shared = case.verdict.fault in ("setup", "task")
-            problems.setdefault(case.verdict.reason if shared else position, []).append(case)
+    for position, case in enumerate(cases):
+        # A broken set-up is told once, however many cases it stops.
+        shared = case.verdict.fault in ("setup", "task")
+        problems.setdefault(case.verdict.reason if shared else position, []).append(case)
     for case, *others in problems.values():
         more = f" and {count(len(others), 'other case')}" * bool(others)
-        out.print(plain(f"\n{case.task} {case.candidate}{more}: {case.summary}"), style="bold")
-        _print_details(case.verdict)
+        console.print(plain(f"\n{case.task} {case.candidate}{more}: {case.summary}"), style="bold")
+        _print_details(console, case.verdict)
+
+
+def took(batch: BatchResult, seconds: float) -> str:
+    reused = sum(case.verdict.cached for case in batch.cases)
+    return f"{seconds:.1f} s" + f", {reused} from the store" * (reused > 0)
+
+
+def print_batch(batch: BatchResult, seconds: float) -> None:
+    print_cases(batch.cases)
+    print_problems([case for case in batch.cases if case.exit_status], out)
     tallies = {
         "as expected": sum(case.exit_status == 0 for case in batch.cases),
         "not as expected": sum(case.exit_status == 1 for case in batch.cases),
@@ -110,27 +132,25 @@ def print_batch(batch: BatchResult, seconds: float) -> None:
         "unstable": sum(case.unstable for case in batch.cases),
     }
     parts = ", ".join(f"{number} {words}" for words, number in tallies.items() if number)
-    reused = sum(case.verdict.cached for case in batch.cases)
-    took = f"{seconds:.1f} s" + f", {reused} from the store" * (reused > 0)
     total = count(len(batch.cases), "case")
-    out.print(f"\n{total}: {parts or 'nothing to judge'} ({took})", style="bold")
+    out.print(f"\n{total}: {parts or 'nothing to judge'} ({took(batch, seconds)})", style="bold")
 
 
-def _print_details(verdict: Verdict) -> None:
+def _print_details(console: Console, verdict: Verdict) -> None:
     for checkpoint in verdict.checkpoints:
         if checkpoint.status == "fail":
-            _print_field("expected", checkpoint.expected or "")
-            _print_field("observed", checkpoint.observed or "")
+            _print_field(console, "expected", checkpoint.expected or "")
+            _print_field(console, "observed", checkpoint.observed or "")
     if verdict.status == "error":
-        _print_field("cause", verdict.reason or "")
+        _print_field(console, "cause", verdict.reason or "")
     if verdict.unstable:
-        _print_field("unstable", f"attempts at the key {verdict.key[:12]} disagree")
+        _print_field(console, "unstable", f"attempts at the key {verdict.key[:12]} disagree")
     if verdict.ignored:
-        _print_field("ignored", "\n".join(verdict.ignored))
+        _print_field(console, "ignored", "\n".join(verdict.ignored))
     for name, path in verdict.evidence.items():
-        _print_field(name, near(path))
+        _print_field(console, name, near(path))
 
 
-def _print_field(label: str, text: str) -> None:
+def _print_field(console: Console, label: str, text: str) -> None:
     body = plain(text).replace("\n", "\n" + " " * (LABEL_WIDTH + 2))
-    out.print(Text.assemble((f"  {label:<{LABEL_WIDTH}}", "dim"), body))
+    console.print(Text.assemble((f"  {label:<{LABEL_WIDTH}}", "dim"), body))

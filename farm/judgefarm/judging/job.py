@@ -12,6 +12,8 @@ from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult, Environment, Fault, Verdict, key_of
 
 LONGEST_TEXT = 2000
+# With less room than this for its scratch folder, a slot trusts nothing that it finds.
+LEAST_FREE_BYTES = 32 * 2**20
 
 
 @cache
@@ -39,17 +41,26 @@ def _fit(text: str) -> str:
     return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
 
 
-class Job(Record):
-    """One attempt at a case."""
+class Order(Record):
+    """One attempt at a case, wherever it is made."""
 
     case: Case
     attempt: str
     inputs: Inputs
     environment: Environment
-    content: Path
-    evidence: Path
-    node_modules: Path | None
     trace: bool
+
+    def foregone(self) -> Verdict | None:
+        """The verdict, if it takes no slot to reach it."""
+        if self.case.broken:
+            return self.error("task", self.case.broken)
+        if refusal := self.case.candidate.refusal:
+            expected = "a candidate that applies to the base"
+            return self.conclude([failed("applies", expected, refusal)])
+        return None
+
+    def at(self, content: Path, evidence: Path, node_modules: Path) -> "Job":
+        return Job(**dict(self), content=content, evidence=evidence, node_modules=node_modules)
 
     def conclude(self, results: Sequence[CheckpointResult]) -> Verdict:
         """The verdict for the checkpoints that ran: all of them, or up to a failure."""
@@ -65,9 +76,6 @@ class Job(Record):
                 "reason": failure and f"expected {failure.expected}; observed {failure.observed}",
             }
         )
-
-    def refuse(self, refusal: str) -> Verdict:
-        return self.conclude([failed("applies", "a candidate that applies to the base", refusal)])
 
     def error(self, fault: Fault, reason: str, results: Sequence[CheckpointResult] = ()) -> Verdict:
         met = [result for result in results if result.status == "pass"]
@@ -90,3 +98,11 @@ class Job(Record):
             attempt=self.attempt,
             ignored=self.case.candidate.ignored,
         )
+
+
+class Job(Order):
+    """An order, with the places on this machine that a slot needs for it."""
+
+    content: Path
+    evidence: Path
+    node_modules: Path

@@ -11,7 +11,7 @@ from playwright.sync_api import Playwright, sync_playwright
 from judgefarm.judging.attempt import Attempt
 from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.chrome import Chrome
-from judgefarm.judging.job import Job, engine_digest, failed
+from judgefarm.judging.job import LEAST_FREE_BYTES, Job, engine_digest, failed
 from judgefarm.judging.loading import is_loaded
 from judgefarm.judging.processes import Killed
 from judgefarm.model.errors import InputError, SetupError
@@ -23,7 +23,6 @@ from judgefarm_kit import Unmet
 from judgefarm_kit.tabs import page_script
 
 MOST_BUNDLERS = 3
-LEAST_FREE_BYTES = 32 * 2**20
 
 
 class Slot:
@@ -90,7 +89,6 @@ class Slot:
         app = job.case.app
         bundler = self._bundlers.pop(app, None)
         if bundler is None or not bundler.usable:
-            assert job.node_modules
             bundler = Bundler(
                 self._scratch / f"app-{app[:16]}",
                 self._toolchain.node,

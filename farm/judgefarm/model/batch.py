@@ -1,5 +1,6 @@
 """The results of a batch, and the exit status that they amount to."""
 
+from datetime import datetime
 from typing import Literal
 
 from judgefarm.model.record import Record
@@ -9,6 +10,7 @@ from judgefarm.model.verdict import Verdict
 class CaseResult(Record):
     task: str
     candidate: str
+    labels: dict[str, str] = {}
     expected: Literal["pass", "fail"] | None
     expected_at: str | None
     as_expected: bool | None
@@ -27,13 +29,13 @@ class CaseResult(Record):
     @property
     def summary(self) -> str:
         """The outcome in a few words, with what was expected if that differs."""
-        words = _outcome(self.verdict.status, self.verdict.first_failed)
+        words = outcome_words(self.verdict.status, self.verdict.first_failed)
         if self.expected and not self.as_expected:
-            words += f", expected {_outcome(self.expected, self.expected_at)}"
+            words += f", expected {outcome_words(self.expected, self.expected_at)}"
         return f"{words}, unstable" if self.unstable else words
 
 
-def _outcome(status: str, at: str | None) -> str:
+def outcome_words(status: str, at: str | None) -> str:
     return f"{status} at {at}" if at else status
 
 
@@ -45,3 +47,18 @@ class BatchResult(Record):
     @property
     def exit_status(self) -> int:
         return max((case.exit_status for case in self.cases), default=0)
+
+
+class StoredBatch(Record):
+    batch: str
+    command: str
+    created_at: datetime
+    cases: int
+    finished: bool
+
+
+class BadRow(Record):
+    """A row of a user's file that could not be made a case."""
+
+    line: int
+    problem: str

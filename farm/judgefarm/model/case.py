@@ -60,8 +60,17 @@ class Case(Record):
     settings: Settings
     expected: Expected | None = None
     labels: dict[str, str] = {}
+    ticket: str | None = None
+    """The hash of what the candidate's author was asked for. It cannot change the verdict."""
+    probe: bool = False
+    """Whether this tests a QA task's seed, and so is nobody's candidate."""
     broken: str | None = None
     """What is wrong with the task itself, which makes the verdict an `error`."""
+
+    @property
+    def trees(self) -> list[str]:
+        named = (self.candidate.base, self.candidate.changes, self.judge, self.app, self.mock_api)
+        return [digest for digest in named if digest]
 
     def inputs(self, engine: str) -> Inputs:
         return Inputs(
@@ -81,3 +90,18 @@ class Submission:
 
     case: Case
     trees: tuple[Tree, ...]
+    app_name: str
+
+    def tree(self, digest: str) -> Tree:
+        return next(tree for tree in self.trees if tree.digest == digest)
+
+
+@dataclass(frozen=True)
+class Policy:
+    repeat: int = 1
+    fresh: bool = False
+    trace: bool = False
+
+    @property
+    def reuses(self) -> bool:
+        return self.repeat == 1 and not self.fresh and not self.trace

@@ -35,6 +35,12 @@ class Tree:
     def digest(self) -> str:
         return digest_of(self.manifest)
 
+    @property
+    def blobs(self) -> dict[str, bytes]:
+        """All that stores it, by hash. The manifest is last: whoever has that has the rest."""
+        blobs = {digest: self.files[path] for path, digest in self.digests.items()}
+        return blobs | {self.digest: self.manifest}
+
     def changed(self, changes: Tree, deleted: Iterable[str] = ()) -> Tree:
         gone = set(deleted)
         return Tree({**{p: c for p, c in self.files.items() if p not in gone}, **changes.files})

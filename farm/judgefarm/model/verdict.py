@@ -21,6 +21,9 @@ class Environment(Record):
     image: str | None = None
     mode: Literal["warm", "cold"]
 
+    def in_image(self, image: str | None) -> "Environment":
+        return self.model_copy(update={"image": image})
+
 
 class CheckpointResult(Record):
     """One checkpoint's outcome. A failed one says what was expected and what was observed."""

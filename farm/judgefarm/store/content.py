@@ -1,6 +1,7 @@
 """Files and trees by the hash of their content."""
 
 import json
+import os
 import re
 from pathlib import Path
 from uuid import uuid4
@@ -8,6 +9,8 @@ from uuid import uuid4
 from judgefarm.model.errors import SetupError
 from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
+
+DIGEST_PATTERN = "^[0-9a-f]{64}$"
 
 
 class Content:
@@ -17,35 +20,47 @@ class Content:
 
     def add(self, tree: Tree) -> None:
         """Store a tree, and mend whatever of it is damaged."""
-        for path, digest in tree.digests.items():
-            self._write(digest, tree.files[path])
-        self._write(tree.digest, tree.manifest)
+        for digest, blob in tree.blobs.items():
+            if digest not in self._known:
+                self.put(blob)
+                self._known.add(digest)
+
+    def put(self, blob: bytes) -> None:
+        path = self._path(digest_of(blob))
+        if not path.exists() or path.read_bytes() != blob:
+            write_whole(path, blob)
+
+    def has(self, digest: str) -> bool:
+        return bool(re.match(DIGEST_PATTERN, digest)) and self._path(digest).exists()
+
+    def is_sound(self, digest: str) -> bool:
+        return self.has(digest) and digest_of(self._path(digest).read_bytes()) == digest
 
     def find(self, digest: str) -> Tree | None:
-        known = re.fullmatch("[0-9a-f]{64}", digest) and self._path(digest).exists()
-        return self.tree(digest) if known else None
+        return self.tree(digest) if self.has(digest) else None
 
     def tree(self, digest: str) -> Tree:
         """A stored tree, checked against its hash."""
-        manifest: dict[str, str] = json.loads(self._read(digest))
-        return Tree({path: self._read(each) for path, each in manifest.items()})
+        manifest: dict[str, str] = json.loads(self.read(digest))
+        return Tree({path: self.read(each) for path, each in manifest.items()})
+
+    def read(self, digest: str) -> bytes:
+        path = self._path(digest)
+        if not path.exists() or digest_of(blob := path.read_bytes()) != digest:
+            raise SetupError(f"{path} is missing or damaged; submitting its case again mends it.")
+        return blob
 
     def _path(self, digest: str) -> Path:
         return self.folder / digest[:2] / digest[2:]
 
-    def _read(self, digest: str) -> bytes:
-        path = self._path(digest)
-        if not path.exists() or digest_of(content := path.read_bytes()) != digest:
-            raise SetupError(f"{path} is missing or damaged; submitting its case again mends it.")
-        return content
 
-    def _write(self, digest: str, content: bytes) -> None:
-        if digest in self._known:
-            return
-        path = self._path(digest)
-        if not path.exists() or path.read_bytes() != content:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial = path.with_name(f"{path.name}.{uuid4().hex}.partial")
-            partial.write_bytes(content)
-            partial.replace(path)
-        self._known.add(digest)
+def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+    """No reader ever sees a part of the file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid4().hex}.partial")
+    try:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

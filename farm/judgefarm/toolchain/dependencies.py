@@ -18,9 +18,13 @@ log = logging.getLogger(__name__)
 MANIFESTS = ("package.json", "package-lock.json", ".npmrc")
 
 
+def dependencies_digest(configuration: Tree) -> str:
+    return configuration.only(MANIFESTS).digest
+
+
 def node_modules_of(configuration: Tree) -> Path:
     """Where an app's dependencies lie once they are installed."""
-    name = f"{configuration.only(MANIFESTS).digest[:24]}-{sys.platform}-{platform.machine()}"
+    name = f"{dependencies_digest(configuration)[:24]}-{sys.platform}-{platform.machine()}"
     return cache_folder("dependencies") / name / "node_modules"
 
 

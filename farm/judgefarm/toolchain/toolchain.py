@@ -10,6 +10,7 @@ from judgefarm.model.errors import SetupError
 from judgefarm.model.record import Record
 from judgefarm.model.verdict import Environment
 from judgefarm.toolchain.browser import find_browser
+from judgefarm.toolchain.image import image_name
 from judgefarm.toolchain.node import NODE, node_version
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ def find_toolchain(*, cold: bool = False, headed: bool = False) -> Toolchain:
         playwright=version("playwright"),
         system=_system(),
         architecture=platform.machine(),
+        image=image_name(),
         mode="cold" if cold else "warm",
     )
     return Toolchain(

@@ -1,0 +1,81 @@
+# The farm on one machine. `judgefarm up` builds the images, makes the secrets and sets the variables.
+# It lays a second file over this one for `--listen`, and for the workers of further apps.
+
+x-confined: &confined
+  image: ${JUDGEFARM_SERVER_IMAGE:?run judgefarm up}
+  pull_policy: never
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+  networks: [inside]
+  logging:
+    driver: local
+
+services:
+  # It keeps nothing on disk: the server can enqueue all of it again.
+  redis:
+    <<: *confined
+    command: [bash, -c, 'exec redis-server - --save "" <<< "requirepass $$REDISCLI_AUTH"']
+    environment:
+      REDISCLI_AUTH: ${JUDGEFARM_REDIS_PASSWORD:?run judgefarm up}
+    healthcheck:
+      test: redis-cli ping | grep -q PONG
+      interval: 2s
+      retries: 15
+
+  server:
+    <<: *confined
+    command: [judgefarm, server, --listen, 0.0.0.0, --store, /var/lib/judgefarm]
+    environment:
+      JUDGEFARM_TOKEN: ${JUDGEFARM_TOKEN:?run judgefarm up}
+      JUDGEFARM_REDIS: redis://:${JUDGEFARM_REDIS_PASSWORD}@redis:6379
+    networks: [inside, outside]
+    ports:
+      - ${JUDGEFARM_LISTEN:-127.0.0.1}:${JUDGEFARM_PORT:-8750}:8750
+    volumes:
+      - store:/var/lib/judgefarm
+    depends_on:
+      redis: { condition: service_healthy }
+    healthcheck:
+      test: curl --fail --silent --noproxy '*' http://127.0.0.1:8750/health
+      interval: 2s
+      retries: 15
+      start_period: 60s
+
+  # One slot each. A page may take 1 GB before it fails, and /tmp counts as memory too.
+  worker:
+    <<: *confined
+    image: ${JUDGEFARM_WORKER_IMAGE:?run judgefarm up}
+    command: [judgefarm, worker, --jobs, "1"]
+    environment:
+      JUDGEFARM_FARM: http://server:8750
+      JUDGEFARM_REDIS: redis://redis:6379
+      JUDGEFARM_TOKEN: ${JUDGEFARM_TOKEN}
+      no_proxy: server
+    tmpfs: ["/tmp:size=1g"]
+    stop_grace_period: 30s
+    deploy:
+      replicas: ${JUDGEFARM_WORKERS:-2}
+      resources:
+        limits: { memory: 4g, pids: 2048 }
+    depends_on:
+      server: { condition: service_healthy }
+    healthcheck:
+      test: find /tmp/judgefarm-worker-*/heartbeat -newermt '30 seconds ago' | grep -q .
+      interval: 2s
+      retries: 15
+      start_period: 60s
+
+networks:
+  inside:
+    internal: true
+    driver_opts:
+      # Without an address on the bridge, not even the host can be reached.
+      com.docker.network.bridge.inhibit_ipv4: "true"
+  outside:
+
+volumes:
+  store:

@@ -1,0 +1,77 @@
+"""`judge --predictions`."""
+
+import sys
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from judgefarm.catalog.cases import candidate_case
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.predictions import Prediction, read_predictions
+from judgefarm.catalog.text import read_bytes
+from judgefarm.cli.output import err, out, plain, print_cases, print_json, print_problems, took
+from judgefarm.cli.running import How, shard_of
+from judgefarm.dispatch.pool import usable_cores
+from judgefarm.model.batch import BadRow, BatchResult
+from judgefarm.model.case import Submission
+from judgefarm.model.errors import InputError
+from judgefarm.model.words import count
+from judgefarm.store.store import Store
+
+
+def judge_predictions(
+    file: str,
+    catalog: Catalog,
+    suite: str | None,
+    shard: str | None,
+    store: Path,
+    how: How,
+    as_json: bool,
+) -> int:
+    """Returns the exit status."""
+    began = time.monotonic()
+    part = shard_of(shard)
+    content = sys.stdin.buffer.read() if file == "-" else read_bytes(Path(file))
+    rows, bad = read_predictions(content, set(catalog.task_ids))
+    for row in bad:
+        err.print(plain(f"{file}, line {row.line}: {row.problem}"), style="red")
+    if not rows:
+        raise InputError(f"{file} holds no prediction that can be judged.")
+    if suite:
+        chosen = {task.id for task in catalog.select(suite=suite)}
+        rows = [row for row in rows if row.task in chosen]
+    tasks = {row.task: catalog.task(row.task) for row in rows}
+    with closing(Store(store)) as opened:
+
+        def submission(row: Prediction) -> Submission:
+            name = row.model + f" #{row.sample}" * (row.sample > 1)
+            labels = {"model": row.model, "sample": str(row.sample)}
+            return candidate_case(tasks[row.task], row.patch, name, opened.content.find, labels)
+
+        # Each patch is applied by a git process.
+        with ThreadPoolExecutor(usable_cores()) as threads:
+            submissions = list(threads.map(submission, rows[part]))
+        batch = how.run("judge", submissions, opened)
+    if as_json:
+        extra = {"ok": batch.ok and not bad, "bad_rows": [row.model_dump() for row in bad]}
+        print_json(batch.model_dump(mode="json") | extra)
+    else:
+        _print(batch, bad, time.monotonic() - began)
+    return max(batch.exit_status, 2 * bool(bad))
+
+
+def _print(batch: BatchResult, bad: list[BadRow], seconds: float) -> None:
+    print_cases(batch.cases)
+    print_problems([case for case in batch.cases if case.exit_status == 3], out)
+    by_model: dict[str, Counter[int]] = defaultdict(Counter)
+    for case in batch.cases:
+        by_model[case.labels["model"]][case.exit_status] += 1
+    out.print()
+    for model, statuses in by_model.items():
+        aside = f"; {statuses[3]} more with an error, or unstable" * (statuses[3] > 0)
+        out.print(plain(f"{model}: {statuses[0]} of {statuses[0] + statuses[1]} passed{aside}"))
+    skipped = f"; {count(len(bad), 'bad row')} left out" * bool(bad)
+    cases = count(len(batch.cases), "case")
+    out.print(f"{cases} in batch {batch.batch} ({took(batch, seconds)}){skipped}", style="bold")

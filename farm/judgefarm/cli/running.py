@@ -1,0 +1,72 @@
+"""Runs a command's batch where its options say, and writes what they ask for."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from judgefarm.analysis.junit import to_junit
+from judgefarm.cli.output import err, progress
+from judgefarm.dispatch.batch import Runner
+from judgefarm.dispatch.choose import farm_runner, find_farm
+from judgefarm.dispatch.embedded import Embedded
+from judgefarm.model.batch import BatchResult
+from judgefarm.model.case import Policy, Submission
+from judgefarm.model.errors import InputError
+from judgefarm.store.store import Store
+
+
+@dataclass(frozen=True)
+class How:
+    """The options of that name."""
+
+    junit: Path | None
+    jobs: int | None
+    repeat: int | None
+    fresh: bool
+    cold: bool
+    local: bool
+    farm: str | None
+    trace: bool = False
+    headed: bool = False
+
+    def run(self, command: str, submissions: Sequence[Submission], store: Store) -> BatchResult:
+        if self.junit:
+            # A path that cannot be written should stop the command before the batch, not after it.
+            _write(self.junit, b"")
+        policy = Policy(self.repeat or 1, self.fresh or self.repeat is not None, self.trace)
+        with (
+            closing(self._runner(store)) as runner,
+            progress(len(submissions), policy.repeat) as watcher,
+        ):
+            batch = runner.run(command, submissions, policy, watcher)
+        if self.junit:
+            _write(self.junit, to_junit(batch))
+        return batch
+
+    def _runner(self, store: Store) -> Runner:
+        if self.farm and not self.local and (self.cold or self.headed):
+            raise InputError("--cold and --headed work only on this machine; add --local.")
+        if self.local or self.cold or self.headed or not (connection := find_farm(self.farm)):
+            return Embedded(store, self.jobs, cold=self.cold, headed=self.headed)
+        if self.jobs:
+            err.print("A farm uses all of its slots; --jobs counts only with --local.", style="dim")
+        return farm_runner(store, connection)
+
+
+def shard_of(text: str | None) -> slice:
+    if text is None:
+        return slice(None)
+    parts = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise InputError(f"--shard takes I/N, with I from 1 to N, such as 2/4; not {text!r}.")
+    return slice(int(parts[1]) - 1, None, int(parts[2]))
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,176 @@
+"""The commands that start a farm or a part of one: image, up, down, server and worker.
+
+Each imports its libraries when it runs, so that no other command waits for them.
+"""
+
+import os
+from collections import Counter
+from contextlib import closing, suppress
+from functools import partial
+from ipaddress import ip_address
+from typing import Annotated
+
+from typer import Argument, Option
+
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.cli import options as o
+from judgefarm.cli.output import err, out, print_json
+from judgefarm.dispatch.farm.images import DEFAULT_BASE, app_recipe, architecture_of, base_recipe
+from judgefarm.dispatch.farm.local import LOOPBACK, LocalFarm
+from judgefarm.dispatch.farm.wire import DEFAULT_PORT
+from judgefarm.dispatch.pool import usable_cores
+from judgefarm.judging.slot_process import SlotProcess
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.words import count
+from judgefarm.toolchain.toolchain import find_toolchain
+
+BaseImage = Annotated[
+    str | None,
+    Option(
+        "--base-image",
+        metavar="IMAGE",
+        envvar="JUDGEFARM_BASE_IMAGE",
+        help=f"The Debian image to build on: that of the last `up`, or {DEFAULT_BASE}.",
+    ),
+]
+RedisUrl = Annotated[
+    str,
+    Option("--redis", metavar="URL", envvar="JUDGEFARM_REDIS", help="Such as redis://host:6379."),
+]
+Listen = Annotated[
+    str, Option("--listen", metavar="ADDRESS", help="An IP address of this machine, or 0.0.0.0.")
+]
+
+
+def image(
+    apps: Annotated[
+        list[str] | None, Argument(metavar="[APP]...", help="App names; all if none is given.")
+    ] = None,
+    architectures: Annotated[
+        list[str] | None,
+        Option("--arch", metavar="NAME", help="amd64 or arm64; the engine's own by default."),
+    ] = None,
+    base_image: BaseImage = None,
+    as_json: o.Json = False,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Build each app's image, unless it exists, and print its tag."""
+    from judgefarm.dispatch.farm.engine import Engine
+
+    catalog = Catalog(catalogs or ())
+    chosen = [catalog.app(name) for name in apps or catalog.app_names]
+    wanted = [architecture_of(name) for name in architectures or ()]
+    images = []
+    with closing(Engine()) as engine:
+        for architecture in wanted or [engine.architecture]:
+            base = base_recipe(base_image or LocalFarm().base_image, architecture)
+            for app in chosen:
+                recipe = app_recipe(base, app.name, app.configuration, app.mock_api)
+                built = engine.ensure(recipe)
+                images.append(
+                    {"app": app.name, "arch": architecture, "tag": recipe.tag, "built": built}
+                )
+                if not as_json:
+                    out.print(recipe.tag)
+    if as_json:
+        print_json(images)
+
+
+def up(
+    workers: Annotated[
+        int | None,
+        Option("--workers", metavar="N", min=1, help="For each app; by default one for each core."),
+    ] = None,
+    listen: Listen = LOOPBACK,
+    port: Annotated[
+        int | None,
+        Option(
+            "--port",
+            metavar="N",
+            min=1,
+            max=65534,
+            help=f"The server's, at first {DEFAULT_PORT}. With --listen, Redis gets the next.",
+        ),
+    ] = None,
+    base_image: BaseImage = None,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Start a farm in containers. Until `down`, batches go through it."""
+    try:
+        ip_address(listen)
+    except ValueError:
+        raise InputError(
+            f"--listen takes an IP address, such as 0.0.0.0; not {listen!r}."
+        ) from None
+    catalog = Catalog(catalogs or ())
+    # Workers for other apps start with the first batch that needs them.
+    app, _ = Counter(task.app for task in catalog.select()).most_common(1)[0]
+    given = {"port": port, "base_image": base_image}
+    farm = LocalFarm()
+    state = farm.up(
+        (app.name, app.configuration, app.mock_api),
+        workers=workers or usable_cores(),
+        listen=listen,
+        **{name: value for name, value in given.items() if value},
+    )
+    out.print(
+        f"The farm is up at {state.url}, with {count(state.workers, 'worker')} for {app.name}."
+    )
+    err.print(
+        f"Its token is in {farm.token_file}; `docker compose -p {farm.project} logs` follows it."
+    )
+    if state.is_open:
+        host = "THIS_HOST" if state.host == LOOPBACK else state.host
+        err.print(
+            "Server and Redis are open to other machines, without encryption. There, with the "
+            f"token in JUDGEFARM_TOKEN, run:\n  judgefarm worker --farm http://{host}:{state.port} "
+            f"--redis redis://{host}:{state.redis_port}"
+        )
+
+
+def down() -> None:
+    """Stop the farm. Its store stays, and `up` takes up unfinished batches."""
+    farm = LocalFarm()
+    if farm.down():
+        out.print(f"The farm is down. Its store stays in the volume {farm.project}_store.")
+    else:
+        out.print("No farm is up.")
+
+
+def server(
+    redis: RedisUrl,
+    listen: Listen = LOOPBACK,
+    port: Annotated[int, Option("--port", metavar="N", min=0, max=65535)] = DEFAULT_PORT,
+    lease: Annotated[
+        float,
+        Option("--lease", metavar="SECONDS", min=2, help="A worker this long silent is lost."),
+    ] = 20,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+) -> None:
+    """Run a farm's server in the foreground. JUDGEFARM_TOKEN sets its token."""
+    from judgefarm.server.main import serve
+
+    with suppress(KeyboardInterrupt):
+        serve(store, redis, listen, port, os.environ.get("JUDGEFARM_TOKEN"), lease)
+
+
+def worker(
+    farm: Annotated[
+        str, Option("--farm", metavar="URL", envvar="JUDGEFARM_FARM", help="The farm's server.")
+    ],
+    redis: RedisUrl,
+    jobs: o.Jobs = None,
+) -> None:
+    """Judge a farm's cases in the foreground. It needs the token in JUDGEFARM_TOKEN."""
+    from judgefarm.dispatch.choose import connect
+    from judgefarm.worker.main import Worker
+
+    with closing(connect(farm)) as connection:
+        # Slots and their browsers inherit the environment.
+        for secret in ("JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
+            os.environ.pop(secret, None)
+        toolchain = find_toolchain()
+        if toolchain.problem:
+            raise SetupError(toolchain.problem)
+        new_slot = partial(SlotProcess, toolchain)
+        Worker(connection, redis, toolchain.environment, new_slot, jobs or usable_cores()).run()

@@ -1,0 +1,123 @@
+"""The commands that look after running batches: status and cancel."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from judgefarm.cli import options as o
+from judgefarm.cli.output import near, out, plain, print_json, print_table
+from judgefarm.dispatch.choose import find_farm
+from judgefarm.model.batch import StoredBatch
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.farm import BatchStatus, FarmStatus
+from judgefarm.store.history import list_batches
+from judgefarm.store.store import DATABASE, Store
+
+LATEST = 10
+
+
+def status(
+    as_json: o.Json = False,
+    local: o.Local = False,
+    farm: o.Farm = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+) -> None:
+    """Show the farm's workers and batches, or else the local store's latest batches."""
+    if local or not (connection := find_farm(farm)):
+        _local_status(store, as_json, asked=local)
+        return
+    with closing(connection):
+        found = connection.status()
+    if as_json:
+        print_json({"farm": connection.url, **found.model_dump(mode="json")})
+    else:
+        _print_farm(connection.url, found)
+    raise Exit(3 if found.problem else 0)
+
+
+def cancel(
+    batches: Annotated[list[str] | None, Argument(metavar="[BATCH]...", help="Batch ids.")] = None,
+    everything: Annotated[bool, Option("--all", help="Every running batch.")] = False,
+    farm: o.Farm = None,
+) -> None:
+    """End batches on the farm. Their verdicts so far are kept."""
+    if bool(batches) == everything:
+        raise InputError("Name batches, or give --all. `judgefarm status` lists them.")
+    if not (connection := find_farm(farm)):
+        raise SetupError(
+            "No farm is up; name one with --farm. Ctrl-C ends a batch on this machine."
+        )
+    with closing(connection):
+        named = [connection.batch(id) for id in batches or ()]
+        running = [each for each in connection.status().batches if each.state == "running"]
+        for batch in named or running:
+            ended = connection.cancel(batch.batch)
+            out.print(f"{ended.batch}: {ended.state}, {ended.done} of {ended.total} done")
+        if not named and not running:
+            out.print("No batch is running.")
+
+
+def _local_status(folder: Path, as_json: bool, *, asked: bool) -> None:
+    batches: list[StoredBatch] = []
+    if (folder / DATABASE).exists():
+        with closing(Store(folder)) as store:
+            batches = list_batches(store, LATEST)
+    if as_json:
+        print_json({"farm": None, "batches": [each.model_dump(mode="json") for each in batches]})
+        return
+    holds = "latest batches:" if batches else "has no batch."
+    out.print(
+        "No farm is up. " * (not asked)
+        + f"The store {near(folder)}{', ' if batches else ' '}{holds}"
+    )
+    print_table(
+        ("BATCH", "COMMAND", "STARTED", "CASES", "STATE"),
+        [
+            (
+                b.batch,
+                b.command,
+                _when(b.created_at),
+                b.cases,
+                "finished" if b.finished else "unfinished",
+            )
+            for b in batches
+        ],
+    )
+
+
+def _print_farm(url: str, farm: FarmStatus) -> None:
+    slots = sum(worker.slots for worker in farm.workers)
+    out.print(f"Farm {url}, judgefarm {farm.release}, slots: {slots}", style="bold")
+    if farm.problem:
+        out.print(plain(farm.problem), style="red")
+    print_table(
+        ("WORKER", "BUSY", "IMAGE", "BROWSER", ""),
+        [
+            (
+                worker.name,
+                f"{len(worker.attempts)}/{worker.slots}",
+                worker.environment.image or f"none ({worker.environment.architecture})",
+                worker.environment.browser,
+                worker.problem or "",
+            )
+            for worker in farm.workers
+        ],
+    )
+    print_table(
+        ("BATCH", "COMMAND", "STARTED", "DONE", "PASS", "FAIL", "ERROR", "STATE"),
+        [_row(batch) for batch in farm.batches],
+    )
+
+
+def _row(batch: BatchStatus) -> Sequence[object]:
+    state = "waits for a worker" if batch.unserved else batch.state
+    counts = (f"{batch.done}/{batch.total}", batch.passed, batch.failed, batch.errors)
+    return (batch.batch, batch.command, _when(batch.created_at), *counts, state)
+
+
+def _when(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"

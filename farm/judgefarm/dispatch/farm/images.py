@@ -1,0 +1,89 @@
+"""What goes into each image. Its tag is the hash of that."""
+
+from __future__ import annotations
+
+import platform
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.metadata import requires, version
+from importlib.util import find_spec
+from pathlib import Path
+
+from judgefarm.catalog.catalog import BUNDLED, PACKAGE
+from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.record import canonical, digest_of
+from judgefarm.model.tree import Tree
+from judgefarm.toolchain.dependencies import MANIFESTS
+
+DEFAULT_BASE = "debian:trixie-slim"
+ARCHITECTURES = {"amd64": "amd64", "x86_64": "amd64", "arm64": "arm64", "aarch64": "arm64"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    repository: str
+    context: Tree
+    parent: Recipe | str
+    architecture: str
+
+    @property
+    def parent_tag(self) -> str:
+        return self.parent if isinstance(self.parent, str) else self.parent.tag
+
+    @cached_property
+    def tag(self) -> str:
+        digest = digest_of(canonical([self.context.digest, self.parent_tag]))
+        return f"{self.repository}:{digest[:12]}-{self.architecture}"
+
+
+def architecture_of(name: str | None) -> str:
+    name = (name or platform.machine()).removeprefix("linux/")
+    if name not in ARCHITECTURES:
+        raise InputError(f"There are no images for {name!r}. {suggest(name, ('amd64', 'arm64'))}")
+    return ARCHITECTURES[name]
+
+
+def base_recipe(parent: str, architecture: str) -> Recipe:
+    return Recipe("judgefarm-base", _base_context(), parent, architecture)
+
+
+def app_recipe(base: Recipe, name: str, configuration: Tree, mock_api: Tree | None) -> Recipe:
+    files = {
+        "Dockerfile": (BUNDLED / "images/app.Dockerfile").read_bytes(),
+        **_under("app/manifests", configuration.only(MANIFESTS)),
+        **_under("app/mock-api", mock_api or Tree()),
+    }
+    return Recipe(f"judgefarm-app-{slug(name)}", Tree(files), base, base.architecture)
+
+
+def slug(name: str) -> str:
+    """A name that Docker accepts."""
+    return "-".join(re.findall("[a-z0-9]+", name.lower())) or "app"
+
+
+@cache
+def _base_context() -> Tree:
+    """The running harness without its tasks, alike from a checkout and from an installed wheel."""
+    kit = find_spec("judgefarm_kit")
+    assert kit and kit.origin
+    harness = Tree.read(PACKAGE)
+    code = harness.only(path for path in harness.files if not path.startswith("bundled/"))
+    libraries = [each for each in requires("judgefarm") or () if "extra ==" not in each]
+    release = version("judgefarm")
+    metadata = f"Metadata-Version: 2.1\nName: judgefarm\nVersion: {release}\n"
+    return Tree(
+        {
+            "Dockerfile": (BUNDLED / "images/base.Dockerfile").read_bytes(),
+            "install-browser.sh": (BUNDLED / "images/install-browser.sh").read_bytes(),
+            "requirements.txt": "\n".join(sorted(libraries)).encode(),
+            "constraints.txt": (BUNDLED / "constraints.txt").read_bytes(),
+            f"harness/judgefarm-{release}.dist-info/METADATA": metadata.encode(),
+            **_under("harness/judgefarm", code),
+            **_under("harness/judgefarm_kit", Tree.read(Path(kit.origin).parent)),
+        }
+    )
+
+
+def _under(folder: str, tree: Tree) -> dict[str, bytes]:
+    return {f"{folder}/{path}": content for path, content in tree.files.items()}

@@ -1,0 +1,186 @@
+"""Runs batches through a farm's server, and copies their verdicts into the local store."""
+
+import logging
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from judgefarm.dispatch.batch import Batch, Watcher
+from judgefarm.dispatch.farm.connection import RETRY_S, Connection, Unavailable, patiently
+from judgefarm.dispatch.farm.local import LocalFarm
+from judgefarm.dispatch.farm.placement import Placement, place
+from judgefarm.dispatch.farm.uploads import check_sizes, upload
+from judgefarm.dispatch.farm.wire import release
+from judgefarm.model.batch import BatchResult
+from judgefarm.model.case import Policy, Submission
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.farm import Entry, Outcome, Part, Progress
+from judgefarm.model.words import count
+from judgefarm.store.store import Store
+from judgefarm.toolchain.dependencies import dependencies_digest
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+CASES_PER_PART = 500
+# Long enough for a server's machine to restart.
+PATIENCE_S = 300
+RESTART_EVERY_S = 20
+
+
+class Farm:
+    def __init__(self, store: Store, connection: Connection, local: LocalFarm | None) -> None:
+        """`local` is given if this machine started the farm, and so can start workers."""
+        self._store = store
+        self._connection = connection
+        self._local = local
+
+    def run(
+        self, command: str, submissions: Sequence[Submission], policy: Policy, watcher: Watcher
+    ) -> BatchResult:
+        check_sizes(submissions)
+        apps = {each.case.app: each for each in submissions}
+        placement = self._place(apps)
+        images = {app: placement.images.get(app) for app in apps}
+        batch = Batch(command, submissions, self._store, policy, placement.environment, images)
+        if submissions:
+            slots = count(placement.slots, "slot")
+            log.info("Batch %s goes to the farm at %s (%s).", batch.id, self._connection.url, slots)
+        unserved = {a: self._unserved(apps[a].app_name) for a in apps if a not in placement.images}
+        try:
+            for start, part in _parts(command, batch, placement, unserved, self._store):
+                some = submissions[start : start + CASES_PER_PART]
+                self._insist(partial(upload, self._connection, some), watcher)
+                self._insist(partial(self._connection.submit, batch.id, part), watcher)
+            return batch.collect(self._outcomes(batch.id, apps, placement, watcher), watcher)
+        except (KeyboardInterrupt, CancelledError):
+            with suppress(SetupError, InputError):
+                self._connection.cancel(batch.id)
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _place(self, apps: Mapping[str, Submission]) -> Placement:
+        needs = {app: dependencies_digest(each.tree(app)) for app, each in apps.items()}
+        may_start = self._local
+        while True:
+            status = self._connection.status()
+            if status.release != release():
+                advice = "Run `judgefarm up` again" if self._local else "Install the farm's release"
+                raise SetupError(
+                    f"The farm at {self._connection.url} runs judgefarm {status.release}, and "
+                    f"this is {release()}. {advice}, or judge here with --local."
+                )
+            placement = place(needs, status.workers)
+            lacking = [each for app, each in apps.items() if app not in placement.images]
+            if lacking and may_start:
+                may_start.start_workers(lacking)
+                may_start = None
+            elif lacking and status.starting:
+                time.sleep(RETRY_S)
+            else:
+                return placement
+
+    def _unserved(self, app_name: str) -> str:
+        return (
+            f"No worker of the farm serves the app {app_name}. Start one, in the app's image "
+            f"(`judgefarm image {app_name}`) or outside any, with the token in JUDGEFARM_TOKEN:\n"
+            f"judgefarm worker --farm {self._connection.url} --redis redis://HOST:PORT"
+        )
+
+    def _insist(self, call: Callable[[], T], watcher: Watcher) -> T:
+        return patiently(call, watcher.cancelled, PATIENCE_S)
+
+    def _outcomes(
+        self, batch: str, apps: Mapping[str, Submission], placement: Placement, watcher: Watcher
+    ) -> Generator[Outcome]:
+        told: set[str] = set()
+        restarted = -float("inf")
+        for progress in self._follow(batch, watcher) if apps else ():
+            self._insist(partial(self._copy, progress), watcher)
+            yield from progress.outcomes
+            images = {environment.image for environment in progress.batch.unserved}
+            stranded = [apps[app] for app, image in placement.images.items() if image in images]
+            notices = {progress.problem} if progress.problem else set()
+            if not self._local:
+                notices |= {self._unserved(each.app_name) for each in stranded}
+            elif stranded and time.monotonic() > restarted + RESTART_EVERY_S:
+                try:
+                    self._local.start_workers(stranded)
+                except SetupError as error:
+                    notices.add(str(error))
+                restarted = time.monotonic()
+            for notice in notices - told:
+                log.warning("The batch waits. %s", notice)
+            told = notices
+            if progress.last and progress.batch.state == "cancelled":
+                raise SetupError(f"The batch {batch} was cancelled. Its verdicts so far are kept.")
+
+    def _follow(self, batch: str, watcher: Watcher) -> Iterator[Progress]:
+        """Takes the stream up again wherever it breaks."""
+        after = 0
+
+        def reopen() -> tuple[Progress, Iterator[Progress]]:
+            stream = self._connection.follow(batch, after)
+            if (first := next(stream, None)) is None:
+                raise Unavailable(f"The farm at {self._connection.url} ended the stream.")
+            return first, stream
+
+        while True:
+            first, stream = self._insist(reopen, watcher)
+            progress: Progress | None = first
+            while progress:
+                yield progress
+                if progress.last:
+                    return
+                if watcher.cancelled.is_set():
+                    raise CancelledError
+                after, progress = progress.after, None
+                with suppress(Unavailable):
+                    progress = next(stream, None)
+
+    def _copy(self, progress: Progress) -> None:
+        made = [*progress.related, *((each.position, each.verdict) for each in progress.outcomes)]
+        self._store.add_attempts(progress.batch.batch, made)
+        with self._store.explaining():
+            for attempt in progress.evidence:
+                if not self._store.evidence.paths(attempt):
+                    self._store.evidence.add(attempt, self._connection.evidence(attempt))
+
+
+def _parts(
+    command: str, batch: Batch, placement: Placement, unserved: Mapping[str, str], store: Store
+) -> Iterator[tuple[int, Part]]:
+    for start in range(0, len(batch.cases), CASES_PER_PART):
+        keys = batch.keys[start : start + CASES_PER_PART]
+        # The local store may know of a disagreement that the farm's does not.
+        standings = store.standings(keys)
+        entries = []
+        for position, key in enumerate(keys, start):
+            case = batch.cases[position]
+            reuses = batch.policy.reuses and not standings[key].unstable
+            entries.append(
+                Entry(
+                    position=position,
+                    case=case,
+                    image=placement.images.get(case.app),
+                    treatment=("reuse" if reuses else "fresh")
+                    if position in batch.leads
+                    else "twin",
+                    problem=unserved.get(case.app),
+                )
+            )
+        yield (
+            start,
+            Part(
+                command=command,
+                environment=placement.environment,
+                repeat=batch.policy.repeat,
+                trace=batch.policy.trace,
+                entries=tuple(entries),
+            ),
+        )

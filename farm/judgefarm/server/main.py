@@ -1,0 +1,118 @@
+"""Puts the server together, and runs it."""
+
+import logging
+import secrets
+import socket
+import threading
+from contextlib import AbstractContextManager, closing
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi_offline import FastAPIOffline
+from filelock import FileLock, Timeout
+
+from judgefarm.dispatch.farm.queues import Queues
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.server.gate import HEALTH, Gate
+from judgefarm.server.private import private_routes
+from judgefarm.server.public import public_routes
+from judgefarm.server.scheduler import Scheduler
+from judgefarm.store.content import write_whole
+from judgefarm.store.store import Store, StoreFault
+
+log = logging.getLogger(__name__)
+
+WORKER_FUNCTION = "judgefarm.worker.queue.judge"
+SHORTEST_TOKEN = 16
+ABOUT = (
+    "Follow and cancel a farm's batches, and fetch what they left. Batches are submitted by the "
+    "`judgefarm` command or by `judgefarm.Client`. Every route but the health check needs the "
+    "farm's token, whose holder can run code on the workers."
+)
+
+
+def create_app(scheduler: Scheduler, token: str) -> FastAPI:
+    app = FastAPIOffline(
+        title="judgefarm",
+        version=version("judgefarm"),
+        description=ABOUT,
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+    )
+    app.add_middleware(Gate, token=token)
+    app.include_router(private_routes(scheduler))
+    app.include_router(public_routes(scheduler), tags=["farm"])
+
+    @app.get(HEALTH, tags=["farm"])
+    async def health() -> dict[str, bool]:
+        """Answers for as long as the server runs. It needs no token."""
+        return {"ok": True}
+
+    def explain(_: Request, error: Exception) -> JSONResponse:
+        # Callers wait out a 507, since a disk can be given room. A 500 ends their attempt.
+        status = 507 if isinstance(error, StoreFault) else 500
+        return JSONResponse(
+            {"detail": str(error)}, 400 if isinstance(error, InputError) else status
+        )
+
+    app.add_exception_handler(InputError, explain)
+    app.add_exception_handler(SetupError, explain)
+    return app
+
+
+def serve(
+    folder: Path, redis: str, host: str, port: int, token: str | None, lease_s: float
+) -> None:
+    """Until it is interrupted."""
+    queues = Queues(redis, WORKER_FUNCTION)
+    with closing(Store(folder)) as store, _sole_server(store), _listen(host, port) as listener:
+        scheduler = Scheduler(store, queues, lease_s)
+        app = create_app(scheduler, _token(store, token))
+        stopping = threading.Event()
+        threading.Thread(target=scheduler.run, args=[stopping], daemon=True).start()
+        shown = f"[{host}]" if ":" in host else host
+        log.info("Serving %s at http://%s:%d", store.folder, shown, listener.getsockname()[1])
+        # Streams never end by themselves. Their clients take them up again.
+        options = uvicorn.Config(
+            app, log_level="warning", ws="none", timeout_graceful_shutdown=2, timeout_keep_alive=75
+        )
+        try:
+            uvicorn.Server(options).run([listener])
+        finally:
+            stopping.set()
+
+
+def _token(store: Store, given: str | None) -> str:
+    file = store.folder / "token"
+    if not given:
+        with store.explaining():
+            if not file.exists():
+                write_whole(file, secrets.token_hex(24).encode(), mode=0o600)
+            log.info("The token is in %s", file)
+            given = file.read_text("utf-8-sig", "replace")
+    token = given.strip()
+    if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
+        raise InputError(f"A token needs at least {SHORTEST_TOKEN} characters, all of them ASCII.")
+    return token
+
+
+def _sole_server(store: Store) -> AbstractContextManager[object]:
+    lock = FileLock(store.folder / "server.lock", blocking=False)
+    try:
+        return lock.acquire()
+    except Timeout as error:
+        raise SetupError(f"Another server has the store {store.folder}.") from error
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    # Its connections inherit this. Without it, each answer's body waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,62 @@
+"""Which workers are alive, and when each ticket was last accounted for."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from judgefarm.model.farm import WorkerStatus
+from judgefarm.model.verdict import Environment
+from judgefarm.store.ledger import Ticket
+
+
+@dataclass
+class Lease:
+    ticket: Ticket
+    seen: float
+    worker: str | None = None
+
+
+class Roster:
+    """Its clock runs only while the server listens, so a stalled server loses no worker."""
+
+    def __init__(self, lease_s: float) -> None:
+        self._lease_s = lease_s
+        self._now = 0.0
+        self._workers: dict[str, tuple[WorkerStatus, float]] = {}
+        self.leases: dict[str, Lease] = {}
+
+    @property
+    def is_starting(self) -> bool:
+        return self._now < self._lease_s / 2
+
+    @property
+    def workers(self) -> list[WorkerStatus]:
+        return [worker for worker, _ in list(self._workers.values())]
+
+    def slots(self, environment: Environment) -> int:
+        return sum(worker.slots for worker in self.workers if worker.environment == environment)
+
+    def is_served(self, environment: Environment) -> bool:
+        able = (worker for worker in self.workers if worker.slots and not worker.problem)
+        return self.is_starting or any(worker.environment == environment for worker in able)
+
+    def lend(self, ticket: Ticket) -> None:
+        self.leases[ticket.attempt] = Lease(ticket, self._now)
+
+    def hear(self, worker: WorkerStatus) -> list[str]:
+        """Returns the attempts that it holds and that are no longer wanted."""
+        self._workers[worker.name] = (worker, self._now)
+        if not worker.slots and not worker.attempts:
+            del self._workers[worker.name]
+        for lease in filter(None, map(self.leases.get, worker.attempts)):
+            lease.seen, lease.worker = self._now, worker.name
+        return [attempt for attempt in worker.attempts if attempt not in self.leases]
+
+    def advance(self, seconds: float, queued: Collection[str] | None) -> list[Lease]:
+        """Returns the leases that have run out. `queued` is None if Redis could not be asked."""
+        self._now += seconds
+        oldest = self._now - self._lease_s
+        self._workers = {name: each for name, each in self._workers.items() if each[1] > oldest}
+        for attempt, lease in self.leases.items():
+            if lease.worker is None and (queued is None or attempt in queued):
+                lease.seen = self._now
+        return [lease for lease in self.leases.values() if lease.seen <= oldest]

@@ -1,0 +1,232 @@
+"""Moves cases from the ledger through the queues, and takes back those that go astray.
+
+A queue is only ever given as many cases as its workers have slots, beyond those being judged.
+The rest wait in the store, where batches take turns. So Redis holds little and nothing that
+matters, and a small batch does not wait behind a large one.
+"""
+
+import logging
+import threading
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from uuid import uuid4
+
+from redis import RedisError
+
+from judgefarm.dispatch.batch import deserves_another_try
+from judgefarm.dispatch.farm.queues import Queues
+from judgefarm.dispatch.farm.wire import release
+from judgefarm.judging.job import Order, engine_digest
+from judgefarm.model.case import Case
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.farm import (
+    BatchStatus,
+    Directions,
+    Entry,
+    FarmStatus,
+    Part,
+    Progress,
+    WorkerStatus,
+)
+from judgefarm.model.verdict import Environment, Verdict, key_of
+from judgefarm.server.roster import Lease, Roster
+from judgefarm.store import progress
+from judgefarm.store.ledger import Lane, Ledger, Ticket
+from judgefarm.store.store import Store
+
+log = logging.getLogger(__name__)
+
+TICK_S = 0.5
+HEARTBEATS_PER_LEASE = 8
+TICKETS_PER_SLOT = 2
+
+
+class Scheduler:
+    """Requests call it from many threads; one more thread runs `run`."""
+
+    def __init__(self, store: Store, queues: Queues, lease_s: float) -> None:
+        self.store = store
+        self.changes = 0
+        """Grows with every outcome, so that a stream knows when to look."""
+        self._queues = queues
+        self._lease_s = lease_s
+        self._ledger = Ledger(store)
+        self._roster = Roster(lease_s)
+        self._lock = threading.RLock()
+        self._wake = threading.Event()
+        self._turns: dict[Environment, deque[Lane]] = defaultdict(deque)
+        self._problems: dict[str, str] = {}
+        lanes, tickets = self._ledger.unfinished()
+        for lane in lanes:
+            self._offer(lane)
+        for ticket in tickets:
+            self._roster.lend(ticket)
+
+    @property
+    def problem(self) -> str | None:
+        return " ".join(list(self._problems.values())) or None
+
+    def status(self) -> FarmStatus:
+        return FarmStatus(
+            release=release(),
+            starting=self._roster.is_starting,
+            problem=self.problem,
+            workers=tuple(sorted(self._roster.workers, key=lambda worker: worker.name)),
+            batches=tuple(progress.current_batches(self.store, self._roster.is_served)),
+        )
+
+    def batch(self, batch: str) -> BatchStatus | None:
+        return progress.batch_status(self.store, batch, self._roster.is_served)
+
+    def progress(self, batch: str, after: int) -> Progress:
+        is_served = self._roster.is_served
+        return progress.progress_after(self.store, batch, after, is_served, self.problem)
+
+    def add(self, batch: str, part: Part) -> None:
+        def order(entry: Entry) -> Order:
+            return _order(entry.case, uuid4().hex, part.environment.in_image(entry.image), False)
+
+        def foregone(entry: Entry) -> Verdict | None:
+            if not (entry.problem or entry.case.broken or entry.case.candidate.refusal):
+                return None
+            return order(entry).foregone() or order(entry).error("setup", entry.problem or "")
+
+        for digest in {digest for entry in part.entries for digest in entry.case.trees}:
+            if not self.store.content.has(digest):
+                raise InputError(f"The tree {digest} must be uploaded before its case.")
+        keys = [key_of(each.inputs, each.environment) for each in map(order, part.entries)]
+        with self._lock, self._writing():
+            for lane in self._ledger.add(batch, part, keys, foregone):
+                self._offer(lane)
+
+    def cancel(self, batch: str) -> None:
+        with self._lock, self._writing():
+            self._ledger.cancel(batch)
+            leases = self._roster.leases
+            ended = [leases.pop(id) for id in list(leases) if leases[id].ticket.lane.batch == batch]
+        # A worker that takes one all the same is told to drop it.
+        with suppress(RedisError):
+            for lease in ended:
+                self._queues.withdraw(lease.ticket.lane.environment, lease.ticket.attempt)
+
+    def heartbeat(self, worker: WorkerStatus) -> Directions:
+        with self._lock:
+            drop = self._roster.hear(worker)
+        return Directions(
+            drop=tuple(drop),
+            interval_s=self._lease_s / HEARTBEATS_PER_LEASE,
+            redis_password=self._queues.password,
+        )
+
+    def deliver(self, verdict: Verdict, evidence: Mapping[str, bytes]) -> None:
+        """A verdict changes nothing if its attempt has one, or was cancelled or given away."""
+        if not (lease := self._roster.leases.get(verdict.attempt)):
+            return
+        if verdict.key != lease.ticket.key:
+            raise InputError(f"The verdict of {verdict.attempt} is not for that attempt's key.")
+        with self._writing():
+            with self.store.explaining():
+                self.store.evidence.add(verdict.attempt, evidence)
+            self._end(lease.ticket, verdict)
+
+    def run(self, stopping: threading.Event) -> None:
+        last_tick = time.monotonic() - TICK_S
+        while not stopping.is_set():
+            try:
+                if (elapsed := time.monotonic() - last_tick) >= TICK_S:
+                    last_tick += elapsed
+                    self._tick(min(elapsed, 2 * TICK_S))
+                if "redis" not in self._problems:
+                    self._feed()
+            except RedisError as error:
+                self._note("redis", f"Redis at {self._queues.address} cannot be used: {error}")
+            except SetupError as error:
+                self._note("store", str(error))
+            except Exception:
+                log.exception("The scheduler failed, and goes on.")
+            self._wake.wait(TICK_S)
+            self._wake.clear()
+
+    def _tick(self, seconds: float) -> None:
+        with self._lock:
+            environments = {each.ticket.lane.environment for each in self._roster.leases.values()}
+        queued = None
+        try:
+            self._queues.announce()
+            queued = self._queues.waiting(environments)
+            self._note("redis", None)
+        finally:
+            with self._lock:
+                expired = self._roster.advance(seconds, queued)
+        for lease in expired:
+            self._reclaim(lease)
+
+    def _reclaim(self, lease: Lease) -> None:
+        ticket = lease.ticket
+        was_taken = self._queues.withdraw(ticket.lane.environment, ticket.attempt)
+        verdict = None
+        # Otherwise it was Redis that lost the case, and that costs it no try.
+        if was_taken or lease.worker:
+            worker = f"its worker, {lease.worker}," if lease.worker else "its worker"
+            verdict = _order_of(ticket).error("killed", f"{worker} was lost in try {ticket.tries}")
+            log.warning("%s %s: %s.", ticket.case.task, ticket.case.name, verdict.reason)
+        with self._writing():
+            self._end(ticket, verdict)
+
+    def _end(self, ticket: Ticket, verdict: Verdict | None) -> None:
+        with self._lock:
+            if ticket.attempt not in self._roster.leases:
+                return
+            if verdict is None or deserves_another_try(verdict, ticket.tries):
+                self._ledger.give_back(ticket, verdict)
+                self._offer(ticket.lane)
+            else:
+                self._ledger.conclude(ticket, verdict)
+            del self._roster.leases[ticket.attempt]
+
+    def _feed(self) -> None:
+        for environment in list(self._turns):
+            with self._lock:
+                out = [lease.ticket for lease in self._roster.leases.values()]
+                lent = Counter(ticket.lane.environment for ticket in out)[environment]
+                room = self._roster.slots(environment) * TICKETS_PER_SLOT - lent
+                if room <= 0 or not (turns := self._turns[environment]):
+                    continue
+                tickets = self._ledger.take(turns, room, [ticket.key for ticket in out])
+                for ticket in tickets:
+                    self._roster.lend(ticket)
+            self._queues.enqueue([_order_of(ticket) for ticket in tickets])
+
+    def _offer(self, lane: Lane) -> None:
+        if lane not in self._turns[lane.environment]:
+            self._turns[lane.environment].appendleft(lane)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except SetupError as error:
+            self._note("store", str(error))
+            raise
+        self._note("store", None)
+        self.changes += 1
+        self._wake.set()
+
+    def _note(self, part: str, problem: str | None) -> None:
+        if problem is None:
+            if self._problems.pop(part, None):
+                log.info("The %s works again.", "queue" if part == "redis" else part)
+        elif part not in self._problems:
+            log.error("%s", problem)
+            self._problems[part] = problem
+
+
+def _order(case: Case, attempt: str, environment: Environment, trace: bool) -> Order:
+    inputs = case.inputs(engine_digest())
+    return Order(case=case, attempt=attempt, inputs=inputs, environment=environment, trace=trace)
+
+
+def _order_of(ticket: Ticket) -> Order:
+    return _order(ticket.case, ticket.attempt, ticket.lane.environment, ticket.lane.trace)

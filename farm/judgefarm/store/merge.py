@@ -1,0 +1,80 @@
+"""Merges one store into another. Ids are unique across stores, so nothing can clash."""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.dialects.sqlite import insert
+
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.store.content import Content
+from judgefarm.store.evidence import Evidence
+from judgefarm.store.schema import attempts, batches, cases
+from judgefarm.store.store import DATABASE, Store
+
+ROWS_AT_ONCE = 1000
+
+
+def merge(store: Store, source: Path) -> dict[str, int]:
+    """Returns how many batches, cases and attempts were new. The source is only read."""
+    if not (source / DATABASE).is_file():
+        inner = next(source.glob(f"*/{DATABASE}"), None)
+        hint = f" Did you mean {inner.parent}?" if inner else ""
+        raise InputError(f"{source} is not a store: it has no {DATABASE}.{hint}")
+    if source.resolve() == store.folder:
+        raise InputError(f"{source} is the store that it would be merged into.")
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            copy = _open_copy(source, Path(scratch))
+        except (SetupError, sqlite3.Error, OSError) as error:
+            said = str(error).replace(str(Path(scratch).resolve()), str(source))
+            raise InputError(f"Cannot read the store {source}: {said}") from error
+        with closing(copy), store.explaining():
+            # Files first, so that no case ever names one that is not there.
+            _merge_files(store, source)
+            return _merge_rows(store, copy)
+
+
+def _open_copy(source: Path, scratch: Path) -> Store:
+    """Opening a store may migrate it."""
+    try:
+        uri = f"{(source / DATABASE).resolve().as_uri()}?mode=ro"
+        with (
+            closing(sqlite3.connect(uri, uri=True)) as theirs,
+            closing(sqlite3.connect(scratch / DATABASE)) as ours,
+        ):
+            theirs.backup(ours)
+    except sqlite3.OperationalError:
+        # SQLite needs to write beside a database even to read it, unless it is in use.
+        for name in (DATABASE, f"{DATABASE}-wal"):
+            if (source / name).exists():
+                shutil.copyfile(source / name, scratch / name)
+    return Store(scratch)
+
+
+def _merge_files(store: Store, source: Path) -> None:
+    content, evidence = Content(source / "content"), Evidence(source / "evidence")
+    for path in content.folder.glob("*/*"):
+        digest = path.parent.name + path.name
+        if content.has(digest) and not store.content.is_sound(digest):
+            store.content.put(content.read(digest))
+    for folder in evidence.folder.glob("[!.]*/"):
+        if store.evidence.paths(folder.name).keys() != evidence.paths(folder.name).keys():
+            store.evidence.add(folder.name, evidence.read(folder.name))
+
+
+def _merge_rows(store: Store, source: Store) -> dict[str, int]:
+    added = {}
+    with source.transaction() as theirs, store.transaction() as ours:
+        for table in (batches, cases, attempts):
+            # An attempt's number is its place in one store's order.
+            columns = [column for column in table.c if column.name != "number"]
+            found = theirs.execute(select(*columns).order_by(*table.primary_key))
+            added[table.name] = sum(
+                ours.execute(insert(table).on_conflict_do_nothing(), list(map(dict, page))).rowcount
+                for page in found.mappings().partitions(ROWS_AT_ONCE)
+            )
+    return added

@@ -1,0 +1,101 @@
+"""The statements that the store and a server's ledger both run within their transactions."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy.dialects.sqlite import insert
+
+from judgefarm.model.case import Case
+from judgefarm.model.verdict import Environment, Verdict
+from judgefarm.store.schema import attempts, batches, cases
+
+_ADD_BATCH = insert(batches).on_conflict_do_nothing()
+_ADD_CASE = insert(cases).on_conflict_do_nothing()
+_ADD_ATTEMPT = insert(attempts).on_conflict_do_nothing(index_elements=["id"])
+_FIRST_OF_EACH_OUTCOME = (
+    select(func.min(attempts.c.number))
+    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), attempts.c.status != "error")
+    .group_by(attempts.c.key, attempts.c.status, attempts.c.first_failed)
+)
+_TELLING = (
+    select(attempts.c.key, attempts.c.record)
+    .where(attempts.c.number.in_(_FIRST_OF_EACH_OUTCOME))
+    .order_by(attempts.c.number)
+)
+KEYS_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class Standing:
+    """For one key, the first verdict with each outcome, errors aside."""
+
+    firsts: tuple[Verdict, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.firsts[0] if self.firsts else None
+
+    @property
+    def unstable(self) -> bool:
+        return len(self.firsts) > 1
+
+    @property
+    def reusable(self) -> Verdict | None:
+        return None if self.unstable else self.verdict
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+def add_batch(connection: Connection, batch: str, command: str, environment: Environment) -> None:
+    described = environment.model_dump_json()
+    connection.execute(
+        _ADD_BATCH, {"id": batch, "command": command, "created_at": now(), "environment": described}
+    )
+
+
+def add_cases(connection: Connection, batch: str, keyed: Iterable[tuple[int, str, Case]]) -> None:
+    rows = [
+        {
+            "batch": batch,
+            "position": position,
+            "task": case.task,
+            "key": key,
+            "record": case.model_dump_json(),
+        }
+        for position, key, case in keyed
+    ]
+    if rows:
+        connection.execute(_ADD_CASE, rows)
+
+
+def add_attempts(connection: Connection, batch: str, made: Iterable[tuple[int, Verdict]]) -> None:
+    """Adding an attempt for a second time changes nothing."""
+    rows = [
+        {
+            "id": verdict.attempt,
+            "batch": batch,
+            "position": position,
+            "key": verdict.key,
+            "status": verdict.status,
+            "first_failed": verdict.first_failed,
+            "finished_at": now(),
+            "record": verdict.model_dump_json(exclude={"cached", "unstable", "evidence"}),
+        }
+        for position, verdict in made
+    ]
+    if rows:
+        connection.execute(_ADD_ATTEMPT, rows)
+
+
+def standings(connection: Connection, keys: Collection[str]) -> dict[str, Standing]:
+    firsts: dict[str, list[Verdict]] = {key: [] for key in keys}
+    listed: Sequence[str] = list(firsts)
+    for start in range(0, len(listed), KEYS_PER_QUERY):
+        chunk = listed[start : start + KEYS_PER_QUERY]
+        for key, record in connection.execute(_TELLING, {"keys": chunk}):
+            firsts[key].append(Verdict.model_validate_json(record))
+    return {key: Standing(tuple(verdicts)) for key, verdicts in firsts.items()}

@@ -1,0 +1,27 @@
+"""An app's image, seen from the inside. Its build runs this module to install the app."""
+
+import os
+from pathlib import Path
+
+from judgefarm.model.tree import Tree
+from judgefarm.toolchain.dependencies import dependencies_digest, install_dependencies
+
+APP = Path("/opt/judgefarm/app")
+
+
+def image_name() -> str | None:
+    return os.environ.get("JUDGEFARM_IMAGE") or None
+
+
+def image_dependencies() -> str | None:
+    """The only dependencies that can be used here. Outside an image, any can be installed."""
+    return dependencies_digest(Tree.read(APP / "manifests")) if image_name() else None
+
+
+def image_trees() -> list[Tree]:
+    """What need not be fetched from a server."""
+    return [Tree.read(APP / "mock-api")] if image_name() and (APP / "mock-api").is_dir() else []
+
+
+if __name__ == "__main__":
+    install_dependencies(Tree.read(APP / "manifests"))

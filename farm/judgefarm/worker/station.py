@@ -1,0 +1,115 @@
+"""One of a worker's slots, with what it has fetched: an order in, a delivery out."""
+
+import logging
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from pathlib import Path
+from typing import Protocol
+
+from judgefarm.dispatch.farm.connection import Connection, Refused, patiently
+from judgefarm.dispatch.farm.wire import LARGEST_FILE
+from judgefarm.judging.job import LEAST_FREE_BYTES, Job, Order
+from judgefarm.model.errors import SetupError
+from judgefarm.model.verdict import Verdict
+from judgefarm.store.content import Content
+from judgefarm.store.evidence import Evidence
+from judgefarm.toolchain.dependencies import install_dependencies
+from judgefarm.toolchain.image import image_trees
+
+log = logging.getLogger(__name__)
+
+# In a container, the scratch folder is memory.
+MOST_FETCHED_BYTES = 128 * 2**20
+
+
+class NoRoom(SetupError):
+    """The disk is full, even without what a station could clear away."""
+
+
+def check_room() -> None:
+    if shutil.disk_usage(folder := tempfile.gettempdir()).free < 2 * LEAST_FREE_BYTES:
+        raise NoRoom(f"The disk that holds {folder} is full, so this worker cannot judge.")
+
+
+class Judge(Protocol):
+    """A slot's process. A benchmark of the queue puts one that does nothing in its place."""
+
+    def judge(self, job: Job, cancelled: threading.Event) -> Verdict: ...
+
+    def close(self) -> None: ...
+
+
+class Station:
+    def __init__(
+        self, connection: Connection, new_slot: Callable[[], Judge], scratch: Path
+    ) -> None:
+        self._connection = connection
+        self._slot = new_slot()
+        self._content = Content(scratch / "content")
+        self._evidence = Evidence(scratch / "evidence")
+        self._node_modules: dict[str, Path] = {}
+        self._fetched = 0
+
+    def handle(self, order: Order, dropped: threading.Event) -> Verdict:
+        """It keeps the verdict for as long as the server cannot take it, unless it is dropped."""
+        try:
+            verdict = self._judge(order, dropped)
+            evidence = self._fitting(order.attempt)
+            patiently(partial(self._connection.deliver, verdict, evidence), dropped, inf)
+        finally:
+            shutil.rmtree(self._evidence.folder_of(order.attempt), ignore_errors=True)
+        return verdict
+
+    def close(self) -> None:
+        self._slot.close()
+
+    def _judge(self, order: Order, dropped: threading.Event) -> Verdict:
+        app = order.case.app
+        try:
+            self._fetch(order, dropped)
+            if app not in self._node_modules:
+                self._node_modules[app] = install_dependencies(self._content.tree(app))
+            evidence = self._evidence.folder_of(order.attempt)
+            job = order.at(self._content.folder, evidence, self._node_modules[app])
+            verdict = self._slot.judge(job, dropped)
+        except Refused:
+            raise
+        except SetupError as error:
+            verdict = order.error("setup", str(error))
+        except OSError as error:
+            verdict = order.error("setup", f"A worker cannot use its disk: {error}.")
+        if verdict.fault == "setup":
+            # It may be over a damaged file, or for lack of room.
+            self._forget()
+            check_room()
+        return verdict
+
+    def _fetch(self, order: Order, dropped: threading.Event) -> None:
+        if self._fetched > MOST_FETCHED_BYTES:
+            self._forget()
+        if not self._fetched:
+            for tree in image_trees():
+                self._content.add(tree)
+        for digest in order.case.trees:
+            if not self._content.has(digest):
+                for blob in patiently(partial(self._connection.tree, digest), dropped, inf):
+                    self._content.put(blob)
+                    # A file takes a page, however small it is.
+                    self._fetched += max(len(blob), 4096)
+
+    def _forget(self) -> None:
+        shutil.rmtree(self._content.folder, ignore_errors=True)
+        self._content, self._fetched = Content(self._content.folder), 0
+
+    def _fitting(self, attempt: str) -> dict[str, bytes]:
+        """The evidence, without its largest files if they would keep the verdict out."""
+        files = self._evidence.read(attempt)
+        while sum(map(len, files.values())) > LARGEST_FILE:
+            name = max(files, key=lambda name: len(files[name]))
+            note = f"{name} was {len(files.pop(name))} bytes, too large to upload.\n"
+            files["omitted.log"] = files.get("omitted.log", b"") + note.encode()
+        return files
