@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 JUDGEFARM := $(BIN)/judgefarm
 
-.PHONY: setup selftest audit up down test lint check check-full stability bench lock
+.PHONY: setup selftest audit up down test test-processes test-containers lint check check-full stability bench lock
 
 setup: .venv/ready
 
@@ -27,8 +27,14 @@ selftest audit: setup
 up down: setup
 	$(JUDGEFARM) $@ $(ARGS)
 
-test: setup
-	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile $(ARGS)
+test: test-processes test-containers
+
+test-processes: setup
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --ignore tests/containers $(ARGS)
+
+# Apart from the others: a container that starts makes Chrome on the same machine drop requests.
+test-containers: setup
+	$(BIN)/pytest --quiet -rs tests/containers $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -14,6 +14,11 @@ x-confined: &confined
   logging:
     driver: local
 
+# Each check starts a process in its container, which takes time from the judges.
+x-pace: &pace
+  interval: 8s
+  start_period: 60s
+
 services:
   # It keeps nothing on disk: the server can enqueue all of it again.
   redis:
@@ -23,8 +28,7 @@ services:
       REDISCLI_AUTH: ${JUDGEFARM_REDIS_PASSWORD:?run judgefarm up}
     healthcheck:
       test: redis-cli ping | grep -q PONG
-      interval: 2s
-      retries: 15
+      <<: *pace
 
   server:
     <<: *confined
@@ -32,18 +36,16 @@ services:
     environment:
       JUDGEFARM_TOKEN: ${JUDGEFARM_TOKEN:?run judgefarm up}
       JUDGEFARM_REDIS: redis://:${JUDGEFARM_REDIS_PASSWORD}@redis:6379
+      JUDGEFARM_LEASE: ${JUDGEFARM_LEASE:-}
     networks: [inside, outside]
     ports:
       - ${JUDGEFARM_LISTEN:-127.0.0.1}:${JUDGEFARM_PORT:-8750}:8750
     volumes:
       - store:/var/lib/judgefarm
-    depends_on:
-      redis: { condition: service_healthy }
+    depends_on: [redis]
     healthcheck:
       test: curl --fail --silent --noproxy '*' http://127.0.0.1:8750/health
-      interval: 2s
-      retries: 15
-      start_period: 60s
+      <<: *pace
 
   # One slot each. A page may take 1 GB before it fails, and /tmp counts as memory too.
   worker:
@@ -61,13 +63,10 @@ services:
       replicas: ${JUDGEFARM_WORKERS:-2}
       resources:
         limits: { memory: 4g, pids: 2048 }
-    depends_on:
-      server: { condition: service_healthy }
+    depends_on: [server]
     healthcheck:
       test: find /tmp/judgefarm-worker-*/heartbeat -newermt '30 seconds ago' | grep -q .
-      interval: 2s
-      retries: 15
-      start_period: 60s
+      <<: *pace
 
 networks:
   inside:

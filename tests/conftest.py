@@ -1,4 +1,5 @@
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
@@ -10,9 +11,20 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_farm(tmp_path_factory):
+    """A farm that the developer has up, or has named, must not get the tests' batches."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUDGEFARM_STATE", str(tmp_path_factory.mktemp("state")))
+        for name in ("JUDGEFARM_FARM", "JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
+            patch.delenv(name, raising=False)
+        yield
+
+
 @pytest.fixture
 def cli(tmp_path):
-    return Cli(tmp_path, shutil.copytree(SAMPLE, tmp_path / "catalog"))
+    with closing(Cli(tmp_path, shutil.copytree(SAMPLE, tmp_path / "catalog"))) as cli:
+        yield cli
 
 
 @pytest.fixture(scope="module")

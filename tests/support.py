@@ -2,12 +2,18 @@
 
 import json
 import os
+import shutil
+import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
+from uuid import uuid4
 
 import psutil
+import pytest
 
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.patches import make_patch
@@ -16,6 +22,7 @@ from judgefarm.model.tree import Tree
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "tests/sample-catalog"
 TASK = "mark-the-spot"
+JUDGE = f"tasks/{TASK}/judge.py"
 REFERENCE = SAMPLE / "tasks" / TASK / "reference.patch"
 
 
@@ -27,6 +34,16 @@ def solution(prepend="", files=None, task=TASK):
     if prepend:
         extra["src/main.js"] = f"{prepend}\n".encode() + solved.files["src/main.js"]
     return make_patch(folder.base, solved.changed(Tree(extra)))
+
+
+def prediction(patch, model="model", task=TASK):
+    text = patch.decode() if isinstance(patch, bytes) else patch
+    return {"instance_id": task, "model_name_or_path": model, "model_patch": text}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def wait_until(condition, seconds=90):
@@ -44,6 +61,7 @@ class Cli:
         self.folder = folder
         self.catalog = catalog
         self.task = catalog / "tasks" / TASK
+        self._started = []
         self.program = [sys.executable, "-m", "judgefarm"]
         self.env = {k: v for k, v in os.environ.items() if k != "JUDGEFARM_STORE"}
         self.env |= {"JUDGEFARM_CATALOG": str(catalog), "TEST_FOLDER": str(folder)}
@@ -51,9 +69,16 @@ class Cli:
     def start(self, *arguments, env=None, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [*self.program, *map(str, arguments)]
-        return subprocess.Popen(
+        process = subprocess.Popen(
             command, cwd=self.folder, env=self.env | (env or {}), **pipes | options
         )
+        self._started.append(process)
+        return process
+
+    def close(self):
+        for process in self._started:
+            process.kill()
+            process.wait()
 
     def run(self, *arguments, status=0, stdin=b"", env=None):
         process = self.start(*arguments, env=env)
@@ -70,6 +95,32 @@ class Cli:
         assert old in file.read_text()
         file.write_text(file.read_text().replace(old, new))
 
+    def predictions(self, rows):
+        """The arguments that judge these rows."""
+        file = self.folder / f"predictions-{uuid4().hex[:6]}.jsonl"
+        file.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+        return "judge", "--predictions", file
+
+    def mixed(self, number):
+        """The arguments for new candidates that pass and fail in turn, and those outcomes."""
+        wrong = "document.querySelector('p').hidden = true;"
+        rows = [prediction(solution(f"{wrong * (n % 2)} // {uuid4()}")) for n in range(number)]
+        outcomes = [("fail", "local_time") if n % 2 else ("pass", None) for n in range(number)]
+        return self.predictions(rows), outcomes
+
+    def slow_down(self, seconds):
+        self.edit(
+            JUDGE,
+            '    user.open("/")',
+            f'    __import__("time").sleep({seconds})\n    user.open("/")',
+        )
+
+    def attempts(self, store=".judgefarm"):
+        """Every verdict in a store, in order."""
+        with closing(sqlite3.connect(self.folder / store / "store.db")) as database:
+            rows = database.execute("select record from attempts order by number").fetchall()
+        return [json.loads(record) for (record,) in rows]
+
     def processes(self):
         """Those that commands have started. Chrome's children hide their environment."""
         found = []
@@ -80,6 +131,26 @@ class Cli:
             except psutil.Error:
                 continue
         return set(found)
+
+
+def outcomes(batch):
+    return [(case["verdict"]["status"], case["verdict"]["first_failed"]) for case in batch["cases"]]
+
+
+def finish(process, status=0):
+    """The JSON that a started command prints, and its notices."""
+    out, err = (stream.decode() for stream in process.communicate())
+    assert process.returncode == status, f"{out}\n{err}"
+    assert "Traceback" not in err
+    return json.loads(out or "null"), err
+
+
+def in_namespaces(program, setup, *kinds):
+    """A program that runs in namespaces of its own, after a shell line has arranged them."""
+    prefix = ["unshare", "--map-root-user", *kinds, "sh", "-c", f'{setup} && exec "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*prefix, "true"], check=False).returncode:
+        pytest.skip("this user cannot make namespaces, or iproute2 is not installed")
+    return [*prefix, *program]
 
 
 def alive(processes):

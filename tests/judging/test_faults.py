@@ -2,18 +2,23 @@
 
 import shutil
 import signal
-import sqlite3
-import subprocess
 import tempfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
-from support import REFERENCE, TASK, alive, solution, wait_until, with_argument
-
-JUDGE = f"tasks/{TASK}/judge.py"
+from support import (
+    JUDGE,
+    REFERENCE,
+    TASK,
+    alive,
+    in_namespaces,
+    solution,
+    wait_until,
+    with_argument,
+)
 
 
 @pytest.mark.parametrize(
@@ -222,20 +227,10 @@ def test_a_machine_with_other_fonts_lays_out_the_same_page(cli):
     assert measure({"FONTCONFIG_FILE": str(cli.folder / "fonts.conf")}) == usual
 
 
-def in_namespaces(cli, setup):
-    """Run commands with a network and mounts of their own, after a shell line has arranged them."""
-    prefix = ["unshare", "--map-root-user", "--net", "--mount", "sh", "-c"]
-    prefix += [f'ip link set lo up && {setup} && exec "$@"', "sh"]
-    if not shutil.which("unshare") or subprocess.run([*prefix, "true"], check=False).returncode:
-        pytest.skip("this user cannot make namespaces, or iproute2 is not installed")
-    cli.program = [*prefix, *cli.program]
-
-
 def test_a_request_that_chrome_drops_when_the_network_changes_is_no_fail(cli):
-    in_namespaces(
-        cli,
-        "ip link add name near type veth peer name far && ip link set near up && ip link set far up",
-    )
+    links = "ip link add name near type veth peer name far"
+    up = " && ".join(f"ip link set {name} up" for name in ("lo", "near", "far"))
+    cli.program = in_namespaces(cli.program, f"{links} && {up}", "--net")
     cli.run("new", "roam", "--app", "team-tasks", "--catalog", cli.catalog)
     (cli.catalog / "tasks/roam/judge.py").write_text(
         """import os, time
@@ -257,14 +252,12 @@ def page_loads(user, api):
     cli.edit("tasks/roam/task.toml", "notice_shown", "page_loads")
     verdict = cli.json("judge", "roam", "-")
     assert verdict["status"] == "pass"
-    with closing(sqlite3.connect(cli.folder / ".judgefarm/store.db")) as database:
-        first = database.execute("select record from attempts order by number").fetchone()[0]
-    assert "network changed" in first
+    assert "network changed" in cli.attempts()[0]["reason"]
 
 
 def test_a_full_disk_is_an_error(cli):
     small = cli.folder / "small"
     small.mkdir()
-    in_namespaces(cli, f"mount -t tmpfs -o size=24m none {small}")
+    cli.program = in_namespaces(cli.program, f"mount -t tmpfs -o size=24m none {small}", "--mount")
     verdict = cli.json("judge", TASK, REFERENCE, env={"TMPDIR": str(small)}, status=3)
     assert verdict["reason"] == f"The disk that holds {small} is full."

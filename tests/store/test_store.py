@@ -14,6 +14,7 @@ from judgefarm.judging.job import Order, failed, passed
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, key_of
 from judgefarm.store.database import open_database
+from judgefarm.store.history import judged_cases
 from judgefarm.store.schema import metadata
 from judgefarm.store.store import Store
 from support import SAMPLE, TASK
@@ -113,3 +114,19 @@ def test_several_processes_create_and_share_one_store(tmp_path):
     processes = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0]
     assert 31 <= Store(tmp_path).count_attempts() <= 33
+
+
+def test_a_store_of_the_first_version_opens_whole(ledger):
+    ledger.add("1", "builds")
+    ledger.store.close()
+    with closing(sqlite3.connect(ledger.store.folder / "store.db")) as database:
+        database.executescript(
+            """DROP TABLE outcomes; DROP TABLE work; DROP TABLE lanes;
+            ALTER TABLE batches DROP COLUMN finished_at;
+            UPDATE cases SET record = json_remove(record, '$.ticket', '$.probe');
+            UPDATE alembic_version SET version_num = '0001';"""
+        )
+    with closing(Store(ledger.store.folder)) as store:
+        (judged,) = judged_cases(store, ledger.batch)
+        assert (judged.case.name, judged.verdict.first_failed) == ("seed", "builds")
+        store.finish_batch(ledger.batch)

@@ -14,7 +14,9 @@ ID, MODEL, PATCH = "instance_id", "model_name_or_path", "model_patch"
 UNNAMED = "unnamed"
 SPACE = re.compile(r"\s*")
 BETWEEN = re.compile(r"[\s,]*")
-NEXT_ROW = re.compile(r"\n(?=[ \t]*\{)")
+# After a break, rows are picked up without their list or mapping, whose end is then left over.
+AFTER_A_BREAK = re.compile(r"[\s,\]}]*")
+NEXT_ROW = re.compile(r'\n[ \t]*("[^"\n]*":\s*)?(?=\{)')
 OPENING = re.compile(r'\{\s*("(?:[^"\\\n]|\\.)*")\s*:\s*[{\[]')
 
 _DECODER = json.JSONDecoder()
@@ -87,8 +89,8 @@ def _printable(text: str) -> str:
 
 def _rows(text: str, tasks: Collection[str]) -> Iterator[_Row]:
     """Walks the outer layers itself, since `json` tells no value's line and drops repeated keys."""
-    at = 0
-    while (at := _skip(BETWEEN, text, at)) < len(text):
+    at, between = 0, BETWEEN
+    while (at := _skip(between, text, at)) < len(text):
         walk = _Walk(text, at)
         try:
             if text[at] == "[":
@@ -105,7 +107,7 @@ def _rows(text: str, tasks: Collection[str]) -> Iterator[_Row]:
             yield _Row(min(walk.at, len(text.rstrip())), problem=f"this is not JSON: {why}.")
             if not (found := NEXT_ROW.search(text, walk.at)):
                 return
-            at = found.end()
+            at, between = found.end(), AFTER_A_BREAK
 
 
 def _is_mapping(text: str, at: int, tasks: Collection[str]) -> bool:

@@ -143,7 +143,13 @@ def server(
     port: Annotated[int, Option("--port", metavar="N", min=0, max=65535)] = DEFAULT_PORT,
     lease: Annotated[
         float,
-        Option("--lease", metavar="SECONDS", min=2, help="A worker this long silent is lost."),
+        Option(
+            "--lease",
+            metavar="SECONDS",
+            envvar="JUDGEFARM_LEASE",
+            min=2,
+            help="A worker this long silent is lost.",
+        ),
     ] = 20,
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:

@@ -40,6 +40,7 @@ def create_app(scheduler: Scheduler, token: str) -> FastAPI:
         version=version("judgefarm"),
         description=ABOUT,
         redoc_url=None,
+        telemetry=dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False),
         swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
     )
     app.add_middleware(Gate, token=token)

@@ -1,6 +1,6 @@
 """The routes for judgefarm's own commands and workers. They may change with any release."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query, Request, Response
 from pydantic import ValidationError
@@ -8,16 +8,26 @@ from pydantic import ValidationError
 from judgefarm.dispatch.farm.wire import VERDICT_FILE, pack, unpack
 from judgefarm.model.errors import InputError
 from judgefarm.model.farm import Directions, Part, WorkerStatus
+from judgefarm.model.record import Record
 from judgefarm.model.task import NAME_PATTERN
 from judgefarm.model.verdict import Verdict
 from judgefarm.server.scheduler import Scheduler
+
+R = TypeVar("R", bound=Record)
 
 
 async def _body(request: Request) -> bytes:
     return await request.body()
 
 
-Archive = Annotated[bytes, Depends(_body)]
+Raw = Annotated[bytes, Depends(_body)]
+
+
+def _parsed(kind: type[R], content: bytes) -> R:
+    try:
+        return kind.model_validate_json(content)
+    except ValidationError as error:
+        raise InputError(f"This is no {kind.__name__}: {error.errors()[0]['msg']}.") from error
 
 
 def private_routes(scheduler: Scheduler) -> APIRouter:
@@ -29,14 +39,14 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
         return [digest for digest in digests if not store.content.is_sound(digest)]
 
     @router.post("/content")
-    def upload(archive: Archive) -> None:
+    def upload(archive: Raw) -> None:
         with store.explaining():
             for blob in unpack(archive).values():
                 store.content.put(blob)
 
     @router.post("/batches/{batch}")
-    def submit(batch: Annotated[str, Path(pattern=NAME_PATTERN)], part: Part) -> None:
-        scheduler.add(batch, part)
+    def submit(batch: Annotated[str, Path(pattern=NAME_PATTERN)], part: Raw) -> None:
+        scheduler.add(batch, _parsed(Part, part))
 
     @router.get("/trees/{digest}")
     def tree(digest: str) -> Response:
@@ -45,16 +55,13 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
         return Response(pack(store.content.tree(digest).blobs))
 
     @router.post("/heartbeat")
-    def heartbeat(worker: WorkerStatus) -> Directions:
-        return scheduler.heartbeat(worker)
+    def heartbeat(worker: Raw) -> Directions:
+        return scheduler.heartbeat(_parsed(WorkerStatus, worker))
 
     @router.post("/verdicts")
-    def deliver(archive: Archive) -> None:
+    def deliver(archive: Raw) -> None:
         files = unpack(archive)
-        try:
-            verdict = Verdict.model_validate_json(files.pop(VERDICT_FILE, b""))
-        except ValidationError as error:
-            raise InputError(f"The archive needs a verdict in {VERDICT_FILE}.") from error
+        verdict = _parsed(Verdict, files.pop(VERDICT_FILE, b""))
         scheduler.deliver(verdict, files)
 
     @router.post("/gc")

@@ -44,16 +44,16 @@ class Refused(SetupError):
 
 def patiently(call: Callable[[], T], cancelled: threading.Event, seconds: float) -> T:
     """Repeat a call while the server is unavailable."""
-    give_up = None
+    since: float | None = None
     while not cancelled.is_set():
         try:
             return call()
         except Unavailable as error:
-            if give_up is None:
-                give_up = time.monotonic() + seconds
-                log.warning("%s Trying again.", error)
-            if time.monotonic() > give_up:
+            if (time.monotonic() - since if since else 0) >= seconds:
                 raise
+            if since is None:
+                since = time.monotonic()
+                log.warning("%s Trying again.", error)
         cancelled.wait(RETRY_S)
     raise CancelledError
 

@@ -9,6 +9,7 @@ from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Queue
+from rq.exceptions import InvalidJobOperation
 from rq.serializers import JSONSerializer
 
 from judgefarm.judging.job import Order
@@ -90,10 +91,9 @@ class Queues:
     def withdraw(self, environment: Environment, attempt: str) -> bool:
         """Remove every trace of a job. Tells whether Redis still knew it."""
         queue = self._queue(environment)
-        job = None
-        with suppress(ValueError, KeyError):
-            job = queue.fetch_job(attempt)
-        if job:
-            job.delete()
+        if job := queue.fetch_job(attempt):
+            # Its worker may remove it at this very moment.
+            with suppress(InvalidJobOperation):
+                job.delete()
         queue.intermediate_queue.remove(attempt)
         return job is not None

@@ -53,8 +53,9 @@ class Farm:
         try:
             for start, part in _parts(command, batch, placement, unserved, self._store):
                 some = submissions[start : start + CASES_PER_PART]
-                self._insist(partial(upload, self._connection, some), watcher)
-                self._insist(partial(self._connection.submit, batch.id, part), watcher)
+                # Until the batch has begun, there is nothing that is worth waiting for.
+                seconds = PATIENCE_S if start else 0
+                patiently(partial(self._send, batch.id, part, some), watcher.cancelled, seconds)
             return batch.collect(self._outcomes(batch.id, apps, placement, watcher), watcher)
         except (KeyboardInterrupt, CancelledError):
             with suppress(SetupError, InputError):
@@ -91,6 +92,10 @@ class Farm:
             f"(`judgefarm image {app_name}`) or outside any, with the token in JUDGEFARM_TOKEN:\n"
             f"judgefarm worker --farm {self._connection.url} --redis redis://HOST:PORT"
         )
+
+    def _send(self, batch: str, part: Part, submissions: Sequence[Submission]) -> None:
+        upload(self._connection, submissions)
+        self._connection.submit(batch, part)
 
     def _insist(self, call: Callable[[], T], watcher: Watcher) -> T:
         return patiently(call, watcher.cancelled, PATIENCE_S)

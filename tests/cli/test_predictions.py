@@ -1,0 +1,39 @@
+import json
+
+from support import TASK, finish, outcomes, prediction, solution
+
+
+def test_good_rows_are_judged_and_bad_ones_named(cli):
+    rows = [
+        prediction(solution(), "a"),
+        prediction("", "a"),
+        prediction("", task="mark-a-spot"),
+        prediction(None, "b"),
+    ]
+    arguments = cli.predictions(rows)
+    batch, said = finish(cli.start(*arguments, "--json"), status=2)
+    assert f"line 3: there is no task 'mark-a-spot'. Did you mean '{TASK}'?" in said
+    assert (batch["ok"], [row["line"] for row in batch["bad_rows"]]) == (False, [3])
+    assert outcomes(batch) == [("pass", None)] + [("fail", "mark_under_pointer")] * 2
+    assert [case["labels"] for case in batch["cases"]] == [
+        {"model": "a", "sample": "1"},
+        {"model": "a", "sample": "2"},
+        {"model": "b", "sample": "1"},
+    ]
+    text = cli.run(*arguments, status=2).stdout
+    assert "a: 1 of 2 passed\nb: 0 of 1 passed\n" in text
+    assert "1 bad row left out" in text
+
+    piped = cli.json(
+        "judge", "--predictions", "-", "--shard", "1/2", stdin=json.dumps(rows[:2]).encode()
+    )
+    assert outcomes(piped) == [("pass", None)]
+
+
+def test_bad_input(cli):
+    assert "no prediction" in cli.run(*cli.predictions([]), status=2).stderr
+    assert (
+        "Cannot read none.jsonl" in cli.run("judge", "--predictions", "none.jsonl", status=2).stderr
+    )
+    assert "not both" in cli.run(*cli.predictions([]), TASK, status=2).stderr
+    assert "--predictions" in cli.run("judge", TASK, status=2).stderr

@@ -1,0 +1,106 @@
+import shutil
+import signal
+
+from support import JUDGE, REFERENCE, TASK, finish, prediction, solution, wait_until
+
+HIDDEN = "document.querySelector('p').hidden = true;"
+
+
+def changes(result):
+    return [
+        (each["candidate"], each["before"]["status"], each["after"]["status"])
+        for each in result["changes"]
+    ]
+
+
+def flip_judge(cli):
+    """From now on the status must be hidden."""
+    cli.edit(
+        JUDGE,
+        'expect(in_tokyo.role("status").content, "the status").to_contain("19:00")',
+        'expect(in_tokyo.role("status").count, "statuses").to_equal(0)',
+    )
+
+
+def test_only_the_changed_task_runs_and_the_table_lists_what_changed(cli):
+    shutil.copytree(cli.task, cli.task.with_name("twin"))
+    rows = [
+        prediction(solution(), "a|<b>"),
+        prediction(solution(HIDDEN), "c"),
+        prediction("", "c"),
+        prediction(solution("1"), "c", "twin"),
+    ]
+    first = cli.json(*cli.predictions(rows), status=1)["batch"]
+    before = cli.attempts()
+    assert cli.run("rejudge").stdout.startswith("Nothing to rejudge")
+
+    flip_judge(cli)
+    headline, table, totals = cli.run("rejudge").stdout.split("\n\n")
+    assert headline.startswith("Rejudged 3 of 4 stored candidates")
+    assert headline.endswith("2 verdicts changed: 1 fail to pass, 1 pass to fail.")
+    assert table.splitlines() == [
+        "| Task          | Candidate | Before             | After              | Parts that differ |",
+        "| ------------- | --------- | ------------------ | ------------------ | ----------------- |",
+        r"| mark-the-spot | a\|\<b\>  | pass               | fail at local_time | judge             |",
+        "| mark-the-spot | c         | fail at local_time | pass               | judge             |",
+    ]
+    assert "| c        | 1 of 3        | 2 of 3       |" in totals
+    assert (cli.attempts()[:4], len(cli.attempts())) == (before, 7)
+
+    assert cli.json("rejudge")["cases"] == []
+    again = cli.json("rejudge", first)
+    assert changes(again) == [("a|<b>", "pass", "fail"), ("c", "fail", "pass")]
+    assert len(cli.attempts()) == 7
+    assert f"Did you mean '{first}'" in cli.run("rejudge", first[:-1], status=2).stderr
+
+    shutil.rmtree(cli.task.with_name("twin"))
+    everything = cli.json("rejudge", "--all")
+    assert (len(everything["cases"]), everything["changes"], everything["left_out"]) == (
+        3,
+        [],
+        {"twin": 1},
+    )
+
+
+def test_after_an_error_the_earlier_verdict_stands_and_the_candidate_is_taken_again(cli):
+    cli.run("judge", TASK, REFERENCE)
+    flag = cli.folder / "flag"
+    cli.edit(JUDGE, "to_equal(255)", f"to_equal(len(open({str(flag)!r}).read()))")
+    done = cli.run("rejudge", status=3)
+    assert "No verdict changed" in done.stdout
+    assert "the earlier one stands" in done.stdout
+    assert "FileNotFoundError" in done.stderr
+    flag.touch()
+    assert changes(cli.json("rejudge")) == [(str(REFERENCE), "pass", "fail")]
+
+
+def test_an_interrupted_rejudge_lists_every_change_when_it_is_repeated(cli):
+    cli.json(*cli.mixed(3)[0], status=1)
+    flip_judge(cli)
+    cli.slow_down(1)
+    command = cli.start("rejudge", "-j", 1)
+    wait_until(lambda: len(cli.attempts()) > 3)
+    command.send_signal(signal.SIGKILL)
+    finish(command, status=-signal.SIGKILL)
+    assert len(cli.json("rejudge")["changes"]) == 3
+    assert len(cli.attempts()) == 6
+
+
+def test_a_change_to_the_app_alone_turns_no_pass_into_a_fail(cli):
+    cli.run("judge", TASK, REFERENCE)
+    app = cli.catalog / "apps/sketch"
+    (app / "src/time.js").write_text("export const renamed = 1;\n")
+    (app / "vite.config.js").write_text(
+        "export default { resolve: { alias: { './time.js': '/gone.js' } } };\n"
+    )
+    (cli.task / "ticket.md").write_text("Another wording.")
+    assert cli.json("rejudge")["cases"] == []
+    result = cli.json("rejudge", "--all", "--fresh")
+    assert [case["verdict"]["status"] for case in result["cases"]] == ["pass"]
+    assert result["outdated"] == {"base": {TASK: 1}, "ticket": {TASK: 1}}
+    assert "a base that is no longer today's: 1 candidate of" in cli.run("rejudge", "--all").stdout
+
+
+def test_a_folder_without_a_store(cli):
+    assert "There is no store in .judgefarm" in cli.run("rejudge", status=2).stderr
+    assert not (cli.folder / ".judgefarm").exists()
