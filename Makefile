@@ -41,17 +41,20 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy farm judges benchmarks
 	$(BIN)/lint-imports
+	@if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed"; fi
 
 check: lint test
-	$(JUDGEFARM) selftest --fresh
-	$(JUDGEFARM) audit --fresh --shard 1/3
+	$(JUDGEFARM) selftest --local --fresh
+	$(JUDGEFARM) audit --local --fresh --shard 1/3
 
 check-full: lint test
-	$(JUDGEFARM) selftest --fresh
-	$(JUDGEFARM) audit --fresh
+	$(JUDGEFARM) selftest --local --fresh
+	$(JUDGEFARM) audit --local --fresh
 
 bench: setup
 	$(BIN)/python benchmarks/warm_vs_cold.py $(ARGS)
+	$(BIN)/python benchmarks/farm_vs_embedded.py $(ARGS)
+	$(BIN)/python benchmarks/queue_speed.py
 
 stability: setup
 	$(BIN)/python benchmarks/stability.py $(ARGS)

@@ -28,7 +28,7 @@ def main() -> int:
         multiprocessing.get_context("spawn").Process(target=hog, daemon=True).start()
     status = 0
     for command in ("selftest", "audit"):
-        batch, seconds = run_batch(command, "--repeat", "20", *sys.argv[1:])
+        batch, seconds = run_batch(command, "--local", "--repeat", "20", *sys.argv[1:])
         attempts = sum(case.attempts for case in batch.cases)
         unstable = sum(case.unstable for case in batch.cases)
         wrong = sum(not case.as_expected for case in batch.cases)

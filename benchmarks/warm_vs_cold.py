@@ -18,7 +18,7 @@ def row(name: str, batch: BatchResult, seconds: float) -> str:
 
 
 def main() -> int:
-    warm, warm_s = run_batch("audit", *sys.argv[1:])
+    warm, warm_s = run_batch("audit", "--local", *sys.argv[1:])
     cold, cold_s = run_batch("audit", "--cold", *sys.argv[1:])
     same = sum(a.summary == b.summary for a, b in zip(warm.cases, cold.cases, strict=True))
     browser = warm.cases[0].verdict.environment.browser

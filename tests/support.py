@@ -41,6 +41,14 @@ def prediction(patch, model="model", task=TASK):
     return {"instance_id": task, "model_name_or_path": model, "model_patch": text}
 
 
+def another_release(folder):
+    """The variables under which commands run with a kit that differs."""
+    other = shutil.copytree(ROOT / "judges", folder / "other-release")
+    with (other / "judgefarm_kit/user.py").open("a") as file:
+        file.write("# another release\n")
+    return {"PYTHONPATH": str(other)}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]

@@ -4,6 +4,7 @@ import sys
 import sysconfig
 import zipfile
 
+from judgefarm.dispatch.farm.images import base_recipe
 from support import ROOT
 
 
@@ -45,3 +46,8 @@ def test_a_built_wheel_works_outside_the_checkout(cli):
         cwd=cli.folder,
     )
     assert where.startswith(bytes(venv))
+
+    script = """from judgefarm.dispatch.farm import images, local
+print(images.base_recipe("debian", "arm64").tag, local.COMPOSE_FILE.is_file())"""
+    said = subprocess.check_output([venv / "bin/python", "-c", script], cwd=cli.folder, text=True)
+    assert said.split() == [base_recipe("debian", "arm64").tag, "True"]

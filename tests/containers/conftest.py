@@ -114,13 +114,13 @@ def users_stack(engine):
         stack.uid = os.geteuid() or 65534
         if os.geteuid() == 0:
             subprocess.run(["chown", "-R", str(stack.uid), folder], check=True)
-            # The one capability lets it read this Python and its cache, which may lie under /root.
+            # The one capability lets it read this Python, which may lie under /root.
             stack.cli.program[:0] = [
                 *("setpriv", f"--reuid={stack.uid}", f"--regid={stack.uid}", "--groups=docker"),
                 *("--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"),
+                "--securebits=+no_setuid_fixup",
             ]
-            cache = os.environ.get("JUDGEFARM_CACHE") or Path.home() / ".cache/judgefarm"
-            stack.cli.env |= {"HOME": folder, "JUDGEFARM_CACHE": str(cache)}
+            stack.cli.env |= {"HOME": folder, "JUDGEFARM_CACHE": f"{folder}/cache"}
         try:
             yield stack
         finally:

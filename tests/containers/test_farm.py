@@ -2,6 +2,7 @@ import signal
 import socket
 import stat
 import time
+from ipaddress import ip_network
 
 import pytest
 from redis import AuthenticationError, Redis
@@ -37,15 +38,22 @@ def test_workers_are_confined_and_only_the_server_is_published(stack):
         2048,
         [],
     )
-    # No default route, and on its own network no address that is the host's.
-    assert "00000000" not in run("cut -f2 /proc/net/route").split()
-    (network,) = worker.attrs["NetworkSettings"]["Networks"].values()
-    gateway = (
-        stack.engine.networks.get(network["NetworkID"]).attrs["IPAM"]["Config"][0].get("Gateway")
-    )
-    if gateway:
-        with pytest.raises(OSError, match="assign requested address"):
-            socket.create_server((gateway, 0))
+    # The host, at its addresses on both networks, is the nearest thing outside.
+    (server,) = stack.containers("server")
+    networks = [
+        stack.engine.networks.get(name) for name in server.attrs["NetworkSettings"]["Networks"]
+    ]
+    hosts = [ip_network(each.attrs["IPAM"]["Config"][0]["Subnet"])[1] for each in networks]
+    with socket.create_server(("", 0)) as listener:
+
+        def reaches_the_host(container):
+            tries = (f"exec 3<>/dev/tcp/{host}/{listener.getsockname()[1]}" for host in hosts)
+            return any(
+                container.exec_run(["timeout", "2", "bash", "-c", each]).exit_code == 0
+                for each in tries
+            )
+
+        assert (reaches_the_host(server), reaches_the_host(worker)) == (True, False)
 
     published = [
         each
@@ -207,7 +215,10 @@ def test_listen_lets_a_worker_outside_join_and_the_store_outlasts_down(stack, cl
         "JUDGEFARM_FARM": stack.url,
         "JUDGEFARM_TOKEN": stack.local.token_file.read_text(),
     }
-    assert "judgefarm worker --farm" in cli.run("selftest", TASK, status=3).stdout
+    assert (
+        f"judgefarm worker --farm {stack.url} --redis {redis}"
+        in cli.run("selftest", TASK, status=3).stdout
+    )
     worker = cli.start("worker", "--redis", redis, "-j", 1)
     try:
         wait_until(lambda: len(stack.status()["workers"]) == 3)

@@ -5,7 +5,17 @@ from pathlib import Path
 import pytest
 
 from judgefarm import Client
-from support import JUDGE, REFERENCE, TASK, finish, outcomes, prediction, solution, wait_until
+from support import (
+    JUDGE,
+    REFERENCE,
+    TASK,
+    another_release,
+    finish,
+    outcomes,
+    prediction,
+    solution,
+    wait_until,
+)
 
 
 def test_verdicts_are_shared_and_copied_with_their_evidence(farm, cli):
@@ -93,7 +103,7 @@ def test_ctrl_c_cancels_the_batch_and_frees_its_slot(farm, cli):
 
 def test_without_a_worker_cases_are_errors_that_give_the_command(farm, cli):
     done = cli.run("selftest", TASK, status=3)
-    assert done.stdout.count(f"judgefarm worker --farm {farm.url} --redis") == 1
+    assert done.stdout.count(f"judgefarm worker --farm {farm.url} --redis {farm.redis_url}\n") == 1
     assert "2 with an error" in done.stdout
     farm.start_worker()
     cli.run("selftest", TASK)
@@ -113,6 +123,20 @@ def test_a_worker_that_is_told_to_stop_finishes_its_case_and_the_batch_waits(far
     batch, said = finish(command, status=1)
     assert "The batch waits. No worker of the farm serves the app sketch" in said
     assert (outcomes(batch), [case["attempts"] for case in batch["cases"]]) == (expected, [1] * 3)
+
+
+def test_a_server_of_a_new_release_cancels_what_the_old_one_left(farm, cli):
+    farm.start_worker()
+    cli.slow_down(200)
+    command = cli.start(*cli.mixed(4)[0])
+    wait_until(farm.busy)
+    farm.server.kill()
+    cli.env |= another_release(cli.folder)
+    farm.start_server()
+    farm.start_worker()
+    assert "was cancelled" in finish(command, status=3)[1]
+    assert "Workers and clients need the server's release" in farm.log("worker")
+    assert {each["status"] for each in cli.attempts("shared")} <= {"error"}
 
 
 def test_from_python(farm, cli):

@@ -1,7 +1,6 @@
 import io
 import json
 import re
-import shutil
 import stat
 import zipfile
 import zlib
@@ -10,7 +9,7 @@ import httpx
 from redis import Redis
 
 from judgefarm.dispatch.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, pack, release
-from support import REFERENCE, ROOT, TASK, finish, wait_until
+from support import REFERENCE, ROOT, TASK, another_release, finish, wait_until
 
 OURS = {RELEASE_HEADER: release()}
 
@@ -66,10 +65,7 @@ def test_a_wrong_token_or_address_is_explained(farm, cli):
 
 
 def test_a_worker_or_client_of_another_release_is_turned_away(farm, cli):
-    other = shutil.copytree(ROOT / "judges", cli.folder / "other")
-    with (other / "judgefarm_kit/user.py").open("a") as file:
-        file.write("# another release\n")
-    env = {"PYTHONPATH": str(other)}
+    env = another_release(cli.folder)
     for command in (["worker", "--redis", farm.redis_url], ["selftest", TASK], ["doctor"]):
         done = cli.run(*command, env=env, status=3)
         assert f"runs judgefarm {release()}, and " in done.stdout + done.stderr

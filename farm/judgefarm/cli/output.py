@@ -96,11 +96,12 @@ def print_cases(cases: Sequence[CaseResult]) -> None:
     task_width = max((len(case.task) for case in cases), default=0)
     name_width = max((len(case.candidate) for case in cases), default=0)
     for case in cases:
-        mark, style = MARKS[case.exit_status]
-        if case.expected is None and case.exit_status < 3:
-            mark, style = case.verdict.status, COLOURS[case.verdict.status]
-        line = f"{case.task:<{task_width}}  {case.candidate:<{name_width}}  {case.summary}"
-        out.print(Text.assemble((f"{mark:<7}", style), plain(line)))
+        names = plain(f"{case.task:<{task_width}}  {case.candidate:<{name_width}}  ")
+        if case.expected:
+            mark, style = MARKS[case.exit_status]
+            out.print(Text.assemble((f"{mark:<7}", style), names, case.summary))
+        else:
+            out.print(Text.assemble(names, (case.summary, COLOURS[case.verdict.status])))
         if trace := case.verdict.evidence.get("trace"):
             _print_field(out, "trace", near(trace))
 

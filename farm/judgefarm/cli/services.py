@@ -169,6 +169,7 @@ def worker(
 ) -> None:
     """Judge a farm's cases in the foreground. It needs the token in JUDGEFARM_TOKEN."""
     from judgefarm.dispatch.choose import connect
+    from judgefarm.judging.chrome import try_launch
     from judgefarm.worker.main import Worker
 
     with closing(connect(farm)) as connection:
@@ -176,7 +177,9 @@ def worker(
         for secret in ("JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
             os.environ.pop(secret, None)
         toolchain = find_toolchain()
-        if toolchain.problem:
+        if not toolchain.browser:
             raise SetupError(toolchain.problem)
+        # A worker whose browser is broken would turn a whole batch into errors within moments.
+        try_launch(toolchain.browser)
         new_slot = partial(SlotProcess, toolchain)
         Worker(connection, redis, toolchain.environment, new_slot, jobs or usable_cores()).run()

@@ -50,6 +50,10 @@ class Order(Record):
     environment: Environment
     trace: bool
 
+    @property
+    def key(self) -> str:
+        return key_of(self.inputs, self.environment)
+
     def foregone(self) -> Verdict | None:
         """The verdict, if it takes no slot to reach it."""
         if self.case.broken:
@@ -91,7 +95,7 @@ class Order(Record):
             first_failed=None,
             reason=None,
             checkpoints=(*results, *skipped),
-            key=key_of(self.inputs, self.environment),
+            key=self.key,
             inputs=self.inputs,
             environment=self.environment,
             duration_s=0,

@@ -43,6 +43,7 @@ class BatchStatus(Record):
 
 class FarmStatus(Record):
     release: str = Field(description="judgefarm's version, and the hash of its engine.")
+    redis: str = Field(description="Its address for workers, without the password.")
     starting: bool = Field(description="Whether running workers may not have reported yet.")
     problem: str | None = Field(description="What keeps the server from making progress.")
     workers: tuple[WorkerStatus, ...]

@@ -6,6 +6,7 @@ matters, and a small batch does not wait behind a large one.
 """
 
 import logging
+import os
 import threading
 import time
 from collections import Counter, defaultdict, deque
@@ -30,7 +31,7 @@ from judgefarm.model.farm import (
     Progress,
     WorkerStatus,
 )
-from judgefarm.model.verdict import Environment, Verdict, key_of
+from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.server.roster import Lease, Roster
 from judgefarm.store import progress
 from judgefarm.store.ledger import Lane, Ledger, Ticket
@@ -51,6 +52,8 @@ class Scheduler:
         self.changes = 0
         """Grows with every outcome, so that a stream knows when to look."""
         self._queues = queues
+        # Under Compose, the server knows Redis by a name that means nothing to other machines.
+        self._published_redis = os.environ.get("JUDGEFARM_PUBLISHED_REDIS") or queues.address
         self._lease_s = lease_s
         self._ledger = Ledger(store)
         self._roster = Roster(lease_s)
@@ -71,6 +74,7 @@ class Scheduler:
     def status(self) -> FarmStatus:
         return FarmStatus(
             release=release(),
+            redis=self._published_redis,
             starting=self._roster.is_starting,
             problem=self.problem,
             workers=tuple(sorted(self._roster.workers, key=lambda worker: worker.name)),
@@ -96,7 +100,7 @@ class Scheduler:
         for digest in {digest for entry in part.entries for digest in entry.case.trees}:
             if not self.store.content.has(digest):
                 raise InputError(f"The tree {digest} must be uploaded before its case.")
-        keys = [key_of(each.inputs, each.environment) for each in map(order, part.entries)]
+        keys = [order(entry).key for entry in part.entries]
         with self._lock, self._writing():
             for lane in self._ledger.add(batch, part, keys, foregone):
                 self._offer(lane)
@@ -160,6 +164,8 @@ class Scheduler:
         finally:
             with self._lock:
                 expired = self._roster.advance(seconds, queued)
+        if "store" in self._problems and self.store.has_room():
+            self._note("store", None)
         for lease in expired:
             self._reclaim(lease)
 
@@ -197,7 +203,14 @@ class Scheduler:
                 tickets = self._ledger.take(turns, room, [ticket.key for ticket in out])
                 for ticket in tickets:
                     self._roster.lend(ticket)
-            self._queues.enqueue([_order_of(ticket) for ticket in tickets])
+            orders = [_order_of(ticket) for ticket in tickets]
+            self._queues.enqueue(orders)
+            for ticket, order in zip(tickets, orders, strict=True):
+                if order.key != ticket.key:
+                    log.warning(
+                        "Cancelling %s: it was made for another release.", ticket.lane.batch
+                    )
+                    self.cancel(ticket.lane.batch)
 
     def _offer(self, lane: Lane) -> None:
         if lane not in self._turns[lane.environment]:

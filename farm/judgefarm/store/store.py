@@ -1,5 +1,6 @@
 """The record of what was judged. Verdicts are only ever added."""
 
+import shutil
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -21,6 +22,7 @@ from judgefarm.store.rows import Standing
 from judgefarm.store.schema import attempts, batches
 
 DATABASE = "store.db"
+LEAST_ROOM_BYTES = 4 * 2**20
 
 
 class StoreFault(SetupError):
@@ -86,6 +88,9 @@ class Store:
 
     def standing(self, key: str) -> Standing:
         return self.standings([key])[key]
+
+    def has_room(self) -> bool:
+        return shutil.disk_usage(self.folder).free > LEAST_ROOM_BYTES
 
     def count_attempts(self) -> int:
         with self.transaction() as connection:

@@ -69,7 +69,7 @@ class Connection:
         if address.scheme not in ("http", "https") or not address.host:
             raise InputError(f"{url!r} is not a farm's address, such as http://farm.example:8750.")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
-        self.host = address.host
+        self.host = f"[{address.host}]" if ":" in address.host else address.host
         token = (token or "").strip().removeprefix("\ufeff")
         if not token:
             raise InputError(f"The farm at {self.url} needs its token. Set JUDGEFARM_TOKEN.")

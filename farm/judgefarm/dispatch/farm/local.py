@@ -123,8 +123,8 @@ class LocalFarm:
             self._start(state, "--remove-orphans")
             return state
 
-    def start_workers(self, examples: Sequence[Submission]) -> None:
-        """For the apps of these cases."""
+    def start_workers(self, examples: Sequence[Submission]) -> set[str]:
+        """For the apps of these cases. Returns the images that they run."""
         apps = [
             (
                 each.app_name,
@@ -151,15 +151,17 @@ class LocalFarm:
             self._save(state := state.model_copy(update={"worker_images": images}))
             log.info("Starting workers for %s.", ", ".join(sorted({name for name, *_ in apps})))
             self._start(state, "--no-deps", *{state.services[key] for key in keys})
+            return {images[key] for key in keys}
 
     def down(self) -> bool:
         """Tells whether it was up."""
         if not (state := self.state()):
             return False
         with self._lock():
+            # First, so that commands stop looking for it even if the engine has gone for good.
+            self._save(state.model_copy(update={"is_up": False}))
             compose_version()
             self._compose(state, "down", "--remove-orphans")
-            self._save(state.model_copy(update={"is_up": False}))
         return state.is_up
 
     def _start(self, state: State, *arguments: str) -> None:
@@ -243,4 +245,6 @@ def _overlay(state: State) -> dict[str, Any]:
     if state.is_open:
         published = f"{_bracketed(state.listen)}:{state.redis_port}:6379"
         services["redis"] = {"networks": ["inside", "outside"], "ports": [published]}
+        address = f"redis://{state.host}:{state.redis_port}"
+        services["server"] = {"environment": {"JUDGEFARM_PUBLISHED_REDIS": address}}
     return {"services": services}

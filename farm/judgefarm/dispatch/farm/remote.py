@@ -1,6 +1,7 @@
 """Runs batches through a farm's server, and copies their verdicts into the local store."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
@@ -37,6 +38,7 @@ class Farm:
         self._store = store
         self._connection = connection
         self._local = local
+        self._redis = ""
 
     def run(
         self, command: str, submissions: Sequence[Submission], policy: Policy, watcher: Watcher
@@ -76,6 +78,7 @@ class Farm:
                     f"The farm at {self._connection.url} runs judgefarm {status.release}, and "
                     f"this is {release()}. {advice}, or judge here with --local."
                 )
+            self._redis = status.redis
             placement = place(needs, status.workers)
             lacking = [each for app, each in apps.items() if app not in placement.images]
             if lacking and may_start:
@@ -87,10 +90,12 @@ class Farm:
                 return placement
 
     def _unserved(self, app_name: str) -> str:
+        farm = self._connection
+        redis = re.sub(r"(?<=//)(localhost|127\.0\.0\.1)(?=:|/|$)", farm.host, self._redis)
         return (
             f"No worker of the farm serves the app {app_name}. Start one, in the app's image "
             f"(`judgefarm image {app_name}`) or outside any, with the token in JUDGEFARM_TOKEN:\n"
-            f"judgefarm worker --farm {self._connection.url} --redis redis://HOST:PORT"
+            f"judgefarm worker --farm {farm.url} --redis {redis}"
         )
 
     def _send(self, batch: str, part: Part, submissions: Sequence[Submission]) -> None:
@@ -114,16 +119,27 @@ class Farm:
             if not self._local:
                 notices |= {self._unserved(each.app_name) for each in stranded}
             elif stranded and time.monotonic() > restarted + RESTART_EVERY_S:
-                try:
-                    self._local.start_workers(stranded)
-                except SetupError as error:
-                    notices.add(str(error))
+                notices |= self._restart(batch, stranded, images)
                 restarted = time.monotonic()
             for notice in notices - told:
                 log.warning("The batch waits. %s", notice)
             told = notices
             if progress.last and progress.batch.state == "cancelled":
                 raise SetupError(f"The batch {batch} was cancelled. Its verdicts so far are kept.")
+
+    def _restart(self, batch: str, apps: Sequence[Submission], images: set[str | None]) -> set[str]:
+        """Returns what stood in the way."""
+        assert self._local
+        try:
+            started = self._local.start_workers(apps)
+        except SetupError as error:
+            return {str(error)}
+        if not images <= started:
+            self._connection.cancel(batch)
+            raise SetupError(
+                "The workers that this batch began on are gone. Run the command again."
+            )
+        return set()
 
     def _follow(self, batch: str, watcher: Watcher) -> Iterator[Progress]:
         """Takes the stream up again wherever it breaks."""

@@ -1,0 +1,24 @@
+"""A worker whose slot passes every case at once. `queue_speed.py` runs it in a container."""
+
+import os
+import threading
+
+from judgefarm.dispatch.choose import connect
+from judgefarm.dispatch.farm.placement import NOWHERE
+from judgefarm.judging.job import Job, passed
+from judgefarm.model.task import BUILT_IN
+from judgefarm.model.verdict import Verdict
+from judgefarm.worker.main import Worker
+
+
+class IdleSlot:
+    def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
+        return job.conclude([passed(name) for name in (*BUILT_IN, *job.case.settings.checkpoints)])
+
+    def close(self) -> None:
+        pass
+
+
+if __name__ == "__main__":
+    connection = connect(os.environ["JUDGEFARM_FARM"])
+    Worker(connection, os.environ["JUDGEFARM_REDIS"], NOWHERE, IdleSlot, 1).run()
