@@ -10,6 +10,9 @@ from judgefarm.model.task import BUILT_IN
 from judgefarm.model.verdict import Verdict
 from judgefarm.worker.main import Worker
 
+# The server queues one case ahead for each slot, and a fleet that is this fast has hundreds.
+SLOTS = 16
+
 
 class IdleSlot:
     def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
@@ -21,4 +24,4 @@ class IdleSlot:
 
 if __name__ == "__main__":
     connection = connect(os.environ["JUDGEFARM_FARM"])
-    Worker(connection, os.environ["JUDGEFARM_REDIS"], NOWHERE, IdleSlot, 1).run()
+    Worker(connection, os.environ["JUDGEFARM_REDIS"], NOWHERE, IdleSlot, SLOTS).run()

@@ -102,7 +102,7 @@ def test_the_public_routes_tell_a_batch_and_redis_holds_json(farm, cli):
     command = cli.start(*arguments, "--json")
     (attempt,) = wait_until(farm.busy)
     redis = Redis(port=farm.redis_port, password="a-password-for-redis")
-    (queue,) = redis.smembers("rq:queues")
+    (queue,) = wait_until(lambda: redis.smembers("rq:queues"))
     job = redis.hget(b"rq:job:" + redis.lindex(queue, 0), "data")
     assert json.loads(zlib.decompress(job))[0] == "judgefarm.worker.queue.judge"
 

@@ -16,7 +16,7 @@ from judgefarm.server.scheduler import Scheduler
 from judgefarm.store.content import DIGEST_PATTERN
 
 LINE_EVERY_S = 1
-LOOK_EVERY_S = 0.1
+LOOK_EVERY_S = 0.2
 
 
 class JsonLines(StreamingResponse):

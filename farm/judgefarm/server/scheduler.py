@@ -42,6 +42,9 @@ log = logging.getLogger(__name__)
 TICK_S = 0.5
 HEARTBEATS_PER_LEASE = 8
 TICKETS_PER_SLOT = 2
+MOST_ENCLOSED_BYTES = 64 * 2**10
+# Lets a large fleet's cases share a transaction. Each slot has its next one queued meanwhile.
+PAUSE_S = 0.05
 
 
 class Scheduler:
@@ -150,7 +153,8 @@ class Scheduler:
                 self._note("store", str(error))
             except Exception:
                 log.exception("The scheduler failed, and goes on.")
-            self._wake.wait(TICK_S)
+            time.sleep(PAUSE_S)
+            self._wake.wait(TICK_S - PAUSE_S)
             self._wake.clear()
 
     def _tick(self, seconds: float) -> None:
@@ -204,13 +208,21 @@ class Scheduler:
                 for ticket in tickets:
                     self._roster.lend(ticket)
             orders = [_order_of(ticket) for ticket in tickets]
-            self._queues.enqueue(orders)
+            self._queues.enqueue([(order, self._enclosed(order.case)) for order in orders])
             for ticket, order in zip(tickets, orders, strict=True):
                 if order.key != ticket.key:
                     log.warning(
                         "Cancelling %s: it was made for another release.", ticket.lane.batch
                     )
                     self.cancel(ticket.lane.batch)
+
+    def _enclosed(self, case: Case) -> list[bytes]:
+        """A worker has all else from earlier cases, so a small candidate saves it a request."""
+        with suppress(SetupError):
+            blobs = list(self.store.content.tree(case.candidate.changes).blobs.values())
+            if sum(map(len, blobs)) <= MOST_ENCLOSED_BYTES:
+                return blobs
+        return []
 
     def _offer(self, lane: Lane) -> None:
         if lane not in self._turns[lane.environment]:

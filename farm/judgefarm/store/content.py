@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -46,12 +47,13 @@ class Content:
 
     def read(self, digest: str) -> bytes:
         path = self._path(digest)
-        if not path.exists() or digest_of(blob := path.read_bytes()) != digest:
-            raise SetupError(f"{path} is missing or damaged; submitting its case again mends it.")
-        return blob
+        with suppress(FileNotFoundError):
+            if digest_of(blob := path.read_bytes()) == digest:
+                return blob
+        raise SetupError(f"{path} is missing or damaged; submitting its case again mends it.")
 
     def _path(self, digest: str) -> Path:
-        return self.folder / digest[:2] / digest[2:]
+        return self.folder / f"{digest[:2]}/{digest[2:]}"
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
@@ -62,5 +64,6 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
         partial.replace(path)
-    finally:
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise

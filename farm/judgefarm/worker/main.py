@@ -145,12 +145,13 @@ class Worker:
         with closing(Station(self._connection, self._new_slot, scratch)) as station:
             take_orders(redis, self._environment, partial(self._handle, station), self._stopping)
 
-    def _handle(self, station: Station, order: Order) -> None:
+    def _handle(self, station: Station, order: Order, blobs: list[bytes]) -> bool:
         dropped = self._holding[order.attempt] = threading.Event()
         case = f"{order.case.task} {order.case.name}"
         try:
-            verdict = station.handle(order, dropped)
+            verdict = station.handle(order, blobs, dropped)
             log.info("%s: %s (%.1f s)", case, verdict.status, verdict.duration_s)
+            return True
         except CancelledError:
             log.info("%s: dropped", case)
         except (Refused, NoRoom) as error:
@@ -161,3 +162,4 @@ class Worker:
             log.exception("%s: not delivered; the server will give it to another worker.", case)
         finally:
             del self._holding[order.attempt]
+        return False

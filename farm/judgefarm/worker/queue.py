@@ -2,15 +2,17 @@
 
 import logging
 import threading
+import time
+from base64 import b64decode
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
 from redis import Redis, RedisError
-from rq import SimpleWorker
+from rq import Queue, SimpleWorker
 from rq.exceptions import StopRequested
+from rq.job import Job
 from rq.serializers import JSONSerializer
-from rq.timeouts import TimerDeathPenalty
 
 from judgefarm.dispatch.farm.queues import queue_of
 from judgefarm.judging.job import Order
@@ -19,19 +21,22 @@ from judgefarm.model.verdict import Environment
 log = logging.getLogger(__name__)
 
 WAIT_S = 1
+HEARTBEAT_S = 30
 
-_handler: ContextVar[Callable[[Order], None]] = ContextVar("handler")
+Handler = Callable[[Order, list[bytes]], bool]
+
+_handler: ContextVar[Handler] = ContextVar("handler")
 
 
-def judge(order: str) -> None:
-    """The function that every job names."""
-    _handler.get()(Order.model_validate_json(order))
+def judge(order: str, *blobs: str) -> bool:
+    """The function that every job names. Tells whether the server has the verdict."""
+    return _handler.get()(Order.model_validate_json(order), list(map(b64decode, blobs)))
 
 
 def take_orders(
     redis: Redis,
     environment: Environment,
-    handler: Callable[[Order], None],
+    handler: Handler,
     stopping: threading.Event,
 ) -> None:
     """In this thread, one after another, until `stopping` is set."""
@@ -46,27 +51,46 @@ def take_orders(
 
 
 class _ThreadWorker(SimpleWorker):
-    """It does not fork, since a slot is a process already, and leaves lost jobs to the server."""
+    """It does not fork, since a slot is a process already.
 
-    death_penalty_class = TimerDeathPenalty
+    Nor does it keep RQ's registries of started and ended jobs. The server must know all that
+    without Redis, and they would take twenty round trips for each case.
+    """
+
     max_connection_wait_time = WAIT_S
 
     def __init__(self, redis: Redis, environment: Environment, stopping: threading.Event) -> None:
         queues = [queue_of(redis, environment)]
         super().__init__(queues, connection=redis, serializer=JSONSerializer)
         self._stopping = stopping
+        self._next_heartbeat = 0.0
 
     @property
     def dequeue_timeout(self) -> int:
         return WAIT_S
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        self.set_state("busy")
+        # A job that is left in Redis tells the server that a worker took it and failed.
+        if job.perform():
+            with self.connection.pipeline(transaction=False) as pipeline:
+                pipeline.lrem(queue.intermediate_queue_key, 1, job.id).delete(job.key).execute()
+
+    def heartbeat(self, *arguments: Any, **options: Any) -> None:
+        if time.monotonic() > self._next_heartbeat:
+            super().heartbeat(*arguments, **options)
+            self._next_heartbeat = time.monotonic() + HEARTBEAT_S
 
     def run_maintenance_tasks(self) -> None:
         """RQ calls this before each wait for a job."""
         if self._stopping.is_set():
             raise StopRequested
 
+    def check_for_suspension(self, burst: bool) -> None:
+        """Nothing is commanded through Redis."""
+
+    def subscribe(self) -> None:
+        """Nothing is commanded through Redis."""
+
     def _install_signal_handlers(self) -> None:
         """Only the main thread may."""
-
-    def subscribe(self, *_: Any) -> None:
-        """Nothing is commanded through Redis."""

@@ -54,10 +54,10 @@ class Station:
         self._node_modules: dict[str, Path] = {}
         self._fetched = 0
 
-    def handle(self, order: Order, dropped: threading.Event) -> Verdict:
+    def handle(self, order: Order, enclosed: list[bytes], dropped: threading.Event) -> Verdict:
         """It keeps the verdict for as long as the server cannot take it, unless it is dropped."""
         try:
-            verdict = self._judge(order, dropped)
+            verdict = self._judge(order, enclosed, dropped)
             evidence = self._fitting(order.attempt)
             patiently(partial(self._connection.deliver, verdict, evidence), dropped, inf)
         finally:
@@ -67,10 +67,10 @@ class Station:
     def close(self) -> None:
         self._slot.close()
 
-    def _judge(self, order: Order, dropped: threading.Event) -> Verdict:
+    def _judge(self, order: Order, enclosed: list[bytes], dropped: threading.Event) -> Verdict:
         app = order.case.app
         try:
-            self._fetch(order, dropped)
+            self._fetch(order, enclosed, dropped)
             if app not in self._node_modules:
                 self._node_modules[app] = install_dependencies(self._content.tree(app))
             evidence = self._evidence.folder_of(order.attempt)
@@ -88,18 +88,22 @@ class Station:
             check_room()
         return verdict
 
-    def _fetch(self, order: Order, dropped: threading.Event) -> None:
+    def _fetch(self, order: Order, enclosed: list[bytes], dropped: threading.Event) -> None:
         if self._fetched > MOST_FETCHED_BYTES:
             self._forget()
         if not self._fetched:
             for tree in image_trees():
                 self._content.add(tree)
+        self._keep(enclosed)
         for digest in order.case.trees:
             if not self._content.has(digest):
-                for blob in patiently(partial(self._connection.tree, digest), dropped, inf):
-                    self._content.put(blob)
-                    # A file takes a page, however small it is.
-                    self._fetched += max(len(blob), 4096)
+                self._keep(patiently(partial(self._connection.tree, digest), dropped, inf))
+
+    def _keep(self, blobs: list[bytes]) -> None:
+        for blob in blobs:
+            self._content.put(blob)
+            # A file takes a page, however small it is.
+            self._fetched += max(len(blob), 4096)
 
     def _forget(self) -> None:
         shutil.rmtree(self._content.folder, ignore_errors=True)

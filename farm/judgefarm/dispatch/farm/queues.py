@@ -1,9 +1,10 @@
 """RQ on Redis: one queue for each image as it was built, which is to say for each environment."""
 
 import re
+from base64 import b64encode
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from redis import Redis
 from redis.backoff import NoBackoff
@@ -20,7 +21,6 @@ from judgefarm.model.verdict import Environment
 TIMEOUT_S = 3
 # By this a worker knows that it has the server's Redis, and not merely some Redis.
 SERVER_MARK = "judgefarm:server"
-FAILURE_TTL_S = 3600
 
 
 def connect(url: str, password: str | None = None) -> Redis:
@@ -59,8 +59,7 @@ class Queues:
         self.address = shown(url)
         self._redis = connect(url)
         self._function = function
-        # A queue remembers what it has asked Redis about its version.
-        self._queue = cache(lambda environment: queue_of(self._redis, environment))
+        self._queue = partial(queue_of, self._redis)
 
     @property
     def password(self) -> str | None:
@@ -69,24 +68,29 @@ class Queues:
     def announce(self) -> None:
         self._redis.set(SERVER_MARK, "", ex=60)
 
-    def enqueue(self, orders: Sequence[Order]) -> None:
+    def enqueue(self, orders: Sequence[tuple[Order, Sequence[bytes]]]) -> None:
+        """Each comes with content that its worker then need not fetch."""
         with self._redis.pipeline(transaction=False) as pipeline:
-            for order in orders:
-                job = Queue.prepare_data(
+            for order, blobs in orders:
+                queue = self._queue(order.environment)
+                job = queue.create_job(
                     self._function,
-                    args=[order.model_dump_json()],
+                    args=[order.model_dump_json(), *(b64encode(blob).decode() for blob in blobs)],
                     job_id=order.attempt,
                     description=f"{order.case.task} {order.case.name}",
-                    # The slot keeps the deadline, and the store the result.
+                    # The slot keeps the deadline.
                     timeout=-1,
-                    result_ttl=0,
-                    failure_ttl=FAILURE_TTL_S,
                 )
-                self._queue(order.environment).enqueue_many([job], pipeline=pipeline)
+                job.save(pipeline=pipeline)
+                queue.push_job_id(job.id, pipeline=pipeline)
             pipeline.execute()
 
     def waiting(self, environments: Collection[Environment]) -> set[str]:
-        return {id for each in environments for id in self._queue(each).get_job_ids()}
+        queues = list(map(self._queue, environments))
+        if queues:
+            # For RQ's own tools, such as `rq info`.
+            self._redis.sadd(Queue.redis_queues_keys, *(queue.key for queue in queues))
+        return {id for queue in queues for id in queue.get_job_ids()}
 
     def withdraw(self, environment: Environment, attempt: str) -> bool:
         """Remove every trace of a job. Tells whether Redis still knew it."""
