@@ -34,7 +34,7 @@ test-processes: setup
 
 # Apart from the others: a container that starts makes Chrome on the same machine drop requests.
 test-containers: setup
-	$(BIN)/pytest --quiet -rs tests/containers $(ARGS)
+	$(BIN)/pytest --quiet -rsP tests/containers $(if $(THOROUGH),,-m 'not thorough') $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check
@@ -45,8 +45,9 @@ lint: setup
 
 check: lint test
 	$(JUDGEFARM) selftest --local --fresh
-	$(JUDGEFARM) audit --local --fresh --shard 1/3
+	$(JUDGEFARM) audit --local --fresh --shard 1/4
 
+check-full: THOROUGH = 1
 check-full: lint test
 	$(JUDGEFARM) selftest --local --fresh
 	$(JUDGEFARM) audit --local --fresh

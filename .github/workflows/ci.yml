@@ -64,7 +64,7 @@ jobs:
             image.tar.zst
           compression-level: 0
           retention-days: 1
-      - run: make test-containers ARGS=--junitxml=junit/containers.xml
+      - run: make test-containers THOROUGH=1 ARGS=--junitxml=junit/containers.xml
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

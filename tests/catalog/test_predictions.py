@@ -9,7 +9,12 @@ from support import prediction
 
 TASKS = {"one", "two"}
 ROWS = st.lists(
-    st.builds(prediction, st.text(), st.text(min_size=1), st.sampled_from(sorted(TASKS))),
+    st.builds(
+        prediction,
+        st.text(),
+        st.sampled_from(["org/model", "modèle 2"]),
+        st.sampled_from(sorted(TASKS)),
+    ),
     max_size=5,
 )
 

@@ -140,6 +140,7 @@ def test_a_fault_of_the_centre_costs_no_case_a_try(stack, cli, fault):
     assert judge_through(fault, stack, cli) == []
 
 
+@pytest.mark.thorough
 def test_after_a_killed_client_the_same_command_gets_every_verdict(stack, cli):
     def kill_the_client(stack, command):
         wait_until(lambda: stack.holders() and cli.attempts())
@@ -154,7 +155,14 @@ def test_after_a_killed_client_the_same_command_gets_every_verdict(stack, cli):
     assert judged() - before == 6
 
 
-@pytest.mark.parametrize("fault", [pause_a_worker, cut_a_workers_network, kill_a_worker])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        pause_a_worker,
+        pytest.param(cut_a_workers_network, marks=pytest.mark.thorough),
+        kill_a_worker,
+    ],
+)
 def test_a_lost_workers_case_goes_to_another(stack, cli, fault):
     reasons = judge_through(fault, stack, cli)
     assert reasons
@@ -163,6 +171,7 @@ def test_a_lost_workers_case_goes_to_another(stack, cli, fault):
         wait_until(lambda: [each["problem"] for each in stack.status()["workers"]] == [None] * 4)
 
 
+@pytest.mark.thorough
 def test_a_case_that_loses_its_worker_three_times_is_an_error(stack, cli):
     # The judge ends its own container, but only for a page with this title.
     cli.edit(
@@ -179,6 +188,7 @@ def test_a_case_that_loses_its_worker_three_times_is_an_error(stack, cli):
     assert "was lost in try 3" in batch["cases"][0]["verdict"]["reason"]
 
 
+@pytest.mark.thorough
 def test_a_missing_image_is_built_again_or_named(stack, cli):
     workers = stack.containers("worker-sketch", all=True)
     image = workers[0].attrs["Config"]["Image"]
@@ -196,6 +206,7 @@ def test_a_missing_image_is_built_again_or_named(stack, cli):
     assert cli.json("selftest", TASK)["ok"]
 
 
+@pytest.mark.thorough
 def test_listen_lets_a_worker_outside_join_and_the_store_outlasts_down(stack, cli):
     earlier = stack.status()["batches"]
     assert "The farm is down" in cli.run("down").stdout

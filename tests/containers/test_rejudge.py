@@ -1,10 +1,13 @@
 import shutil
 
+import pytest
+
 from support import TASK, prediction, solution
 
 HELPER = "apps/sketch/helpers/clock.py"
 
 
+@pytest.mark.thorough
 def test_a_user_rejudges_on_the_farm_what_was_judged_embedded(users_stack):
     stack, cli = users_stack, users_stack.cli
     # Three tasks, of which the first two share a helper.

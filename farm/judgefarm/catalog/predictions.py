@@ -76,11 +76,15 @@ def _fields(row: _Row, tasks: Collection[str]) -> tuple[str, str, bytes]:
     for name, value in ((ID, task), (MODEL, model), (PATCH, patch)):
         if not isinstance(value, str) and (value is not None or name == ID):
             raise ValueError(f"`{name}` must be text.")
-    if task not in tasks:
+    if (task := task.strip()) not in tasks:
         raise ValueError(f"there is no task {task!r}. {suggest(task, tasks)}")
     if row.key in tasks and row.key != task:
         raise ValueError(f"`{ID}` is {task!r}, under the key {row.key!r}.")
-    return task, _printable(model or UNNAMED), (patch or "").encode(errors="replace")
+    return (
+        task,
+        _printable(" ".join((model or "").split()) or UNNAMED),
+        (patch or "").encode(errors="replace"),
+    )
 
 
 def _printable(text: str) -> str:

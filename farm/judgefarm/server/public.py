@@ -19,10 +19,6 @@ LINE_EVERY_S = 1
 LOOK_EVERY_S = 0.2
 
 
-class JsonLines(StreamingResponse):
-    media_type = "application/x-ndjson"
-
-
 def _returning(media_type: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
 
@@ -46,13 +42,13 @@ def public_routes(scheduler: Scheduler) -> APIRouter:
 
     @router.get(
         "/batches/{batch}/progress",
-        response_class=JsonLines,
-        responses={200: {"model": Progress, "description": "One of these on each line."}},
+        response_class=Response,
+        responses={200: {"model": Progress, "description": "JSON Lines: one of these on each."}},
     )
-    def progress(batch: str, after: Annotated[int, Query(ge=0, lt=2**63)] = 0) -> JsonLines:
+    def progress(batch: str, after: Annotated[int, Query(ge=0, lt=2**63)] = 0) -> Response:
         """Stream a batch's verdicts: a line about each second or sooner, until it has ended."""
         batch_status(batch)
-        return JsonLines(_lines(scheduler, batch, after))
+        return StreamingResponse(_lines(scheduler, batch, after), media_type="application/x-ndjson")
 
     @router.post("/batches/{batch}/cancel")
     def cancel(batch: str) -> BatchStatus:
