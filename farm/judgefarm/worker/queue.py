@@ -74,7 +74,9 @@ class _ThreadWorker(SimpleWorker):
         # A job that is left in Redis tells the server that a worker took it and failed.
         if job.perform():
             with self.connection.pipeline(transaction=False) as pipeline:
-                pipeline.lrem(queue.intermediate_queue_key, 1, job.id).delete(job.key).execute()
+                pipeline.lrem(queue.intermediate_queue_key, 1, job.id)
+                pipeline.delete(job.key)
+                pipeline.execute()
 
     def heartbeat(self, *arguments: Any, **options: Any) -> None:
         if time.monotonic() > self._next_heartbeat:
