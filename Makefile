@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 JUDGEFARM := $(BIN)/judgefarm
+SELECTION = $(if $(THOROUGH),,-m 'not thorough')
 
 .PHONY: setup selftest audit up down test test-processes test-containers lint check check-full stability bench lock
 
@@ -30,11 +31,11 @@ up down: setup
 test: test-processes test-containers
 
 test-processes: setup
-	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --ignore tests/containers $(ARGS)
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --ignore tests/containers $(SELECTION) $(ARGS)
 
 # Apart from the others: a container that starts makes Chrome on the same machine drop requests.
 test-containers: setup
-	$(BIN)/pytest --quiet -rsP tests/containers $(if $(THOROUGH),,-m 'not thorough') $(ARGS)
+	$(BIN)/pytest --quiet -rsP tests/containers $(SELECTION) $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check
@@ -45,7 +46,7 @@ lint: setup
 
 check: lint test
 	$(JUDGEFARM) selftest --local --fresh
-	$(JUDGEFARM) audit --local --fresh --shard 1/4
+	$(JUDGEFARM) audit --local --fresh --shard 1/6
 
 check-full: THOROUGH = 1
 check-full: lint test

@@ -31,7 +31,7 @@ jobs:
           make .venv/installed
           .venv/bin/playwright install-deps chromium
           sudo apt-get install -y faketime redis-server
-      - run: make lint test-processes ARGS=--junitxml=junit/tests.xml
+      - run: make lint test-processes THOROUGH=1 ARGS=--junitxml=junit/tests.xml
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -1,6 +1,8 @@
 import shutil
 import signal
 
+import pytest
+
 from support import JUDGE, REFERENCE, TASK, finish, prediction, solution, wait_until
 
 HIDDEN = "document.querySelector('p').hidden = true;"
@@ -74,6 +76,7 @@ def test_after_an_error_the_earlier_verdict_stands_and_the_candidate_is_taken_ag
     assert changes(cli.json("rejudge")) == [(str(REFERENCE), "pass", "fail")]
 
 
+@pytest.mark.thorough
 def test_an_interrupted_rejudge_lists_every_change_when_it_is_repeated(cli):
     cli.json(*cli.mixed(3)[0], status=1)
     flip_judge(cli)

@@ -135,7 +135,9 @@ def judge_through(fault, stack, cli, again=False):
     return [each["reason"] for each in cli.attempts() if each["status"] == "error"]
 
 
-@pytest.mark.parametrize("fault", [lose_redis, kill_the_server])
+@pytest.mark.parametrize(
+    "fault", [lose_redis, pytest.param(kill_the_server, marks=pytest.mark.thorough)]
+)
 def test_a_fault_of_the_centre_costs_no_case_a_try(stack, cli, fault):
     assert judge_through(fault, stack, cli) == []
 
@@ -158,7 +160,7 @@ def test_after_a_killed_client_the_same_command_gets_every_verdict(stack, cli):
 @pytest.mark.parametrize(
     "fault",
     [
-        pause_a_worker,
+        pytest.param(pause_a_worker, marks=pytest.mark.thorough),
         pytest.param(cut_a_workers_network, marks=pytest.mark.thorough),
         kill_a_worker,
     ],

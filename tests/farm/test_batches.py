@@ -57,6 +57,7 @@ def test_verdicts_are_shared_and_copied_with_their_evidence(farm, cli):
     assert cli.json("judge", TASK, REFERENCE)["cached"]
 
 
+@pytest.mark.thorough
 def test_a_disagreement_reaches_every_client(farm, cli):
     farm.start_worker()
     flag = cli.folder / "flag"
@@ -101,6 +102,7 @@ def test_ctrl_c_cancels_the_batch_and_frees_its_slot(farm, cli):
     assert cli.attempts("shared") == []
 
 
+@pytest.mark.thorough
 def test_without_a_worker_cases_are_errors_that_give_the_command(farm, cli):
     done = cli.run("selftest", TASK, status=3)
     assert done.stdout.count(f"judgefarm worker --farm {farm.url} --redis {farm.redis_url}\n") == 1
@@ -109,6 +111,7 @@ def test_without_a_worker_cases_are_errors_that_give_the_command(farm, cli):
     cli.run("selftest", TASK)
 
 
+@pytest.mark.thorough
 def test_a_worker_that_is_told_to_stop_finishes_its_case_and_the_batch_waits(farm, cli):
     worker = farm.start_worker()
     cli.slow_down(2)
@@ -125,6 +128,7 @@ def test_a_worker_that_is_told_to_stop_finishes_its_case_and_the_batch_waits(far
     assert (outcomes(batch), [case["attempts"] for case in batch["cases"]]) == (expected, [1] * 3)
 
 
+@pytest.mark.thorough
 def test_a_server_of_a_new_release_cancels_what_the_old_one_left(farm, cli):
     farm.start_worker()
     cli.slow_down(200)

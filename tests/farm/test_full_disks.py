@@ -37,6 +37,7 @@ def test_a_full_server_refuses_new_batches_and_loses_no_verdict(unstarted, cli):
     assert farm.status()["problem"] is None
 
 
+@pytest.mark.thorough
 def test_a_full_worker_ends_and_leaves_its_case_to_another(farm, cli):
     usual, small = cli.program, cli.folder / "small"
     cli.program = [*on_small_disk(["env", f"TMPDIR={small}"], small, 128), *usual]

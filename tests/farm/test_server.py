@@ -6,6 +6,7 @@ import zipfile
 import zlib
 
 import httpx
+import pytest
 from redis import Redis
 
 from judgefarm.dispatch.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, pack, release
@@ -52,6 +53,7 @@ def test_a_token_is_made_at_the_first_start_and_kept(unstarted, cli):
     assert "Set JUDGEFARM_TOKEN" in cli.run("status", status=2).stderr
 
 
+@pytest.mark.thorough
 def test_a_wrong_token_or_address_is_explained(farm, cli):
     wrong = {"JUDGEFARM_TOKEN": "wrong"}
     for command in (["judge", TASK, REFERENCE], ["worker", "--redis", farm.redis_url], ["status"]):
