@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from judgefarm.dispatch.batch import Batch, Watcher, deserves_another_try
 from judgefarm.dispatch.pool import Pool, usable_cores
-from judgefarm.judging.job import Order, engine_digest
+from judgefarm.judging.job import Order
 from judgefarm.judging.slot_process import SlotProcess
 from judgefarm.model.batch import BatchResult
 from judgefarm.model.case import Case, Policy, Submission
@@ -90,13 +90,7 @@ class Embedded:
         install: Callable[[str], Path | SetupError],
         cancelled: threading.Event,
     ) -> Future[Verdict]:
-        order = Order(
-            case=case,
-            attempt=uuid4().hex,
-            inputs=case.inputs(engine_digest()),
-            environment=self._toolchain.environment,
-            trace=policy.trace,
-        )
+        order = Order.of(case, uuid4().hex, self._toolchain.environment, policy.trace)
         known: Future[Verdict] = Future()
         if verdict := order.foregone():
             known.set_result(verdict)

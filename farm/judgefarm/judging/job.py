@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Self
 
 from judgefarm.model.case import Case, Inputs
 from judgefarm.model.record import Record, canonical, digest_of
@@ -49,6 +50,11 @@ class Order(Record):
     inputs: Inputs
     environment: Environment
     trace: bool
+
+    @classmethod
+    def of(cls, case: Case, attempt: str, environment: Environment, trace: bool) -> Self:
+        inputs = case.inputs(engine_digest())
+        return cls(case=case, attempt=attempt, inputs=inputs, environment=environment, trace=trace)
 
     @property
     def key(self) -> str:

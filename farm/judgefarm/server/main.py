@@ -1,5 +1,6 @@
 """Puts the server together, and runs it."""
 
+import gc
 import logging
 import secrets
 import socket
@@ -78,8 +79,16 @@ def serve(
         log.info("Serving %s at http://%s:%d", store.folder, shown, listener.getsockname()[1])
         # Streams never end by themselves. Their clients take them up again.
         options = uvicorn.Config(
-            app, log_level="warning", ws="none", timeout_graceful_shutdown=2, timeout_keep_alive=75
+            app,
+            log_level="warning",
+            ws="none",
+            proxy_headers=False,
+            access_log=False,
+            timeout_graceful_shutdown=2,
+            timeout_keep_alive=75,
         )
+        # What is loaded by now stays, and need not be searched for cycles again and again.
+        gc.freeze()
         try:
             uvicorn.Server(options).run([listener])
         finally:

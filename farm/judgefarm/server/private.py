@@ -52,7 +52,7 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
     def tree(digest: str) -> Response:
         if not store.content.has(digest):
             raise HTTPException(404, f"There is no tree {digest}.")
-        return Response(pack(store.content.tree(digest).blobs))
+        return Response(pack(dict(store.content.blobs(digest))))
 
     @router.post("/heartbeat")
     def heartbeat(worker: Raw) -> Directions:

@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPBearer
 
 from judgefarm.dispatch.farm.wire import pack
+from judgefarm.model.errors import SetupError
 from judgefarm.model.farm import BatchStatus, FarmStatus, Progress
 from judgefarm.server.scheduler import Scheduler
 from judgefarm.store.content import DIGEST_PATTERN
@@ -59,9 +60,10 @@ def public_routes(scheduler: Scheduler) -> APIRouter:
     @router.get("/content/{digest}", **_returning("application/octet-stream"))
     def content(digest: Annotated[str, Path(pattern=DIGEST_PATTERN)]) -> Response:
         """A file by its SHA-256. That of a tree, such as a base, is JSON: hashes by path."""
-        if not store.content.is_sound(digest):
-            raise HTTPException(404, f"The farm has no content {digest}.")
-        return Response(store.content.read(digest), media_type="application/octet-stream")
+        try:
+            return Response(store.content.read(digest), media_type="application/octet-stream")
+        except SetupError as error:
+            raise HTTPException(404, f"The farm has no content {digest}.") from error
 
     @router.get("/attempts/{attempt}/evidence", **_returning("application/zip"))
     def evidence(attempt: str) -> Response:

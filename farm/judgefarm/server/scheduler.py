@@ -9,7 +9,7 @@ import logging
 import os
 import threading
 import time
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from uuid import uuid4
@@ -31,7 +31,7 @@ from judgefarm.model.farm import (
     Progress,
     WorkerStatus,
 )
-from judgefarm.model.verdict import Environment, Verdict
+from judgefarm.model.verdict import Environment, Verdict, key_of
 from judgefarm.server.roster import Lease, Roster
 from judgefarm.store import progress
 from judgefarm.store.ledger import Lane, Ledger, Ticket
@@ -92,18 +92,18 @@ class Scheduler:
         return progress.progress_after(self.store, batch, after, is_served, self.problem)
 
     def add(self, batch: str, part: Part) -> None:
-        def order(entry: Entry) -> Order:
-            return _order(entry.case, uuid4().hex, part.environment.in_image(entry.image), False)
+        environments = {e.image: part.environment.in_image(e.image) for e in part.entries}
 
         def foregone(entry: Entry) -> Verdict | None:
             if not (entry.problem or entry.case.broken or entry.case.candidate.refusal):
                 return None
-            return order(entry).foregone() or order(entry).error("setup", entry.problem or "")
+            order = Order.of(entry.case, uuid4().hex, environments[entry.image], trace=False)
+            return order.foregone() or order.error("setup", entry.problem or "")
 
         for digest in {digest for entry in part.entries for digest in entry.case.trees}:
             if not self.store.content.has(digest):
                 raise InputError(f"The tree {digest} must be uploaded before its case.")
-        keys = [order(entry).key for entry in part.entries]
+        keys = [key_of(e.case.inputs(engine_digest()), environments[e.image]) for e in part.entries]
         with self._lock, self._writing():
             for lane in self._ledger.add(batch, part, keys, foregone):
                 self._offer(lane)
@@ -200,28 +200,32 @@ class Scheduler:
         for environment in list(self._turns):
             with self._lock:
                 out = [lease.ticket for lease in self._roster.leases.values()]
-                lent = Counter(ticket.lane.environment for ticket in out)[environment]
+                lent = sum(ticket.lane.environment == environment for ticket in out)
                 room = self._roster.slots(environment) * TICKETS_PER_SLOT - lent
                 if room <= 0 or not (turns := self._turns[environment]):
                     continue
                 tickets = self._ledger.take(turns, room, [ticket.key for ticket in out])
                 for ticket in tickets:
                     self._roster.lend(ticket)
-            orders = [_order_of(ticket) for ticket in tickets]
-            self._queues.enqueue([(order, self._enclosed(order.case)) for order in orders])
-            for ticket, order in zip(tickets, orders, strict=True):
-                if order.key != ticket.key:
-                    log.warning(
-                        "Cancelling %s: it was made for another release.", ticket.lane.batch
-                    )
-                    self.cancel(ticket.lane.batch)
+            orders = []
+            for ticket in tickets:
+                if (order := _order_of(ticket)).key == ticket.key:
+                    orders.append((order, self._enclosed(order.case)))
+                elif ticket.attempt in self._roster.leases:
+                    batch = ticket.lane.batch
+                    log.warning("Cancelling %s: it was made for another release.", batch)
+                    self.cancel(batch)
+            self._queues.enqueue(orders)
 
     def _enclosed(self, case: Case) -> list[bytes]:
         """A worker has all else from earlier cases, so a small candidate saves it a request."""
+        blobs, size = [], 0
         with suppress(SetupError):
-            blobs = list(self.store.content.tree(case.candidate.changes).blobs.values())
-            if sum(map(len, blobs)) <= MOST_ENCLOSED_BYTES:
-                return blobs
+            for _, blob in self.store.content.blobs(case.candidate.changes):
+                if (size := size + len(blob)) > MOST_ENCLOSED_BYTES:
+                    return []
+                blobs.append(blob)
+            return blobs
         return []
 
     def _offer(self, lane: Lane) -> None:
@@ -248,10 +252,5 @@ class Scheduler:
             self._problems[part] = problem
 
 
-def _order(case: Case, attempt: str, environment: Environment, trace: bool) -> Order:
-    inputs = case.inputs(engine_digest())
-    return Order(case=case, attempt=attempt, inputs=inputs, environment=environment, trace=trace)
-
-
 def _order_of(ticket: Ticket) -> Order:
-    return _order(ticket.case, ticket.attempt, ticket.lane.environment, ticket.lane.trace)
+    return Order.of(ticket.case, ticket.attempt, ticket.lane.environment, ticket.lane.trace)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -21,18 +22,18 @@ class Content:
 
     def add(self, tree: Tree) -> None:
         """Store a tree, and mend whatever of it is damaged."""
+        if tree.digest in self._known:
+            return
         for digest, blob in tree.blobs.items():
             if digest not in self._known:
-                self.put(blob)
+                self._write(digest, blob)
                 self._known.add(digest)
 
     def put(self, blob: bytes) -> None:
-        path = self._path(digest_of(blob))
-        if not path.exists() or path.read_bytes() != blob:
-            write_whole(path, blob)
+        self._write(digest_of(blob), blob)
 
     def has(self, digest: str) -> bool:
-        return bool(re.match(DIGEST_PATTERN, digest)) and self._path(digest).exists()
+        return bool(re.fullmatch(DIGEST_PATTERN, digest)) and self._path(digest).exists()
 
     def is_sound(self, digest: str) -> bool:
         return self.has(digest) and digest_of(self._path(digest).read_bytes()) == digest
@@ -45,12 +46,24 @@ class Content:
         manifest: dict[str, str] = json.loads(self.read(digest))
         return Tree({path: self.read(each) for path, each in manifest.items()})
 
+    def blobs(self, digest: str) -> Iterator[tuple[str, bytes]]:
+        """What `Tree.blobs` gives for a stored tree, read one at a time."""
+        manifest = self.read(digest)
+        for each in dict.fromkeys(json.loads(manifest).values()):
+            yield each, self.read(each)
+        yield digest, manifest
+
     def read(self, digest: str) -> bytes:
         path = self._path(digest)
         with suppress(FileNotFoundError):
             if digest_of(blob := path.read_bytes()) == digest:
                 return blob
         raise SetupError(f"{path} is missing or damaged; submitting its case again mends it.")
+
+    def _write(self, digest: str, blob: bytes) -> None:
+        path = self._path(digest)
+        if not path.exists() or path.read_bytes() != blob:
+            write_whole(path, blob)
 
     def _path(self, digest: str) -> Path:
         return self.folder / f"{digest[:2]}/{digest[2:]}"

@@ -38,7 +38,6 @@ class Farm:
         self._store = store
         self._connection = connection
         self._local = local
-        self._redis = ""
 
     def run(
         self, command: str, submissions: Sequence[Submission], policy: Policy, watcher: Watcher
@@ -51,7 +50,11 @@ class Farm:
         if submissions:
             slots = count(placement.slots, "slot")
             log.info("Batch %s goes to the farm at %s (%s).", batch.id, self._connection.url, slots)
-        unserved = {a: self._unserved(apps[a].app_name) for a in apps if a not in placement.images}
+        unserved = {
+            app: self._unserved(each.app_name, placement)
+            for app, each in apps.items()
+            if app not in placement.images
+        }
         try:
             for start, part in _parts(command, batch, placement, unserved, self._store):
                 some = submissions[start : start + CASES_PER_PART]
@@ -78,8 +81,7 @@ class Farm:
                     f"The farm at {self._connection.url} runs judgefarm {status.release}, and "
                     f"this is {release()}. {advice}, or judge here with --local."
                 )
-            self._redis = status.redis
-            placement = place(needs, status.workers)
+            placement = place(needs, status)
             lacking = [each for app, each in apps.items() if app not in placement.images]
             if lacking and may_start:
                 may_start.start_workers(lacking)
@@ -89,9 +91,9 @@ class Farm:
             else:
                 return placement
 
-    def _unserved(self, app_name: str) -> str:
+    def _unserved(self, app_name: str, placement: Placement) -> str:
         farm = self._connection
-        redis = re.sub(r"(?<=//)(localhost|127\.0\.0\.1)(?=:|/|$)", farm.host, self._redis)
+        redis = re.sub(r"(?<=//)(localhost|127\.0\.0\.1)(?=:|/|$)", farm.host, placement.redis)
         return (
             f"No worker of the farm serves the app {app_name}. Start one, in the app's image "
             f"(`judgefarm image {app_name}`) or outside any, with the token in JUDGEFARM_TOKEN:\n"
@@ -117,7 +119,7 @@ class Farm:
             stranded = [apps[app] for app, image in placement.images.items() if image in images]
             notices = {progress.problem} if progress.problem else set()
             if not self._local:
-                notices |= {self._unserved(each.app_name) for each in stranded}
+                notices |= {self._unserved(each.app_name, placement) for each in stranded}
             elif stranded and time.monotonic() > restarted + RESTART_EVERY_S:
                 notices |= self._restart(batch, stranded, images)
                 restarted = time.monotonic()
