@@ -1,0 +1,26 @@
+"""Reading and working the Tasks page."""
+
+import re
+
+from judgefarm_kit import Api, Control, User, expect
+
+
+def listed(user: User, api: Api) -> list[str]:
+    """The titles that the page links to, in its order. No title may contain another."""
+    titles = {task["title"] for task in (*api.rows("tasks"), *api.rows("deletedTasks"))}
+    return [title for link in user.link().contents() for title in titles if title in link]
+
+
+def status_button(user: User, status: str) -> Control:
+    return user.button(re.compile(rf"^\s*{status}\W*\d+\W*$", re.IGNORECASE))
+
+
+def expect_counts(user: User, counts: dict[str, int]) -> None:
+    for status, count in counts.items():
+        button = status_button(user, status)
+        expect(button.content, f"the count on {status}").to_match(rf"\D{count}\W*$")
+
+
+def row_action(user: User, title: str, entry: str) -> None:
+    user.press(user.button(f"Actions for {title}"))
+    user.press(user.role("menuitem", entry))
