@@ -91,13 +91,16 @@ def engine():
 
 
 @pytest.fixture(scope="module")
-def stack(engine, tmp_path_factory):
+def stack_that_is_down(engine, tmp_path_factory):
     stack = Stack(engine, tmp_path_factory.mktemp("farm"))
-    try:
-        stack.up()
-        yield stack
-    finally:
-        stack.remove()
+    yield stack
+    stack.remove()
+
+
+@pytest.fixture(scope="module")
+def stack(stack_that_is_down):
+    stack_that_is_down.up()
+    return stack_that_is_down
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
-from judgefarm.dispatch.farm.placement import NOWHERE, place
-from judgefarm.model.farm import WorkerStatus
+from judgefarm.dispatch.farm.placement import NOWHERE
+from judgefarm.dispatch.farm.placement import place as place_on
+from judgefarm.model.farm import FarmStatus, WorkerStatus
 
 
 def worker(architecture, image, slots):
@@ -12,6 +13,11 @@ def worker(architecture, image, slots):
         dependencies=image,
         problem=None,
     )
+
+
+def place(needs, workers):
+    status = {"release": "", "redis": "", "starting": False, "problem": None, "batches": ()}
+    return place_on(needs, FarmStatus(workers=workers, **status))
 
 
 def test_a_batch_takes_one_environment_the_one_with_most_slots():
