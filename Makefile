@@ -3,7 +3,7 @@ BIN := .venv/bin
 JUDGEFARM := $(BIN)/judgefarm
 SELECTION = $(if $(THOROUGH),,-m 'not thorough')
 
-.PHONY: setup selftest audit up down test test-processes test-containers lint check check-full stability bench lock
+.PHONY: setup selftest audit up down test test-processes test-containers lint check check-full stability bench docs lock
 
 setup: .venv/ready
 
@@ -60,6 +60,9 @@ bench: setup
 
 stability: setup
 	$(BIN)/python benchmarks/stability.py $(ARGS)
+
+docs: setup
+	$(JUDGEFARM) tasks --markdown > docs/tasks.md
 
 lock:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt

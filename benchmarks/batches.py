@@ -17,7 +17,7 @@ def run_batch(*arguments: str) -> tuple[BatchResult, float]:
         seconds = time.monotonic() - began
     if not done.stdout:
         sys.exit(done.returncode)
-    return BatchResult.model_validate_json(done.stdout), seconds
+    return BatchResult.model_validate_json(done.stdout, extra="ignore"), seconds
 
 
 def report_problems(batch: BatchResult) -> None:

@@ -202,3 +202,8 @@ def test_a_broken_set_up_is_told_once(cli):
 def test_a_terminal_that_knows_only_ascii(cli):
     out = cli.run("tasks", "attachment-upload", env={"PYTHONIOENCODING": "ascii"}).stdout
     assert "Uploading\\u2026" in out
+
+
+def test_audit_lists_the_checkpoints_that_nothing_fails_at(cli):
+    assert cli.json("audit", TASK)["unproven"] == {TASK: ["page_loads"]}
+    assert f"{TASK}  page_loads\n" in cli.run("audit", TASK).stdout

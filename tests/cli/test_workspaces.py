@@ -119,8 +119,10 @@ def test_new_makes_a_working_task_and_records_workspaces(cli):
         "ws",
         "--at",
         "notice_shown",
+        "--from-ticket",
         "--why",
         'It is "hidden" \\ 😀',
     )
     assert cli.json("selftest", "notice")["ok"] and cli.json("audit", "notice")["ok"]
-    assert cli.json("tasks", "notice")[0]["variants"][0]["why"] == 'It is "hidden" \\ 😀'
+    (variant,) = cli.json("tasks", "notice")[0]["variants"]
+    assert (variant["why"], variant["from_ticket"]) == ('It is "hidden" \\ 😀', True)

@@ -13,9 +13,10 @@ def escape(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], *, aligned: bool = True) -> str:
     cells = [header, *([escape(cell) for cell in row] for row in rows)]
-    widths = [max(3, *map(cell_len, column)) for column in zip(*cells, strict=True)]
+    measured = cells if aligned else [header]
+    widths = [max(3, *map(cell_len, column)) for column in zip(*measured, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
 
     def line(row: Sequence[str]) -> str:

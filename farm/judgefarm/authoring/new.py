@@ -53,14 +53,20 @@ def record_reference(task: TaskFolder, workspace: Path) -> Path:
 
 
 def record_variant(
-    task: TaskFolder, workspace: Path, name: str, at: str | None, why: str | None
+    task: TaskFolder,
+    workspace: Path,
+    name: str,
+    at: str | None,
+    why: str | None,
+    *,
+    from_ticket: bool = False,
 ) -> Path:
     """A new variant is wrong if it has `at`. It is written against whichever tree is nearer."""
     check_name(name)
     table = task.file.variants.get(name)
     toml = task.folder / "task.toml"
-    if table and (at or why):
-        raise InputError(f"The variant {name!r} exists; change its `at` and `why` in {toml}.")
+    if table and (at or why or from_ticket):
+        raise InputError(f"The variant {name!r} exists; describe it in {toml}.")
     if not table and not why:
         raise InputError("A new variant needs --why, and --at CHECKPOINT if it is a wrong one.")
     if at and at not in task.judge.checkpoints:
@@ -77,7 +83,8 @@ def record_variant(
         on = table.on if table else min(starts, key=lambda s: len(make_patch(starts[s], tree)))
         _write(path, starts[on], tree)
     if not table:
-        fields = {"on": on, "expect": "fail" if at else "pass", "at": at, "why": why}
+        expect = "fail" if at else "pass"
+        fields = {"on": on, "expect": expect, "at": at, "from_ticket": from_ticket, "why": why}
         if task.is_qa:
             del fields["on"]
         lines = [f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields.items() if v]

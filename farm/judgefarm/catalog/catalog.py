@@ -40,11 +40,14 @@ class Catalog:
             self._apps[name] = App(self._app_folders[name], self._app_folders)
         return self._apps[name]
 
+    def folder_of(self, id: str) -> Path:
+        if id not in self._task_folders:
+            raise InputError(f"There is no task {id!r}. {suggest(id, self._task_folders)}")
+        return self._task_folders[id]
+
     def task(self, id: str) -> TaskFolder:
         if id not in self._tasks:
-            if id not in self._task_folders:
-                raise InputError(f"There is no task {id!r}. {suggest(id, self._task_folders)}")
-            self._tasks[id] = TaskFolder(self._task_folders[id], self.app)
+            self._tasks[id] = TaskFolder(self.folder_of(id), self.app)
         return self._tasks[id]
 
     def select(self, ids: Sequence[str] = (), suite: str | None = None) -> list[TaskFolder]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from judgefarm.catalog import diffs
 from judgefarm.catalog.changes import Changes, check_size
 from judgefarm.catalog.diffs import FileDiff, Hunk, Refused
+from judgefarm.catalog.exact import apply_exactly
 from judgefarm.catalog.git import GitError, git
 from judgefarm.catalog.paths import is_editable, localise
 from judgefarm.model.tree import Tree
@@ -47,7 +48,8 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
     sizes = (re.fullmatch(r"literal (\d+)", line) for diff in kept for line in diff.binary[1:2])
     check_size(sum(int(size[1]) for size in sizes if size))
     touched = {path for diff in kept for path in diff.paths}
-    result = _run_git(base.only(touched), kept)
+    before = base.only(touched)
+    result = apply_exactly(before, kept) or _run_git(before, kept)
     free = [path for path in touched if is_editable(path, editable)]
     after = base.changed(result.only(free), deleted=[*free, *removed])
     folders = {path[: slash.start()] for path in after.files for slash in re.finditer("/", path)}

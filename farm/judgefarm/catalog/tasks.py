@@ -54,14 +54,17 @@ class TaskFolder:
         if variant is not None and variant not in self.file.variants:
             hint = suggest(variant, self.file.variants)
             raise InputError(f"The task {self.id!r} has no variant {variant!r}. {hint}")
-        path = self.path_of(variant)
-        if self.is_qa:
-            return Changes(Tree({REPORT: read_text(path).encode()}))
-        start = self.base
-        if variant is not None and self.file.variants[variant].on == "reference":
-            start = self.solution().applied_to(start)
-        changes = self._apply(path, start, self.editable)
-        return Changes.between(self.base, changes.applied_to(start), changes.ignored)
+        return self._reference if variant is None else self._read_solution(variant)
+
+    def caught_at(self, checkpoint: str) -> list[str]:
+        """The seed and the variants that must fail there."""
+        variants = [name for name, table in self.file.variants.items() if table.at == checkpoint]
+        return ["seed"] * (checkpoint == self.file.seed_fails_at) + variants
+
+    @property
+    def unproven(self) -> list[str]:
+        """The checkpoints of which nothing shows that they can fail."""
+        return [name for name in self.judge.checkpoints if not self.caught_at(name)]
 
     @cached_property
     def summary(self) -> Task:
@@ -80,10 +83,24 @@ class TaskFolder:
             editable=self.editable,
             checkpoints=tuple(self.judge.checkpoints),
             variants=tuple(
-                Variant(name=name, expect=table.expect, at=table.at, why=table.why)
+                Variant(name=name, **table.model_dump(exclude={"on", "mended"}))
                 for name, table in file.variants.items()
             ),
         )
+
+    @cached_property
+    def _reference(self) -> Changes:
+        return self._read_solution(None)
+
+    def _read_solution(self, variant: str | None) -> Changes:
+        path = self.path_of(variant)
+        if self.is_qa:
+            return Changes(Tree({REPORT: read_text(path).encode()}))
+        start = self.base
+        if variant is not None and self.file.variants[variant].on == "reference":
+            start = self.solution().applied_to(start)
+        changes = self._apply(path, start, self.editable)
+        return Changes.between(self.base, changes.applied_to(start), changes.ignored)
 
     def _apply(self, patch: Path, tree: Tree, editable: Sequence[str]) -> Changes:
         try:

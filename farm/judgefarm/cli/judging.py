@@ -104,10 +104,12 @@ def _batch_command(
         submissions = [submission for folder in folders for submission in cases_of(folder)][part]
         with closing(Store(store)) as opened:
             batch = how.run(name, submissions, opened)
+        unproven = {each.id: each.unproven for each in folders if each.unproven}
+        extra = {"unproven": unproven} if name == "audit" else {}
         if as_json:
-            print_json(batch.model_dump(mode="json"))
+            print_json(batch.model_dump(mode="json") | extra)
         else:
-            print_batch(batch, time.monotonic() - began)
+            print_batch(batch, time.monotonic() - began, **extra)
         raise Exit(batch.exit_status)
 
     command.__name__, command.__doc__ = name, summary

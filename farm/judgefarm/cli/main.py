@@ -9,6 +9,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
+from judgefarm.cli.authoring import new, rebase
 from judgefarm.cli.doctor import doctor
 from judgefarm.cli.judging import audit, judge, rejudge, selftest
 from judgefarm.cli.output import err, plain
@@ -16,7 +17,7 @@ from judgefarm.cli.services import down, image, server, up, worker
 from judgefarm.cli.status import cancel, status
 from judgefarm.cli.stores import gc, import_
 from judgefarm.cli.tasks import tasks
-from judgefarm.cli.workspaces import checkout, new, serve
+from judgefarm.cli.workspaces import checkout, serve
 from judgefarm.model.errors import InputError, SetupError
 
 app = Typer(
@@ -27,7 +28,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    *(doctor, tasks, checkout, serve, judge, selftest, audit, rejudge, new),
+    *(doctor, tasks, checkout, serve, judge, selftest, audit, rejudge, new, rebase),
     *(up, down, status, cancel, image, server, worker, import_, gc),
 ):
     app.command(command.__name__.rstrip("_"))(command)

@@ -54,3 +54,8 @@ Farm = Annotated[
 ]
 Trace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwright trace.")]
 Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that you can watch.")]
+
+
+def catalog_flags(catalogs: list[Path] | None) -> list[str]:
+    """For a command that is printed for the user to run."""
+    return [word for folder in catalogs or () for word in ("--catalog", str(folder))]

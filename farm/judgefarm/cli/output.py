@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -123,8 +123,12 @@ def took(batch: BatchResult, seconds: float) -> str:
     return f"{seconds:.1f} s" + f", {reused} from the store" * (reused > 0)
 
 
-def print_batch(batch: BatchResult, seconds: float) -> None:
+def print_batch(
+    batch: BatchResult, seconds: float, unproven: Mapping[str, Sequence[str]] | None = None
+) -> None:
     print_cases(batch.cases)
+    rows = [(task, ", ".join(names)) for task, names in (unproven or {}).items()]
+    print_table(("TASK", "CHECKPOINTS AT WHICH NEITHER THE SEED NOR A VARIANT FAILS"), rows)
     print_problems([case for case in batch.cases if case.exit_status], out)
     tallies = {
         "as expected": sum(case.exit_status == 0 for case in batch.cases),

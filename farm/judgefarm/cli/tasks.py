@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from textwrap import indent
+from typing import Annotated
 
+from typer import Option
+
+from judgefarm.analysis.task_list import task_list
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
@@ -13,12 +17,15 @@ def tasks(
     ids: o.TaskIds = None,
     suite: o.Suite = None,
     as_json: o.Json = False,
+    markdown: Annotated[bool, Option("--markdown", help="Print a page on the tasks.")] = False,
     catalogs: o.Catalogs = None,
 ) -> None:
     """List tasks, or show their prompts, checkpoints and variants."""
     folders = Catalog(catalogs or ()).select(ids or (), suite)
     if as_json:
         print_json([folder.summary.model_dump(mode="json") for folder in folders])
+    elif markdown:
+        print(task_list(folders))
     elif ids:
         for folder in folders:
             _show(folder)

@@ -48,6 +48,9 @@ class VariantTable(Record):
     on: Literal["seed", "reference"] = "seed"
     expect: Literal["pass", "fail"]
     at: str | None = None
+    from_ticket: bool = False
+    mended: Literal["ticket", "judge"] | None = None
+    """What had to change because this variant failed when it was first judged."""
     why: str
 
     @model_validator(mode="after")
@@ -56,6 +59,8 @@ class VariantTable(Record):
             raise ValueError("a wrong variant needs `at`, the checkpoint that must catch it")
         if self.expect == "pass" and self.at is not None:
             raise ValueError("a correct variant fails nowhere; remove `at`")
+        if self.mended and not self.from_ticket:
+            raise ValueError("`mended` is for a variant with `from_ticket = true`")
         return self
 
 
@@ -81,6 +86,7 @@ class Variant(Record):
     name: str
     expect: Literal["pass", "fail"]
     at: str | None
+    from_ticket: bool
     why: str
 
 

@@ -1,0 +1,110 @@
+"""Carries a task's patches over a change to its app."""
+
+import io
+import tarfile
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from judgefarm.authoring.merge import merge
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.diffs import Refused
+from judgefarm.catalog.git import GitError, git
+from judgefarm.catalog.patches import apply_patch, make_patch
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.catalog.text import read_bytes
+from judgefarm.model.errors import InputError
+from judgefarm.model.tree import Tree
+from judgefarm.store.content import write_whole
+
+
+@dataclass(frozen=True)
+class Step:
+    """What became of one patch."""
+
+    path: Path
+    outcome: Literal["unchanged", "carried", "conflict", "waiting"]
+    problem: str = ""
+    tree: Tree | None = None
+    """Where the patch now leads. After a conflict, that has git's markers in it."""
+
+
+@dataclass(frozen=True)
+class _Start:
+    """The tree that a patch applies to, before and after the change; None if it is not known."""
+
+    old: Tree | None
+    new: Tree | None
+
+
+@contextmanager
+def earlier_catalog(roots: Sequence[Path], source: str) -> Iterator[Catalog]:
+    """`source` is a copy of the last root from before the change, or a git revision of it."""
+    if Path(source).is_dir():
+        yield Catalog([*roots, Path(source)])
+        return
+    try:
+        anywhere = {"GIT_CEILING_DIRECTORIES": ""}
+        archive = git(roots[-1], "archive", "--end-of-options", source, ".", variables=anywhere)
+    except GitError as error:
+        raise InputError(
+            f"{source!r} is neither a folder nor a git revision of {roots[-1].resolve()} "
+            f"({error}). Give --from a revision or a copy of the catalog from before the change."
+        ) from error
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar, tempfile.TemporaryDirectory() as folder:
+        files = {each.name: tar.extractfile(each) for each in tar if each.isfile()}
+        Tree({name: file.read() for name, file in files.items() if file}).write(Path(folder))
+        (Path(folder) / "tasks").mkdir(exist_ok=True)
+        yield Catalog([*roots, Path(folder)])
+
+
+def rebase(task: TaskFolder, earlier: Catalog) -> list[Step]:
+    """Rewrite each patch that the change touches. One that conflicts is left as it is."""
+    steps = []
+
+    def carry(path: Path, start: _Start) -> _Start:
+        before = earlier.folder_of(task.id) / path.relative_to(task.folder)
+        patch = read_bytes(path)
+        old_patch = read_bytes(before) if before.is_file() else patch
+        steps.append(step := _carry(path, patch, start, is_newer=patch != old_patch))
+        is_done = step.outcome in ("unchanged", "carried")
+        return _Start(_applied(start.old, old_patch), step.tree if is_done else None)
+
+    base = _Start(earlier.app(task.app.name).source, task.app.source)
+    if (seed := task.folder / "seed.patch").exists():
+        base = carry(seed, base)
+    if not task.is_qa:
+        starts = {"seed": base, "reference": carry(task.path_of(None), base)}
+        for name, variant in task.file.variants.items():
+            carry(task.path_of(name), starts[variant.on])
+    return steps
+
+
+def _carry(path: Path, patch: bytes, start: _Start, *, is_newer: bool) -> Step:
+    """A newer patch was carried by an earlier run, or recorded after a conflict."""
+    if start.new is None:
+        return Step(path, "waiting", "it builds on a patch that conflicts")
+    as_it_is, old_end = _applied(start.new, patch), _applied(start.old, patch)
+    if as_it_is and (is_newer or not old_end):
+        return Step(path, "unchanged", tree=as_it_is)
+    if not start.old or not old_end:
+        return Step(path, "conflict", "it applies neither before nor after the change")
+    merged, conflicts = merge(start.old, start.new, old_end)
+    if conflicts:
+        return Step(path, "conflict", f"both change {', '.join(conflicts)}", merged)
+    if merged == start.new:
+        return Step(path, "conflict", "the app now holds all of it")
+    # Line numbers may shift without a rewrite, as long as the patch lands in the same place.
+    if merged == as_it_is:
+        return Step(path, "unchanged", tree=merged)
+    write_whole(path, make_patch(start.new, merged))
+    return Step(path, "carried", tree=merged)
+
+
+def _applied(tree: Tree | None, patch: bytes) -> Tree | None:
+    with suppress(Refused):
+        return tree and apply_patch(tree, patch).applied_to(tree)
+    return None
