@@ -1,0 +1,231 @@
+import re
+from functools import partial
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import VIEWER, become
+from .helpers.task_list import listed, row_action
+from .helpers.toasts import outwait_toasts
+
+SAVE = "PATCH /api/tasks/*"
+EAST, WEST = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+# Newest first. Today is March 11 in UTC.
+DUE = {
+    (MARCH_10 := "Fix login redirect"): "2026-03-10",
+    (MARCH_11 := "Write release notes"): "2026-03-11",
+    (NEXT_YEAR := "Review pricing page"): "2027-01-05",
+    (UNDATED := "Update onboarding emails"): None,
+    (DONE := "Renew SSL certificate"): "2026-03-06",
+    (MARCH_12 := "Plan team offsite"): "2026-03-12",
+    (MARCH_9 := "Design empty states"): "2026-03-09",
+}
+OPEN = [title for title in DUE if title != DONE]
+# Red letters, or letters on red. A canvas turns any notation of a color into numbers.
+IS_RED = """e => [e, e.parentElement].flatMap((each, outer) => {
+  const { color, backgroundColor } = getComputedStyle(each);
+  return outer ? [backgroundColor] : [color, backgroundColor];
+}).some(color => {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+  canvas.fillStyle = color;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+  return red > 100 && red > 1.8 * Math.max(green, blue);
+})"""
+
+
+def date_field(user: User) -> Control:
+    return user.field(re.compile(r"^\s*due date", re.I))
+
+
+def enter_field(user: User) -> None:
+    """Click its first part, the month."""
+    user.press(date_field(user), at=(14, date_field(user).box().height / 2))
+
+
+def leave_field(user: User) -> None:
+    user.press(user.heading("Task details"))
+
+
+def expect_date(user: User, api: Api, date: str | None) -> None:
+    expect(lambda: api.row("tasks", id=4)["dueDate"], "the stored date").to_equal(date)
+    expect(date_field(user).value, "the date in the field").to_equal(date or "")
+
+
+def expect_dates_shown(user: User) -> None:
+    for title, words in (NEXT_YEAR, r"due\W*Jan 5, 2027"), (MARCH_9, "Mar 9, 2026"):
+        expect(user.item(title).content, f'"{title}"').to_match(words)
+    expect(user.item(UNDATED).content, "a task without a date").to_satisfy(
+        lambda text: "due" not in text.lower(), "nothing about being due"
+    )
+
+
+def overdue(user: User, titles: list[str]) -> list[str]:
+    return [title for title in titles if "overdue" in user.item(title).content().lower()]
+
+
+def expect_red(user: User) -> None:
+    mark = user.item(MARCH_9).text("Overdue")
+    user.see(mark)
+    expect(lambda: any(m.read(IS_RED) for m in mark.all()), '"Overdue" is red').to_be_true()
+
+
+@checkpoint
+def saves_a_date(user: User, api: Api) -> None:
+    """A typed date is stored, and stays in the field."""
+    del api.data["tasks"][len(DUE) :]
+    for task in api.data["tasks"]:
+        task["dueDate"] = DUE[task["title"]]
+    user.open("/tasks/4")
+    enter_field(user)
+    user.write("040520")
+    user.write("26")
+    leave_field(user)
+    expect_date(user, api, "2026-04-05")
+
+
+@checkpoint
+def half_typed_year_is_not_saved(api: Api) -> None:
+    """No year such as 0020 was sent on the way, in spite of a pause in typing."""
+    sent = [year for r in api.requests(SAVE) for year in re.findall(rb'"(0\d{3})-\d\d-', r.body)]
+    expect([year.decode() for year in sent], "half-typed years that were sent").to_be_empty()
+
+
+@checkpoint
+def changes_on_a_slow_server(user: User, api: Api) -> None:
+    """A date can be typed over another while the server is slow."""
+    with api.hold(SAVE):
+        user.type(date_field(user), "2027-06-08")
+        leave_field(user)
+    expect_date(user, api, "2027-06-08")
+
+
+@checkpoint
+def failure_is_shown(user: User, api: Api) -> None:
+    """A refused date shows the server's message and gives way to the saved one."""
+    with api.fail(SAVE, detail="The disk is full."):
+        enter_field(user)
+        user.keys("ArrowUp")
+        leave_field(user)
+        user.see(user.text("The disk is full."))
+    expect_date(user, api, "2027-06-08")
+    outwait_toasts(user)
+
+
+@checkpoint
+def removes_the_date(user: User, api: Api) -> None:
+    """Emptying the field removes the date."""
+    enter_field(user)
+    user.keys("Backspace", "ArrowRight", "Backspace", "ArrowRight", "Backspace")
+    leave_field(user)
+    expect_date(user, api, None)
+
+
+@checkpoint
+def dates_in_the_list(user: User) -> None:
+    """A row says when its task is due, if it has a date."""
+    user.press(user.link("All tasks"))
+    expect_dates_shown(user)
+
+
+@checkpoint
+def overdue_in_the_list(user: User) -> None:
+    """Open tasks that were due before today are overdue, and no other open task is."""
+    expect(lambda: overdue(user, OPEN), "overdue rows").to_equal([MARCH_10, MARCH_9])
+
+
+@checkpoint
+def overdue_is_red(user: User) -> None:
+    """The mark is red."""
+    expect_red(user)
+
+
+@checkpoint
+def done_is_not_overdue(user: User) -> None:
+    """Completing a task takes its mark away, and reopening one brings it back."""
+    both = [MARCH_10, DONE]
+    expect(lambda: overdue(user, both), "overdue at first").to_equal([MARCH_10])
+    for wanted in [DONE], [MARCH_10]:
+        for title in both:
+            user.press(user.item(title).checkbox())
+        expect(lambda: overdue(user, both), "overdue after ticking both").to_equal(wanted)
+
+
+@checkpoint
+def starts_newest_first(user: User, api: Api) -> None:
+    """The list still starts with the newest task."""
+    expect(lambda: listed(user, api), "the list").to_equal(list(DUE))
+
+
+@checkpoint
+def sorts_by_due_date(user: User, api: Api) -> None:
+    """Sorting by due date puts the earliest first, and tasks without a date last."""
+    user.choose(user.field("Sort by"), "Due date")
+    order = [DONE, MARCH_9, MARCH_10, MARCH_11, MARCH_12, NEXT_YEAR, UNDATED]
+    expect(lambda: listed(user, api), "the list").to_equal(order)
+
+
+@checkpoint
+def dates_on_the_board(user: User) -> None:
+    """A card says when its task is due, if it has a date."""
+    user.press(user.link("Board"))
+    user.see(user.heading("Board"))
+    expect_dates_shown(user)
+
+
+@checkpoint
+def overdue_on_the_board(user: User) -> None:
+    """The same tasks are marked on the board, also in red."""
+    expect(lambda: overdue(user, list(DUE)), "overdue cards").to_equal([MARCH_10, MARCH_9])
+    expect_red(user)
+
+
+@checkpoint
+def duplicate_keeps_the_date(user: User, api: Api) -> None:
+    """A duplicate is due when its original is."""
+    user.press(user.link("Tasks"))
+    row_action(user, NEXT_YEAR, "Duplicate")
+    copy = f"{NEXT_YEAR} (copy)"
+    expect(lambda: api.row("tasks", title=copy)["dueDate"], "its date").to_equal(DUE[NEXT_YEAR])
+    api.data["tasks"].pop()
+
+
+@checkpoint
+def same_day_everywhere(user: User, api: Api) -> None:
+    """A date entered far east of UTC is stored as typed, and reads the same far west of it."""
+    east = user.another(timezone=EAST)
+    east.open("/tasks/4")
+    east.type(date_field(east), "2026-05-01")
+    leave_field(east)
+    expect_date(east, api, "2026-05-01")
+    west = user.another(timezone=WEST)
+    west.open("/tasks/4")
+    expect_date(west, api, "2026-05-01")
+    for zone, person in (EAST, east), (WEST, west):
+        for page in "Board", "Tasks":
+            person.press(person.link(page))
+            expect(person.item(UNDATED).content, f"{page} in {zone}").to_match("May 1, 2026")
+
+
+@checkpoint
+def overdue_by_the_local_date(user: User) -> None:
+    """It is already March 12 in Kiritimati, and still March 10 in Pago Pago."""
+    for zone, late in (EAST, [MARCH_10, MARCH_11, MARCH_9]), (WEST, [MARCH_9]):
+        person = user.another(timezone=zone)
+        person.open("/")
+        expect(partial(overdue, person, OPEN), f"overdue in {zone}").to_equal(late)
+
+
+@checkpoint
+def viewer_cannot_change_it(user: User, api: Api) -> None:
+    """A viewer sees the date in the details, and has no field that takes input."""
+    become(api, VIEWER)
+    user.open("/tasks/3")
+    user.see(user.heading(NEXT_YEAR))
+    field = date_field(user)
+    written = re.compile(r"Jan(uary)? 5, 2027|2027-01-05")
+    if field.shown():
+        expect(field.value, "the date in the field").to_match(written.pattern)
+        editable = field.enabled() and not field.read("e => e.readOnly")
+        expect(editable, "a viewer can change the field").to_be_false()
+    else:
+        user.see(user.text(written))
