@@ -1,0 +1,463 @@
+import re
+from copy import deepcopy
+from typing import Any
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import VIEWER, become
+from .helpers.toasts import outwait_toasts
+
+CHANGE, CREATE = "PATCH /api/tasks/*", "POST /api/tasks"
+REFUSAL = "The disk is full."
+DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+COPIED = ["title", "description", "priority", "column", "assigneeId", "labelIds", "seriesId"]
+DAILY = {"frequency": "daily"}
+FORTNIGHTLY = {"frequency": "weekly", "interval": 2, "weekdays": [1, 7]}
+PAYROLL = {"frequency": "monthly", "dayOfMonth": 31}
+ORDINARY = "Fix login redirect"
+
+
+def starting(words: str) -> re.Pattern[str]:
+    return re.compile(rf"^\W*{words}", re.I)
+
+
+def field(user: User, label: str) -> Control:
+    return user.dialog().field(starting(label))
+
+
+def box(user: User, label: str) -> Control:
+    return user.dialog().checkbox(starting(label))
+
+
+def open_dialog(user: User, button: str) -> None:
+    outwait_toasts(user)
+    user.press(user.button(starting(button)))
+
+
+def close_dialog(user: User, button: str) -> None:
+    user.press(user.dialog().button(starting(button)))
+    expect(user.dialog().shown, f"the dialog is open after {button}").to_be_false()
+
+
+def expect_message(user: User, words: str) -> None:
+    """It may be a toast, which lies under the backdrop of a native dialog."""
+    expect(user.text(words).shown, f'"{words}" is shown').to_be_true()
+
+
+def ticked_days(user: User) -> list[str]:
+    return [day for day in DAYS if box(user, day).checked()]
+
+
+def rule(api: Api, task: int) -> dict[str, Any] | None:
+    """The stored rule, without the parts that do not bear on its frequency."""
+    stored = api.row("tasks", id=task)["recurrence"]
+    if not stored:
+        return None
+    parts = {"frequency": stored["frequency"]}
+    if stored.get("interval", 1) != 1:
+        parts["interval"] = stored["interval"]
+    if stored["frequency"] == "weekly":
+        parts["weekdays"] = sorted(stored.get("weekdays", []))
+    if stored["frequency"] == "monthly":
+        parts["dayOfMonth"] = stored.get("dayOfMonth")
+    return parts
+
+
+def clear_tasks(api: Api) -> None:
+    del api.data["tasks"][1:]
+
+
+def arrange(api: Api, title: str, due: str, recurrence: dict[str, Any], **fields: object) -> int:
+    """Store a repeating task that is otherwise like the first one, and return its id."""
+    tasks = api.data["tasks"]
+    new: int = max(task["id"] for task in tasks) + 100
+    own = {"id": new, "seriesId": new, "title": title, "dueDate": due, "recurrence": recurrence}
+    done = bool(fields.get("done"))
+    state = {"done": done, "status": "done" if done else "todo"}
+    tasks.append(deepcopy({**tasks[0], **own, **state, **fields}))
+    return new
+
+
+def complete(user: User, title: str) -> None:
+    """Tick the top row with this title, which is the newest."""
+    user.press(user.item(title).checkbox())
+
+
+def expect_dates(api: Api, title: str, *dates: str) -> None:
+    expect(
+        lambda: [task["dueDate"] for task in api.rows("tasks", title=title)],
+        f'stored due dates of "{title}"',
+    ).to_equal(list(dates))
+
+
+def expect_row(user: User, title: str, words: str) -> None:
+    expect(user.item(title).content, f'the row of "{title}"').to_match(words)
+
+
+def expect_stored(api: Api, name: str, values: list[str]) -> None:
+    expect(
+        lambda: [task[name] for task in api.rows("tasks")[1:]],
+        f"{name} of the completed, earlier, shown and later task, and one of another series",
+    ).to_equal(values)
+
+
+# Round 1: rules
+
+
+@checkpoint
+def saves_a_rule(user: User, api: Api) -> None:
+    """Save stores the frequency, the interval and the days, and closes the dialog."""
+    user.open("/tasks/4")
+    open_dialog(user, "Repeat")
+    user.choose(field(user, "Frequency"), "Weekly")
+    user.type(field(user, "Every"), "2")
+    for day in reversed(DAYS):
+        if box(user, day).checked() != (day in ("Monday", "Sunday")):
+            user.press(box(user, day))
+    close_dialog(user, "Save")
+    expect(lambda: rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
+
+
+@checkpoint
+def due_today_at_first(user: User, api: Api) -> None:
+    """A task that had no due date is now due today, and its details say so."""
+    expect(lambda: api.row("tasks", id=4)["dueDate"], "the stored date").to_equal("2026-03-11")
+    user.see(user.text(re.compile(r"due\W*Mar\s11,\s2026", re.I)))
+
+
+@checkpoint
+def rule_in_the_details(user: User) -> None:
+    """The details give the rule in words, with Monday first although it was ticked last."""
+    user.see(user.text("Every 2 weeks on Mon, Sun"))
+
+
+@checkpoint
+def dialog_shows_the_rule(user: User) -> None:
+    """Opened again, the dialog shows what is saved."""
+    open_dialog(user, "Repeat")
+    expect(field(user, "Frequency").value, "Frequency").to_match("Weekly")
+    expect(field(user, "Every").value, "Every").to_equal("2")
+    expect(lambda: ticked_days(user), "ticked days").to_equal(["Monday", "Sunday"])
+
+
+@checkpoint
+def needs_a_weekday(user: User, api: Api) -> None:
+    """A weekly rule without a day is refused."""
+    user.press(box(user, "Monday"))
+    user.press(box(user, "Sunday"))
+    user.try_press(user.dialog().button(starting("Save")))
+    expect(rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
+    expect_message(user, "Pick at least one day")
+
+
+@checkpoint
+def cancel_discards(user: User, api: Api) -> None:
+    """What was entered before Cancel is neither stored nor there the next time."""
+    user.choose(field(user, "Frequency"), "Daily")
+    close_dialog(user, "Cancel")
+    expect(rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
+    open_dialog(user, "Repeat")
+    expect(field(user, "Frequency").value, "Frequency after Cancel").to_match("Weekly")
+
+
+@checkpoint
+def failure_keeps_the_dialog(user: User, api: Api) -> None:
+    """A failed save shows the server's message and keeps what was entered."""
+    user.choose(field(user, "Frequency"), "Never")
+    with api.fail(CHANGE, detail=REFUSAL):
+        user.press(user.dialog().button(starting("Save")))
+        expect_message(user, REFUSAL)
+    expect(field(user, "Frequency").value, "Frequency after the failure").to_match("Never")
+
+
+@checkpoint
+def never_removes_the_rule(user: User, api: Api) -> None:
+    """Saving "Never" takes the rule off the task and off its details."""
+    close_dialog(user, "Save")
+    expect(lambda: rule(api, 4), "the stored rule").to_equal(None)
+    expect(user.text("Every 2 weeks").contents, "the old rule on the page").to_be_empty()
+
+
+@checkpoint
+def rules_in_the_list(user: User, api: Api) -> None:
+    """A row gives the due date and the rule, also one that leaves out its interval."""
+    clear_tasks(api)
+    arrange(api, "Feed fish", "2026-03-20", DAILY)
+    arrange(api, "Water ferns", "2026-02-27", {**DAILY, "interval": 3})
+    arrange(api, "Empty bins", "2026-03-16", FORTNIGHTLY)
+    arrange(api, "Send digest", "2026-03-13", {"frequency": "weekly", "weekdays": [5]})
+    arrange(api, "Check locks", "2026-03-20", DAILY)
+    arrange(api, "Test alarm", "2026-03-20", DAILY)
+    gate = arrange(api, "Oil gate", "2026-03-02", DAILY)
+    arrange(api, "Oil door", "2026-03-03", DAILY, seriesId=gate)
+    user.open("/")
+    expect_row(user, "Feed fish", r"due\W*Mar 20, 2026")
+    expect_row(user, "Feed fish", "Every day")
+    expect_row(user, "Water ferns", "Every 3 days")
+    expect_row(user, "Send digest", "Every week on Fri")
+
+
+# Round 2: the next occurrence
+
+
+@checkpoint
+def creates_the_next(user: User, api: Api) -> None:
+    """Completing a task stores an open copy of it in the same series."""
+    complete(user, "Water ferns")
+    expect(lambda: api.count("tasks", title="Water ferns"), "stored occurrences").to_equal(2)
+    old, new = (api.row("tasks", title="Water ferns", done=done) for done in (True, False))
+    expect({k: new[k] for k in COPIED}, "the next one").to_equal({k: old[k] for k in COPIED})
+    expect(rule(api, new["id"]), "its rule").to_equal({**DAILY, "interval": 3})
+
+
+@checkpoint
+def counts_from_the_due_date(api: Api) -> None:
+    """The next date follows from the last one, although that is long past."""
+    expect_dates(api, "Water ferns", "2026-02-27", "2026-03-02")
+
+
+@checkpoint
+def next_is_listed(user: User) -> None:
+    """The next occurrence appears in the list without a reload."""
+    expect(user.item("Water ferns").count, 'rows of "Water ferns"').to_equal(2)
+    expect_row(user, "Water ferns", "Mar 2, 2026")
+
+
+@checkpoint
+def weekly_dates(user: User, api: Api) -> None:
+    """A fortnightly rule goes from Monday to the Sunday of that week, then skips a week."""
+    complete(user, "Empty bins")
+    expect_dates(api, "Empty bins", "2026-03-16", "2026-03-22")
+    expect_row(user, "Empty bins", "Mar 22, 2026")
+    complete(user, "Empty bins")
+    expect_dates(api, "Empty bins", "2026-03-16", "2026-03-22", "2026-03-30")
+
+
+@checkpoint
+def ordinary_task_does_not_repeat(user: User, api: Api) -> None:
+    """A task without a rule is completed, and that is all."""
+    complete(user, ORDINARY)
+    expect(lambda: api.row("tasks", title=ORDINARY)["done"], "it is done").to_be_true()
+
+
+@checkpoint
+def no_double_on_a_slow_server(user: User, api: Api) -> None:
+    """Ticking, unticking and ticking while the next one is on its way creates only one."""
+    with api.hold(CREATE):
+        complete(user, "Feed fish")
+        for _ in range(2):
+            for oldest in user.item("Feed fish").checkbox().all()[-1:]:
+                user.try_press(oldest)
+    expect_dates(api, "Feed fish", "2026-03-20", "2026-03-21")
+
+
+@checkpoint
+def failed_completion_creates_nothing(user: User, api: Api) -> None:
+    """A task that could not be completed gets no next occurrence."""
+    with api.fail(CHANGE), api.fail("POST /api/tasks/bulk"):
+        complete(user, "Check locks")
+        outwait_toasts(user)
+    expect_dates(api, "Check locks", "2026-03-20")
+
+
+@checkpoint
+def failed_creation_is_shown(user: User, api: Api) -> None:
+    """If the next occurrence cannot be created, the server's message is shown."""
+    with api.fail(CREATE, detail=REFUSAL):
+        complete(user, "Test alarm")
+        user.see(user.text(REFUSAL))
+
+
+@checkpoint
+def no_double_behind_a_search(user: User, api: Api) -> None:
+    """A later occurrence counts, even if it has another title and a search hides it."""
+    user.type(user.field("Search tasks"), "ga")
+    expect(user.item("Oil door").shown, '"Oil door" is still listed').to_be_false()
+    complete(user, "Oil gate")
+    expect_dates(api, "Oil gate", "2026-03-02")
+    expect(lambda: api.row("tasks", title="Oil gate")["done"], "it is done").to_be_true()
+
+
+@checkpoint
+def next_from_the_board(user: User, api: Api) -> None:
+    """Completing a card stores the next occurrence and puts it on the board."""
+    clear_tasks(api)
+    arrange(api, "Sweep up", "2026-03-20", DAILY)
+    user.open("/board")
+    user.press(user.item("Sweep up").button(starting("Complete")))
+    expect_dates(api, "Sweep up", "2026-03-20", "2026-03-21")
+    expect(user.item("Sweep up").count, 'cards of "Sweep up"').to_equal(2)
+
+
+@checkpoint
+def only_completing_creates(user: User, api: Api) -> None:
+    """Another change to a completed task creates nothing."""
+    task = arrange(api, "Back up", "2026-03-20", DAILY, done=True)
+    user.open(f"/tasks/{task}")
+    user.choose(user.field("Priority"), "Low")
+    expect(lambda: api.row("tasks", id=task)["priority"], "its priority").to_equal("low")
+    expect_dates(api, "Back up", "2026-03-20")
+
+
+@checkpoint
+def next_from_the_details(user: User, api: Api) -> None:
+    """Ticking Done in the details stores the next occurrence."""
+    user.press(user.checkbox("Done"))
+    user.press(user.checkbox("Done"))
+    expect_dates(api, "Back up", "2026-03-20", "2026-03-21")
+
+
+# Round 3: month ends
+
+
+@checkpoint
+def short_months(user: User, api: Api) -> None:
+    """In a month that is too short the task is due on the last day, also in a leap year."""
+    clear_tasks(api)
+    arrange(api, "Run payroll", "2026-01-31", PAYROLL)
+    arrange(api, "File taxes", "2027-11-30", {**PAYROLL, "interval": 3, "dayOfMonth": 30})
+    arrange(api, "Pay rent", "2026-01-30", {"frequency": "monthly"})
+    user.open("/")
+    complete(user, "Run payroll")
+    expect_dates(api, "Run payroll", "2026-01-31", "2026-02-28")
+    complete(user, "File taxes")
+    expect_dates(api, "File taxes", "2027-11-30", "2028-02-29")
+
+
+@checkpoint
+def returns_to_its_day(user: User, api: Api) -> None:
+    """After February the task is due on the 31st again."""
+    complete(user, "Run payroll")
+    expect_dates(api, "Run payroll", "2026-01-31", "2026-02-28", "2026-03-31")
+
+
+@checkpoint
+def words_name_the_day(user: User) -> None:
+    """The words name the rule's day, or else that of the due date."""
+    expect_row(user, "File taxes", "Every 3 months on day 30")
+    expect_row(user, "Pay rent", "Every month on day 30")
+
+
+@checkpoint
+def older_rules_do_not_drift(user: User, api: Api) -> None:
+    """A rule that was saved without a day also returns to it after February."""
+    complete(user, "Pay rent")
+    expect_row(user, "Pay rent", "Feb 28, 2026")
+    complete(user, "Pay rent")
+    expect_dates(api, "Pay rent", "2026-01-30", "2026-02-28", "2026-03-30")
+
+
+@checkpoint
+def dialog_keeps_the_day(user: User, api: Api) -> None:
+    """Changing only the interval of February's occurrence leaves it on day 31."""
+    task = arrange(api, "Count stock", "2026-02-28", PAYROLL)
+    user.open(f"/tasks/{task}")
+    open_dialog(user, "Repeat")
+    user.type(field(user, "Every"), "2")
+    close_dialog(user, "Save")
+    expect(lambda: rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2})
+    expect_dates(api, "Count stock", "2026-02-28")
+
+
+@checkpoint
+def new_date_sets_the_day(user: User, api: Api) -> None:
+    """A new due date is stored, and gives the rule its day."""
+    open_dialog(user, "Repeat")
+    user.type(field(user, "Due date"), "2026-04-05")
+    close_dialog(user, "Save")
+    expect_dates(api, "Count stock", "2026-04-05")
+    task = api.row("tasks", title="Count stock")["id"]
+    expect(rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2, "dayOfMonth": 5})
+    user.see(user.text("Every 2 months on day 5"))
+
+
+# Round 4: editing a series
+
+
+@checkpoint
+def renames_the_open_tasks(user: User, api: Api) -> None:
+    """A new title goes to the open tasks of the series, and to no others."""
+    clear_tasks(api)
+    series = arrange(api, "Mop", "2026-03-01", DAILY, done=True)
+    arrange(api, "Mop hall", "2026-03-02", DAILY, seriesId=series)
+    shown = arrange(api, "Mop", "2026-03-03", DAILY, seriesId=series)
+    arrange(api, "Mop", "2026-03-04", DAILY, seriesId=series, priority="low")
+    arrange(api, "Mop", "2026-03-05", DAILY)
+    user.open(f"/tasks/{shown}")
+    open_dialog(user, "Edit series")
+    expect(field(user, "Title").value, "Title").to_equal("Mop")
+    expect(field(user, "Priority").value, "Priority").to_match("High")
+    user.type(field(user, "Title"), "Wax")
+    close_dialog(user, "Save")
+    expect_stored(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
+
+
+@checkpoint
+def page_is_up_to_date(user: User) -> None:
+    """The details show the new title."""
+    user.see(user.heading(starting("Wax")))
+
+
+@checkpoint
+def only_changes_are_applied(api: Api) -> None:
+    """Renaming has left each task its own priority."""
+    expect_stored(api, "priority", ["high", "high", "high", "low", "high"])
+
+
+@checkpoint
+def includes_completed_tasks(user: User, api: Api) -> None:
+    """With the box ticked, a new priority goes to the completed task too, and nothing else does."""
+    open_dialog(user, "Edit series")
+    user.choose(field(user, "Priority"), "Medium")
+    user.press(box(user, "Include completed tasks"))
+    close_dialog(user, "Save")
+    expect_stored(api, "priority", ["medium", "medium", "medium", "medium", "high"])
+    expect_stored(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
+
+
+@checkpoint
+def refusal_spares_the_others(user: User, api: Api) -> None:
+    """If one task is refused, the others are changed and the server's message is shown."""
+    earlier = api.row("tasks", dueDate="2026-03-02")["id"]
+    open_dialog(user, "Edit series")
+    user.type(field(user, "Title"), "Dry")
+    with api.fail(f"PATCH /api/tasks/{earlier}", detail=REFUSAL):
+        user.press(user.dialog().button(starting("Save")))
+        expect_message(user, REFUSAL)
+        expect_stored(api, "title", ["Mop", "Wax", "Dry", "Dry", "Mop"])
+
+
+@checkpoint
+def only_for_a_series(user: User) -> None:
+    """A task outside any series has no Edit series button."""
+    user.open("/tasks/1")
+    user.see(user.button(starting("Repeat")))
+    expect(user.button(starting("Edit series")).contents, "such buttons").to_be_empty()
+
+
+# All rounds
+
+
+@checkpoint
+def same_dates_everywhere(user: User, api: Api) -> None:
+    """Dates are reckoned and shown alike east and west of UTC, across a change of the clocks."""
+    clear_tasks(api)
+    for zone, title, due, following, words in (
+        ("America/Los_Angeles", "Call west", "2026-03-02", "2026-03-09", "Mar 9, 2026"),
+        ("Pacific/Auckland", "Call east", "2026-03-30", "2026-04-06", "Apr 6, 2026"),
+    ):
+        arrange(api, title, due, {"frequency": "weekly", "weekdays": [1]})
+        person = user.another(timezone=zone)
+        person.open("/")
+        complete(person, title)
+        expect_dates(api, title, due, following)
+        expect_row(person, title, words)
+
+
+@checkpoint
+def viewer_only_reads(user: User, api: Api) -> None:
+    """A viewer sees the rule, and gets neither Repeat nor Edit series."""
+    become(api, VIEWER)
+    user.open(f"/tasks/{arrange(api, 'Dust', '2026-03-16', FORTNIGHTLY)}")
+    user.see(user.text("Every 2 weeks on Mon, Sun"))
+    expect(user.button(starting("(Repeat|Edit series)")).contents, "such buttons").to_be_empty()
