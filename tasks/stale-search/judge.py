@@ -1,0 +1,129 @@
+from collections.abc import Callable
+
+from judgefarm_kit import Api, Request, User, checkpoint, expect
+
+from .helpers.task_list import expect_counts, listed
+
+LIST = "GET /api/tasks"
+REFUSAL = "The index is down."
+
+
+def asks_for(text: str) -> Callable[[Request], bool]:
+    return lambda request: request.query.get("q", "") == text
+
+
+def search(user: User, text: str) -> None:
+    user.type(user.field("Search tasks"), text)
+
+
+def sent(api: Api, text: str) -> None:
+    requests = f'requests that search for "{text}"'
+    expect(lambda: len(api.requests(LIST, asks_for(text))), requests).not_to_equal(0)
+
+
+def shows_results(user: User, api: Api, text: str) -> None:
+    tasks = [task for task in api.rows("tasks") if text in task["title"].lower()]
+    titles = sorted(task["title"] for task in tasks)
+    expect(lambda: sorted(listed(user, api)), f'the list for "{text}"').to_equal(titles)
+    done = sum(task["done"] for task in tasks)
+    expect_counts(user, {"All": len(tasks), "Open": len(tasks) - done, "Done": done})
+    expect(user.field("Search tasks").value, "the search box").to_equal(text)
+
+
+@checkpoint
+def late_reply_is_ignored(user: User, api: Api) -> None:
+    """A late reply to an earlier search leaves the list and the counts of the latest."""
+    user.open("/")
+    with api.hold(LIST, asks_for("re")):
+        search(user, "re")
+        sent(api, "re")
+        user.write("v")
+        user.wait(seconds=8)
+    shows_results(user, api, "rev")
+
+
+@checkpoint
+def latest_does_not_wait(user: User, api: Api) -> None:
+    """The latest search shows its results while an earlier one is unanswered."""
+    with api.hold(LIST, asks_for("in")):
+        search(user, "in")
+        sent(api, "in")
+        user.write("v")
+        shows_results(user, api, "inv")
+
+
+@checkpoint
+def cleared_search(user: User, api: Api) -> None:
+    """After the box is emptied, a late reply leaves the whole list."""
+    with api.hold(LIST, asks_for("up")):
+        search(user, "up")
+        sent(api, "up")
+        search(user, "")
+    shows_results(user, api, "")
+
+
+@checkpoint
+def late_failure_is_ignored(user: User, api: Api) -> None:
+    """An earlier search that fails late neither replaces the results nor shows an error."""
+    with api.fail(LIST, asks_for("of"), detail=REFUSAL), api.hold(LIST, asks_for("of")):
+        search(user, "of")
+        sent(api, "of")
+        user.write("f")
+    shows_results(user, api, "off")
+    expect(user.text(REFUSAL).contents(), "errors about the earlier search").to_be_empty()
+
+
+@checkpoint
+def current_failure_is_shown(user: User, api: Api) -> None:
+    """When the latest search fails, the page still says so."""
+    with api.fail(LIST, detail=REFUSAL):
+        search(user, "ew")
+        user.see(user.text(REFUSAL))
+
+
+@checkpoint
+def try_again_works(user: User, api: Api) -> None:
+    """Try again still repeats the search that failed."""
+    user.press(user.button("Try again"))
+    shows_results(user, api, "ew")
+
+
+@checkpoint
+def late_retry_is_ignored(user: User, api: Api) -> None:
+    """A late reply to Try again leaves the results of a later search."""
+    with api.fail(LIST, detail=REFUSAL):
+        search(user, "la")
+        user.see(user.text(REFUSAL))
+    with api.hold(LIST, asks_for("la")):
+        user.press(user.button("Try again"))
+        search(user, "lap")
+    shows_results(user, api, "lap")
+
+
+@checkpoint
+def added_task_is_found(user: User, api: Api) -> None:
+    """A task that is added during a search is stored, and listed if it matches."""
+    user.type(user.field("New task"), "Flap")
+    user.keys("Enter")
+    expect(lambda: api.count("tasks", title="Flap"), 'stored tasks "Flap"').to_equal(1)
+    shows_results(user, api, "lap")
+
+
+@checkpoint
+def late_add_keeps_the_search(user: User, api: Api) -> None:
+    """A task that is saved after the search has changed leaves that search's results."""
+    with api.hold("POST /api/tasks"):
+        user.type(user.field("New task"), "Clap")
+        user.keys("Enter")
+        search(user, "ssl")
+    expect(lambda: api.count("tasks", title="Clap"), 'stored tasks "Clap"').to_equal(1)
+    shows_results(user, api, "ssl")
+
+
+@checkpoint
+def late_first_load_is_ignored(user: User, api: Api) -> None:
+    """The whole list, arriving after a search's results, does not replace them."""
+    with api.hold(LIST, asks_for("")):
+        user.open("/")
+        search(user, "fix")
+    shows_results(user, api, "fix")
