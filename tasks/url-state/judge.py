@@ -1,0 +1,264 @@
+from urllib.parse import parse_qsl, urlsplit
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.task_list import listed, row_action, status_button
+from .helpers.toasts import outwait_toasts
+
+PRIORITIES = {"any": "Any priority", "low": "Low", "medium": "Medium", "high": "High"}
+SORTS = {
+    "newest": "Newest first",
+    "oldest": "Oldest first",
+    "priority": "Highest priority",
+    "title": "Title A to Z",
+}
+LINKED = {"status": "done", "sort": "oldest"}
+
+
+def box(user: User) -> Control:
+    return user.field("Search tasks")
+
+
+def address_is(user: User, **view: str) -> None:
+    def read() -> tuple[str, list[tuple[str, str]]]:
+        url = urlsplit(user.url())
+        return url.path, sorted(parse_qsl(url.query, keep_blank_values=True))
+
+    expect(read, "the address's path and parameters").to_equal(("/", sorted(view.items())))
+
+
+def shows(
+    user: User,
+    api: Api,
+    status: str = "all",
+    priority: str = "any",
+    sort: str = "newest",
+    q: str = "",
+) -> None:
+    tasks = [
+        task
+        for task in sorted(
+            api.rows("tasks"), key=lambda t: t["createdAt"], reverse=sort != "oldest"
+        )
+        if status in ("all", "done" if task["done"] else "open")
+        and priority in ("any", task["priority"])
+        and q in task["title"].lower()
+    ]
+    if sort == "title":
+        tasks.sort(key=lambda task: task["title"])
+    if sort == "priority":
+        tasks.sort(key=lambda task: -list(PRIORITIES).index(task["priority"]))
+    expect(box(user).value, "the search box").to_equal(q)
+    expect(lambda: listed(user, api), "the list").to_equal([task["title"] for task in tasks])
+    expect(status_button(user, status).checked, f'"{status}" is chosen').to_be_true()
+    expect(user.field("Priority").value, "Priority").to_equal(PRIORITIES[priority])
+    expect(user.field("Sort by").value, "Sort by").to_equal(SORTS[sort])
+
+
+def is_at(user: User, api: Api, **view: str) -> None:
+    address_is(user, **view)
+    shows(user, api, **view)
+
+
+def leave_details(user: User) -> None:
+    user.press(user.link("All tasks").or_(user.button("All tasks")))
+
+
+@checkpoint
+def filters_in_address(user: User, api: Api) -> None:
+    """Choosing a status and a priority filters the list and puts both in the address."""
+    user.open("/")
+    user.press(status_button(user, "Open"))
+    user.choose(user.field("Priority"), "High")
+    is_at(user, api, status="open", priority="high")
+
+
+@checkpoint
+def sort_in_address(user: User, api: Api) -> None:
+    """The sort order joins them."""
+    user.choose(user.field("Sort by"), SORTS["title"])
+    is_at(user, api, status="open", priority="high", sort="title")
+
+
+@checkpoint
+def survives_reload(user: User, api: Api) -> None:
+    """A reload keeps the address, the controls and the list."""
+    user.reload()
+    is_at(user, api, status="open", priority="high", sort="title")
+
+
+@checkpoint
+def defaults_left_out(user: User, api: Api) -> None:
+    """Going back to the defaults leaves a plain address."""
+    user.press(status_button(user, "All"))
+    user.choose(user.field("Priority"), PRIORITIES["any"])
+    user.choose(user.field("Sort by"), SORTS["newest"])
+    is_at(user, api)
+
+
+@checkpoint
+def unknown_values(user: User, api: Api) -> None:
+    """A link's unknown values count as the defaults, and the rest of it applies."""
+    user.open("/?status=late&priority=medium&sort=best")
+    shows(user, api, priority="medium")
+    user.open("/?priority=urgent&sort=priority")
+    shows(user, api, sort="priority")
+
+
+@checkpoint
+def returns_from_a_task(user: User, api: Api) -> None:
+    """From a task opened by its title, All tasks returns to the list as it was left."""
+    user.open("/?status=done&sort=oldest")
+    user.press(user.link("Order new laptops"))
+    leave_details(user)
+    is_at(user, api, **LINKED)
+
+
+@checkpoint
+def returns_after_open_details(user: User, api: Api) -> None:
+    """So it does from a task opened through the row's menu."""
+    row_action(user, "Order new laptops", "Open details")
+    leave_details(user)
+    is_at(user, api, **LINKED)
+
+
+@checkpoint
+def returns_after_deleting(user: User, api: Api) -> None:
+    """Deleting a task in its details returns to the list as it was left."""
+    user.press(user.link("Archive old invoices"))
+    user.press(user.button("Delete task"))
+    user.press(user.dialog().button("Delete"))
+    expect(lambda: api.count("tasks", id=8), "stored copies of the task").to_equal(0)
+    is_at(user, api, **LINKED)
+    outwait_toasts(user)
+
+
+@checkpoint
+def search_in_address(user: User, api: Api) -> None:
+    """What is typed is searched for, and joins the filters in the address."""
+    user.type(box(user), "new")
+    is_at(user, api, **LINKED, q="new")
+
+
+@checkpoint
+def space_is_kept(user: User, api: Api) -> None:
+    """A pause after a space loses neither the space nor the focus."""
+    user.write(" ")
+    user.wait(seconds=2)
+    user.write("l")
+    is_at(user, api, **LINKED, q="new l")
+
+
+@checkpoint
+def caret_stays(user: User, api: Api) -> None:
+    """Letters typed in front of the search go where the caret is."""
+    user.keys(*["ArrowLeft"] * len("new l"))
+    user.write("er ")
+    is_at(user, api, **LINKED, q="er new l")
+
+
+@checkpoint
+def search_survives_a_task(user: User, api: Api) -> None:
+    """The search is still there after a visit to a task."""
+    user.press(user.link("Order new laptops"))
+    leave_details(user)
+    is_at(user, api, **LINKED, q="er new l")
+
+
+@checkpoint
+def empty_search_left_out(user: User, api: Api) -> None:
+    """Emptying the box takes the search out of the address."""
+    user.type(box(user), "")
+    is_at(user, api, **LINKED)
+
+
+@checkpoint
+def filter_right_after_typing(user: User, api: Api) -> None:
+    """A status pressed right after typing keeps both changes."""
+    with user.settling(0.05):
+        user.type(box(user), "re")
+    user.press(status_button(user, "Open"))
+    user.wait(seconds=2)
+    is_at(user, api, status="open", sort="oldest", q="re")
+
+
+@checkpoint
+def any_characters(user: User, api: Api) -> None:
+    """A search with characters that mean something in an address is written faithfully."""
+    api.data["tasks"][0]["title"] = "Cut R&D+QA 5% #2"
+    user.type(box(user), "&d+qa 5% #")
+    is_at(user, api, status="open", sort="oldest", q="&d+qa 5% #")
+
+
+@checkpoint
+def search_survives_reload(user: User, api: Api) -> None:
+    """A reload keeps the search."""
+    user.reload()
+    is_at(user, api, status="open", sort="oldest", q="&d+qa 5% #")
+
+
+@checkpoint
+def sidebar_starts_afresh(user: User, api: Api) -> None:
+    """Tasks in the sidebar leads to the plain list."""
+    user.press(user.role("navigation").link("Tasks"))
+    is_at(user, api)
+
+
+@checkpoint
+def back_undoes_each_change(user: User, api: Api) -> None:
+    """Back undoes a change of sort order, priority or status, one at a time."""
+    user.press(status_button(user, "Done"))
+    user.choose(user.field("Priority"), "High")
+    user.choose(user.field("Sort by"), SORTS["title"])
+    user.back()
+    is_at(user, api, status="done", priority="high")
+    user.back()
+    is_at(user, api, status="done")
+    user.back()
+    is_at(user, api)
+
+
+@checkpoint
+def forward_redoes(user: User, api: Api) -> None:
+    """Forward makes the changes again."""
+    user.forward()
+    is_at(user, api, status="done")
+    user.forward()
+    is_at(user, api, status="done", priority="high")
+
+
+@checkpoint
+def same_status_is_no_step(user: User, api: Api) -> None:
+    """Pressing the status that is already chosen adds no step."""
+    user.press(status_button(user, "Done"))
+    user.back()
+    is_at(user, api, status="done")
+
+
+@checkpoint
+def typing_is_one_step(user: User) -> None:
+    """One Back undoes a search that was typed with a pause, and nothing more."""
+    user.type(box(user), "la")
+    user.wait(seconds=5)
+    user.write("p")
+    address_is(user, status="done", q="lap")
+    user.back()
+    address_is(user, status="done")
+
+
+@checkpoint
+def search_follows_history(user: User, api: Api) -> None:
+    """The search box and the list follow Back and Forward."""
+    is_at(user, api, status="done")
+    user.forward()
+    is_at(user, api, status="done", q="lap")
+
+
+@checkpoint
+def changed_search_is_a_step(user: User, api: Api) -> None:
+    """Back undoes the change of an earlier search, and keeps the sort order chosen in between."""
+    user.choose(user.field("Sort by"), SORTS["oldest"])
+    user.type(box(user), "ss")
+    address_is(user, **LINKED, q="ss")
+    user.back()
+    is_at(user, api, **LINKED, q="lap")
