@@ -1,0 +1,215 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.task_list import row_action
+from .helpers.toasts import outwait_toasts
+
+SAVE = "PATCH /api/tasks/*"
+REFUSAL = "The disk is full."
+
+
+def field(user: User) -> Control:
+    return user.field(re.compile(r"^\s*task title\b", re.I))
+
+
+def stored(api: Api, task: int) -> str:
+    return str(api.row("tasks", id=task)["title"])
+
+
+def rename(user: User, api: Api, task: int, text: str = "") -> None:
+    """Opens the field, and types over its selected text."""
+    row_action(user, stored(api, task), "Rename")
+    if text:
+        user.write(text)
+
+
+def closed_with(user: User, api: Api, task: int, title: str) -> None:
+    expect(lambda: stored(api, task), "the stored title").to_equal(title)
+    expect(user.link(title).count, f'links to "{title}"').to_equal(1)
+    expect(field(user).shown, "the field is still open").to_be_false()
+
+
+def focus_is_on_actions(user: User, title: str) -> None:
+    actions = user.button(f"Actions for {title}")
+    expect(user.role("menu").shown, "a menu is open").to_be_false()
+    expect(actions.focused, f'"Actions for {title}" has the focus').to_be_true()
+
+
+@checkpoint
+def opens_a_field(user: User, api: Api) -> None:
+    """Rename opens one field, which holds the task's title."""
+    user.open("/")
+    rename(user, api, 2)
+    expect(field(user).value, "the field").to_equal("Write release notes")
+    expect(field(user).count, "open fields").to_equal(1)
+
+
+@checkpoint
+def ready_to_type_over(user: User) -> None:
+    """What is typed next replaces the title."""
+    user.write("Go on")
+    expect(field(user).value, "the field").to_equal("Go on")
+
+
+@checkpoint
+def enter_saves(user: User, api: Api) -> None:
+    """Enter stores the title, lists it and closes the field."""
+    user.keys("Enter")
+    closed_with(user, api, 2, "Go on")
+
+
+@checkpoint
+def focus_after_enter(user: User) -> None:
+    """The focus is then on the task's actions button, whose menu is closed."""
+    focus_is_on_actions(user, "Go on")
+
+
+@checkpoint
+def escape_discards(user: User, api: Api) -> None:
+    """Escape closes the field and keeps the title."""
+    rename(user, api, 2, "No")
+    user.keys("Escape")
+    closed_with(user, api, 2, "Go on")
+
+
+@checkpoint
+def focus_after_escape(user: User) -> None:
+    """The focus is then on the task's actions button too."""
+    focus_is_on_actions(user, "Go on")
+
+
+@checkpoint
+def reopens_with_the_title(user: User, api: Api) -> None:
+    """The field opens again with the title, not with what was thrown away."""
+    rename(user, api, 2)
+    expect(field(user).value, "the field").to_equal("Go on")
+
+
+@checkpoint
+def unchanged_is_not_sent(user: User, api: Api) -> None:
+    """Enter on an unchanged title closes the field without a request."""
+    before = len(api.requests(SAVE))
+    user.keys("Enter")
+    closed_with(user, api, 2, "Go on")
+    expect(len(api.requests(SAVE)) - before, "requests for an unchanged title").to_equal(0)
+
+
+@checkpoint
+def click_elsewhere_saves(user: User, api: Api) -> None:
+    """A click on another field saves the title."""
+    rename(user, api, 3, "Ink")
+    user.press(user.field("New task"))
+    closed_with(user, api, 3, "Ink")
+
+
+@checkpoint
+def focus_stays_where_clicked(user: User) -> None:
+    """The focus stays on the field that was clicked."""
+    expect(user.field("New task").focused, '"New task" has the focus').to_be_true()
+
+
+@checkpoint
+def tab_saves(user: User, api: Api) -> None:
+    """Tab saves the title."""
+    rename(user, api, 3, "Pen")
+    user.keys("Tab")
+    closed_with(user, api, 3, "Pen")
+
+
+@checkpoint
+def click_does_its_job(user: User, api: Api) -> None:
+    """One click on another task's checkbox saves the title and completes that task."""
+    rename(user, api, 3, "Cup")
+    user.press(user.checkbox("Done: Update onboarding emails"))
+    closed_with(user, api, 3, "Cup")
+    expect(lambda: api.row("tasks", id=4)["done"], "the other task is done").to_be_true()
+
+
+@checkpoint
+def blank_is_refused(user: User, api: Api) -> None:
+    """Enter on a title of spaces sends nothing, keeps the field and says "Enter a title"."""
+    before = len(api.requests(SAVE))
+    rename(user, api, 3, "  ")
+    user.keys("Enter")
+    expect(len(api.requests(SAVE)) - before, "requests for a blank title").to_equal(0)
+    user.see(user.text("Enter a title"))
+    user.see(field(user))
+
+
+@checkpoint
+def leaving_blank_keeps_the_title(user: User, api: Api) -> None:
+    """Leaving a blank field closes it, keeps the old title and sends nothing."""
+    before = len(api.requests(SAVE))
+    user.press(user.heading("Tasks"))
+    closed_with(user, api, 3, "Cup")
+    expect(len(api.requests(SAVE)) - before, "requests for a blank title").to_equal(0)
+
+
+@checkpoint
+def sent_once(user: User, api: Api) -> None:
+    """Enter, and then a click elsewhere while the server is slow, send one request."""
+    before = len(api.requests(SAVE))
+    rename(user, api, 3, "Map")
+    with api.hold(SAVE):
+        user.keys("Enter")
+        user.type(user.field("New task"), "a")
+    closed_with(user, api, 3, "Map")
+    expect(len(api.requests(SAVE)) - before, "requests for one rename").to_equal(1)
+
+
+@checkpoint
+def late_answer_leaves_the_focus(user: User) -> None:
+    """The late answer has left the focus in the field where the person went on typing."""
+    user.write("b")
+    expect(user.field("New task").value, '"New task" after typing on').to_equal("ab")
+
+
+@checkpoint
+def next_rename_is_undisturbed(user: User, api: Api) -> None:
+    """A late answer to one rename leaves the next one open, and both are saved."""
+    with api.hold(SAVE):
+        rename(user, api, 3, "Hat")
+        user.keys("Enter")
+        rename(user, api, 1, "Bo")
+    user.write("x")
+    user.keys("Enter")
+    closed_with(user, api, 1, "Box")
+    closed_with(user, api, 3, "Hat")
+
+
+@checkpoint
+def focus_follows_the_row(user: User, api: Api) -> None:
+    """When the new title moves the row, the focus is on its actions button in the new place."""
+    user.choose(user.field("Sort by"), "Title A to Z")
+    rename(user, api, 1, "Zip")
+    user.keys("Enter")
+    closed_with(user, api, 1, "Zip")
+    focus_is_on_actions(user, "Zip")
+
+
+@checkpoint
+def failure_is_shown(user: User, api: Api) -> None:
+    """A refused rename shows the server's message."""
+    rename(user, api, 2, "Jam")
+    with api.fail(SAVE, detail=REFUSAL):
+        user.keys("Enter")
+        user.see(user.text(REFUSAL))
+
+
+@checkpoint
+def failure_keeps_the_title(user: User, api: Api) -> None:
+    """After a refusal the row has its old title, at the latest once Escape has closed the field."""
+    if field(user).shown():
+        user.press(field(user))
+        user.keys("Escape")
+    closed_with(user, api, 2, "Go on")
+
+
+@checkpoint
+def title_still_opens(user: User) -> None:
+    """A click on a title still opens the task."""
+    outwait_toasts(user)
+    user.press(user.link("Hat"))
+    expect(user.path, "the address").to_equal("/tasks/3")
+    user.see(user.heading("Hat"))
