@@ -1,0 +1,262 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import MEMBER, VIEWER, become
+from .helpers.toasts import outwait_toasts
+
+SAVE = "PATCH /api/tasks/*"
+LOGIN, NOTES, OFFSITE = "Fix login redirect", "Write release notes", "Plan team offsite"
+BUG, WEBSITE, DOCS = 1, 2, 3
+NAMES = ("Bug", "Crash", "Docs", "Legal", "Website")
+
+
+def starting(words: str) -> re.Pattern[str]:
+    return re.compile(rf"^\W*{words}\b", re.I)
+
+
+def box(user: User, name: str) -> Control:
+    return user.checkbox(re.compile(rf"\b{name}\b", re.I))
+
+
+def go(user: User, link: str) -> None:
+    outwait_toasts(user)
+    user.press(user.link(starting(link)))
+
+
+def add(user: User, name: str) -> None:
+    outwait_toasts(user)
+    user.type(user.field(starting("new label")), name)
+    user.press(user.button(starting("add label")))
+
+
+def rename(user: User, old: str, new: str) -> None:
+    outwait_toasts(user)
+    user.press(user.button(starting(rf"rename\b.*\b{old}")))
+    user.type(user.field(starting("new name")), new)
+    user.keys("Enter")
+
+
+def delete(user: User, name: str) -> None:
+    outwait_toasts(user)
+    user.press(user.button(starting(rf"delete\b.*\b{name}")))
+    if user.dialog().shown():
+        user.press(user.dialog().button(starting("delete")))
+
+
+def names(place: User | Control, what: str, *wanted: str) -> None:
+    def shown() -> list[str]:
+        return [name for name in NAMES if place.text(re.compile(name)).shown()]
+
+    expect(shown, f"the labels {what}").to_equal(sorted(wanted))
+
+
+def tagged(user: User, title: str, *wanted: str) -> None:
+    expect(user.item(title).shown, f'"{title}" is shown').to_be_true()
+    names(user.item(title), f'on "{title}" at {user.path()}', *wanted)
+
+
+def ticked(user: User, api: Api, *ids: int) -> None:
+    """Of the task LOGIN, on its details."""
+    stored = "the task's stored labels"
+    expect(lambda: sorted(api.row("tasks", title=LOGIN)["labelIds"]), stored).to_equal(sorted(ids))
+    for label in api.rows("labels"):
+        name = label["name"]
+        if name in NAMES:
+            expect(box(user, name).checked, f"{name} is ticked").to_equal(label["id"] in ids)
+
+
+def stored(api: Api, *wanted: str) -> None:
+    expect(lambda: sorted(row["name"] for row in api.rows("labels")), "the stored labels").to_equal(
+        sorted(wanted)
+    )
+
+
+def manages(user: User, api: Api, *wanted: str) -> None:
+    stored(api, *wanted)
+    # A toast may name a label that is gone.
+    outwait_toasts(user)
+    names(user, "in Settings", *wanted)
+
+
+@checkpoint
+def shown_in_the_list(user: User) -> None:
+    """Each row names its own labels."""
+    user.open("/")
+    tagged(user, LOGIN, "Bug")
+    tagged(user, NOTES, "Docs")
+    tagged(user, OFFSITE)
+
+
+@checkpoint
+def shown_on_the_board(user: User) -> None:
+    """Each card names its own labels."""
+    go(user, "Board")
+    tagged(user, LOGIN, "Bug")
+    tagged(user, NOTES, "Docs")
+
+
+@checkpoint
+def ticks_and_unticks(user: User, api: Api) -> None:
+    """A checkbox in the details adds or removes its label, and leaves the others."""
+    go(user, LOGIN)
+    ticked(user, api, BUG)
+    user.press(box(user, "Docs"))
+    ticked(user, api, BUG, DOCS)
+    user.press(box(user, "Docs"))
+    ticked(user, api, BUG)
+
+
+@checkpoint
+def refused_tick(user: User, api: Api) -> None:
+    """A refused tick shows the server's message and is taken back."""
+    outwait_toasts(user)
+    with api.fail(SAVE, detail="Not today."):
+        user.press(box(user, "Docs"))
+        user.see(user.text("Not today."))
+        ticked(user, api, BUG)
+
+
+@checkpoint
+def quick_ticks(user: User, api: Api) -> None:
+    """Two ticks in a row on a slow server are both stored."""
+    outwait_toasts(user)
+    with api.hold(SAVE):
+        user.press(box(user, "Docs"))
+        pressed = user.try_press(box(user, "Website"))
+    # The checkboxes may be disabled during a save.
+    if not pressed:
+        user.press(box(user, "Website"))
+    ticked(user, api, BUG, WEBSITE, DOCS)
+
+
+@checkpoint
+def adds(user: User, api: Api) -> None:
+    """Add label stores a label and lists it under Labels in Settings."""
+    go(user, "Settings")
+    user.type(user.field("Workspace name"), "Oak")
+    user.see(user.text(starting("labels")))
+    add(user, "Legal")
+    manages(user, api, "Bug", "Docs", "Legal", "Website")
+
+
+@checkpoint
+def renames(user: User, api: Api) -> None:
+    """Rename stores and lists the same label under its new name."""
+    rename(user, "Bug", "Crash")
+    manages(user, api, "Crash", "Docs", "Legal", "Website")
+    expect(api.row("labels", name="Crash")["id"], "the renamed label's id").to_equal(BUG)
+
+
+@checkpoint
+def deletes(user: User, api: Api) -> None:
+    """Delete removes the label from the server and from Settings."""
+    delete(user, "Docs")
+    manages(user, api, "Crash", "Legal", "Website")
+
+
+@checkpoint
+def other_settings_wait(user: User, api: Api) -> None:
+    """An edit of the other settings outlasts these changes, and is stored only by Save."""
+
+    def saved() -> object:
+        return api.row("settings")["workspaceName"]
+
+    expect(saved, "the stored workspace name before Save").to_equal("Fernwood Studio")
+    expect(user.field("Workspace name").value, "the typed workspace name").to_equal("Oak")
+    user.press(user.button("Save"))
+    expect(saved, "the stored workspace name after Save").to_equal("Oak")
+
+
+@checkpoint
+def rename_shows_everywhere(user: User) -> None:
+    """Without a reload, the list, the board and the details use the new name."""
+    for page in ("Tasks", "Board"):
+        go(user, page)
+        tagged(user, "Speed up image uploads", "Crash")
+    go(user, LOGIN)
+    expect(box(user, "Crash").checked, "Crash is ticked").to_be_true()
+    expect(box(user, "Bug").count, "checkboxes for Bug").to_equal(0)
+
+
+@checkpoint
+def new_label_can_be_used(user: User, api: Api) -> None:
+    """The new label can be ticked, on a task that had the deleted one."""
+    user.press(box(user, "Legal"))
+    ticked(user, api, BUG, WEBSITE, api.row("labels", name="Legal")["id"])
+
+
+@checkpoint
+def deletion_shows_everywhere(user: User) -> None:
+    """Without a reload, the deleted label is gone from the details, the board and the list."""
+    expect(box(user, "Docs").count, "checkboxes for Docs").to_equal(0)
+    for page in ("Board", "Tasks"):
+        go(user, page)
+        tagged(user, NOTES)
+        tagged(user, "Review pricing page", "Website")
+
+
+@checkpoint
+def tasks_without_labels(user: User, api: Api) -> None:
+    """The list and the board show the tasks when the labels cannot be loaded."""
+    with api.fail("GET /api/labels"):
+        user.open("/")
+        user.see(user.link(starting(LOGIN)))
+        go(user, "Board")
+        user.see(user.link(starting(LOGIN)))
+
+
+@checkpoint
+def member_manages(user: User, api: Api) -> None:
+    """A member can add a label, but still not edit the other settings."""
+    become(api, MEMBER)
+    user.open("/settings")
+    add(user, "Docs")
+    manages(user, api, "Crash", "Docs", "Legal", "Website")
+    expect(user.field("Workspace name").enabled, "a member can edit the workspace").to_be_false()
+
+
+@checkpoint
+def refused_changes(user: User, api: Api) -> None:
+    """A refused addition, deletion or rename shows the server's message and changes nothing."""
+    with api.fail("POST /api/labels", status=409, detail="That one is taken."):
+        add(user, "Bug")
+        user.see(user.text("That one is taken."))
+    with api.fail("DELETE /api/labels/*", detail="It has to stay."):
+        delete(user, "Legal")
+        user.see(user.text("It has to stay."))
+    if user.dialog().shown():
+        user.keys("Escape")
+    expect(user.button(starting(r"rename\b.*\bLegal")).shown, "Legal is listed").to_be_true()
+    with api.fail("PATCH /api/labels/*", status=409, detail="Pick another name."):
+        rename(user, "Crash", "Bug")
+        user.see(user.text("Pick another name."))
+        listed = user.button(starting(r"(rename|delete)\b.*\bBug"))
+        expect(listed.count, "buttons for a label of the refused name").to_equal(0)
+
+
+@checkpoint
+def viewer_sees_labels(user: User, api: Api) -> None:
+    """A viewer sees the labels in Settings, in the list, on the board and in the details."""
+    become(api, VIEWER)
+    user.open("/settings")
+    names(user, "in Settings", "Crash", "Docs", "Legal", "Website")
+    for page in ("Tasks", "Board"):
+        go(user, page)
+        tagged(user, LOGIN, "Crash", "Legal", "Website")
+    go(user, LOGIN)
+    user.see(user.text("Crash"))
+
+
+@checkpoint
+def viewer_cannot_change(user: User) -> None:
+    """A viewer has no working control for labels, in the details or in Settings."""
+    controls = box(user, "Crash").or_(user.button(starting("(add label|rename|delete)")))
+
+    def usable() -> int:
+        return sum(each.enabled() for each in controls.all())
+
+    expect(usable, "label controls that a viewer can use in the details").to_equal(0)
+    go(user, "Settings")
+    user.see(user.text("Crash"))
+    expect(usable, "label controls that a viewer can use in Settings").to_equal(0)
