@@ -1,0 +1,340 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import VIEWER, become
+from .helpers.task_list import expect_counts, listed, status_button
+from .helpers.toasts import outwait_toasts
+from .helpers.windows import DESKTOP, PHONE
+
+OPEN = [
+    "Fix login redirect",
+    "Write release notes",
+    "Review pricing page",
+    "Update onboarding emails",
+]
+LOGIN, NOTES, PRICING, EMAILS = OPEN
+SSL = "Renew SSL certificate"
+TITLES = [*OPEN, SSL]
+# The bulk route, or one request for each task.
+WRITES = "POST|PATCH|DELETE /api/tasks/**"
+ALL = re.compile(r"select all\b", re.I)
+CLEAR = re.compile(r"^\W*clear selection", re.I)
+COMPLETE = re.compile(r"^\W*complete\b.*selected", re.I)
+DELETE = re.compile(r"^\W*delete\b.*selected", re.I)
+# While it waits, the button may read "Deleting…".
+CONFIRM = re.compile(r"^\W*delet", re.I)
+MIXED = "e => e.indeterminate || e.ariaChecked === 'mixed'"
+
+
+def box(user: User, title: str) -> Control:
+    return user.checkbox(re.compile(rf"^\W*select\b.*{title}", re.I))
+
+
+def select(user: User, *titles: str) -> None:
+    for title in titles:
+        user.press(box(user, title))
+
+
+def expect_selected(user: User, api: Api, *titles: str) -> None:
+    rows = expect(lambda: listed(user, api), "listed tasks").not_to_equal([])
+    ticked = expect(lambda: sorted(t for t in rows if box(user, t).checked()), "selected tasks")
+    ticked.to_equal(sorted(titles))
+    if titles:
+        user.see(user.text(re.compile(rf"(?<!\d){len(titles)}\s*selected", re.I)))
+    else:
+        count = user.text(re.compile(r"[1-9]\s*selected(?!\s*task)", re.I))
+        expect(count.contents, "the count of selected tasks").to_be_empty()
+
+
+def expect_tasks(user: User, api: Api, tasks: dict[str, bool]) -> None:
+    """The server and the unfiltered list hold these titles, each done or not."""
+    expect(lambda: {t["title"]: t["done"] for t in api.rows("tasks")}, "stored").to_equal(tasks)
+    expect(
+        lambda: {t: user.checkbox(f"Done: {t}").checked() for t in listed(user, api)}, "listed"
+    ).to_equal(tasks)
+    done = sum(tasks.values())
+    expect_counts(user, {"All": len(tasks), "Open": len(tasks) - done, "Done": done})
+
+
+def start_afresh(user: User, api: Api) -> None:
+    tasks = [*api.rows("tasks"), *api.rows("deletedTasks")]
+    api.data["deletedTasks"].clear()
+    api.data["tasks"][:] = sorted(tasks, key=lambda task: task["id"])[: len(TITLES)]
+    for task in api.data["tasks"]:
+        done = task["title"] == SSL
+        task.update(done=done, status="done" if done else "todo", locked=False)
+    user.open("/")
+
+
+def lock(api: Api, *titles: str) -> None:
+    for task in api.data["tasks"]:
+        task["locked"] = task["title"] in titles
+
+
+def see_report(user: User, summary: str, *refused: str) -> None:
+    user.see(user.text(summary))
+    for title in refused:
+        user.see(user.text(f'"{title}" is locked'))
+
+
+@checkpoint
+def selects_rows(user: User, api: Api) -> None:
+    """Rows are selected, unselected and counted, and no task changes."""
+    start_afresh(user, api)
+    select(user, LOGIN, NOTES, SSL, NOTES)
+    expect_selected(user, api, LOGIN, SSL)
+    expect_tasks(user, api, {title: title == SSL for title in TITLES})
+
+
+@checkpoint
+def mixed_state(user: User) -> None:
+    """With some rows selected, Select all is in the mixed state."""
+    expect(lambda: user.checkbox(ALL).read(MIXED), "Select all is mixed").to_be_true()
+
+
+@checkpoint
+def sorting_keeps_selection(user: User, api: Api) -> None:
+    """The same tasks are selected in another order."""
+    user.choose(user.field("Sort by"), "Title A to Z")
+    expect_selected(user, api, LOGIN, SSL)
+
+
+@checkpoint
+def filter_unselects(user: User, api: Api) -> None:
+    """A task that a filter hides is unselected for good, and the others stay selected."""
+    user.press(status_button(user, "Open"))
+    expect_selected(user, api, LOGIN)
+    user.press(status_button(user, "All"))
+    expect_selected(user, api, LOGIN)
+
+
+@checkpoint
+def selects_all_shown(user: User, api: Api) -> None:
+    """Select all selects the tasks that the filter shows, and is then ticked."""
+    user.press(status_button(user, "Open"))
+    user.press(user.checkbox(ALL))
+    expect_selected(user, api, *OPEN)
+    expect(user.checkbox(ALL).checked, "Select all is ticked").to_be_true()
+    expect(lambda: user.checkbox(ALL).read(MIXED), "Select all is mixed").to_be_false()
+
+
+@checkpoint
+def search_unselects(user: User, api: Api) -> None:
+    """A task that the search hides is unselected for good."""
+    user.type(user.field("Search tasks"), "g")
+    expect_selected(user, api, LOGIN, PRICING, EMAILS)
+    user.type(user.field("Search tasks"), "")
+    expect(lambda: listed(user, api), "listed tasks").to_contain(NOTES)
+    expect_selected(user, api, LOGIN, PRICING, EMAILS)
+
+
+@checkpoint
+def ticking_done_unselects(user: User, api: Api) -> None:
+    """Done saves only its own task, which leaves the Open list and the selection."""
+    user.press(user.checkbox(f"Done: {EMAILS}"))
+    expect_selected(user, api, LOGIN, PRICING)
+    user.press(status_button(user, "All"))
+    expect_tasks(user, api, {title: title in (EMAILS, SSL) for title in TITLES})
+    expect_selected(user, api, LOGIN, PRICING)
+
+
+@checkpoint
+def select_all_clears(user: User, api: Api) -> None:
+    """With every row selected, Select all clears the selection."""
+    user.press(user.checkbox(ALL))
+    expect_selected(user, api, *TITLES)
+    user.press(user.checkbox(ALL))
+    expect_selected(user, api)
+
+
+@checkpoint
+def clears_selection(user: User, api: Api) -> None:
+    """Clear selection leaves nothing selected, and Select all empty."""
+    select(user, LOGIN)
+    user.press(user.button(CLEAR))
+    expect_selected(user, api)
+    master = user.checkbox(ALL)
+    expect(lambda: master.checked() or master.read(MIXED), "Select all is marked").to_be_false()
+
+
+@checkpoint
+def completes(user: User, api: Api) -> None:
+    """Complete selected marks the selected tasks done, and one that was done stays so."""
+    select(user, LOGIN, SSL)
+    user.press(user.button(COMPLETE))
+    expect_tasks(user, api, {title: title not in (NOTES, PRICING) for title in TITLES})
+
+
+@checkpoint
+def completing_unselects(user: User, api: Api) -> None:
+    """Nothing is selected after completing."""
+    expect_selected(user, api)
+
+
+@checkpoint
+def asks_before_deleting(user: User, api: Api) -> None:
+    """Delete selected asks in a dialog, and has deleted nothing yet."""
+    outwait_toasts(user)
+    select(user, NOTES)
+    user.press(user.button(DELETE))
+    user.see(user.dialog().text("Delete 1 task?"))
+    expect(api.count("tasks"), "stored tasks").to_equal(5)
+
+
+@checkpoint
+def escape_cancels(user: User, api: Api) -> None:
+    """Escape closes the dialog and keeps the selection."""
+    user.keys("Escape")
+    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect_selected(user, api, NOTES)
+
+
+@checkpoint
+def cancel_keeps_everything(user: User, api: Api) -> None:
+    """Cancel closes the dialog, deletes nothing and keeps the selection."""
+    select(user, EMAILS)
+    user.press(user.button(DELETE))
+    user.see(user.dialog().text("Delete 2 tasks?"))
+    user.press(user.dialog().button("Cancel"))
+    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect(api.count("tasks"), "stored tasks").to_equal(5)
+    expect_selected(user, api, NOTES, EMAILS)
+
+
+@checkpoint
+def fits_a_phone(user: User) -> None:
+    """At 375 px, the buttons can be reached and the page does not scroll sideways."""
+    user.resize(*PHONE)
+    for name in (COMPLETE, DELETE, CLEAR):
+        user.reach(user.button(name))
+    expect(user.sideways_overflow, "pixels too wide").to_equal(0)
+    user.resize(*DESKTOP)
+
+
+@checkpoint
+def deletes(user: User, api: Api) -> None:
+    """Delete removes the selected tasks and no others, closes the dialog and ends the selection."""
+    user.press(user.button(DELETE))
+    user.press(user.dialog().button(CONFIRM))
+    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect_tasks(user, api, {LOGIN: True, PRICING: False, SSL: True})
+    expect_selected(user, api)
+
+
+@checkpoint
+def sent_once(user: User, api: Api) -> None:
+    """Pressing Complete selected or Delete again while the server is slow sends nothing more."""
+    outwait_toasts(user)
+    select(user, PRICING)
+    with api.hold(WRITES) as held:
+        user.press(user.button(COMPLETE))
+        user.try_press(user.button(COMPLETE))
+        expect(len(held.requests), "requests to complete one task").to_equal(1)
+    outwait_toasts(user)
+    select(user, SSL)
+    user.press(user.button(DELETE))
+    with api.hold(WRITES) as held:
+        user.press(user.dialog().button(CONFIRM))
+        user.try_press(user.dialog().button(CONFIRM))
+        expect(len(held.requests), "requests to delete one task").to_equal(1)
+
+
+@checkpoint
+def completes_in_part(user: User, api: Api) -> None:
+    """Under Open, the task that was completed leaves the list and the refused ones stay."""
+    start_afresh(user, api)
+    user.press(status_button(user, "Open"))
+    select(user, LOGIN, NOTES, PRICING)
+    lock(api, NOTES, PRICING)
+    # With a slow reply, rows that are completed early have time to leave the list.
+    with api.hold(WRITES):
+        user.press(user.button(COMPLETE))
+    expect(lambda: api.row("tasks", title=LOGIN)["done"], f'"{LOGIN}" stored as done').to_be_true()
+    expect(lambda: sorted(listed(user, api)), "open tasks").to_equal([PRICING, EMAILS, NOTES])
+
+
+@checkpoint
+def refused_stay_selected(user: User, api: Api) -> None:
+    """The refused tasks are still selected."""
+    expect_selected(user, api, NOTES, PRICING)
+
+
+@checkpoint
+def reports_each_refusal(user: User) -> None:
+    """The page says how many could not be completed, and why for each."""
+    see_report(user, "2 of 3 tasks could not be completed", NOTES, PRICING)
+
+
+@checkpoint
+def report_stays(user: User) -> None:
+    """The report is still there a minute later."""
+    user.wait(seconds=60)
+    see_report(user, "2 of 3 tasks could not be completed", NOTES, PRICING)
+
+
+@checkpoint
+def report_goes_after_success(user: User, api: Api) -> None:
+    """Another try completes the tasks that were refused, and the report goes."""
+    lock(api)
+    user.press(user.button(COMPLETE))
+    expect(lambda: listed(user, api), "open tasks").to_equal([EMAILS])
+    expect(user.text("could not be completed").contents, "reports").to_be_empty()
+
+
+@checkpoint
+def failure_keeps_selection(user: User, api: Api) -> None:
+    """A request that fails altogether shows the server's message, and changes nothing."""
+    outwait_toasts(user)
+    user.press(status_button(user, "All"))
+    select(user, EMAILS)
+    with api.fail(WRITES, detail="The disk is full."):
+        user.press(user.button(COMPLETE))
+        user.see(user.text("The disk is full."))
+    expect_tasks(user, api, {title: title != EMAILS for title in TITLES})
+    expect_selected(user, api, EMAILS)
+
+
+@checkpoint
+def retry_after_failure(user: User, api: Api) -> None:
+    """After that failure, pressing again completes the task."""
+    outwait_toasts(user)
+    user.press(user.button(COMPLETE))
+    expect_tasks(user, api, dict.fromkeys(TITLES, True))
+
+
+@checkpoint
+def failed_deletion_says_why(user: User, api: Api) -> None:
+    """A deletion that fails altogether shows the server's message and keeps the selection."""
+    outwait_toasts(user)
+    select(user, LOGIN, NOTES, SSL)
+    user.press(user.button(DELETE))
+    with api.fail(WRITES, detail="Not today."):
+        user.press(user.dialog().button(CONFIRM))
+        user.see(user.text("Not today."))
+    # The dialog may stay open for another try.
+    user.try_press(user.dialog().button("Cancel"))
+    expect_selected(user, api, LOGIN, NOTES, SSL)
+
+
+@checkpoint
+def deletes_in_part(user: User, api: Api) -> None:
+    """A task that cannot be deleted stays listed and selected, and the page says why."""
+    outwait_toasts(user)
+    user.press(user.button(DELETE))
+    lock(api, NOTES)
+    user.press(user.dialog().button(CONFIRM))
+    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect_tasks(user, api, dict.fromkeys([NOTES, PRICING, EMAILS], True))
+    expect_selected(user, api, NOTES)
+    user.wait(seconds=60)
+    see_report(user, "1 of 3 tasks could not be deleted", NOTES)
+
+
+@checkpoint
+def viewer_cannot_select(user: User, api: Api) -> None:
+    """A viewer sees the tasks, but nothing to select them with."""
+    become(api, VIEWER)
+    user.reload()
+    user.see(user.link(NOTES))
+    expect(user.checkbox(re.compile(r"select", re.I)).count, "checkboxes to select").to_equal(0)

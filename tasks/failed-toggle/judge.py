@@ -1,0 +1,122 @@
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.task_list import expect_counts
+from .helpers.toasts import outwait_toasts
+
+LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
+SAVE_NOTES = "PATCH /api/tasks/2"
+REASON = "The disk is full."
+
+
+def box(user: User, title: str) -> Control:
+    return user.checkbox(f"Done: {title}")
+
+
+def expect_done(control: Control, api: Api, title: str, done: bool) -> None:
+    expect(lambda: api.row("tasks", title=title)["done"], f'"{title}" stored as done').to_equal(
+        done
+    )
+    expect(control.checked, f'"{title}" is ticked').to_equal(done)
+
+
+@checkpoint
+def ticks_at_once(user: User, api: Api) -> None:
+    """A tick shows before the server has answered, and is saved."""
+    del api.data["tasks"][3:]
+    user.open("/")
+    with api.hold("PATCH /api/tasks/1"):
+        user.press(box(user, LOGIN))
+        expect(box(user, LOGIN).checked(), "the tick shows while waiting").to_be_true()
+    expect_done(box(user, LOGIN), api, LOGIN, True)
+
+
+@checkpoint
+def refused_tick_goes_back(user: User, api: Api) -> None:
+    """A refused tick leaves the task open, in its row and in the counts."""
+    with api.fail(SAVE_NOTES, detail=REASON):
+        user.press(box(user, NOTES))
+        expect_done(box(user, NOTES), api, NOTES, False)
+    expect_counts(user, {"Open": 2, "Done": 1})
+
+
+@checkpoint
+def says_why(user: User) -> None:
+    """The server's reason is shown."""
+    user.see(user.text(REASON))
+
+
+@checkpoint
+def goes_back_offline(user: User, api: Api) -> None:
+    """With no connection at all, a task that was unticked is ticked again."""
+    with api.fail("* /api/**", status=0):
+        user.press(box(user, LOGIN))
+        outwait_toasts(user)
+        expect_done(box(user, LOGIN), api, LOGIN, True)
+
+
+@checkpoint
+def other_task_keeps_its_change(user: User, api: Api) -> None:
+    """A late refusal does not undo another task's saved tick."""
+    with api.fail(SAVE_NOTES), api.hold(SAVE_NOTES):
+        user.press(box(user, NOTES))
+        user.press(box(user, PRICING))
+    expect_done(box(user, PRICING), api, PRICING, True)
+    expect_done(box(user, NOTES), api, NOTES, False)
+
+
+@checkpoint
+def both_refused(user: User, api: Api) -> None:
+    """A tick and an untick that are under way together, and both refused, leave the task open."""
+    with api.fail(SAVE_NOTES):
+        with api.hold(SAVE_NOTES):
+            user.press(box(user, NOTES))
+            user.press(box(user, NOTES))
+        outwait_toasts(user)
+    expect_done(box(user, NOTES), api, NOTES, False)
+
+
+@checkpoint
+def second_refused(user: User, api: Api) -> None:
+    """If the tick is saved and the untick behind it is refused, the task is done."""
+    with api.fail(SAVE_NOTES, lambda request: b'"done":false' in request.body):
+        with api.hold(SAVE_NOTES):
+            user.press(box(user, NOTES))
+            user.press(box(user, NOTES))
+        outwait_toasts(user)
+    expect_done(box(user, NOTES), api, NOTES, True)
+
+
+@checkpoint
+def board_goes_back(user: User, api: Api) -> None:
+    """On the board, a card whose reopening is refused stays done."""
+    user.press(user.link("Board"))
+    with api.fail(SAVE_NOTES):
+        user.press(user.button(f"Reopen {NOTES}"))
+        outwait_toasts(user)
+    user.see(user.button(f"Reopen {NOTES}"))
+
+
+@checkpoint
+def details_go_back(user: User, api: Api) -> None:
+    """In a task's details, a refused Done and a refused priority go back."""
+    user.press(user.link(NOTES))
+    with api.fail(SAVE_NOTES):
+        user.press(user.checkbox("Done"))
+        user.choose(user.field("Priority"), "Low")
+        outwait_toasts(user)
+    expect_done(user.checkbox("Done"), api, NOTES, True)
+    expect(user.field("Priority").value, "the priority shown").to_equal("Medium")
+
+
+@checkpoint
+def other_field_keeps_its_change(user: User, api: Api) -> None:
+    """A late refusal of Done does not undo a priority that was saved meanwhile."""
+    with (
+        api.fail(SAVE_NOTES, lambda request: b'"done":false' in request.body),
+        api.hold(SAVE_NOTES, lambda request: b'"done":false' in request.body),
+    ):
+        user.press(user.checkbox("Done"))
+        user.choose(user.field("Priority"), "High")
+    expect(lambda: api.row("tasks", id=2)["priority"], "the stored priority").to_equal("high")
+    expect(user.field("Priority").value, "the priority shown").to_equal("High")
+    expect_done(user.checkbox("Done"), api, NOTES, True)

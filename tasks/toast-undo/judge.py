@@ -1,0 +1,205 @@
+import re
+
+from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
+
+from .helpers.task_list import listed, row_action
+from .helpers.toasts import outwait_toasts
+
+LOGIN, NOTES, PRICING = TITLES = [
+    "Fix login redirect",
+    "Write release notes",
+    "Review pricing page",
+]
+RESTORE = "POST /api/tasks/*/restore"
+UNDO = re.compile(r"^\W*undo\b", re.I)
+NEAREST_TITLES = """(e, titles) => {
+  const named = () => titles.filter(title => e.textContent.includes(title));
+  while (e.parentElement && !named().length) e = e.parentElement;
+  return named().join(" and ");
+}"""
+
+
+def offers(user: User) -> dict[str, Control]:
+    """Each Undo button, by the title that stands with it."""
+    return {button.read(NEAREST_TITLES, TITLES): button for button in user.button(UNDO).all()}
+
+
+def undo(user: User, title: str) -> Control:
+    found = offers(user)
+    if title not in found:
+        raise Unmet(f'Undo in a toast that names "{title}"', f"Undo for {list(found)}")
+    return found[title]
+
+
+def confirm(user: User) -> None:
+    user.press(user.dialog().button("Delete"))
+
+
+def delete_row(user: User, title: str) -> None:
+    row_action(user, title, "Delete")
+    confirm(user)
+
+
+def delete_card(user: User, title: str) -> None:
+    user.press(user.button(f"Delete {title}"))
+    confirm(user)
+
+
+def expect_tasks(user: User, api: Api, titles: list[str]) -> None:
+    stored = expect(lambda: sorted(task["title"] for task in api.rows("tasks")), "stored tasks")
+    stored.to_equal(sorted(titles))
+    expect(lambda: sorted(listed(user, api)), "tasks shown").to_equal(sorted(titles))
+
+
+@checkpoint
+def deletes_at_once(user: User, api: Api) -> None:
+    """A confirmed deletion is stored at once, and the row goes."""
+    del api.data["tasks"][3:]
+    # The board's order is the reverse of the ids', so that a tie in position shows.
+    api.data["tasks"][0]["position"], api.data["tasks"][2]["position"] = 2, 0
+    user.open("/")
+    delete_row(user, NOTES)
+    expect_tasks(user, api, [LOGIN, PRICING])
+
+
+@checkpoint
+def offers_undo(user: User) -> None:
+    """A toast names the task and offers Undo."""
+    user.reach(undo(user, NOTES))
+
+
+@checkpoint
+def brings_it_back(user: User, api: Api) -> None:
+    """Undo restores the same task, in its old place in the list."""
+    user.press(undo(user, NOTES))
+    expect(lambda: [task["id"] for task in api.rows("tasks")], "stored ids").to_equal([1, 2, 3])
+    expect(lambda: listed(user, api), "the list").to_equal(TITLES)
+
+
+@checkpoint
+def used_undo_is_gone(user: User) -> None:
+    """An Undo that has been used is no longer offered."""
+    expect(user.button(UNDO).count, "Undo buttons", seconds=1).to_equal(0)
+
+
+@checkpoint
+def lasts_five_seconds(user: User, api: Api) -> None:
+    """Undo is still there after four and a half seconds, and gone after six."""
+    before = api.rows("tasks")
+    delete_row(user, NOTES)
+    user.wait(seconds=3.5)
+    expect(list(offers(user)), "Undo after 4.5 s").to_equal([NOTES])
+    user.wait(seconds=1.5)
+    expect(list(offers(user)), "Undo after 6 s").to_be_empty()
+    expect_tasks(user, api, [LOGIN, PRICING])
+    api.data["deletedTasks"].clear()
+    api.data["tasks"][:] = before
+
+
+@checkpoint
+def from_the_board(user: User, api: Api) -> None:
+    """A card that was deleted on the board comes back there."""
+    user.open("/board")
+    delete_card(user, LOGIN)
+    user.press(undo(user, LOGIN))
+    expect_tasks(user, api, TITLES)
+
+
+@checkpoint
+def several_in_a_row(user: User, api: Api) -> None:
+    """Two deletions can both be undone, the older one first."""
+    outwait_toasts(user)
+    with user.settling(seconds=0.6):
+        delete_card(user, LOGIN)
+        delete_card(user, PRICING)
+        user.press(undo(user, LOGIN))
+        expect_tasks(user, api, [LOGIN, NOTES])
+        user.press(undo(user, PRICING))
+    expect_tasks(user, api, TITLES)
+
+
+@checkpoint
+def from_the_details(user: User, api: Api) -> None:
+    """A task that was deleted in its details comes back in the list."""
+    outwait_toasts(user)
+    user.press(user.link(NOTES))
+    user.press(user.button("Delete task"))
+    confirm(user)
+    user.press(undo(user, NOTES))
+    expect(user.path, "the page").to_equal("/")
+    expect_tasks(user, api, TITLES)
+
+
+@checkpoint
+def old_place_on_the_board(user: User, api: Api) -> None:
+    """A task deleted in the list and undone on the board is back between its neighbours."""
+    outwait_toasts(user)
+    delete_row(user, NOTES)
+    user.press(user.link("Board"))
+    user.press(undo(user, NOTES))
+    expect(lambda: listed(user, api), "the cards").to_equal([PRICING, NOTES, LOGIN])
+
+
+@checkpoint
+def search_still_applies(user: User, api: Api) -> None:
+    """A restored task that does not match the search stays out of the list."""
+    outwait_toasts(user)
+    user.press(user.link("Tasks"))
+    delete_row(user, NOTES)
+    user.type(user.field("Search tasks"), "x")
+    user.press(undo(user, NOTES))
+    expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
+    expect(lambda: listed(user, api), 'the list for "x"').to_equal([LOGIN])
+    user.type(user.field("Search tasks"), "")
+
+
+@checkpoint
+def double_click_restores_once(user: User, api: Api) -> None:
+    """A double click asks once, and the task returns even if the reply outlasts the toast."""
+    outwait_toasts(user)
+    delete_row(user, NOTES)
+    with api.hold(RESTORE) as held:
+        user.press(undo(user, NOTES), times=2)
+        user.wait(seconds=6)
+        expect(len(held.requests), "requests to restore it").to_equal(1)
+    expect_tasks(user, api, TITLES)
+
+
+@checkpoint
+def refused_deletion_has_no_undo(user: User, api: Api) -> None:
+    """A refused deletion shows its reason in the dialog, and offers no Undo."""
+    outwait_toasts(user)
+    with api.fail("DELETE /api/tasks/*", detail="Not today."):
+        delete_row(user, NOTES)
+    user.see(user.dialog().text("Not today."))
+    expect(user.button(UNDO).count(), "Undo buttons").to_equal(0)
+    user.press(user.dialog().button("Cancel"))
+
+
+@checkpoint
+def other_toasts_unchanged(user: User, api: Api) -> None:
+    """An error's toast has no Undo, and is still there after seven seconds."""
+    with api.fail("PATCH /api/tasks/*", detail="Not saved."):
+        user.press(user.checkbox(f"Done: {LOGIN}"))
+    expect(user.button(UNDO).count(), "Undo buttons").to_equal(0)
+    user.wait(seconds=6)
+    user.see(user.text("Not saved."))
+
+
+@checkpoint
+def each_has_its_own_time(user: User, api: Api) -> None:
+    """A second deletion does not extend the first one's Undo, nor end with it."""
+    delete_row(user, LOGIN)
+    # The deletions are about 3.2 s apart, and a second passes after each.
+    delete_row(user, PRICING)
+    user.wait(seconds=1.8)
+    expect(list(offers(user)), "Undo 6 s after the first deletion").to_equal([PRICING])
+
+
+@checkpoint
+def failed_undo_says_why(user: User, api: Api) -> None:
+    """A refused Undo shows the server's message, and the task stays deleted."""
+    with api.fail(RESTORE, detail="The disk is full."):
+        user.press(undo(user, PRICING))
+        user.see(user.text("The disk is full."))
+        expect_tasks(user, api, [NOTES])
