@@ -1,0 +1,220 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import VIEWER, become
+from .helpers.toasts import outwait_toasts
+
+ADD, TICK = "POST /api/tasks/*/checklist", "PATCH /api/checklist/*"
+COLLECT, TAKE, PUBLISH = "Collect merged changes", "Take screenshots", "Publish on the blog"
+PROGRESS = re.compile(r"(\d+)\s*/\s*(\d+)")
+
+
+def box(user: User, text: str) -> Control:
+    return user.checkbox(re.compile(text))
+
+
+def field(user: User) -> Control:
+    return user.field(re.compile(r"^\s*new item", re.I))
+
+
+def add_button(user: User) -> Control:
+    return user.button(re.compile(r"^\W*add item", re.I))
+
+
+def remove_button(user: User, text: str) -> Control:
+    """It may appear only under the pointer."""
+    outwait_toasts(user)
+    user.hover(box(user, text))
+    return user.button(re.compile(f"remove.*{text}", re.I))
+
+
+def expect_items(user: User, api: Api, items: dict[str, bool]) -> None:
+    def stored() -> list[bool]:
+        return [api.row("checklistItems", taskId=2, text=text)["done"] for text in items]
+
+    def shown() -> dict[str, list[bool]]:
+        return {text: [each.checked() for each in box(user, text).all()] for text in items}
+
+    expect(stored, f"whether {list(items)} are stored as done").to_equal(list(items.values()))
+    expect(shown, "ticks of the checkboxes").to_equal({k: [done] for k, done in items.items()})
+
+
+def expect_order(user: User, *texts: str) -> None:
+    shown = sorted(texts, key=lambda text: box(user, text).box().top)
+    expect(shown, "the order of the items").to_equal(list(texts))
+
+
+def expect_message(user: User, message: str) -> None:
+    expect(user.text(message).shown, "the server's message is shown").to_be_true()
+
+
+def progress(place: User | Control) -> set[str]:
+    return {"/".join(pair) for pair in PROGRESS.findall(" ".join(place.text(PROGRESS).contents()))}
+
+
+def expect_progress_on_tasks(user: User) -> None:
+    expect(lambda: progress(user.item("Write release notes")), "the progress").to_equal({"4/5"})
+    without = user.item("Fix login redirect")
+    expect(without.shown, "a task without items is shown").to_be_true()
+    expect(progress(without), "the progress of a task without items").to_be_empty()
+
+
+@checkpoint
+def lists_items(user: User, api: Api) -> None:
+    """The details list the task's items as checkboxes, oldest first."""
+    user.open("/")
+    user.press(user.link().containing("Write release notes"))
+    expect_items(user, api, {COLLECT: True, TAKE: False, PUBLISH: False})
+    expect_order(user, COLLECT, TAKE, PUBLISH)
+    expect(user.text(re.compile(r"^\W*checklist", re.I)).shown, '"Checklist"').to_be_true()
+
+
+@checkpoint
+def adds_an_item(user: User, api: Api) -> None:
+    """Add item stores the item, lists it last and empties the field."""
+    user.type(field(user), "Tag")
+    user.press(add_button(user))
+    expect_items(user, api, {"Tag": False})
+    expect_order(user, PUBLISH, "Tag")
+    expect(field(user).value, "the field").to_equal("")
+
+
+@checkpoint
+def adds_several_in_a_row(user: User, api: Api) -> None:
+    """Items that are typed one after another while the server is slow are all added."""
+    with api.hold(ADD):
+        user.type(field(user), "Zip\n")
+        user.write("Mix\n")
+    expect_items(user, api, {"Zip": False, "Mix": False})
+    expect_order(user, "Tag", "Zip", "Mix")
+
+
+@checkpoint
+def blank_is_not_sent(user: User, api: Api) -> None:
+    """An item of only spaces is not sent."""
+    before = len(api.requests(ADD))
+    outwait_toasts(user)
+    user.type(field(user), " \n")
+    expect(len(api.requests(ADD)) - before, "blank items sent").to_equal(0)
+
+
+@checkpoint
+def failed_addition(user: User, api: Api) -> None:
+    """An item that cannot be added goes back into the field, with the server's message."""
+    with api.fail(ADD, detail="The disk is full."):
+        user.type(field(user), "Oof\n")
+        expect_message(user, "The disk is full.")
+    expect(field(user).value, "the field after a failure").to_equal("Oof")
+    expect(box(user, "Oof").count, "checkboxes of the failed item").to_equal(0)
+
+
+@checkpoint
+def ticks_and_unticks(user: User, api: Api) -> None:
+    """Ticking and unticking are stored, and leave the items in their order."""
+    outwait_toasts(user)
+    user.press(box(user, "Tag"))
+    user.press(box(user, COLLECT))
+    expect_items(user, api, {"Tag": True, COLLECT: False})
+    expect_order(user, COLLECT, "Tag", "Zip")
+
+
+@checkpoint
+def tick_shows_at_once(user: User, api: Api) -> None:
+    """A tick shows before the server has answered."""
+    with api.hold(TICK):
+        user.press(box(user, COLLECT))
+        expect(box(user, COLLECT).checked, "ticked while the server is slow").to_be_true()
+
+
+@checkpoint
+def quick_ticks_all_stay(user: User, api: Api) -> None:
+    """Two ticks made without waiting both stay, whichever the server answers first."""
+    with api.hold(TICK) as held:
+        user.press(box(user, "Zip"))
+        user.press(box(user, "Mix"))
+        held.release(-1)
+    expect_items(user, api, {"Zip": True, "Mix": True})
+
+
+@checkpoint
+def failed_tick(user: User, api: Api) -> None:
+    """A refused tick is taken back with the server's message, and a later one stays."""
+    refused = "PATCH /api/checklist/2"
+    with api.fail(refused, detail="Not just now."):
+        with api.hold(refused):
+            user.press(box(user, TAKE))
+            user.press(box(user, PUBLISH))
+        expect_message(user, "Not just now.")
+    expect_items(user, api, {TAKE: False, PUBLISH: True})
+
+
+@checkpoint
+def removes_an_item(user: User, api: Api) -> None:
+    """Remove deletes that item, and leaves its neighbours as they were."""
+    user.press(remove_button(user, PUBLISH))
+    expect(lambda: api.count("checklistItems", text=PUBLISH), "the stored item").to_equal(0)
+    expect(box(user, PUBLISH).count, "the listed item").to_equal(0)
+    expect_items(user, api, {TAKE: False, "Tag": True})
+
+
+@checkpoint
+def failed_removal(user: User, api: Api) -> None:
+    """An item that cannot be removed stays in its place, with the server's message."""
+    with api.fail("DELETE /api/checklist/*", detail="Out of order."):
+        user.press(remove_button(user, TAKE))
+        expect_message(user, "Out of order.")
+    expect_items(user, api, {TAKE: False})
+    expect_order(user, COLLECT, TAKE, "Tag")
+
+
+@checkpoint
+def progress_on_details(user: User) -> None:
+    """The progress in the details has followed every change."""
+    expect(lambda: progress(user), "the progress").to_equal({"4/5"})
+
+
+@checkpoint
+def details_still_save(user: User, api: Api) -> None:
+    """The description is still saved."""
+    user.type(user.field("Description"), "Hi")
+    expect(lambda: api.row("tasks", id=2)["description"], "stored description").to_equal("Hi")
+
+
+@checkpoint
+def progress_on_list(user: User) -> None:
+    """Back on the list, a task shows its present progress if it has items."""
+    user.back()
+    expect_progress_on_tasks(user)
+
+
+@checkpoint
+def viewer_only_reads(user: User, api: Api) -> None:
+    """A viewer sees the items, and cannot tick, remove or add one."""
+    become(api, VIEWER)
+    user.open("/tasks/2")
+    before = len(api.requests(TICK))
+    user.try_press(box(user, TAKE))
+    expect(len(api.requests(TICK)) - before, "ticks sent by a viewer").to_equal(0)
+    expect_items(user, api, {COLLECT: True, TAKE: False})
+    expect(user.try_press(remove_button(user, TAKE)), "a viewer can press Remove").to_be_false()
+    if user.try_press(field(user)):
+        user.write("x")
+    expect(user.try_press(add_button(user)), "a viewer can press Add item").to_be_false()
+
+
+@checkpoint
+def progress_on_board(user: User) -> None:
+    """On the board, even a viewer sees the progress of a task that has items."""
+    user.press(user.link("Board"))
+    expect(user.heading("Board").shown, "the board is shown").to_be_true()
+    expect_progress_on_tasks(user)
+
+
+@checkpoint
+def empty_checklist(user: User) -> None:
+    """The details of a task without items show no progress, and none of another task's items."""
+    user.press(user.link().containing("Fix login redirect"))
+    expect(user.heading("Fix login redirect").shown, "the details are shown").to_be_true()
+    expect(box(user, TAKE).count, "items of another task").to_equal(0)
+    expect(progress(user), "the progress of a task without items").to_be_empty()
