@@ -1,0 +1,462 @@
+import re
+from collections.abc import Container
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import VIEWER, become
+from .helpers.toasts import outwait_toasts
+from .helpers.windows import DESKTOP, PHONE
+
+LIST = "GET /api/notifications"
+SAVE_PREFERENCE = "PATCH /api/notification-preferences"
+REFUSAL = "The inbox is closed."
+LONG_AGO = "2026-02-20T09:30:00Z"
+OVER_A_MINUTE = 62
+MEMO = re.compile(r"memo \d\d")
+# A label may go on to name the notification.
+MARK_READ = re.compile(r"^\W*mark\b(?! all).*\bas read\b", re.I)
+MARK_UNREAD = re.compile(r"^\W*mark\b.*\bas unread\b", re.I)
+MARK_ALL = re.compile(r"^\W*mark all\b.*\bread\b", re.I)
+LOAD_MORE = re.compile(r"^\W*load(ing| more)", re.I)
+KINDS = {
+    "assigned": "Assignments",
+    "mentioned": "Mentions",
+    "commented": "Comments",
+    "completed": "Completed tasks",
+}
+
+
+def memo(number: int) -> str:
+    return f"memo {number:02}"
+
+
+def memos(newest: int, oldest: int) -> list[str]:
+    return [memo(number) for number in range(newest, oldest - 1, -1)]
+
+
+def notify(api: Api, number: int, **fields: object) -> None:
+    row = {"id": number, "kind": "assigned", "text": f"Jonas Weber sent {memo(number)}"}
+    row |= {"taskId": 2, "commentId": None, "read": False, "createdAt": LONG_AGO}
+    api.data["notifications"].append(row | fields)
+
+
+def fill_inbox(api: Api, total: int, unread: Container[int]) -> None:
+    api.data["notifications"].clear()
+    for number in range(1, total + 1):
+        notify(api, number, read=number not in unread, createdAt=f"2026-02-20T09:{number:02}:00Z")
+
+
+def bell(user: User) -> Control:
+    return user.button(re.compile(r"^[\W\d]*notifications", re.I))
+
+
+def panel(user: User) -> Control:
+    return user.dialog(re.compile(r"^\W*notifications", re.I))
+
+
+def entry(user: User, number: int) -> Control:
+    return panel(user).item(memo(number))
+
+
+def listed(user: User) -> list[str]:
+    return MEMO.findall(" ".join(panel(user).text(MEMO).contents()))
+
+
+def expect_count(user: User, count: int) -> None:
+    def numbers() -> list[str]:
+        return re.findall(r"\d+\+?", " ".join(bell(user).text(re.compile(r"\d")).contents()))
+
+    expect(bell(user).shown, "the bell is shown").to_be_true()
+    expect(numbers, "numbers on the bell").to_equal([str(count)] if count else [])
+
+
+def expect_read(user: User, api: Api, number: int, read: bool) -> None:
+    stored = f'stored "read" of {memo(number)}'
+    expect(lambda: api.row("notifications", id=number)["read"], stored).to_equal(read)
+    user.reach(entry(user, number).button(MARK_UNREAD if read else MARK_READ))
+
+
+# Round 1: the bell
+
+
+@checkpoint
+def counts_unread(user: User, api: Api) -> None:
+    """The bell shows how many are unread, also beyond the newest ten."""
+    fill_inbox(api, 23, unread={*range(1, 10), 21, 23})
+    user.open("/")
+    expect_count(user, 11)
+
+
+@checkpoint
+def bell_on_every_page(user: User) -> None:
+    """The other pages have the bell too."""
+    for page in ("Write release notes", "Activity", "Members", "Settings", "Billing", "Board"):
+        user.press(user.link(page))
+        user.reach(bell(user))
+        expect_count(user, 11)
+
+
+@checkpoint
+def lists_the_newest_ten(user: User) -> None:
+    """The panel lists the ten newest with their times, newest first."""
+    user.press(bell(user))
+    expect(lambda: listed(user), "the list").to_equal(memos(23, 14))
+    user.see(panel(user).text(memo(23)))
+    expect(entry(user, 23).content, "the newest").to_match(r"Feb 20, 2026\D+9:23\sAM")
+
+
+@checkpoint
+def escape_closes(user: User) -> None:
+    """Escape closes the panel and puts the focus on the bell."""
+    user.keys("Escape")
+    expect(panel(user).shown, "the panel is open").to_be_false()
+    expect(bell(user).focused, "the bell has the focus").to_be_true()
+
+
+@checkpoint
+def opening_marks_nothing(api: Api) -> None:
+    """Opening and closing the panel leaves the unread unread."""
+    expect(api.count("notifications", read=False), "stored unread notifications").to_equal(11)
+
+
+@checkpoint
+def count_keeps_up(user: User, api: Api) -> None:
+    """A new notification is counted within a minute."""
+    notify(api, 24, createdAt="2026-03-11T09:00:00Z")
+    user.wait(seconds=OVER_A_MINUTE)
+    expect_count(user, 12)
+
+
+@checkpoint
+def list_is_current(user: User, api: Api) -> None:
+    """The panel opens with a notification that has only just arrived."""
+    notify(api, 25, createdAt="2026-03-11T10:00:00Z")
+    user.press(bell(user))
+    expect(lambda: listed(user)[:10], "the top of the list").to_equal(memos(25, 16))
+
+
+@checkpoint
+def load_failure_is_shown(user: User, api: Api) -> None:
+    """A failure to load shows the server's message, and Try again loads the list."""
+    with api.fail(LIST, detail=REFUSAL):
+        user.open("/tasks/2")
+        user.press(bell(user))
+        user.see(user.text(REFUSAL))
+    # A solution may have tried again by itself.
+    user.try_press(panel(user).button("Try again"))
+    expect(lambda: listed(user), "the list after Try again").to_equal(memos(25, 16))
+
+
+@checkpoint
+def fits_a_phone(user: User) -> None:
+    """On a phone, the bell fits beside Delete task and the panel fits the window."""
+    user.resize(*PHONE)
+    user.reload()
+    user.reach(user.button(re.compile(r"^\W*delete", re.I)))
+    user.press(bell(user))
+    user.see(panel(user).text(memo(25)))
+    box = panel(user).box()
+    expect((box.left, box.right), "the panel's left and right edges").to_satisfy(
+        lambda edges: edges[0] > -1 and edges[1] < PHONE[0] + 1, "inside the window"
+    )
+    expect(user.sideways_overflow, "pixels of sideways overflow").to_equal(0)
+
+
+@checkpoint
+def says_when_empty(user: User, api: Api) -> None:
+    """An empty inbox says "No notifications"."""
+    api.data["notifications"].clear()
+    user.resize(*DESKTOP)
+    user.open("/members")
+    user.press(bell(user))
+    user.see(panel(user).text("No notifications"))
+
+
+@checkpoint
+def no_number_for_none(user: User) -> None:
+    """With nothing unread, the bell has no number."""
+    expect_count(user, 0)
+
+
+# Round 2: read state
+
+
+@checkpoint
+def marks_as_read(user: User, api: Api) -> None:
+    """Mark as read is stored, and the open panel and the number follow."""
+    fill_inbox(api, 23, unread={2, 21, 23})
+    user.reload()
+    user.press(bell(user))
+    user.press(entry(user, 23).button(MARK_READ))
+    expect_read(user, api, 23, True)
+    expect_count(user, 2)
+
+
+@checkpoint
+def marks_as_unread(user: User, api: Api) -> None:
+    """Mark as unread is stored, and the open panel and the number follow."""
+    outwait_toasts(user)
+    user.press(entry(user, 22).button(MARK_UNREAD))
+    expect_read(user, api, 22, False)
+    expect_count(user, 3)
+
+
+@checkpoint
+def refused_mark_is_undone(user: User, api: Api) -> None:
+    """A refused mark shows the server's message and changes nothing."""
+    with api.fail("PATCH /api/notifications/*", detail=REFUSAL):
+        user.press(entry(user, 21).button(MARK_READ))
+        user.see(user.text(REFUSAL))
+    expect_count(user, 3)
+    expect_read(user, api, 21, False)
+
+
+@checkpoint
+def marks_all_as_read(user: User, api: Api) -> None:
+    """Mark all as read covers those that are not listed, and the panel and the number follow."""
+    outwait_toasts(user)
+    user.press(panel(user).button(MARK_ALL))
+    expect(lambda: api.count("notifications", read=False), "stored unread ones").to_equal(0)
+    expect_read(user, api, 21, True)
+    expect_count(user, 0)
+
+
+# Round 3: paging
+
+
+@checkpoint
+def loads_more(user: User) -> None:
+    """Load more adds the next ten."""
+    outwait_toasts(user)
+    user.press(panel(user).button(LOAD_MORE))
+    expect(lambda: listed(user), "the list").to_equal(memos(23, 4))
+
+
+@checkpoint
+def lists_each_once(user: User, api: Api) -> None:
+    """Pressing Load more again while the server is slow lists nothing twice."""
+    with api.hold(LIST):
+        user.press(panel(user).button(LOAD_MORE))
+        user.try_press(panel(user).button(LOAD_MORE))
+    expect(lambda: listed(user), "the list").to_equal(memos(23, 1))
+
+
+@checkpoint
+def load_more_ends(user: User) -> None:
+    """Load more is gone after the oldest."""
+    expect(panel(user).button(LOAD_MORE).shown, '"Load more" is shown').to_be_false()
+
+
+@checkpoint
+def marking_keeps_the_list(user: User, api: Api) -> None:
+    """Marking an old notification keeps all that were loaded."""
+    user.press(entry(user, 2).button(MARK_UNREAD))
+    expect(lambda: listed(user), "the list").to_equal(memos(23, 1))
+    expect_read(user, api, 2, False)
+
+
+@checkpoint
+def waiting_keeps_the_list(user: User, api: Api) -> None:
+    """All that were loaded are still listed, once each, a minute after a new one arrives."""
+    notify(api, 24, createdAt="2026-03-11T10:00:00Z")
+    user.wait(seconds=OVER_A_MINUTE)
+    expect(lambda: listed(user), "the list").to_satisfy(
+        lambda found: found in (memos(23, 1), memos(24, 1)), "memos 23 to 01, or 24 to 01"
+    )
+
+
+# Round 4: preferences
+
+
+def preference(user: User, kind: str) -> Control:
+    name = re.compile(rf"^\W*{KINDS[kind]}", re.I)
+    return user.checkbox(name).or_(user.role("switch", name))
+
+
+def toggle(user: User, kind: str) -> None:
+    outwait_toasts(user)
+    user.press(preference(user, kind))
+
+
+def expect_on(user: User, api: Api, *kinds: str) -> None:
+    def stored() -> list[str]:
+        return [kind for kind in KINDS if api.row("notificationPreferences")[kind]]
+
+    def checked() -> list[str]:
+        return [kind for kind in KINDS if preference(user, kind).checked()]
+
+    expect(stored, "the kinds stored as on").to_equal(list(kinds))
+    expect(checked, "the kinds shown as on").to_equal(list(kinds))
+
+
+@checkpoint
+def shows_preferences(user: User, api: Api) -> None:
+    """Settings shows the stored preferences."""
+    api.data["notificationPreferences"][0]["completed"] = False
+    fill_inbox(api, 2, unread={1, 2})
+    notify(api, 3, kind="mentioned")
+    user.open("/settings")
+    expect_on(user, api, "assigned", "mentioned", "commented")
+
+
+@checkpoint
+def stores_a_preference(user: User, api: Api) -> None:
+    """A change is stored without Save."""
+    toggle(user, "mentioned")
+    expect_on(user, api, "assigned", "commented")
+
+
+@checkpoint
+def inbox_follows_preferences(user: User) -> None:
+    """A kind that is switched off leaves the number and the panel at once."""
+    expect_count(user, 2)
+    user.press(bell(user))
+    expect(lambda: listed(user), "the list").to_equal(memos(2, 1))
+    user.keys("Escape")
+
+
+@checkpoint
+def workspace_draft_is_kept(user: User, api: Api) -> None:
+    """A preference neither saves nor discards a typed workspace name, and Save still stores it."""
+    user.type(user.field("Workspace name"), "Oak")
+    toggle(user, "completed")
+    expect(user.field("Workspace name").value, "the typed name").to_equal("Oak")
+    expect(api.row("settings")["workspaceName"], "the name stored early").not_to_equal("Oak")
+    user.press(user.button("Save"))
+    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Oak")
+
+
+@checkpoint
+def refused_preference_is_undone(user: User, api: Api) -> None:
+    """A refused change shows the server's message and puts the checkbox back."""
+    with api.fail(SAVE_PREFERENCE, detail=REFUSAL):
+        toggle(user, "assigned")
+        user.see(user.text(REFUSAL))
+        expect_on(user, api, "assigned", "commented", "completed")
+
+
+@checkpoint
+def quick_changes_are_kept(user: User, api: Api) -> None:
+    """Two changes in a row on a slow connection are both stored."""
+    with api.hold(SAVE_PREFERENCE):
+        toggle(user, "mentioned")
+        accepted = user.try_press(preference(user, "completed"))
+    # The checkboxes may be disabled during a save.
+    if not accepted:
+        toggle(user, "completed")
+    expect_on(user, api, "assigned", "mentioned", "commented")
+
+
+@checkpoint
+def viewer_sets_preferences(user: User, api: Api) -> None:
+    """A viewer can change a preference."""
+    become(api, VIEWER)
+    user.reload()
+    toggle(user, "completed")
+    expect_on(user, api, *KINDS)
+
+
+@checkpoint
+def workspace_stays_for_admins(user: User) -> None:
+    """A viewer still cannot edit the workspace's settings."""
+    expect(user.field("Workspace name").enabled, "a viewer can edit the name").to_be_false()
+
+
+# Round 5: links
+
+
+def point(number: int) -> str:
+    return f"Point {number:02} is settled."
+
+
+def comment(api: Api, number: int) -> None:
+    row = {"id": number, "taskId": 3, "authorId": 4, "authorName": "Tomás Rivera"}
+    api.data["comments"].append(
+        row | {"body": point(number), "mentionIds": [], "createdAt": LONG_AGO}
+    )
+
+
+def follow(user: User, number: int) -> None:
+    outwait_toasts(user)
+    user.press(bell(user))
+    user.press(panel(user).link().containing(memo(number)))
+
+
+def expect_in_view(user: User, number: int) -> None:
+    expect(user.text(point(number)).shown, f'"{point(number)}" is on the page').to_be_true()
+    # The scroll may be animated.
+    user.wait(seconds=2)
+    user.see(user.text(point(number)), scroll=False)
+
+
+@checkpoint
+def link_opens_the_task(user: User, api: Api) -> None:
+    """A notification's text leads to its task."""
+    follow(user, 1)
+    expect(user.heading().containing("Write release notes").shown, "the task's title").to_be_true()
+
+
+@checkpoint
+def following_marks_as_read(user: User, api: Api) -> None:
+    """Following a link marks the notification as read, and the number follows."""
+    expect(lambda: api.row("notifications", id=1)["read"], 'stored "read"').to_be_true()
+    expect_count(user, 2)
+
+
+@checkpoint
+def following_closes_the_panel(user: User) -> None:
+    """Following a link closes the panel, also when its task is already open."""
+    expect(panel(user).shown, "the panel is open on arrival").to_be_false()
+    follow(user, 2)
+    expect(panel(user).shown, "the panel is open after a link to the same task").to_be_false()
+
+
+@checkpoint
+def lists_comments(user: User) -> None:
+    """The details show the task's comments with their authors."""
+    user.see(user.text("I can proofread this afternoon."))
+    user.see(user.text("Tomás Rivera"))
+
+
+@checkpoint
+def scrolls_to_the_comment(user: User, api: Api) -> None:
+    """A notification about a comment brings that comment into view."""
+    for number in range(10, 50):
+        comment(api, number)
+    notify(api, 4, kind="commented", taskId=3, commentId=30)
+    follow(user, 4)
+    expect_in_view(user, 30)
+
+
+@checkpoint
+def address_leads_to_the_comment(user: User) -> None:
+    """The address brings the same comment into view in a new tab."""
+    user.new_tab(user.url())
+    expect_in_view(user, 30)
+
+
+@checkpoint
+def new_comment_on_open_task(user: User, api: Api) -> None:
+    """A comment written since the task was opened is brought into view too."""
+    comment(api, 50)
+    notify(api, 5, kind="commented", taskId=3, commentId=50)
+    follow(user, 5)
+    expect_in_view(user, 50)
+
+
+@checkpoint
+def deleted_task_is_explained(user: User, api: Api) -> None:
+    """A link to a deleted task says that it no longer exists, and shows no loading error."""
+    notify(api, 6, taskId=99)
+    follow(user, 6)
+    user.see(user.text("This task no longer exists"))
+    expect(user.button("Try again").shown, '"Try again" is shown').to_be_false()
+
+
+@checkpoint
+def other_failures_can_be_retried(user: User, api: Api) -> None:
+    """Another failure to load a task offers Try again, and does not call the task gone."""
+    with api.fail("GET /api/tasks/*"):
+        user.open("/tasks/2")
+        user.reach(user.button("Try again"))
+        expect(user.text("no longer exists").shown, "the task is called gone").to_be_false()
