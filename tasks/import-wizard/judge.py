@@ -1,0 +1,391 @@
+import re
+from collections import Counter
+
+from judgefarm_kit import Api, Control, File, User, checkpoint, expect
+
+from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
+from .helpers.toasts import outwait_toasts
+from .helpers.windows import DESKTOP, SHORT
+
+IMPORT = "POST /api/tasks/import"
+FIELDS = ("Title", "Description", "Priority", "Status")
+PROBLEMS = ("title is missing", "title is too long", "unknown priority", "unknown status")
+MISSING, TOO_LONG, BAD_PRIORITY, BAD_STATUS = PROBLEMS
+# While it waits or after a failure, the button may change its words.
+IMPORT_BUTTON = "import|importing|retry|try again"
+CAFE, LONGEST = 'Café, "Zoë"', "Fits " * 39 + "right"
+READY = [CAFE, "Buy ink", LONGEST, "Call Sam"]
+
+
+def sheet(name: str, *lines: str) -> File:
+    return File(name, "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig"))
+
+
+TEAM = sheet(
+    "team.csv",
+    "TITLE,Notes, priority ,Status,Owner",
+    '"Café, ""Zoë""","One\nTwo", HIGH ,done,Ann',
+    "",
+    "  ,Lost,Low,Open,Bob",
+    " Buy ink ,,,,Kim",
+    "Pay rent,,Urgent,Maybe,Lea",
+    f"{'Long ' * 40}!,,Low,Open,Max",
+    f"{LONGEST} ,,medium,OPEN,Ole",
+    "Call Sam",
+    ",,,,",
+)
+EMPTY = sheet("empty.csv", "Title,Notes", "")
+LONG = sheet("long.csv", "Description,Priority,Title", *[",,Sweep"] * 29, ",,Lock up")
+BERLIN = sheet("berlin.csv", "Title;Owner", "Eis, Tee, Saft, Brot;Uwe")
+
+
+def starting(words: str) -> re.Pattern[str]:
+    return re.compile(rf"^\W*({words})\b", re.I)
+
+
+def opener(user: User) -> Control:
+    return user.button(starting("import csv"))
+
+
+def button(user: User, words: str) -> Control:
+    return user.dialog().button(starting(words))
+
+
+def select(user: User, field: str) -> Control:
+    return user.dialog().role("combobox", re.compile(rf"\b{field}\b", re.I))
+
+
+def pick(user: User, file: File) -> None:
+    """Through a button, a label or a bare file input, but not a step's name that reads the same."""
+    dialog, name = user.dialog(), starting("choose.*file")
+    ways = [dialog.button(name), dialog.element("label").containing(name), dialog.element("input")]
+    user.upload(next((way for way in ways if user.can_reach(way)), ways[0]), file)
+
+
+def match(user: User, field: str, header: str) -> None:
+    user.choose(select(user, field), starting(header))
+
+
+def start(user: User, file: File, steps: int = 2) -> None:
+    outwait_toasts(user)
+    user.press(opener(user))
+    pick(user, file)
+    for _ in range(steps):
+        user.press(button(user, "next"))
+
+
+def expect_choices(user: User, *headers: str) -> None:
+    for field, header in zip(FIELDS, headers, strict=True):
+        expect(select(user, field).value, f"the choice for {field}").to_match(rf"^\W*{header}\b")
+
+
+def expect_summary(user: User, ready: int, faulty: int) -> None:
+    summary = rf"(?<!\d){ready} ready\W*{faulty} with problem"
+    expect(user.dialog().content, "the dialog").to_match(summary)
+
+
+def expect_no_file(user: User) -> None:
+    expect(user.dialog().content, "the dialog").to_satisfy(
+        lambda text: not re.search(r"[1-9]\d* rows? found", text, re.I), "no rows found"
+    )
+
+
+def previewed(user: User) -> list[str]:
+    """Only the row of headings has no number."""
+    return [row.lower() for row in user.dialog().role("row").contents() if re.search(r"\d", row)]
+
+
+def expect_closed(user: User) -> None:
+    expect(user.dialog().shown, "the dialog is shown").to_be_false()
+    user.reach(opener(user))
+
+
+# Round 1: the file
+
+
+@checkpoint
+def opens(user: User, api: Api) -> None:
+    """Import CSV opens a dialog headed "Import tasks"."""
+    del api.data["tasks"][1:]
+    api.data["settings"][0]["defaultPriority"] = "low"
+    user.open("/")
+    user.press(opener(user))
+    user.see(user.dialog().text("Import tasks"))
+
+
+@checkpoint
+def counts_rows(user: User) -> None:
+    """The count leaves out headers, empty rows and line breaks within a cell."""
+    pick(user, TEAM)
+    expect(user.dialog().content, "the dialog").to_match(r"(?<!\d)7 rows found")
+
+
+@checkpoint
+def reports_no_rows(user: User) -> None:
+    """A file without rows replaces the earlier one, and is said to have none."""
+    pick(user, EMPTY)
+    user.see(user.text("This file has no rows"))
+    expect_no_file(user)
+
+
+# Round 2: the columns
+
+
+@checkpoint
+def needs_rows(user: User) -> None:
+    """Next does not go on from a file without rows."""
+    user.try_press(button(user, "next"))
+    expect(user.dialog().shown, "the dialog is shown").to_be_true()
+    expect(select(user, "Title").shown, "the second step is shown").to_be_false()
+
+
+@checkpoint
+def guesses_columns(user: User) -> None:
+    """Each select starts on the header of its name, or on Skip."""
+    outwait_toasts(user)
+    pick(user, TEAM)
+    user.press(button(user, "next"))
+    expect_choices(user, "Title", "Skip", "Priority", "Status")
+
+
+@checkpoint
+def back_keeps_choices(user: User) -> None:
+    """The file and the choices survive Back and Next."""
+    match(user, "Description", "Notes")
+    match(user, "Status", "Skip")
+    user.press(button(user, "back"))
+    user.press(button(user, "next"))
+    expect_choices(user, "Title", "Notes", "Priority", "Skip")
+
+
+@checkpoint
+def new_file_new_choices(user: User) -> None:
+    """Another file starts the choices over."""
+    user.press(button(user, "back"))
+    pick(user, LONG)
+    user.press(button(user, "next"))
+    expect_choices(user, "Title", "Description", "Priority", "Skip")
+
+
+# Round 3: the preview, and leaving it
+
+
+@checkpoint
+def needs_a_title(user: User) -> None:
+    """Next does not go on while Title is skipped."""
+    match(user, "Title", "Skip")
+    user.try_press(button(user, "next"))
+    expect(select(user, "Title").shown, "the second step is still shown").to_be_true()
+
+
+@checkpoint
+def long_preview(user: User) -> None:
+    """In a short window, the last row of a long file and the buttons are within reach."""
+    outwait_toasts(user)
+    match(user, "Title", "Title")
+    user.press(button(user, "next"))
+    user.resize(*SHORT)
+    user.see(user.dialog().text("Lock up"))
+    user.reach(button(user, "back"))
+    user.reach(button(user, "cancel"))
+    user.resize(*DESKTOP)
+
+
+@checkpoint
+def cancel_closes(user: User, api: Api) -> None:
+    """Cancel closes the dialog, and nothing is saved."""
+    user.press(button(user, "cancel"))
+    expect_closed(user)
+    expect(api.count("tasks"), "stored tasks").to_equal(1)
+
+
+@checkpoint
+def starts_afresh(user: User) -> None:
+    """Opened again, the dialog is on its first step and has no file."""
+    user.press(opener(user))
+    expect_no_file(user)
+    expect(previewed(user), "previewed rows").to_be_empty()
+
+
+@checkpoint
+def previews_problems(user: User) -> None:
+    """Each row shows its title and all of its problems, and no others."""
+    pick(user, TEAM)
+    user.press(button(user, "next"))
+    user.press(button(user, "next"))
+    expect(
+        lambda: [[problem for problem in PROBLEMS if problem in row] for row in previewed(user)],
+        "the problems of each row",
+    ).to_equal([[], [MISSING], [], [BAD_PRIORITY, BAD_STATUS], [TOO_LONG], [], []])
+    titles = [CAFE, "", "Buy ink", "Pay rent", "Long Long", "Fits Fits", "Call Sam"]
+    for row, title in zip(previewed(user), titles, strict=False):
+        expect(row, "a previewed row").to_contain(title.lower())
+
+
+@checkpoint
+def numbers_rows(user: User) -> None:
+    """Rows have the numbers that a spreadsheet gives them."""
+    numbers = [re.findall(r"\d+", row)[0] for row in previewed(user)]
+    expect(numbers, "the rows' numbers").to_equal(["2", "4", "5", "6", "7", "8", "9"])
+
+
+@checkpoint
+def sums_up(user: User) -> None:
+    """The summary counts the rows that are ready and those with problems."""
+    expect_summary(user, 4, 3)
+
+
+@checkpoint
+def preview_follows_choices(user: User) -> None:
+    """After Back and another choice, the preview is worked out again."""
+    user.press(button(user, "back"))
+    match(user, "Title", "Owner")
+    user.press(button(user, "next"))
+    expect_summary(user, 5, 2)
+
+
+@checkpoint
+def escape_closes(user: User) -> None:
+    """Escape closes the dialog right after a change of step."""
+    user.keys("Escape")
+    expect_closed(user)
+
+
+@checkpoint
+def focus_returns(user: User) -> None:
+    """The focus is back on Import CSV."""
+    expect(opener(user).focused, '"Import CSV" has the focus').to_be_true()
+
+
+@checkpoint
+def reads_semicolons(user: User) -> None:
+    """A file with semicolons is split at those, and not at its commas."""
+    start(user, BERLIN, steps=1)
+    expect_choices(user, "Title", "Skip", "Skip", "Skip")
+    match(user, "Status", "Owner")
+    user.press(button(user, "next"))
+    expect(lambda: " ".join(previewed(user)), "the preview").to_contain("eis, tee, saft, brot")
+
+
+# Round 4: the import
+
+
+@checkpoint
+def needs_a_ready_row(user: User, api: Api) -> None:
+    """With no row ready, nothing can be imported."""
+    expect_summary(user, 0, 1)
+    user.try_press(button(user, IMPORT_BUTTON))
+    expect(len(api.requests(IMPORT)), "import requests").to_equal(0)
+    outwait_toasts(user)
+    user.press(button(user, "cancel"))
+
+
+@checkpoint
+def imports_ready_rows(user: User, api: Api) -> None:
+    """The ready rows are stored with their fields, and the others are not."""
+    start(user, TEAM, steps=1)
+    match(user, "Description", "Notes")
+    user.press(button(user, "next"))
+    user.press(button(user, "import 4 tasks"))
+    expect(
+        lambda: sorted(
+            (t["title"], t["description"] or "", t["done"]) for t in api.rows("tasks")[1:]
+        ),
+        "new tasks' titles, descriptions and whether they are done",
+    ).to_equal(sorted([(CAFE, "One\nTwo", True), *((title, "", False) for title in READY[1:])]))
+
+
+@checkpoint
+def stores_priorities(api: Api) -> None:
+    """A task has its row's priority, or else the workspace's default."""
+    priorities = [api.row("tasks", title=title)["priority"] for title in READY]
+    expect(priorities, "stored priorities").to_equal(["high", "low", "medium", "low"])
+
+
+@checkpoint
+def reports_success(user: User) -> None:
+    """The dialog closes, and a message says how many tasks were imported."""
+    user.see(user.text(re.compile(r"(?<!\d)4\s+tasks\s+imported", re.I)))
+    expect_closed(user)
+
+
+@checkpoint
+def lists_new_tasks(user: User) -> None:
+    """The list shows the new tasks beside the old one."""
+    for title in ("Fix login redirect", *READY):
+        expect(user.link(title).count, f'listed tasks "{title[:20]}"').to_equal(1)
+
+
+@checkpoint
+def imported_once(user: User, api: Api) -> None:
+    """Pressing again while the server is slow imports nothing twice."""
+    start(user, sheet("slow.csv", "Title", "Wait"))
+    with api.hold(IMPORT):
+        user.press(button(user, "import 1 task"))
+        user.wait(seconds=8)
+        user.try_press(button(user, IMPORT_BUTTON))
+    expect(lambda: api.count("tasks", title="Wait"), 'stored tasks "Wait"').to_equal(1)
+
+
+@checkpoint
+def failure_is_shown(user: User, api: Api) -> None:
+    """A failed import shows the server's message, and the preview stays, ready for another try."""
+    start(user, sheet("late.csv", "Title", "Fix door"))
+    with api.fail(IMPORT, detail="The disk is full."):
+        user.press(button(user, "import 1 task"))
+        user.see(user.text("The disk is full."))
+        outwait_toasts(user)
+    user.see(user.dialog().text("Fix door"))
+    expect(button(user, IMPORT_BUTTON).enabled, "the import button is enabled").to_be_true()
+
+
+@checkpoint
+def survives_expired_session(user: User, api: Api) -> None:
+    """An import that meets an expired session goes through after signing in."""
+    expire_login(api)
+    user.press(button(user, IMPORT_BUTTON))
+    user.type(user.field("Password"), PASSWORD)
+    user.keys("Enter")
+    expect(lambda: api.count("tasks", title="Fix door"), 'stored tasks "Fix door"').to_equal(1)
+
+
+def copies(api: Api) -> dict[int, int]:
+    """How many rows of the large file are stored once, how many twice, and so on."""
+    titles = Counter(task["title"] for task in api.data["tasks"] if task["title"].startswith("Job"))
+    return dict(Counter(titles.values()))
+
+
+def large_file(rows: int) -> File:
+    return sheet("large.csv", "Title", *(f"Job {number}" for number in range(1, rows + 1)))
+
+
+@checkpoint
+def imports_a_large_file(user: User, api: Api) -> None:
+    """A file with more rows than one request takes is imported by one press."""
+    # The search keeps the list behind the dialog short, and so the judging quick.
+    user.type(user.field("Search tasks"), "z")
+    start(user, large_file(501))
+    user.press(button(user, "import 501 tasks"))
+    expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 501})
+
+
+@checkpoint
+def resumes_a_large_file(user: User, api: Api) -> None:
+    """When a large import fails near its end, another try stores no row twice."""
+    del api.data["tasks"][1:]
+    start(user, large_file(502))
+    with api.fail(IMPORT, lambda request: b"Job 502" in request.body):
+        user.press(button(user, "import 502 tasks"))
+        outwait_toasts(user)
+    user.press(button(user, IMPORT_BUTTON))
+    expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 502})
+
+
+@checkpoint
+def viewer_cannot_import(user: User, api: Api) -> None:
+    """A viewer gets the list, but no Import CSV button."""
+    del api.data["tasks"][1:]
+    become(api, VIEWER)
+    user.open("/")
+    user.see(user.link("Fix login redirect"))
+    expect(opener(user).shown, '"Import CSV" is shown to a viewer').to_be_false()
