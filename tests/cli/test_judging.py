@@ -186,6 +186,7 @@ def test_tasks(cli):
         "name": "fixed-zone",
         "expect": "fail",
         "at": "local_time",
+        "from_ticket": False,
         "why": "",
     }
     assert task["rounds"][0].startswith("# Marks land")

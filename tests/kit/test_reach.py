@@ -249,3 +249,20 @@ def test_a_judge_can_forbid_scrolling(world):
         user.reach(user.button("Go"), scroll=False)
     user.reach(user.button("Go"))
     user.see(user.button("Go"), whole=True, scroll=False)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        BUTTON + "<dialog id=d>Wait</dialog><style>::backdrop {{ background: {} }}</style><script>d.showModal()</script>",
+        f"<main inert>{BUTTON}</main>" + OVERLAY.format("background: {}"),
+    ],
+    ids=["modal dialog", "inert"],
+)
+def test_what_a_dialog_shuts_off_is_seen_through_a_translucent_backdrop(world, page):
+    user = world.open(page.format("#0006"))
+    user.see(user.text("Go"))
+    assert not user.can_reach(user.text("Go"))
+    user = world.open(page.format("#000"))
+    with pytest.raises(Unmet, match="hidden behind"):
+        user.see(user.text("Go"))

@@ -23,7 +23,7 @@ function paintsOver(cover, point) {
   if (holds(cover.getBoundingClientRect(), point)) {
     return alphaOf(css(cover).backgroundColor) * opacity(cover) >= OPAQUE;
   }
-  return PSEUDOS
+  return (cover.matches(":modal") ? ["::backdrop"] : PSEUDOS)
     .map((pseudo) => css(cover, pseudo))
     .some((s) => s.content !== "none" && alphaOf(s.backgroundColor) * s.opacity >= OPAQUE);
 }
@@ -44,6 +44,11 @@ function evadesHitTests(element) {
   return ghostly(css(element)) || element.getRootNode().querySelectorAll("*").values().some(mayCover);
 }
 
+/** No hit test finds such an element, so only what is not inert is known to hide it. */
+const isInert = (element) =>
+  lineage(element).some((each) => each.inert) ||
+  document.querySelectorAll(":modal").values().some((dialog) => !within(element, dialog));
+
 /** For each point, what hides the element from the eye, if anything does. */
 function hiders(element, points) {
   // This restyles the whole page twice, so it is done only where it can matter.
@@ -53,8 +58,9 @@ function hiders(element, points) {
     return points.map((point) => {
       const stack = element.getRootNode().elementsFromPoint(point.x, point.y);
       const depth = stack.findIndex((each) => within(each, element));
-      if (depth < 0) return stack[0] ?? root();
-      return stack.slice(0, depth).find((c) => !within(element, c) && paintsOver(c, point));
+      if (depth < 0 && !isInert(element)) return stack[0] ?? root();
+      const above = depth < 0 ? stack : stack.slice(0, depth);
+      return above.find((c) => !within(element, c) && paintsOver(c, point));
     });
   } finally {
     if (forced) document.adoptedStyleSheets.pop();
