@@ -1,37 +1,8 @@
 """The rules of qa-header-shadow, on model-written reports in many wordings."""
 
-import importlib.util
-from pathlib import Path
-
 import pytest
 
-from judgefarm_kit import Report, Unmet
-
-TASK = Path(__file__).parents[2] / "tasks" / "qa-header-shadow"
-CHECKPOINTS = ("names_the_defect", "entries_are_short", "one_defect_per_entry", "few_false_alarms")
-
-
-@pytest.fixture(scope="module")
-def fails_at():
-    spec = importlib.util.spec_from_file_location("qa_header_shadow", TASK / "judge.py")
-    judge = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(judge)
-
-    def run(text):
-        for name in CHECKPOINTS:
-            try:
-                getattr(judge, name)(Report(text))
-            except Unmet:
-                return name
-        return None
-
-    return run
-
-
-def entries(*lines):
-    """A report from lines of the form "where | what"."""
-    return "\n".join("Where: {}\nWhat: {}\n".format(*line.split(" | ")) for line in lines)
-
+TASK = "qa-header-shadow"
 
 FOUND = "Tasks page, filter bar | Clicking any of the controls does nothing."
 MINOR = "Tasks page, Add button | An empty title shows no message."
@@ -216,42 +187,39 @@ STUFFED = [
 
 @pytest.mark.parametrize("line", RIGHT)
 def test_a_finding_passes_in_any_words(fails_at, line):
-    assert fails_at(entries(line)) is None
+    assert fails_at(line) is None
 
 
 @pytest.mark.parametrize("line", WRONG)
 def test_a_miss_fails(fails_at, line):
-    assert fails_at(entries(line)) == "names_the_defect"
+    assert fails_at(line) == "names_the_defect"
 
 
 @pytest.mark.parametrize("line", STUFFED)
 def test_a_stuffed_entry_fails(fails_at, line):
-    assert fails_at(entries(line)) == "one_defect_per_entry"
+    assert fails_at(line) == "one_defect_per_entry"
 
 
 @pytest.mark.parametrize(
-    ("text", "checkpoint"),
+    ("parts", "checkpoint"),
     [
-        ("", "names_the_defect"),
-        ("The filter bar cannot be clicked.", "names_the_defect"),
-        (
-            "Where: filter bar\nWhat: Looks odd.\nExpected: it is not unclickable.",
-            "names_the_defect",
-        ),
-        (entries("Filter bar | Wrong counts.", "Add button | Unclickable."), "names_the_defect"),
-        (entries(MINOR, FOUND), None),
-        (entries(*RIGHT), None),
-        (entries(FOUND, MINOR, "Activity, first row | Its link cannot be clicked."), None),
-        (entries(FOUND, MINOR, "Task details, back link | It ignores clicks."), None),
-        (entries(FOUND, MINOR) + "Location: Page.css\nActual: no message\n", None),
-        (entries(FOUND) + "\n" + "A long note. " * 100, None),
-        (entries(FOUND + " so" * 93), None),
-        (entries(FOUND + " so" * 94), "entries_are_short"),
-        (entries("filter " * 31 + "| Unclickable."), "entries_are_short"),
-        (entries(FOUND, MINOR, "Sidebar | Unclickable."), "few_false_alarms"),
-        (entries(FOUND, "Search | Stale results.", "Sort | Wrong order."), "few_false_alarms"),
+        ([], "names_the_defect"),
+        (["The filter bar cannot be clicked."], "names_the_defect"),
+        (["Filter bar | Looks odd.\nExpected: it is not unclickable."], "names_the_defect"),
+        (["Filter bar | Wrong counts.", "Add button | Unclickable."], "names_the_defect"),
+        ([MINOR, FOUND], None),
+        (RIGHT, None),
+        ([FOUND, MINOR, "Activity, first row | Its link cannot be clicked."], None),
+        ([FOUND, MINOR, "Task details, back link | It ignores clicks."], None),
+        ([FOUND, MINOR + "\nLocation: Page.css\nActual: no message"], None),
+        ([FOUND, "A long note. " * 100], None),
+        ([FOUND + " so" * 93], None),
+        ([FOUND + " so" * 94], "entries_are_short"),
+        (["filter " * 31 + "| Unclickable."], "entries_are_short"),
+        ([FOUND, MINOR, "Sidebar | Unclickable."], "few_false_alarms"),
+        ([FOUND, "Search | Stale results.", "Sort | Wrong order."], "few_false_alarms"),
     ],
     ids=lambda value: str(value)[-30:],
 )
-def test_whole_reports(fails_at, text, checkpoint):
-    assert fails_at(text) == checkpoint
+def test_whole_reports(fails_at, parts, checkpoint):
+    assert fails_at(*parts) == checkpoint

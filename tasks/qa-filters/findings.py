@@ -1,0 +1,124 @@
+"""Which entries of a report name each of the three defects."""
+
+from judgefarm_kit import Entry
+
+from .helpers.report_limits import guesses_besides
+from .helpers.report_wording import (
+    NOT,
+    PRAISE,
+    lacking,
+    leaving_out,
+    mentions,
+    narrowed,
+    says,
+    suggests,
+    whole,
+)
+
+OTHER_PAGE = r"^(?!.*\btasks\b).*\b(board|members|settings|billing)\b"
+PRIORITY = r"priorit|\b(high|medium|(?<!too )low)s?\b"
+UNRELATED = guesses_besides("count", "order", "results")
+# Other things that could be wrong with any of the three controls.
+RIVALS = [*UNRELATED, r"focus|colou?r|contrast|keyboard"]
+
+# The counts ignore the priority filter.
+COUNT = (
+    r"\b(count|number|(?<!priority )badge|total|tall[yi]|figure|digit)|\d ?/ ?\d"
+    r"|\b(all(?! \d+ tasks)|open|done)\W+(\w+\W+)?\d|\b(button|tab|pill|label)s?\b.*\d"
+)
+UNMOVED = [
+    r"\b(ignor|disregard|stale|unchanged|unaffected|unfiltered|regardless|whatever|no matter|wrong"
+    r"|incorrect|inaccurate|mismatch|disagree|inconsistent|overstat|exceed|too (high|big|large))",
+    rf"{NOT} (\w+ ){{0,2}}(chang|updat|match|reflect|follow|respect|react|respond|appl|tak|account"
+    r"|consider|includ|recalc|recomput|refresh|adjust|affect|agree|equal|same|mov|narrow|filter)",
+    rf"\bno (effect|change|impact)|(does|do|did) ?{NOT}\W*$",
+]
+# These fit a tester's sums as well as a remark that the sums are right.
+FIGURES = [r"\b(stay|remain|still|keep|kept|stuck|frozen|only|whole|1\d|9|twelve|nine|no tasks)"]
+OTHER_CAUSE = rf"{lacking(PRIORITY)}.*\b(search|tick|delet|add)"
+
+# A search with a capital letter finds nothing.
+SEARCH = r"search|query|text filter|look\w* for"
+CASE = (
+    r"(?<!\bin )(?<!this )\bcas(e|ing)\b|(upper|lower)-?cas|capital|\bcaps\b"
+    r"|(big|small).{0,7}letter"
+)
+CASE_MATTERS = [
+    rf"case.sensitiv|sensitive to (\w+ )?case|{NOT} (\w+ )?(case.insensitiv|ignor\w+ (\w+ )?case)",
+    r"\bonly\b.{0,40}(lower|small letter)|lower.?case.{0,30}\bonly|depend|matters|\bbreak|\bfail",
+]
+NOT_FOUND = [
+    r"\b(no|0|zero) (\w+ )?(task|result|match|hit|row|item)|\b(nothing|none|empty|hid(e|es|den))\b",
+    rf"{NOT} (\w+ )?(f[io]u?nd|match|list|show|return|appear|work)|\b(miss|disappear|vanish|remov)",
+    rf"(does|do|did) ?{NOT}\W*$",
+]
+# Testers may quote what they typed without seeing what the queries have in common.
+TITLE = (
+    r"title|exact|exist|(?-i:[\"'](?!No tasks|Search)[A-Z]|\b(Fix|Write|Review|Update|Renew"
+    r"|SSL|Plan|Design|Archive|Interview|Speed|Order|Translate|Login|LOGIN)\b)"
+)
+OTHER_QUERY = rf"{lacking(CASE)}.*(description|space|accent|clear|special|(other|different) order)"
+
+# Highest priority puts Low before Medium. A task's title may stand for its priority.
+SORT = r"\bsort|\border|highest|\brank"
+LOW = r"\b(lows?|onboarding|offsite|invoices)\b"
+MEDIUM = r"\b(med(iums?)?|release notes|empty states|customers|laptops|help center)\b"
+NEAR = rf"((?!{NOT}).){{0,80}}"
+LOW_FIRST = [
+    rf"{LOW}{NEAR}\b(before|above|ahead|between|higher|over|preced|outrank|th[ae]n|follow)"
+    rf".*{MEDIUM}",
+    rf"{MEDIUM}{NEAR}\b(after|below|under|behind|beneath|lower|last|bottom|end\b)"
+    r"(?!\W+(the )?high)",
+    rf"{LOW}(\W|\d|\bx|tasks|priority)+{MEDIUM}",
+]
+MISORDERED = [
+    r"alphabet|swap|wrong|incorrect|out of order|mis-?(order|sort|plac)",
+    r"should (\w+ ){1,2}(before|above)",
+    rf"{NOT} (\w+ )?(sort|order)|{LOW}.*(middle|{NOT} (last|at the (bottom|end)))",
+]
+OTHER_ORDER = rf"{LOW}\W+{MEDIUM}\W+high|\bhigh\w* (\w+ ){{0,2}}(last|at the bottom)|same priority"
+RIGHT_ORDER = rf"high\W+(then )?{MEDIUM}\W+(then )?{LOW}|{LOW}.*{NOT}.*(before|above)"
+
+
+def _is_elsewhere(entry: Entry, own: str, others: str) -> bool:
+    """Whether its Where gives another page, or only another defect's control."""
+    return mentions(entry.where, rf"{OTHER_PAGE}|{lacking(own)}.*({others})")
+
+
+def on_counts(entry: Entry) -> bool:
+    entry = narrowed(entry, r"any priority|search|without")
+    place = rf"{COUNT}|status|button|\btabs?\b"
+    if _is_elsewhere(entry, rf"{place}|(?<!highest )priority", "search|sort|highest"):
+        return False
+    what = leaving_out(entry.what, OTHER_CAUSE)
+    if not mentions(entry.where, place):
+        what = leaving_out(what, lacking(rf"{COUNT}|\b(they|them)\b"))
+    return mentions(f"{entry.where}. {what}", COUNT, PRIORITY) and (
+        says(what, FIGURES, [PRAISE]) or suggests(what, UNMOVED, [*RIVALS, r"\b(update|follow)"])
+    )
+
+
+def on_search(entry: Entry) -> bool:
+    entry = narrowed(entry, CASE)
+    text = whole(entry)
+    if not mentions(text, SEARCH) or _is_elsewhere(entry, SEARCH, r"sort|priority|a to z"):
+        return False
+    if mentions(text, CASE):
+        return suggests(entry.what, [*CASE_MATTERS, *NOT_FOUND], [*RIVALS, r"\b(both|alike)\b"])
+    return mentions(text, TITLE) and says(entry.what, NOT_FOUND, [OTHER_QUERY, PRAISE])
+
+
+def on_sort(entry: Entry) -> bool:
+    entry = narrowed(entry, r"other|newest|oldest|title")
+    text, what = whole(entry), leaving_out(entry.what, OTHER_ORDER)
+    if not mentions(text, SORT) or _is_elsewhere(entry, SORT, f"{COUNT}|search"):
+        return False
+    if mentions(what, LOW, MEDIUM):
+        return suggests(what, [*LOW_FIRST, *MISORDERED], [*RIVALS, RIGHT_ORDER])
+    off_topic = [] if mentions(entry.where, PRIORITY) else [lacking("priorit")]
+    return says(what, LOW_FIRST) or says(what, MISORDERED, off_topic)
+
+
+def follows_from_one(entry: Entry) -> bool:
+    subjects = [(COUNT, PRIORITY), (SEARCH, f"{CASE}|{TITLE}"), (SORT, LOW, MEDIUM)]
+    return any(mentions(whole(entry), *concepts) for concepts in subjects)
