@@ -254,7 +254,8 @@ def test_a_judge_can_forbid_scrolling(world):
 @pytest.mark.parametrize(
     "page",
     [
-        BUTTON + "<dialog id=d>Wait</dialog><style>::backdrop {{ background: {} }}</style><script>d.showModal()</script>",
+        BUTTON
+        + "<dialog id=d>Wait</dialog><style>::backdrop {{ background: {} }}</style><script>d.showModal()</script>",
         f"<main inert>{BUTTON}</main>" + OVERLAY.format("background: {}"),
     ],
     ids=["modal dialog", "inert"],
