@@ -1,0 +1,158 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import PASSWORD, expire_login
+from .helpers.toasts import outwait_toasts
+
+CHANGE = "PATCH /api/tasks/*"
+SIGN_IN = re.compile(r"^\W*sign in", re.IGNORECASE)
+SIGN_OUT = re.compile(r"sign out", re.IGNORECASE)
+
+
+def prompt(user: User) -> Control:
+    return user.dialog().field("Password")
+
+
+def submit(user: User, form: User | Control, password: str, email: str) -> None:
+    """The address may be filled in already, or not be asked for."""
+    user.type(form.field("Password"), password)
+    address = form.field("Email")
+    if address.shown() and not address.value():
+        user.type(address, email)
+    user.press(form.button(SIGN_IN))
+
+
+def sign_in_again(user: User) -> None:
+    submit(user, user.dialog(), PASSWORD, "maya@example.com")
+    expect(prompt(user).shown, "the dialog is open after signing in").to_be_false()
+
+
+def expect_sign_in_page(user: User) -> None:
+    expect(user.path, "the address").to_match(r"^/sign-in")
+    expect(prompt(user).shown, "the dialog is open on the sign-in page").to_be_false()
+    user.reach(user.field("Password"))
+
+
+def expect_stored(api: Api, field: str, value: str) -> None:
+    expect(lambda: api.row("tasks", id=2)[field], f"the stored {field}").to_equal(value)
+
+
+@checkpoint
+def first_visit(user: User, api: Api) -> None:
+    """Somebody who arrives signed out gets the sign-in page, and then the page they asked for."""
+    expire_login(api)
+    user.open("/tasks/2")
+    expect_sign_in_page(user)
+    submit(user, user, PASSWORD, "maya@example.com")
+    user.see(user.field("Description"))
+
+
+@checkpoint
+def asks_in_place(user: User, api: Api) -> None:
+    """A save that meets an expired session brings a dialog to sign in, at the same address."""
+    expire_login(api)
+    user.type(user.field("Description"), "Hi")
+    expect(prompt(user).shown, "a dialog asks for the password").to_be_true()
+    expect(user.path, "the address").to_equal("/tasks/2")
+
+
+@checkpoint
+def wrong_password(user: User) -> None:
+    """A wrong password gets the server's message, and the dialog stays."""
+    submit(user, user.dialog(), "x", "maya@example.com")
+    user.see(user.text("The email or password is wrong."))
+    user.reach(prompt(user))
+
+
+@checkpoint
+def text_survives(user: User) -> None:
+    """After signing in, the typed text is still there."""
+    sign_in_again(user)
+    expect(user.field("Description").value, "the description on the page").to_equal("Hi")
+
+
+@checkpoint
+def save_goes_through(api: Api) -> None:
+    """The text is stored without being typed again."""
+    expect_stored(api, "description", "Hi")
+
+
+@checkpoint
+def expires_again(user: User, api: Api) -> None:
+    """A later expiry is handled too: the settings are kept and stored."""
+    user.press(user.link("Settings"))
+    user.type(user.field("Workspace name"), "Oak")
+    outwait_toasts(user)
+    expire_login(api)
+    user.press(user.button("Save"))
+    sign_in_again(user)
+    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Oak")
+    expect(user.field("Workspace name").value, "the name on the page").to_equal("Oak")
+
+
+@checkpoint
+def over_another_dialog(user: User, api: Api) -> None:
+    """Signing in works over the board's dialog, whose task is then created once."""
+    user.press(user.link("Board"))
+    user.press(user.button("New task"))
+    user.type(user.field("Title"), "Mop")
+    expire_login(api)
+    user.press(user.button("Create task"))
+    sign_in_again(user)
+    expect(lambda: api.count("tasks", title="Mop"), 'stored tasks "Mop"').to_equal(1)
+    expect(user.link("Mop").count, 'cards "Mop"').to_equal(1)
+
+
+@checkpoint
+def expiry_while_loading(user: User, api: Api) -> None:
+    """A search that meets the expiry goes through, and a title that was not yet added stays."""
+    user.press(user.link("Tasks"))
+    user.type(user.field("New task"), "Ink")
+    expire_login(api)
+    user.type(user.field(re.compile(r"^\W*search", re.IGNORECASE)), "wr")
+    sign_in_again(user)
+    expect(user.link("Write release notes").shown, "the match is listed").to_be_true()
+    expect(user.link("Mop").shown, "a task that does not match is listed").to_be_false()
+    expect(user.field("New task").value, "the new task's title").to_equal("Ink")
+
+
+@checkpoint
+def several_changes(user: User, api: Api) -> None:
+    """Two changes that meet the same expiry are both stored after signing in once."""
+    user.press(user.link("Write release notes"))
+    with api.hold(CHANGE):
+        user.type(user.field("Description"), "Go")
+        user.choose(user.field("Priority"), "High")
+        expire_login(api)
+    sign_in_again(user)
+    expect_stored(api, "description", "Go")
+    expect_stored(api, "priority", "high")
+
+
+@checkpoint
+def other_refusals(user: User, api: Api) -> None:
+    """A change that is not allowed shows its error, and does not ask to sign in."""
+    with api.fail(CHANGE, status=403, detail="That is not allowed."):
+        user.choose(user.field("Priority"), "Low")
+    expect(prompt(user).shown, "a dialog asks for the password").to_be_false()
+    user.see(user.text("That is not allowed."))
+
+
+@checkpoint
+def signs_out(user: User, api: Api) -> None:
+    """The dialog's Sign out leads to the sign-in page."""
+    outwait_toasts(user)
+    expire_login(api)
+    user.type(user.field("Description"), "No")
+    user.press(user.dialog().button(SIGN_OUT))
+    expect_sign_in_page(user)
+
+
+@checkpoint
+def abandoned_change(user: User, api: Api) -> None:
+    """What was waiting is not stored when the next person signs in."""
+    submit(user, user, PASSWORD, "jonas@example.com")
+    user.see(user.link("Board"))
+    user.wait(seconds=5)
+    expect_stored(api, "description", "Go")

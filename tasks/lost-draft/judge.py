@@ -1,0 +1,154 @@
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from judgefarm_kit import Api, Control, Hold, User, checkpoint, expect
+
+SAVE = "PATCH /api/tasks/*"
+SAVED = re.compile(r"^\W*(all )?(changes |description )?saved\b", re.IGNORECASE)
+
+
+def editor(user: User) -> Control:
+    return user.field("Description")
+
+
+def stored(api: Api) -> object:
+    return api.row("tasks", id=2)["description"]
+
+
+def expect_shown(user: User, text: str) -> None:
+    expect(editor(user).value, "the description on the page").to_equal(text)
+
+
+def expect_stored(api: Api, text: str) -> None:
+    expect(lambda: stored(api), "the stored description", seconds=6).to_equal(text)
+
+
+@contextmanager
+def slow_save(user: User, api: Api, text: str) -> Iterator[Hold]:
+    """Types the text, and keeps its save and all later ones waiting."""
+    with api.hold(SAVE) as held:
+        user.type(editor(user), text)
+        expect(lambda: len(held.requests), "saves under way").not_to_equal(0)
+        yield held
+
+
+@checkpoint
+def autosaves(user: User, api: Api) -> None:
+    """After a pause the text is stored, and the page says "Saved"."""
+    user.open("/tasks/2")
+    user.type(editor(user), "Hi")
+    expect_stored(api, "Hi")
+    user.see(user.text(SAVED))
+
+
+@checkpoint
+def cursor_stays(user: User, api: Api) -> None:
+    """After a save, typing goes on where the cursor was."""
+    user.keys("ArrowLeft", "e")
+    expect_stored(api, "Hei")
+    user.write("d")
+    expect_shown(user, "Hedi")
+    expect_stored(api, "Hedi")
+
+
+@checkpoint
+def keeps_typing(user: User, api: Api) -> None:
+    """What is typed during a save is still there when the save has finished."""
+    with slow_save(user, api, "Ask"):
+        user.write(" Jo")
+        user.wait(seconds=8)
+    expect_shown(user, "Ask Jo")
+
+
+@checkpoint
+def stores_typing(user: User, api: Api) -> None:
+    """What was typed during the save is stored too, with no further key."""
+    expect_stored(api, "Ask Jo")
+    user.see(user.text(SAVED))
+
+
+@checkpoint
+def reply_between_keys(user: User, api: Api) -> None:
+    """A save that finishes between two keys loses neither."""
+    with slow_save(user, api, "B") as held, user.settling(0.1):
+        user.write("u")
+        held.release()
+        user.write("y")
+    expect_shown(user, "Buy")
+    expect_stored(api, "Buy")
+
+
+@checkpoint
+def saved_means_all(user: User, api: Api) -> None:
+    """The page does not say "Saved" while only an earlier text is stored."""
+    with slow_save(user, api, "Pa") as held:
+        user.write("y")
+        with user.settling(0.1):
+            held.release()
+        for _ in range(2):
+            claims = user.text(SAVED).shown() and stored(api) != "Pay"
+            expect(claims, f'"Saved" with {stored(api)!r} of "Pay" stored').to_be_false()
+            user.wait(seconds=1)
+    expect_stored(api, "Pay")
+
+
+@checkpoint
+def last_text_wins(user: User, api: Api) -> None:
+    """The last text is stored even if later requests overtake a very slow one."""
+    with slow_save(user, api, "Fi") as held:
+        user.write("x")
+        user.wait(seconds=8)
+        for _ in held.requests:
+            held.release(-1)
+    expect_stored(api, "Fix")
+    expect_shown(user, "Fix")
+
+
+@checkpoint
+def taking_back(user: User, api: Api) -> None:
+    """Going back to the earlier text during a save stores the earlier text."""
+    with slow_save(user, api, "Fix!"):
+        user.keys("Backspace")
+    expect_shown(user, "Fix")
+    expect_stored(api, "Fix")
+
+
+@checkpoint
+def other_changes_leave_it(user: User, api: Api) -> None:
+    """The late reply to a change of priority does not bring back an older description."""
+    with api.hold(SAVE, lambda request: b"priority" in request.body, reply_only=True):
+        user.choose(user.field("Priority"), "High")
+        user.type(editor(user), "Go")
+        user.wait(seconds=3)
+    expect_shown(user, "Go")
+    expect_stored(api, "Go")
+
+
+@checkpoint
+def failure_keeps_text(user: User, api: Api) -> None:
+    """A save that fails is reported, and all the text stays."""
+    with api.fail(SAVE, detail="The disk is full."):
+        with slow_save(user, api, "Ca"):
+            user.write("ll")
+        # A solution may first try again by itself.
+        expect(user.text("The disk is full.").shown, "the error", seconds=30).to_be_true()
+    expect_shown(user, "Call")
+
+
+@checkpoint
+def try_again(user: User, api: Api) -> None:
+    """Try again stores all the text."""
+    user.try_press(user.button(re.compile(r"try again|retry", re.IGNORECASE)))
+    expect_stored(api, "Call")
+
+
+@checkpoint
+def leaving_during_a_save(user: User, api: Api) -> None:
+    """What was typed during a save is stored after leaving the page at once."""
+    with slow_save(user, api, "By"):
+        with user.settling(0.1):
+            user.write("e")
+            user.press(user.link("All tasks"))
+        user.wait(seconds=3)
+    expect_stored(api, "Bye")
