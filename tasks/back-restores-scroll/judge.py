@@ -1,0 +1,120 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from judgefarm_kit import Api, User, checkpoint, expect
+
+from .helpers.task_list import row_action, status_button
+
+# A quarter of a row.
+MOST_PIXELS = 12
+
+
+def scroll_to(user: User, title: str) -> None:
+    """Leave the row off centre, where scrolling it into view would not put it."""
+    user.reach(user.link(title))
+    user.wheel(user.link(title).box().top - 290)
+
+
+@contextmanager
+def keeping_place(user: User, title: str) -> Iterator[None]:
+    """Afterwards the task's row must be on the list, as high in the window as it was."""
+    row = user.checkbox(f"Done: {title}")
+    top = row.box().top
+    yield
+    expect(lambda: round(row.box().top - top), f'pixels by which "{title}" moved').to_satisfy(
+        lambda moved: abs(moved) <= MOST_PIXELS, f"at most {MOST_PIXELS}"
+    )
+    user.reach(row, scroll=False)
+
+
+def open_task(user: User, title: str) -> None:
+    user.press(user.link(title))
+    user.see(user.heading(title))
+
+
+@checkpoint
+def back_keeps_place(user: User) -> None:
+    """Back from a task returns to the same place in the list."""
+    user.open("/")
+    title = "Audit weekly report"
+    scroll_to(user, title)
+    with keeping_place(user, title):
+        open_task(user, title)
+        user.back()
+
+
+@checkpoint
+def slow_list(user: User, api: Api) -> None:
+    """The place is restored when the list takes 12 seconds to load."""
+    title = "Test error messages"
+    scroll_to(user, title)
+    with keeping_place(user, title):
+        open_task(user, title)
+        with api.hold("GET /api/tasks"):
+            user.back()
+            user.wait(seconds=12)
+
+
+@checkpoint
+def all_tasks_link(user: User) -> None:
+    """The "All tasks" link returns to the same place."""
+    title = "Test search results"
+    scroll_to(user, title)
+    with keeping_place(user, title):
+        open_task(user, title)
+        user.press(user.link("All tasks").or_(user.button("All tasks")))
+
+
+@checkpoint
+def opened_from_the_menu(user: User) -> None:
+    """The place is kept for a task that was opened by "Open details"."""
+    title = "Audit account page"
+    scroll_to(user, title)
+    with keeping_place(user, title):
+        row_action(user, title, "Open details")
+        user.see(user.heading(title))
+        user.back()
+
+
+@checkpoint
+def no_later_jump(user: User, api: Api) -> None:
+    """After returning and scrolling on, ticking a task does not move the list."""
+    title = "Audit mobile menu"
+    scroll_to(user, title)
+    with keeping_place(user, title):
+        user.press(user.checkbox(f"Done: {title}"))
+        expect(lambda: api.row("tasks", title=title)["done"], "stored as done").to_be_true()
+
+
+@checkpoint
+def top_is_a_place_too(user: User) -> None:
+    """A list that was scrolled back to its top comes back at its top."""
+    title = "Write release notes"
+    user.wheel(-5000)
+    with keeping_place(user, title):
+        open_task(user, title)
+        user.back()
+
+
+@checkpoint
+def changes_are_shown(user: User) -> None:
+    """The list still shows what was changed on the task's details."""
+    title = "Write release notes"
+    open_task(user, title)
+    user.press(user.checkbox("Done"))
+    user.back()
+    expect(user.checkbox(f"Done: {title}").checked, "the row is ticked").to_be_true()
+
+
+@checkpoint
+def filtered_list(user: User) -> None:
+    """A filtered and sorted list comes back as it was, at the same place."""
+    title = "Measure search results"
+    user.press(status_button(user, "Open"))
+    user.choose(user.field("Sort by"), "Title A to Z")
+    scroll_to(user, title)
+    with keeping_place(user, title):
+        open_task(user, title)
+        user.back()
+    expect(status_button(user, "Open").checked, '"Open" is chosen').to_be_true()
+    expect(user.field("Sort by").value, "the order").to_equal("Title A to Z")

@@ -1,0 +1,97 @@
+import re
+
+from judgefarm_kit import Api, User, checkpoint, expect
+
+ODD = "Update onboarding emails"
+# Only the judge makes this one odd, so that a fix for one record is not enough.
+ALSO_ODD = "Speed up image uploads"
+
+
+@checkpoint
+def board_is_shown(user: User, api: Api) -> None:
+    """The board shows its columns and cards, though two tasks have a null description."""
+    api.data["tasks"][9]["description"] = None
+    api.data["tasks"][1]["description"] = "Cover billing.\nAsk Priya."
+    user.open("/board")
+    user.see(user.heading("Next"))
+    user.see(user.link("Fix login redirect"))
+
+
+@checkpoint
+def every_task_has_a_card(user: User, api: Api) -> None:
+    """No task is left out."""
+    titles = {ODD, ALSO_ODD, *(task["title"] for task in api.rows("tasks"))}
+    expect(lambda: sorted(titles - set(user.link().contents())), "missing cards").to_be_empty()
+
+
+@checkpoint
+def data_is_left_alone(api: Api) -> None:
+    """Showing the board changes nothing that is stored."""
+    writes = api.requests("POST|PUT|PATCH|DELETE /api/**")
+    expect([f"{write.method} {write.path}" for write in writes], "writes").to_be_empty()
+
+
+@checkpoint
+def no_stray_words(user: User) -> None:
+    """A missing description is not spelled out as "null" or "undefined"."""
+    expect(user.item(ODD).content, "the odd card").to_satisfy(
+        lambda text: not re.search(r"\b(null|undefined)\b", text), 'no "null" or "undefined"'
+    )
+
+
+@checkpoint
+def excerpts_remain(user: User) -> None:
+    """A card still shows the first line of its description, and no more."""
+    card = user.item("Write release notes")
+    expect(card.content, "a card with a description").to_contain("Cover billing.")
+    expect(card.content, "a card with a description").not_to_contain("Ask Priya.")
+
+
+@checkpoint
+def no_invented_priority(user: User) -> None:
+    """A task without a priority is still shown without one."""
+    expect(user.item(ODD).content, "a card of low priority").to_match(r"\blow\b")
+    expect(user.item("Plan team offsite").content, "the card without a priority").to_satisfy(
+        lambda text: not re.search(r"\b(high|medium|low)\b", text, re.IGNORECASE), "no priority"
+    )
+
+
+@checkpoint
+def odd_card_works(user: User, api: Api) -> None:
+    """The odd task can be completed and moved on the board."""
+    user.press(user.button(f"Complete {ODD}"))
+    expect(lambda: api.row("tasks", id=4)["done"], "the task is stored as done").to_be_true()
+    user.see(user.button(f"Reopen {ODD}"))
+    user.choose(user.field(f"Move to: {ODD}"), "Now")
+    expect(lambda: api.row("tasks", id=4)["column"], "the stored column").to_equal("now")
+    user.see(user.role("region", "Now").link(ODD))
+
+
+@checkpoint
+def details_open(user: User) -> None:
+    """An odd task's card opens its details."""
+    user.press(user.link(ALSO_ODD))
+    user.see(user.heading(ALSO_ODD))
+
+
+@checkpoint
+def description_can_be_written(user: User, api: Api) -> None:
+    """Its description starts empty, and what is typed there is saved."""
+    expect(user.field("Description").value, "the description").to_equal("")
+    user.type(user.field("Description"), "Go on")
+    expect(lambda: api.row("tasks", id=10)["description"], "stored description").to_equal("Go on")
+
+
+@checkpoint
+def words_are_counted(user: User) -> None:
+    """The description's words are still counted."""
+    user.see(user.text("2 words"))
+
+
+@checkpoint
+def other_odd_records(user: User) -> None:
+    """An activity entry and a member without a name are still shown with their stand-ins."""
+    user.press(user.link("Activity"))
+    user.see(user.text("Someone"))
+    user.press(user.link("Members"))
+    user.see(user.button("Remove tomas@example.com"))
