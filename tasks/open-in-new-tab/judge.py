@@ -1,0 +1,142 @@
+import re
+from urllib.parse import urljoin
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.task_list import status_button
+
+TITLE, DETAILS = "Review pricing page", "/tasks/3"
+
+
+def title(user: User) -> Control:
+    return user.link(re.compile(TITLE))
+
+
+def row_point(user: User, across: float, down: float) -> tuple[float, float]:
+    box = user.item(TITLE).box()
+    return box.width * across, box.height * down
+
+
+def expect_tabs(user: User, *paths: str) -> None:
+    expect(user.tabs, "open tabs").to_equal([urljoin(user.url(), path) for path in paths])
+
+
+def expect_list_as_left(user: User) -> None:
+    expect(user.path, "the address").to_equal("/")
+    expect(status_button(user, "Open").checked, 'the filter "Open" is still on').to_be_true()
+
+
+def expect_new_tab_and_close_it(user: User) -> None:
+    expect_tabs(user, "/", DETAILS)
+    user.switch_to(1)
+    user.close_tab()
+    expect_list_as_left(user)
+
+
+@checkpoint
+def ctrl_click_opens_a_tab(user: User) -> None:
+    """Ctrl-click on a title opens one new tab, which shows the task."""
+    user.open("/")
+    user.press(status_button(user, "Open"))
+    user.press(title(user), holding=["Mod"])
+    expect(lambda: user.tabs()[1:], "new tabs").to_equal([urljoin(user.url(), DETAILS)])
+    user.switch_to(1)
+    user.see(user.heading(TITLE))
+    user.close_tab()
+
+
+@checkpoint
+def this_tab_stays(user: User) -> None:
+    """The first tab still shows the list, with its filter."""
+    expect_list_as_left(user)
+
+
+@checkpoint
+def middle_click_on_title(user: User) -> None:
+    """A middle-click on a title opens one new tab, and this one stays."""
+    user.press(title(user), button="middle")
+    expect_new_tab_and_close_it(user)
+
+
+@checkpoint
+def ctrl_click_on_row(user: User) -> None:
+    """So does Ctrl-click on the row's empty space."""
+    user.press(user.item(TITLE), at=row_point(user, 0.5, 0.5), holding=["Mod"])
+    expect_new_tab_and_close_it(user)
+
+
+@checkpoint
+def middle_click_on_row(user: User) -> None:
+    """So does a middle-click on the row's date."""
+    user.press(user.item(TITLE), at=row_point(user, 0.88, 0.5), button="middle")
+    expect_new_tab_and_close_it(user)
+
+
+@checkpoint
+def title_is_a_link(user: User) -> None:
+    """The title is a link to the task, for which the browser offers its menu."""
+    address = title(user).read("e => e.href ?? null")
+    expect(address, "the address of the title's link").to_equal(urljoin(user.url(), DETAILS))
+
+
+@checkpoint
+def plain_click_stays_in_the_tab(user: User) -> None:
+    """A plain click on a title opens the task in this tab only."""
+    user.press(title(user))
+    expect_tabs(user, DETAILS)
+
+
+@checkpoint
+def back_returns(user: User) -> None:
+    """One step back leads to the list."""
+    user.back()
+    expect(user.path, "the address after Back").to_equal("/")
+
+
+@checkpoint
+def plain_click_on_row(user: User) -> None:
+    """A plain click near the row's edge opens the task too."""
+    user.press(user.item(TITLE), at=row_point(user, 0.5, 0.1))
+    expect_tabs(user, DETAILS)
+
+
+@checkpoint
+def filter_survives(user: User) -> None:
+    """After these visits to a task, the list still has its filter."""
+    user.press(user.link("All tasks"))
+    expect_list_as_left(user)
+
+
+@checkpoint
+def enter_opens(user: User) -> None:
+    """Tab reaches a title, and Enter opens the task."""
+    user.tab_to(title(user))
+    user.keys("Enter")
+    expect_tabs(user, DETAILS)
+    user.back()
+
+
+@checkpoint
+def checkbox_works(user: User, api: Api) -> None:
+    """A click on a row's checkbox completes the task and opens nothing."""
+    user.press(user.checkbox("Done: Write release notes"))
+    expect(lambda: api.row("tasks", id=2)["done"], "stored as done").to_be_true()
+    expect_tabs(user, "/")
+
+
+@checkpoint
+def menu_works(user: User, api: Api) -> None:
+    """A row's menu lies above the other rows, and Duplicate stores a copy and opens nothing."""
+    user.press(user.button(f"Actions for {TITLE}"))
+    for entry in ("Open details", "Duplicate", "Delete"):
+        user.reach(user.role("menuitem", entry), whole=True)
+    user.press(user.role("menuitem", "Duplicate"))
+    expect(lambda: api.count("tasks", title=f"{TITLE} (copy)"), "stored copies").to_equal(1)
+    expect_tabs(user, "/")
+
+
+@checkpoint
+def right_click_opens_nothing(user: User) -> None:
+    """A right-click on a row opens no task."""
+    user.press(user.item(TITLE), at=row_point(user, 0.5, 0.5), button="right")
+    expect_tabs(user, "/")
