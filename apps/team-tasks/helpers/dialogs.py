@@ -1,0 +1,68 @@
+"""The app's four dialogs, and the ways of leaving them."""
+
+from dataclasses import dataclass
+
+from judgefarm_kit import Api, Control, User, expect
+
+from .accounts import PASSWORD
+
+REMOVE_MEMBER = "DELETE /api/members/*"
+
+
+@dataclass(frozen=True)
+class Dialog:
+    title: str
+    opener: str = ""
+
+    def find(self, user: User) -> Control:
+        return user.dialog().containing(self.title)
+
+    def open(self, user: User) -> Control:
+        user.press(user.button(self.opener))
+        self.expect_open(user, f'after pressing "{self.opener}"')
+        return self.find(user)
+
+    def expect_open(self, user: User, when: str) -> None:
+        expect(self.find(user).shown, f'"{self.title}" is open {when}').to_be_true()
+
+    def expect_closed(self, user: User, when: str) -> None:
+        expect(self.find(user).shown, f'"{self.title}" is open {when}').to_be_false()
+
+    def expect_focus_on_opener(self, user: User, when: str) -> None:
+        expect(user.button(self.opener).focused, f'focus on "{self.opener}" {when}').to_be_true()
+
+
+# The first two open from the board, the third from the members page, and the last by itself.
+NEW_TASK = Dialog("New task", "New task")
+DELETE = Dialog("Delete task?", "Delete Write release notes")
+REMOVE = Dialog("Remove member?", "Remove Priya Nair")
+EXPIRED = Dialog("Your session has expired")
+
+
+def go_to(user: User, page: str) -> None:
+    user.press(user.link(page))
+
+
+def click_outside(user: User) -> None:
+    """The point lies over the sidebar's link to Activity."""
+    user.press_at(100, 162)
+
+
+def insist_on_escape(user: User) -> None:
+    """Press Escape, then hold it until it repeats.
+
+    Chrome lets a page refuse a <dialog>'s `cancel` once for each user gesture. Every look that the
+    kit takes at the page counts as one, and there is none between the strokes of a held key.
+    """
+    user.keys("Escape", "Escape+Escape+Escape")
+
+
+def sign_in_again(user: User) -> None:
+    user.type(EXPIRED.find(user).field("Password"), PASSWORD)
+    user.keys("Enter")
+    EXPIRED.expect_closed(user, "after signing in")
+
+
+def expect_removed(user: User, api: Api) -> None:
+    expect(lambda: api.count("members", name="Priya Nair"), 'stored "Priya Nair"').to_equal(0)
+    REMOVE.expect_closed(user, "after the removal")

@@ -1,0 +1,130 @@
+from judgefarm_kit import Api, User, checkpoint, expect
+
+from .helpers.accounts import expire_login
+from .helpers.dialogs import (
+    DELETE,
+    EXPIRED,
+    NEW_TASK,
+    REMOVE,
+    REMOVE_MEMBER,
+    Dialog,
+    click_outside,
+    expect_removed,
+    go_to,
+    insist_on_escape,
+    sign_in_again,
+)
+
+
+def expect_gone(user: User, kind: Dialog, when: str) -> None:
+    """It has closed, and left nothing over the page."""
+    kind.expect_closed(user, when)
+    user.reach(user.link("Activity"), whole=True)
+    user.reach(user.button(kind.opener), whole=True)
+
+
+@checkpoint
+def next_click_works(user: User, api: Api) -> None:
+    """After Escape has closed New task, the next click completes a task."""
+    del api.data["tasks"][4:]
+    user.open("/board")
+    NEW_TASK.open(user)
+    user.keys("Escape")
+    expect_gone(user, NEW_TASK, "after Escape")
+    user.press(user.button("Complete Fix login redirect"))
+    expect(lambda: api.row("tasks", id=1)["done"], "the task is stored as done").to_be_true()
+
+
+@checkpoint
+def opens_again(user: User, api: Api) -> None:
+    """New task opens again, and creates a task."""
+    dialog = NEW_TASK.open(user)
+    user.type(dialog.field("Title"), "Ink")
+    user.press(dialog.button("Create task"))
+    expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
+    expect_gone(user, NEW_TASK, "after the task was created")
+
+
+@checkpoint
+def confirmations_too(user: User, api: Api) -> None:
+    """Escape closes Remove member and Delete task in the same way, and nothing is deleted."""
+    for page, kind in (("Members", REMOVE), ("Board", DELETE)):
+        go_to(user, page)
+        for _ in range(2):
+            kind.open(user)
+            user.keys("Escape")
+            expect_gone(user, kind, "after Escape")
+    expect((api.count("tasks"), api.count("members")), "stored tasks and members").to_equal((5, 5))
+
+
+@checkpoint
+def focus_returns(user: User) -> None:
+    """After Escape, the focus is back on the button that opened the dialog."""
+    DELETE.expect_focus_on_opener(user, "after Escape")
+
+
+@checkpoint
+def repeated_escape(user: User) -> None:
+    """Escape leaves nothing behind when it is pressed again and held down."""
+    NEW_TASK.open(user)
+    insist_on_escape(user)
+    expect_gone(user, NEW_TASK, "after holding Escape")
+
+
+@checkpoint
+def open_dialog_shields_page(user: User) -> None:
+    """A click outside New task neither closes it nor reaches the page."""
+    NEW_TASK.open(user)
+    click_outside(user)
+    expect(user.path, "the address after a click outside").to_equal("/board")
+    NEW_TASK.expect_open(user, "after a click outside")
+
+
+@checkpoint
+def cancel_closes(user: User) -> None:
+    """Cancel still closes a dialog and leaves nothing behind."""
+    user.press(NEW_TASK.find(user).button("Cancel"))
+    expect_gone(user, NEW_TASK, "after Cancel")
+
+
+@checkpoint
+def outside_click_closes(user: User) -> None:
+    """A click outside still closes a confirmation and leaves nothing behind."""
+    DELETE.open(user)
+    click_outside(user)
+    expect_gone(user, DELETE, "after a click outside")
+
+
+@checkpoint
+def removal_ignores_escape(user: User, api: Api) -> None:
+    """Remove member stays until the server has answered, however much Escape is pressed."""
+    go_to(user, "Members")
+    dialog = REMOVE.open(user)
+    with api.hold(REMOVE_MEMBER):
+        user.press(dialog.button("Remove"))
+        insist_on_escape(user)
+        REMOVE.expect_open(user, "after Escape during the request")
+    expect_removed(user, api)
+
+
+@checkpoint
+def sign_in_ignores_escape(user: User, api: Api) -> None:
+    """An expired session's dialog stays, however much Escape is pressed."""
+    go_to(user, "Board")
+    user.type(NEW_TASK.open(user).field("Title"), "Pen")
+    expire_login(api)
+    user.keys("Enter")
+    EXPIRED.expect_open(user, "after the session expired")
+    insist_on_escape(user)
+    EXPIRED.expect_open(user, "after Escape")
+
+
+@checkpoint
+def dialog_below_survives(user: User, api: Api) -> None:
+    """New task outlasts Escape in the dialog above it, and afterwards closes cleanly."""
+    with api.fail("POST /api/tasks"):
+        sign_in_again(user)
+    NEW_TASK.expect_open(user, "after Escape in the dialog above it")
+    expect(NEW_TASK.find(user).field("Title").value, "the title").to_equal("Pen")
+    user.keys("Escape")
+    expect_gone(user, NEW_TASK, "after Escape")

@@ -1,0 +1,189 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import expire_login
+from .helpers.dialogs import (
+    DELETE,
+    EXPIRED,
+    NEW_TASK,
+    REMOVE,
+    REMOVE_MEMBER,
+    Dialog,
+    click_outside,
+    expect_removed,
+    go_to,
+    insist_on_escape,
+    sign_in_again,
+)
+from .helpers.windows import DESKTOP
+
+# From a native dialog Tab may pass through the browser's own controls, which leaves it on the body.
+FOCUS_BEHIND = """dialog => {
+  const e = document.activeElement;
+  return dialog.contains(e) || e === document.body ? "" : e.ariaLabel || e.innerText || e.localName;
+}"""
+
+
+def close_button(dialog: Control) -> Control:
+    return dialog.button(re.compile(r"^\W*close", re.IGNORECASE))
+
+
+def close_by_corner(user: User, kind: Dialog) -> None:
+    dialog = kind.open(user)
+    button, title = close_button(dialog).box(), dialog.text(kind.title).box()
+    in_corner = button.left > DESKTOP[0] / 2 and button.top < title.bottom
+    expect(in_corner, f'Close is at the top right of "{kind.title}"').to_be_true()
+    user.press(close_button(dialog))
+    kind.expect_closed(user, "after Close")
+
+
+def expect_first_focus(control: Control) -> None:
+    expect(control.focused, f"focus on {control} at first").to_be_true()
+
+
+@checkpoint
+def close_buttons(user: User, api: Api) -> None:
+    """Close, at the top right, closes New task, Delete task and Remove member, and does no more."""
+    del api.data["tasks"][4:]
+    user.open("/members")
+    close_by_corner(user, REMOVE)
+    go_to(user, "Board")
+    close_by_corner(user, DELETE)
+    dialog = NEW_TASK.open(user)
+    user.type(dialog.field("Title"), "No")
+    user.press(close_button(dialog))
+    NEW_TASK.expect_closed(user, "after Close")
+    close_by_corner(user, NEW_TASK)
+    expect((api.count("tasks"), api.count("members")), "stored tasks and members").to_equal((4, 5))
+
+
+@checkpoint
+def focus_returns(user: User) -> None:
+    """After Close or Escape, the focus is back on the button that opened the dialog."""
+    NEW_TASK.expect_focus_on_opener(user, "after Close")
+    DELETE.open(user)
+    user.keys("Escape")
+    DELETE.expect_closed(user, "after Escape")
+    DELETE.expect_focus_on_opener(user, "after Escape")
+
+
+@checkpoint
+def focus_starts(user: User) -> None:
+    """The focus starts on Cancel in the confirmations, and on Title in New task."""
+    for page, kind in (("Members", REMOVE), ("Board", DELETE)):
+        go_to(user, page)
+        expect_first_focus(kind.open(user).button("Cancel"))
+        user.keys("Enter")
+        kind.expect_closed(user, "after Cancel")
+    expect_first_focus(NEW_TASK.open(user).field("Title"))
+
+
+@checkpoint
+def tab_stays_inside(user: User) -> None:
+    """Tab and Shift+Tab reach Close, and never the page behind the dialog."""
+    dialog = NEW_TASK.find(user)
+    for key in ("Tab", "Shift+Tab"):
+        reached = False
+        for _ in range(7):
+            user.keys(key)
+            expect(dialog.read(FOCUS_BEHIND), f"what {key} reaches behind the dialog").to_be_empty()
+            reached |= close_button(dialog).focused()
+        expect(reached, f"{key} reaches Close").to_be_true()
+
+
+@checkpoint
+def stray_click_keeps_draft(user: User) -> None:
+    """A click outside New task leaves it open, with what was typed."""
+    title = NEW_TASK.find(user).field("Title")
+    user.type(title, "Ink")
+    click_outside(user)
+    NEW_TASK.expect_open(user, "after a click outside")
+    expect(title.value, "the title").to_equal("Ink")
+
+
+@checkpoint
+def escape_after_stray_click(user: User) -> None:
+    """After that click, Escape still closes New task."""
+    user.keys("Escape")
+    NEW_TASK.expect_closed(user, "after a click outside and Escape")
+
+
+@checkpoint
+def only_outside_click_closes(user: User) -> None:
+    """A click outside closes either confirmation, and one on its margin does not."""
+    for page, kind in (("Members", REMOVE), ("Board", DELETE)):
+        go_to(user, page)
+        title = kind.open(user).text(kind.title).box()
+        user.press_at(title.left - 6, title.bottom)
+        kind.expect_open(user, "after a click on its margin")
+        click_outside(user)
+        kind.expect_closed(user, "after a click outside")
+
+
+@checkpoint
+def deletion_can_be_left(user: User, api: Api) -> None:
+    """Delete task can be closed while the server is slow, and the task is deleted all the same."""
+    dialog = DELETE.open(user)
+    with api.hold("DELETE /api/tasks/*"):
+        user.press(dialog.button("Delete"))
+        user.press(close_button(dialog))
+        DELETE.expect_closed(user, "after Close during the request")
+    expect(lambda: api.count("tasks", id=2), "stored copies of the task").to_equal(0)
+    expect(user.link("Write release notes").count, "cards of the task").to_equal(0)
+
+
+@checkpoint
+def removal_cannot_be_left(user: User, api: Api) -> None:
+    """Escape closes Remove member, but nothing does while the removal is under way."""
+    go_to(user, "Members")
+    REMOVE.open(user)
+    user.keys("Escape")
+    REMOVE.expect_closed(user, "after Escape")
+    dialog = REMOVE.open(user)
+    with api.hold(REMOVE_MEMBER):
+        user.press(dialog.button("Remove"))
+        insist_on_escape(user)
+        REMOVE.expect_open(user, "after Escape during the request")
+        user.try_press(close_button(dialog))
+        REMOVE.expect_open(user, "after Close during the request")
+        click_outside(user)
+        REMOVE.expect_open(user, "after a click outside during the request")
+    expect_removed(user, api)
+
+
+@checkpoint
+def sign_in_opens_on_top(user: User, api: Api) -> None:
+    """An expired session's dialog opens over New task under its own name, focused on Password."""
+    go_to(user, "Board")
+    user.type(NEW_TASK.open(user).field("Title"), "Ink")
+    expire_login(api)
+    user.keys("Enter")
+    named = user.dialog(re.compile(EXPIRED.title, re.IGNORECASE))
+    expect(named.count, f'dialogs named "{EXPIRED.title}"').to_equal(1)
+    expect_first_focus(named.field("Password"))
+    user.reach(named.field("Password"))
+
+
+@checkpoint
+def sign_in_cannot_be_left(user: User) -> None:
+    """That dialog has no Close, and stays after Escape and after a click outside."""
+    expect(close_button(EXPIRED.find(user)).count, "its Close buttons").to_equal(0)
+    insist_on_escape(user)
+    EXPIRED.expect_open(user, "after Escape")
+    click_outside(user)
+    EXPIRED.expect_open(user, "after a click outside")
+
+
+@checkpoint
+def dialog_below_survives(user: User, api: Api) -> None:
+    """After signing in, New task is still there, to show a failure and to be sent again."""
+    with api.fail("POST /api/tasks", detail="The disk is full."):
+        sign_in_again(user)
+    NEW_TASK.expect_open(user, "after Escape in the dialog above it")
+    dialog = NEW_TASK.find(user)
+    user.see(dialog.text("The disk is full."))
+    expect(dialog.focused, 'focus is back in "New task"').to_be_true()
+    user.press(dialog.button("Create task"))
+    expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
+    NEW_TASK.expect_closed(user, "after the task was created")

@@ -1,0 +1,207 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import VIEWER, become
+from .helpers.task_list import row_action
+from .helpers.toasts import outwait_toasts
+from .helpers.windows import PHONE
+
+LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
+ORPHAN, FINISHED = "Update onboarding emails", "Renew SSL certificate"
+EXCERPT, SECOND_LINE, DATE = "Cover billing.", "Ask Sam.", "Mar 11, 2026"
+COLUMN = re.compile(r"^\W*now\W*$", re.IGNORECASE)
+# A line through an element also runs through its children.
+STRUCK = """e => {
+  for (; e; e = e.parentElement)
+    if (getComputedStyle(e).textDecorationLine.includes("line-through")) return true;
+  return false;
+}"""
+
+
+def card(user: User, title: str) -> Control:
+    return user.role("listitem").containing(title).or_(user.item(title))
+
+
+def expect_creators(user: User) -> None:
+    for title, name in ((LOGIN, "Maya Chen"), (NOTES, "Jonas Weber")):
+        # An avatar's initials may stand before the name.
+        words = rf"added by\W*(\w\w\W*)?{name}"
+        expect(card(user, title).content, f'the card of "{title}"').to_match(words)
+        user.see(card(user, title).text(name))
+
+
+def expect_none(*controls: Control) -> None:
+    for control in controls:
+        expect(control.shown, f"{control} is shown").to_be_false()
+
+
+def expect_stored(api: Api, title: str, field: str, value: object) -> None:
+    expect(lambda: api.row("tasks", title=title)[field], f'"{field}" of "{title}"').to_equal(value)
+
+
+def confirm_deletion(user: User, api: Api, title: str) -> None:
+    user.press(user.dialog().button("Delete"))
+    expect(lambda: api.count("tasks", title=title), f'stored tasks "{title}"').to_equal(0)
+    expect_none(user.link(title))
+    outwait_toasts(user)
+
+
+def click_on(user: User, text: Control) -> None:
+    """Whatever lies over the text takes the click."""
+    box = text.box()
+    user.press_at(box.left + box.width / 2, box.top + box.height / 2)
+
+
+@checkpoint
+def list_names_creator(user: User, api: Api) -> None:
+    """Each task in the list says who added it."""
+    del api.data["tasks"][5:]
+    api.data["tasks"][1]["description"] = f"{EXCERPT}\n{SECOND_LINE}"
+    api.data["tasks"][3]["createdBy"] = None
+    user.open("/")
+    expect_creators(user)
+
+
+@checkpoint
+def list_keeps_details(user: User) -> None:
+    """A row still shows its priority, its column and when it was created."""
+    for text in ("Medium", COLUMN, DATE):
+        user.see(card(user, NOTES).text(text))
+
+
+@checkpoint
+def list_checkbox(user: User, api: Api) -> None:
+    """A row's checkbox completes the task and keeps the focus, so that Space reopens it."""
+    checkbox = user.checkbox(f"Done: {NOTES}")
+    user.press(checkbox)
+    expect_stored(api, NOTES, "done", True)
+    expect(checkbox.checked, "the checkbox is checked").to_be_true()
+    expect(checkbox.focused, "focus on the checkbox").to_be_true()
+    user.keys("Space")
+    expect_stored(api, NOTES, "done", False)
+
+
+@checkpoint
+def list_menu(user: User, api: Api) -> None:
+    """A row's menu lies over the rows below it, and duplicates, deletes and opens a task."""
+    user.press(user.button(f"Actions for {LOGIN}"))
+    for entry in ("Open details", "Duplicate", "Delete"):
+        user.reach(user.role("menuitem", entry), whole=True)
+    user.press(user.role("menuitem", "Duplicate"))
+    copy = f"{LOGIN} (copy)"
+    expect(lambda: api.count("tasks", title=copy), "stored copies").to_equal(1)
+    row_action(user, copy, "Delete")
+    confirm_deletion(user, api, copy)
+    row_action(user, NOTES, "Open details")
+    expect(user.path, "the address").to_equal("/tasks/2")
+    user.back()
+
+
+@checkpoint
+def list_gains_nothing_else(user: User) -> None:
+    """A row has neither the board's description nor its controls."""
+    row = card(user, NOTES)
+    user.see(row.link(NOTES))
+    buttons = row.button(re.compile(r"^(complete|delete) ", re.IGNORECASE))
+    expect_none(row.text(EXCERPT), row.role("combobox"), buttons)
+
+
+@checkpoint
+def only_title_opens_row(user: User) -> None:
+    """In the list the title opens a task, and the rest of its row does not."""
+    click_on(user, card(user, NOTES).text(DATE))
+    expect(user.path, "the address after a click on a row's date").to_equal("/")
+    user.press(user.link(NOTES))
+    expect(user.path, "the address after a click on its title").to_equal("/tasks/2")
+
+
+@checkpoint
+def board_names_creator(user: User) -> None:
+    """Each card on the board says who added it."""
+    user.press(user.link("Board"))
+    expect_creators(user)
+
+
+@checkpoint
+def board_keeps_details(user: User) -> None:
+    """A card still shows its priority and only the first line of its description."""
+    for text in ("Medium", EXCERPT):
+        user.see(card(user, NOTES).text(text))
+    expect_none(card(user, NOTES).text(SECOND_LINE))
+
+
+@checkpoint
+def board_gains_nothing_else(user: User) -> None:
+    """A card has none of the list's column badge, date, checkbox and menu."""
+    notes = card(user, NOTES)
+    expect_none(notes.text(DATE), notes.checkbox(), notes.button(f"Actions for {NOTES}"))
+    # "Move to" shows the column too, but as an option, which has no box.
+    expect_none(notes.text(COLUMN))
+
+
+@checkpoint
+def board_controls(user: User, api: Api) -> None:
+    """A card's controls complete, reopen, move and delete its task."""
+    for verb, done in (("Complete", True), ("Reopen", False)):
+        user.press(user.button(f"{verb} {PRICING}"))
+        expect_stored(api, PRICING, "done", done)
+    user.choose(user.field(f"Move to: {PRICING}"), "Later")
+    expect_stored(api, PRICING, "column", "later")
+    user.see(user.role("region", "Later").link(PRICING))
+    user.press(user.button(f"Delete {PRICING}"))
+    confirm_deletion(user, api, PRICING)
+
+
+@checkpoint
+def whole_card_opens(user: User) -> None:
+    """On the board, a click on a card's description opens that task."""
+    click_on(user, card(user, NOTES).text(EXCERPT))
+    expect(user.path, "the address after a click on a card").to_equal("/tasks/2")
+
+
+@checkpoint
+def done_is_struck(user: User) -> None:
+    """On both pages a done task's title is struck through, and an open task's is not."""
+    for page in ("Board", "Tasks"):
+        user.press(user.link(page))
+        struck = [title for title in (NOTES, FINISHED) if user.text(title).read(STRUCK)]
+        expect(struck, f"struck titles on {page}").to_equal([FINISHED])
+
+
+@checkpoint
+def unknown_creator(user: User) -> None:
+    """Neither page says who added a task whose creator is unknown."""
+    for page in ("Tasks", "Board"):
+        user.press(user.link(page))
+        expect(card(user, ORPHAN).content, f'"{ORPHAN}" on {page}').to_satisfy(
+            lambda text: not re.search(r"added by|unknown|null|undefined", text, re.IGNORECASE),
+            "nothing on who added it",
+        )
+
+
+@checkpoint
+def viewers_only_read(user: User, api: Api) -> None:
+    """Viewers see who added a task; they get no controls but the list's disabled checkbox."""
+    become(api, VIEWER)
+    for path in ("/board", "/"):
+        user.open(path)
+        expect_creators(user)
+        expect_none(card(user, NOTES).button(), card(user, NOTES).role("combobox"))
+    checkbox = user.checkbox(f"Done: {FINISHED}")
+    expect(checkbox.checked, "a done task's checkbox is checked").to_be_true()
+    expect(checkbox.enabled, "a viewer's checkbox is enabled").to_be_false()
+
+
+@checkpoint
+def fits_a_phone(user: User) -> None:
+    """On a phone, a row's creator and date fit in the window, and cards name their creator."""
+    user.resize(*PHONE)
+    # Measured first, since looking would scroll the list sideways.
+    for text in ("Jonas Weber", DATE):
+        right = round(card(user, NOTES).text(text).box().right)
+        expect(max(right - PHONE[0], 0), f'pixels of "{text}" beyond the window').to_equal(0)
+    user.see(card(user, NOTES).text(DATE), whole=True)
+    expect_creators(user)
+    user.open("/board")
+    expect_creators(user)
