@@ -1,0 +1,195 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.toasts import outwait_toasts
+
+COMPLETE = "POST /api/payments/*/complete"
+RECEIVED = re.compile(r"payment of \S+ received", re.I)
+# While it waits, the button may read "Paying…" or "Processing…".
+PAY = re.compile(r"^\W*(pay|process|charg|confirming|complet|waiting)", re.I)
+MOST_TABS = 20
+
+
+def bank(user: User) -> Control:
+    return user.dialog().frame()
+
+
+def cancel_button(user: User) -> Control:
+    return user.dialog().button(re.compile(r"^\W*cancel", re.I))
+
+
+def fill_in(user: User, seats: int, card: str = "3155") -> None:
+    user.type(user.field("Seats"), str(seats))
+    user.choose(user.field("Card"), re.compile(card))
+
+
+def pay(user: User) -> None:
+    outwait_toasts(user)
+    user.press(user.button("Pay now"))
+
+
+def start(user: User) -> None:
+    pay(user)
+    expect(bank(user).button("Approve").shown, "the bank's page is shown").to_be_true()
+
+
+def expect_stored(api: Api, status: str, seats: int) -> None:
+    expect(lambda: api.rows("payments")[-1]["status"], "the newest payment").to_equal(status)
+    expect(api.row("subscription")["seats"], "the plan's stored seats").to_equal(seats)
+
+
+def expect_closed(user: User) -> None:
+    expect(user.dialog().shown, "a dialog is open").to_be_false()
+    user.see(user.field("Seats"))
+
+
+@checkpoint
+def asks_the_bank(user: User, api: Api) -> None:
+    """A dialog shows the bank's page for the payment, and nothing is charged or refused yet."""
+    user.open("/members")
+    user.press(user.link("Billing"))
+    fill_in(user, 6)
+    start(user)
+    user.see(bank(user).text("$77.94"))
+    expect_stored(api, "needs_confirmation", seats=5)
+    verdicts = user.text(RECEIVED).or_(user.text("did not go through"))
+    expect(verdicts.contents, "messages about the outcome").to_be_empty()
+
+
+# This comes before any answer to the bank, as those add entries to the browser's history.
+@checkpoint
+def back_cancels(user: User, api: Api) -> None:
+    """Leaving by the browser's Back button cancels the payment."""
+    user.back()
+    expect_stored(api, "canceled", seats=5)
+
+
+@checkpoint
+def cancel_cancels(user: User, api: Api) -> None:
+    """Cancel closes the dialog and cancels the payment."""
+    user.press(user.link("Billing"))
+    fill_in(user, 8)
+    user.type(user.field("Coupon code"), "HALF")
+    user.press(user.button("Apply"))
+    start(user)
+    user.press(cancel_button(user))
+    expect_stored(api, "canceled", seats=5)
+    expect_closed(user)
+
+
+@checkpoint
+def focus_returns(user: User) -> None:
+    """After Cancel the focus is on Pay now."""
+    expect(user.button("Pay now").focused, '"Pay now" has the focus').to_be_true()
+
+
+@checkpoint
+def escape_cancels(user: User, api: Api) -> None:
+    """Escape does the same to a dialog that has just opened."""
+    start(user)
+    user.keys("Escape")
+    expect_stored(api, "canceled", seats=5)
+    expect_closed(user)
+    expect(user.button("Pay now").focused, '"Pay now" has the focus').to_be_true()
+
+
+@checkpoint
+def decline_is_explained(user: User, api: Api) -> None:
+    """A decline closes the dialog, charges nothing and is explained."""
+    start(user)
+    user.press(bank(user).button("Decline"))
+    user.see(user.text("Your bank declined the payment"))
+    expect_closed(user)
+    expect_stored(api, "declined", seats=5)
+    expect(user.text(RECEIVED).contents, "messages of success").to_be_empty()
+
+
+@checkpoint
+def order_is_kept(user: User, api: Api) -> None:
+    """Pay now then starts a new payment with the same seats, coupon and card."""
+    expect(user.field("Seats").value, "Seats").to_equal("8")
+    start(user)
+    waiting = api.row("payments", status="needs_confirmation")
+    order = (waiting["seats"], waiting["couponCode"], waiting["cardId"])
+    expect(order, "the new payment's seats, coupon and card").to_equal((8, "HALF", 2))
+
+
+@checkpoint
+def approval_charges(user: User, api: Api) -> None:
+    """Approval charges the payment and closes the dialog."""
+    user.press(bank(user).button("Approve"))
+    expect_stored(api, "succeeded", seats=8)
+    expect_closed(user)
+
+
+@checkpoint
+def success_is_shown(user: User) -> None:
+    """The page shows the usual message, the new seats and the payment."""
+    expect(user.text("Payment of $51.96 received").shown, "the usual message").to_be_true()
+    expect(user.role("region", "Current plan").content, "the plan").to_contain("8 seats")
+    expect(user.role("region", "Payments").item("$51.96").count, "entries for it").to_equal(1)
+
+
+@checkpoint
+def bank_by_keyboard(user: User, api: Api) -> None:
+    """Tab reaches the bank's Approve, and Enter pays."""
+    fill_in(user, 9)
+    start(user)
+    approve = bank(user).button("Approve")
+    for _ in range(MOST_TABS):
+        if approve.focused():
+            break
+        user.keys("Tab")
+    expect(approve.focused, f"Approve has the focus within {MOST_TABS} Tabs").to_be_true()
+    user.keys("Enter")
+    expect_stored(api, "succeeded", seats=9)
+
+
+@checkpoint
+def slow_charge_is_undisturbed(user: User, api: Api) -> None:
+    """While the charge is slow, it can be neither canceled nor joined by a second payment."""
+    fill_in(user, 6)
+    start(user)
+    before = api.count("payments")
+    with api.hold(COMPLETE):
+        user.press(bank(user).button("Approve"))
+        user.wait(seconds=6)
+        user.try_press(cancel_button(user))
+        user.keys("Escape")
+        user.try_press(user.button(PAY))
+    expect(api.count("payments") - before, "further payments").to_equal(0)
+    expect_stored(api, "succeeded", seats=6)
+
+
+@checkpoint
+def failed_charge_is_shown(user: User, api: Api) -> None:
+    """A charge that fails shows the server's message, and none of success."""
+    fill_in(user, 7)
+    start(user)
+    with api.fail(COMPLETE, status=409, detail="The card has expired."):
+        user.press(bank(user).button("Approve"))
+        user.see(user.text("The card has expired."))
+        expect(user.text(RECEIVED).contents(), "messages of success").to_be_empty()
+
+
+@checkpoint
+def other_cards_pay_at_once(user: User, api: Api) -> None:
+    """A card that needs no confirmation still pays without a dialog."""
+    user.open("/billing")
+    fill_in(user, 10, card="4242")
+    pay(user)
+    expect_stored(api, "succeeded", seats=10)
+    expect(user.text("Payment of $129.90 received").shown, "the usual message").to_be_true()
+    expect_closed(user)
+
+
+@checkpoint
+def refused_card_is_reported(user: User, api: Api) -> None:
+    """A card that is declined outright is still reported, without a dialog."""
+    api.data["cards"][0]["outcome"] = "declined"
+    fill_in(user, 11, card="4242")
+    pay(user)
+    user.see(user.text(re.compile("did not go through|declined", re.I)))
+    expect_closed(user)
+    expect_stored(api, "declined", seats=10)
