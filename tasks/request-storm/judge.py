@@ -23,6 +23,11 @@ def board_rests(user: User, api: Api) -> None:
     user.open("/board")
     user.see(user.link(MOVED))
     expect_rest(user, api, "on the board", longest=300)
+
+
+@checkpoint
+def board_loads_once(api: Api) -> None:
+    """Opening the board loads the tasks once, which React's strict mode may double."""
     expect(len(api.requests(LOAD)), "loads of the tasks").to_satisfy(lambda n: n <= 2, "at most 2")
 
 
