@@ -1,0 +1,178 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.task_list import status_button
+from .helpers.toasts import outwait_toasts
+from .helpers.windows import DESKTOP
+
+# On either side of the width at which the sidebar appears.
+IN_BETWEEN = ((520, 800), (768, 800))
+PAGES = ("Tasks", "Board", "Activity", "Members", "Settings", "Billing")
+FILTERS = ("Search tasks", "Priority", "Sort by")
+TASK = "Fix login redirect"
+MENU = re.compile(r"^(?!.*close).*(menu|navigation)", re.IGNORECASE)
+NARROWEST_FILTER = 80
+# Pages scroll in a pane of their own, whose overflow does not widen the document.
+PANE_OVERFLOW = """body => Math.max(0, ...[...body.getElementsByTagName("*")]
+  .filter(e => e.checkVisibility({ visibilityProperty: true }))
+  .filter(e => /auto|scroll/.test(getComputedStyle(e).overflowX))
+  .map(e => e.scrollWidth - e.clientWidth))"""
+
+
+def go_to(user: User, page: str) -> None:
+    if not user.link(page).shown():
+        user.press(user.button(MENU))
+    user.press(user.link(page))
+
+
+def expect_fit(user: User, *controls: Control) -> None:
+    """Nothing scrolls sideways, and all of each control can be seen."""
+    for control in controls:
+        user.see(control, whole=True)
+    expect(
+        lambda: max(user.sideways_overflow(), user.element("body").read(PANE_OVERFLOW)),
+        f"pixels of sideways scrolling on {user.path()}",
+    ).to_satisfy(lambda pixels: pixels <= 1, "none")
+
+
+def expect_list_fits(user: User) -> None:
+    expect_fit(
+        user,
+        *(status_button(user, status) for status in ("All", "Open", "Done")),
+        *map(user.field, FILTERS),
+        user.button("Add"),
+        user.link(TASK),
+        user.button(f"Actions for {TASK}"),
+    )
+
+
+def expect_filters_wide_enough(user: User) -> None:
+    widths = {label: round(user.field(label).box().width) for label in FILTERS}
+    expect(widths, "the filters' widths").to_satisfy(
+        lambda _: min(widths.values()) >= NARROWEST_FILTER, f"at least {NARROWEST_FILTER} px"
+    )
+
+
+def expect_settings_fit(user: User) -> None:
+    labels = ("Workspace name", "Contact email", "Default priority", "Default column")
+    expect_fit(user, *map(user.field, labels), user.button("Save"), user.button("Discard changes"))
+
+
+def expect_billing_fits(user: User) -> None:
+    expect_fit(user, user.field("Seats"), user.button("Apply"), user.button("Pay now"))
+
+
+def expect_beside(left: Control, right: Control) -> None:
+    expect(
+        lambda: round(right.box().left - left.box().right), f"pixels from {left} across to {right}"
+    ).to_satisfy(lambda gap: gap >= 0, "0 or more")
+
+
+@checkpoint
+def menu_opens(user: User) -> None:
+    """On a phone, the menu button is in view and offers every page and Sign out."""
+    user.open("/")
+    user.reach(user.button(MENU), whole=True, scroll=False)
+    user.press(user.button(MENU))
+    for page in PAGES:
+        user.reach(user.link(page))
+    user.reach(user.button("Sign out"))
+
+
+@checkpoint
+def menu_gives_way(user: User) -> None:
+    """After Escape or a choice in the menu, the page takes clicks again."""
+    user.keys("Escape")
+    user.reach(user.checkbox(f"Done: {TASK}"))
+    go_to(user, "Members")
+    user.reach(user.text("jonas@example.com"))
+    go_to(user, "Tasks")
+
+
+@checkpoint
+def list_fits(user: User) -> None:
+    """The task list fits a phone, with all of its controls."""
+    expect_list_fits(user)
+
+
+@checkpoint
+def filters_not_squeezed(user: User) -> None:
+    """The search box and both dropdowns are at least 80 px wide."""
+    expect_filters_wide_enough(user)
+
+
+@checkpoint
+def other_pages_fit(user: User) -> None:
+    """A task's details, the activity, the members and the board fit a phone."""
+    user.press(user.link(TASK))
+    expect_fit(user, user.button("Delete task"), user.field("Description"), user.field("Column"))
+    go_to(user, "Activity")
+    expect_fit(user, user.item(TASK))
+    go_to(user, "Members")
+    expect_fit(user, user.button("Remove Jonas Weber"))
+    go_to(user, "Board")
+    expect_fit(
+        user,
+        user.button("New task"),
+        user.button(f"Delete {TASK}"),
+        user.button("Delete Plan team offsite"),
+    )
+
+
+@checkpoint
+def dialogs_fit(user: User, api: Api) -> None:
+    """The dialogs that add and delete a task fit a phone, and work there."""
+    dialog = user.dialog()
+    user.press(user.button("New task"))
+    expect_fit(user, dialog.field("Title"), dialog.button("Create task"))
+    user.press(dialog.button("Cancel"))
+    user.press(user.button("Delete Plan team offsite"))
+    expect_fit(user, dialog.heading(), dialog.button("Delete"))
+    user.press(dialog.button("Delete"))
+    expect(lambda: api.count("tasks", title="Plan team offsite"), "stored tasks").to_equal(0)
+    outwait_toasts(user)
+
+
+@checkpoint
+def settings_fit(user: User) -> None:
+    """The settings fit a phone."""
+    go_to(user, "Settings")
+    expect_settings_fit(user)
+
+
+@checkpoint
+def billing_fits(user: User) -> None:
+    """The billing page fits a phone."""
+    go_to(user, "Billing")
+    expect_billing_fits(user)
+
+
+@checkpoint
+def widths_in_between(user: User) -> None:
+    """Billing, the settings and the list also fit windows of 520 and 768 px."""
+    for page, expectations in (
+        ("Billing", [expect_billing_fits]),
+        ("Settings", [expect_settings_fit]),
+        ("Tasks", [expect_list_fits, expect_filters_wide_enough]),
+    ):
+        go_to(user, page)
+        for window in IN_BETWEEN:
+            user.resize(*window)
+            for expectation in expectations:
+                expectation(user)
+
+
+@checkpoint
+def laptop_unchanged(user: User) -> None:
+    """On a laptop, the sidebar, filters, columns and forms still lie side by side."""
+    user.resize(*DESKTOP)
+    expect_beside(user.link("Board"), status_button(user, "All"))
+    expect_beside(status_button(user, "Done"), user.field("Search tasks"))
+    expect_beside(user.field("Search tasks"), user.field("Priority"))
+    user.press(user.link("Board"))
+    expect_beside(user.item("Update onboarding emails"), user.item("Translate help center"))
+    user.press(user.link("Settings"))
+    expect_beside(user.field("Workspace name"), user.field("Contact email"))
+    user.press(user.link("Billing"))
+    expect_beside(user.field("Seats"), user.button("Pay now"))

@@ -1,0 +1,237 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.windows import DESKTOP, PHONE, SHORT
+
+SIZES = {"Now": 13, "Next": 11, "Later": 2}
+FAR = 20_000
+# A heading's text starts 82 px down the window before anything is scrolled.
+LOWEST_HEADING = 120
+# The page's header is 56 px high, and a few more are left to a heading's rounded corners.
+BELOW_PAGE_HEADER = 59
+# How a card appears between two heights: "on top", "showing through", or neither.
+EXPOSURE = """(card, [top, bottom]) => {
+  const alpha = colour => Number(colour.match(/(?:^rgba.*,|\\/)\\s*([\\d.]+)\\)$/)?.[1] ?? 1);
+  const solid = style => alpha(style.backgroundColor) >= 0.9 || style.backgroundImage !== "none";
+  const hides = e => [null, "::before", "::after"].some(part => solid(getComputedStyle(e, part)));
+  const { left, right } = card.getBoundingClientRect(), found = new Set();
+  for (let y = top; y < bottom; y += 6) {
+    for (let x = left + 6; x < right - 6; x += 16) {
+      const stack = document.elementsFromPoint(x, y);
+      const depth = stack.findIndex(e => card.contains(e));
+      if (depth === 0) found.add("on top");
+      if (depth > 0 && !stack.slice(0, depth).some(hides)) found.add("showing through");
+    }
+  }
+  return [...found];
+}"""
+IS_ON_TOP = """e => {
+  const { x, y, width, height } = e.getBoundingClientRect();
+  return e.contains(document.elementFromPoint(x + Math.min(width / 2, 12), y + height / 2));
+}"""
+
+
+def title(column: str, number: int) -> str:
+    return f"{column} card {number:02}"
+
+
+def card(user: User, column: str, number: int) -> Control:
+    return user.item(title(column, number))
+
+
+def delete_button(user: User, column: str, number: int) -> Control:
+    return user.button(f"Delete {title(column, number)}")
+
+
+def named(column: str) -> re.Pattern[str]:
+    """The name may go on with the count."""
+    return re.compile(rf"^\s*{column}(?![a-z])", re.IGNORECASE)
+
+
+def scroll(user: User, column: str, pixels: float) -> None:
+    user.wheel(round(pixels), over=user.role("region", named(column)))
+
+
+def count(user: User, tasks: int) -> Control:
+    return user.text(re.compile(rf"(^|\D){tasks} tasks"))
+
+
+def expect_at_top(user: User, *columns: str) -> None:
+    for column in columns:
+        heading = user.heading(named(column))
+        user.see(heading, whole=True, scroll=False)
+        user.see(count(user, SIZES[column]), whole=True, scroll=False)
+        expect(round(heading.box().top), f"pixels above the heading {column}").to_satisfy(
+            lambda top: top <= LOWEST_HEADING, f"at most {LOWEST_HEADING}"
+        )
+
+
+def scroll_to_last_cards(user: User) -> None:
+    for column in ("Next", "Now"):
+        scroll(user, column, FAR)
+        user.reach(card(user, column, SIZES[column]), whole=True)
+
+
+def scroll_behind_heading(user: User, column: str, number: int) -> None:
+    """Bring a card's buttons level with the heading, with the focus on the card after it."""
+    user.press(delete_button(user, column, number + 1))
+    user.press(user.dialog().button("Cancel"))
+    user.keys("Shift+Tab", "Shift+Tab", "Shift+Tab")
+    # The heading itself may travel a little before it sticks.
+    for _ in range(3):
+        button = delete_button(user, column, number).box()
+        heading = user.heading(named(column)).box()
+        distance = (button.top + button.bottom - heading.top - heading.bottom) / 2
+        if abs(distance) <= 2:
+            return
+        scroll(user, column, distance)
+    expect(round(distance), "pixels from the buttons to the heading").to_satisfy(
+        lambda left: abs(left) <= 40, "the card scrolls up to the heading"
+    )
+
+
+def exposure_at_heading(user: User, column: str, number: int) -> list[str]:
+    box = user.heading(named(column)).box()
+    return list(card(user, column, number).read(EXPOSURE, [box.top, box.bottom]))
+
+
+def exposure_above_heading(user: User, column: str, number: int) -> list[str]:
+    top = user.heading(named(column)).box().top
+    return list(card(user, column, number).read(EXPOSURE, [BELOW_PAGE_HEADER, top]))
+
+
+def expect_focus_in_view(user: User, column: str, number: int) -> None:
+    """Go backwards through the card that is behind the heading, and on to the one before."""
+    for keys, control in (
+        (1, delete_button(user, column, number)),
+        (3, user.link(title(column, number))),
+        (1, delete_button(user, column, number - 1)),
+    ):
+        user.keys(*["Shift+Tab"] * keys)
+        expect(control.focused, f"the focus is on {control}").to_be_true()
+        user.see(control, whole=True, scroll=False)
+
+
+@checkpoint
+def first_cards_clear(user: User, api: Api) -> None:
+    """Before any scrolling, all of each column's first card is in view."""
+    places = [(column, index) for column, size in SIZES.items() for index in range(size)]
+    del api.data["tasks"][len(places) :]
+    for task, (column, index) in zip(api.data["tasks"], places, strict=True):
+        task.update(title=title(column, index + 1), column=column.lower(), position=index)
+        task.update(description="", done=False, status="todo")
+    user.open("/board")
+    for column in SIZES:
+        user.see(card(user, column, 1), whole=True, scroll=False)
+
+
+@checkpoint
+def headings_stay(user: User) -> None:
+    """The headings of long columns and their counts stay at the top while the cards scroll."""
+    for column in ("Now", "Next"):
+        scroll(user, column, 200)
+    expect_at_top(user, "Now", "Next")
+
+
+@checkpoint
+def last_cards_in_reach(user: User) -> None:
+    """All of a long column's last card can be scrolled into view."""
+    scroll_to_last_cards(user)
+
+
+@checkpoint
+def headings_stay_to_the_end(user: User) -> None:
+    """At the end of the longest column, all headings are at the top, a short column's too."""
+    expect_at_top(user, *SIZES)
+
+
+@checkpoint
+def cards_work(user: User, api: Api) -> None:
+    """On a scrolled board, a card's button completes it and a click on its margin opens it."""
+    last = title("Now", SIZES["Now"])
+    user.press(user.button(f"Complete {last}"))
+    expect(lambda: api.row("tasks", title=last)["done"], "the task is done").to_be_true()
+    user.press(user.item(last), at=(6, 40))
+    expect(user.path, "the address").to_equal(f"/tasks/{api.row('tasks', title=last)['id']}")
+    user.press(user.link("Board"))
+
+
+@checkpoint
+def nothing_over_heading(user: User) -> None:
+    """No part of a passing card lies over the heading or takes its clicks."""
+    scroll_behind_heading(user, "Now", 3)
+    expect(exposure_at_heading(user, "Now", 3), "the card at the heading").not_to_contain("on top")
+
+
+@checkpoint
+def nothing_through_heading(user: User) -> None:
+    """A passing card does not show through the heading."""
+    expect(exposure_at_heading(user, "Now", 3), "signs of the card at the heading").to_be_empty()
+
+
+@checkpoint
+def nothing_above_heading(user: User) -> None:
+    """A card that has passed the heading does not come out above it."""
+    expect(exposure_above_heading(user, "Now", 3), "signs of the card above it").to_be_empty()
+
+
+@checkpoint
+def focus_in_view(user: User) -> None:
+    """Shift+Tab never leaves the focus under a heading."""
+    expect_focus_in_view(user, "Now", 3)
+
+
+@checkpoint
+def short_window(user: User) -> None:
+    """In a short window, the last cards are in reach and the headings stay."""
+    user.resize(*SHORT)
+    scroll_to_last_cards(user)
+    expect_at_top(user, *SIZES)
+
+
+@checkpoint
+def stacked_on_a_phone(user: User) -> None:
+    """On a phone the columns are stacked, and the current one's heading is at the top."""
+    user.resize(*PHONE)
+    for column in ("Now", "Next"):
+        user.reach(card(user, column, 9), whole=True)
+        expect_at_top(user, column)
+    gap = card(user, "Next", 1).box().top - card(user, "Now", SIZES["Now"]).box().bottom
+    expect(round(gap), "pixels from the last card of Now down to the first of Next").to_satisfy(
+        lambda pixels: pixels >= 0, "0 or more"
+    )
+
+
+@checkpoint
+def cards_hidden_on_a_phone(user: User) -> None:
+    """On a phone too, nothing of a passing card shows at the heading or above it."""
+    scroll_behind_heading(user, "Next", 4)
+    signs = exposure_at_heading(user, "Next", 4) + exposure_above_heading(user, "Next", 4)
+    expect(signs, "signs of the card at or above the heading").to_be_empty()
+
+
+@checkpoint
+def focus_in_view_on_a_phone(user: User) -> None:
+    """On a phone too, Shift+Tab never leaves the focus under a heading."""
+    expect_focus_in_view(user, "Next", 4)
+
+
+@checkpoint
+def overlays_cover_headings(user: User) -> None:
+    """A dialog and the menu still lie over the headings."""
+    heading = user.heading(named("Next"))
+    for opener in ("New task", "Open menu"):
+        user.press(user.button(opener))
+        # Behind a modal dialog the heading may be withheld from the accessibility tree.
+        on_top = heading.shown() and heading.read(IS_ON_TOP)
+        expect(on_top, f'a heading is on top after "{opener}"').to_be_false()
+        user.keys("Escape")
+
+
+@checkpoint
+def other_pages_scroll(user: User) -> None:
+    """The members page still scrolls to its end."""
+    user.resize(*DESKTOP)
+    user.press(user.link("Members"))
+    user.reach(user.button("Remove Tess Eze"), whole=True)
