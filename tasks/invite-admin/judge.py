@@ -1,0 +1,329 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import ADMIN, MEMBER, become
+from .helpers.toasts import outwait_toasts
+
+INVITE, CHANGE_ROLE = "POST /api/members", "PATCH /api/members/*"
+ONLY_ADMIN = "You are the only admin"
+MAYA, JONAS, PRIYA = "maya@example.com", "jonas@example.com", "priya@example.com"
+TOMAS, ELENA = "tomas@example.com", "elena@example.com"
+SAM, KIM, LEE = "sam@x.io", "kim@x.io", "lee@x.io"
+NAMES = {MAYA: "Maya Chen", JONAS: "Jonas Weber", PRIYA: "Priya Nair"}
+NAMES |= {TOMAS: "Tomás Rivera", ELENA: "Elena Petrova"}
+
+
+def starting(words: str) -> re.Pattern[str]:
+    return re.compile(rf"^\W*({words})", re.I)
+
+
+def invite_button(user: User) -> Control:
+    return user.button(starting("invite member"))
+
+
+def in_dialog(user: User, label: str) -> Control:
+    return user.dialog().field(starting(label))
+
+
+def open_invitation(user: User, email: str) -> None:
+    user.press(invite_button(user))
+    user.type(in_dialog(user, "email"), email)
+
+
+def answer(user: User, button: str) -> None:
+    user.press(user.dialog().button(starting(button)))
+
+
+def expect_closed(user: User) -> None:
+    expect(user.dialog().shown, "a dialog is open").to_be_false()
+
+
+def expect_invited(user: User, api: Api, email: str, role: str) -> None:
+    expect(
+        lambda: [(row["status"], row["role"]) for row in api.rows("members", email=email)],
+        f"what is stored for {email}",
+    ).to_equal([("invited", role)])
+    expect_closed(user)
+    expect(user.item(email).count, f"rows for {email}").to_equal(1)
+
+
+def remove(user: User, api: Api, email: str) -> None:
+    outwait_toasts(user)
+    user.press(user.item(email).button(starting("remove")))
+    answer(user, "remove")
+    expect(lambda: api.count("members", email=email), f"stored rows for {email}").to_equal(0)
+    expect(user.item(email).count, f"rows for {email}").to_equal(0)
+
+
+def role_select(user: User, email: str) -> Control:
+    return user.field(starting(f"role for {NAMES.get(email, email)}"))
+
+
+def pick(user: User, email: str, role: str) -> None:
+    outwait_toasts(user)
+    user.choose(role_select(user, email), role)
+
+
+def expect_role(user: User, api: Api, email: str, role: str) -> None:
+    stored = f"the stored role of {email}"
+    expect(lambda: api.row("members", email=email)["role"], stored).to_equal(role.lower())
+    expect(role_select(user, email).value, f"the role shown for {email}").to_match(role)
+
+
+def usable_selects(user: User) -> int:
+    return sum(select.enabled() for select in user.field(starting("role for")).all())
+
+
+def expect_only_admin(user: User, only: bool) -> None:
+    expect(role_select(user, MAYA).enabled, "my own select is enabled").to_equal(not only)
+    expect(user.item(MAYA).text(ONLY_ADMIN).shown, f'my row says "{ONLY_ADMIN}"').to_equal(only)
+
+
+# Round 1
+
+
+@checkpoint
+def invites(user: User, api: Api) -> None:
+    """Sending stores an invitation, closes the dialog and lists the address."""
+    user.open("/members")
+    open_invitation(user, SAM)
+    answer(user, "send invitation")
+    expect_invited(user, api, SAM, "member")
+
+
+@checkpoint
+def count_leaves_out_invitations(user: User) -> None:
+    """The count is of those who have joined."""
+    counts = user.text(re.compile(r"\d+ members", re.I))
+    expect(lambda: " ".join(counts.contents()), "the count").to_match(r"\b5 members")
+
+
+@checkpoint
+def focus_starts_in_email(user: User) -> None:
+    """The dialog opens with the focus in Email."""
+    user.press(invite_button(user))
+    expect(in_dialog(user, "email").focused, '"Email" has the focus').to_be_true()
+
+
+@checkpoint
+def closing_invites_nobody(user: User, api: Api) -> None:
+    """Escape and Cancel close the dialog and invite nobody."""
+    user.type(in_dialog(user, "email"), KIM)
+    user.keys("Escape")
+    expect_closed(user)
+    open_invitation(user, KIM)
+    answer(user, "cancel")
+    expect(api.count("members", email=KIM), f"stored rows for {KIM}").to_equal(0)
+    expect_closed(user)
+
+
+@checkpoint
+def focus_returns(user: User) -> None:
+    """After Cancel and after Escape the focus is on Invite member."""
+    expect(invite_button(user).focused, "the button has the focus after Cancel").to_be_true()
+    user.press(invite_button(user))
+    user.keys("Escape")
+    expect(invite_button(user).focused, "the button has the focus after Escape").to_be_true()
+
+
+@checkpoint
+def refusal_is_shown(user: User, api: Api) -> None:
+    """A refusal shows the server's message, keeps what was typed and lists nobody."""
+    open_invitation(user, KIM)
+    with api.fail(INVITE, status=409, detail="That domain is blocked."):
+        answer(user, "send invitation")
+        user.see(user.text("That domain is blocked."))
+    expect(in_dialog(user, "email").value, '"Email" after a refusal').to_equal(KIM)
+    expect(user.item(KIM).count, f"rows for {KIM}").to_equal(0)
+
+
+@checkpoint
+def retry_is_sent_once(user: User, api: Api) -> None:
+    """Trying again sends one request, however often it is asked for while the server is slow."""
+    outwait_toasts(user)
+    before = len(api.requests(INVITE))
+    with api.hold(INVITE):
+        answer(user, "send invitation")
+        user.wait(seconds=6)
+        user.try_press(user.dialog().button(starting("send|inviting")))
+        if user.try_press(in_dialog(user, "email")):
+            user.keys("Enter")
+    expect(len(api.requests(INVITE)) - before, "requests to invite").to_equal(1)
+    expect_invited(user, api, KIM, "member")
+
+
+@checkpoint
+def invitation_is_removed(user: User, api: Api) -> None:
+    """Remove takes back an invitation that has just been sent."""
+    remove(user, api, KIM)
+
+
+@checkpoint
+def marked_invited(user: User, api: Api) -> None:
+    """Invitations, and no other rows, say "Invited", to an admin and later to a member."""
+    # An old record may lack the date although its member has joined.
+    api.data["members"][3]["joinedAt"] = None
+    expect(user.item(SAM).content, "the invitation's row").to_match("invited")
+    become(api, MEMBER)
+    user.reload()
+    expect(user.item(SAM).content, "the invitation's row, for a member").to_match("invited")
+    expect(lambda: user.item(TOMAS).content().lower(), "a member's row").not_to_contain("invited")
+
+
+@checkpoint
+def only_admins_invite(user: User) -> None:
+    """A member gets no Invite member button."""
+    expect(invite_button(user).shown, '"Invite member" is shown to a member').to_be_false()
+
+
+# Round 2
+
+
+@checkpoint
+def others_only_read_roles(user: User) -> None:
+    """A member can read the roles, and change none."""
+    expect(lambda: usable_selects(user), "role selects that a member can use").to_equal(0)
+    select = role_select(user, ELENA)
+    shown = select.value if select.shown() else user.item(ELENA).content
+    expect(shown, "the role shown for Elena").to_match("viewer")
+
+
+@checkpoint
+def invites_with_a_role(user: User, api: Api) -> None:
+    """An invitation has the role that was chosen for it."""
+    become(api, ADMIN)
+    user.reload()
+    open_invitation(user, LEE)
+    user.choose(in_dialog(user, "role"), "Viewer")
+    answer(user, "send invitation")
+    expect_invited(user, api, LEE, "viewer")
+    expect_role(user, api, LEE, "Viewer")
+
+
+@checkpoint
+def role_starts_as_member(user: User) -> None:
+    """The next invitation starts on Member again."""
+    user.press(invite_button(user))
+    expect(in_dialog(user, "role").value, '"Role" in a new dialog').to_match("member")
+    answer(user, "cancel")
+
+
+@checkpoint
+def changes_a_role(user: User, api: Api) -> None:
+    """Picking a role in a row stores and shows it."""
+    pick(user, ELENA, "Member")
+    expect_role(user, api, ELENA, "Member")
+
+
+@checkpoint
+def failed_change_is_undone(user: User, api: Api) -> None:
+    """A failed change shows the server's message, and the role that was last saved."""
+    with api.fail(CHANGE_ROLE, status=409, detail="Roles are frozen."):
+        pick(user, ELENA, "Viewer")
+        user.see(user.text("Roles are frozen."))
+    expect_role(user, api, ELENA, "Member")
+
+
+@checkpoint
+def choice_shows_while_saving(user: User, api: Api) -> None:
+    """The select shows the chosen role before the server has answered."""
+    with api.hold(CHANGE_ROLE):
+        pick(user, ELENA, "Viewer")
+        expect(role_select(user, ELENA).value, "the role while it is saved").to_match("viewer")
+    expect_role(user, api, ELENA, "Viewer")
+
+
+@checkpoint
+def two_rows_at_once(user: User, api: Api) -> None:
+    """Two people's roles can be under way at once, and both end up stored and shown."""
+    with api.hold(CHANGE_ROLE) as held:
+        pick(user, JONAS, "Viewer")
+        pick(user, TOMAS, "Viewer")
+        held.release(-1)
+    expect_role(user, api, JONAS, "Viewer")
+    expect_role(user, api, TOMAS, "Viewer")
+
+
+@checkpoint
+def last_choice_wins(user: User, api: Api) -> None:
+    """The last role that could be picked is stored, even if requests overtake each other."""
+    with api.hold(CHANGE_ROLE) as held:
+        pick(user, PRIYA, "Viewer")
+        last = "Viewer"
+        if role_select(user, PRIYA).enabled():
+            last = "Member"
+            pick(user, PRIYA, last)
+        held.release(-1)
+    expect_role(user, api, PRIYA, last)
+
+
+# Round 3
+
+
+@checkpoint
+def only_admin_is_locked(user: User) -> None:
+    """The only admin's select is disabled, and their row says why."""
+    expect_only_admin(user, True)
+
+
+@checkpoint
+def invited_admin_does_not_count(user: User, api: Api) -> None:
+    """An invitation can be given the role Admin, which unlocks nothing."""
+    pick(user, SAM, "Admin")
+    expect_role(user, api, SAM, "Admin")
+    expect_only_admin(user, True)
+
+
+@checkpoint
+def lock_keeps_up(user: User, api: Api) -> None:
+    """Promoting a member lifts the lock, and demoting or removing them brings it back."""
+    pick(user, PRIYA, "Admin")
+    expect_only_admin(user, False)
+    pick(user, PRIYA, "Member")
+    expect_only_admin(user, True)
+    pick(user, TOMAS, "Admin")
+    remove(user, api, TOMAS)
+    expect_only_admin(user, True)
+
+
+@checkpoint
+def stepping_down_can_be_canceled(user: User, api: Api) -> None:
+    """Picking another role for oneself asks first, and Cancel changes nothing."""
+    pick(user, JONAS, "Admin")
+    pick(user, MAYA, "Member")
+    answer(user, "cancel")
+    expect_closed(user)
+    expect_role(user, api, MAYA, "Admin")
+
+
+@checkpoint
+def refused_step_down(user: User, api: Api) -> None:
+    """A refusal shows the server's message, and leaves the admin an admin."""
+    with api.fail(CHANGE_ROLE, status=409, detail="Settle the bill first."):
+        pick(user, MAYA, "Member")
+        answer(user, "step down")
+        user.see(user.text("Settle the bill first."))
+    if user.dialog().shown():
+        answer(user, "cancel")
+    expect(user.link("Billing").shown, "the link to Billing is shown").to_be_true()
+    expect_role(user, api, MAYA, "Admin")
+
+
+@checkpoint
+def steps_down(user: User, api: Api) -> None:
+    """Step down stores the role that was picked, and closes the dialog."""
+    pick(user, MAYA, "Viewer")
+    answer(user, "step down")
+    expect(lambda: api.row("members", id=ADMIN)["role"], "my stored role").to_equal("viewer")
+    expect_closed(user)
+
+
+@checkpoint
+def app_follows_the_new_role(user: User) -> None:
+    """Without a reload, the sidebar shows the new role and what it does not allow is gone."""
+    expect(user.role("complementary").content, "the sidebar").to_match("viewer")
+    expect(user.link("Billing").shown, "the link to Billing is shown").to_be_false()
+    expect(invite_button(user).shown, '"Invite member" is shown').to_be_false()
+    expect(user.button(starting("remove")).count, "Remove buttons").to_equal(0)
+    expect(lambda: usable_selects(user), "role selects that can be used").to_equal(0)
