@@ -3,6 +3,8 @@ from contextlib import suppress
 
 from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
+from .helpers.accounts import VIEWER, become
+
 SAVE = "PATCH /api/tasks/*"
 # A button's name may go on with its value, as in "Assignee: Priya Nair".
 PICKER = re.compile(r"^\s*assignee\b", re.IGNORECASE)
@@ -257,7 +259,7 @@ def no_match_saves_nothing(user: User, api: Api) -> None:
 @checkpoint
 def viewer_only_reads(user: User, api: Api) -> None:
     """A viewer sees the assignee, and cannot change it by mouse or keyboard."""
-    api.data["sessions"][0]["memberId"] = 5
+    become(api, VIEWER)
     user.open("/tasks/1")
     shows(user, "Jonas Weber")
     if user.try_press(picker(user)):

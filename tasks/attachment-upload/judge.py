@@ -3,6 +3,8 @@ from base64 import b64decode
 
 from judgefarm_kit import Api, Control, File, User, checkpoint, expect
 
+from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
+
 UPLOAD = "POST /api/tasks/*/attachments"
 LIMIT = 2 * 1024 * 1024
 TOO_LARGE = "The file is too large"
@@ -104,9 +106,9 @@ def details_still_save(user: User, api: Api) -> None:
 def survives_expired_session(user: User, api: Api) -> None:
     """An upload that meets an expired session goes through after signing in."""
     late = File("late.txt", b"Hello")
-    api.data["sessions"].clear()
+    expire_login(api)
     user.upload(attach(user), late)
-    user.type(user.dialog().field("Password"), "teamtasks")
+    user.type(user.dialog().field("Password"), PASSWORD)
     user.keys("Enter")
     attached(user, api, late, 1)
 
@@ -120,7 +122,7 @@ def reached_by_tab(user: User) -> None:
 @checkpoint
 def lists_stored_files(user: User, api: Api) -> None:
     """On a later visit, a viewer finds the task's files listed."""
-    api.data["sessions"][0]["memberId"] = 5
+    become(api, VIEWER)
     user.reload()
     attached(user, api, LOGO, 2)
     attached(user, api, NOTES, 1)

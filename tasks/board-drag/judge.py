@@ -2,10 +2,11 @@ import re
 
 from judgefarm_kit import Api, User, checkpoint, expect
 
+from .helpers.accounts import VIEWER, become
+
 SAVE = "PATCH /api/tasks/*"
 COLUMNS = ("now", "next", "later")
 UPPER, LOWER = 0.25, 0.75
-VIEWER_ID = 5
 
 
 def stored(api: Api) -> list[str]:
@@ -149,7 +150,7 @@ def order_is_kept(user: User, api: Api) -> None:
 def viewers_cannot_move(user: User, api: Api) -> None:
     """A viewer's drag moves nothing and asks nothing of the server."""
     board = stored(api)
-    api.data["sessions"][0]["memberId"] = VIEWER_ID
+    become(api, VIEWER)
     user.reload()
     with api.hold(SAVE) as held:
         drop_on_card(user, "Blog", "Copy", UPPER)

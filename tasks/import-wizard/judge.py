@@ -4,6 +4,7 @@ from collections import Counter
 from judgefarm_kit import Api, Control, File, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
+from .helpers.names import starting_words
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, SHORT
 
@@ -39,16 +40,12 @@ LONG = sheet("long.csv", "Description,Priority,Title", *[",,Sweep"] * 29, ",,Loc
 BERLIN = sheet("berlin.csv", "Title;Owner", "Eis, Tee, Saft, Brot;Uwe")
 
 
-def starting(words: str) -> re.Pattern[str]:
-    return re.compile(rf"^\W*({words})\b", re.I)
-
-
 def opener(user: User) -> Control:
-    return user.button(starting("import csv"))
+    return user.button(starting_words("import csv"))
 
 
 def button(user: User, words: str) -> Control:
-    return user.dialog().button(starting(words))
+    return user.dialog().button(starting_words(words))
 
 
 def select(user: User, field: str) -> Control:
@@ -57,13 +54,13 @@ def select(user: User, field: str) -> Control:
 
 def pick(user: User, file: File) -> None:
     """Through a button, a label or a bare file input, but not a step's name that reads the same."""
-    dialog, name = user.dialog(), starting("choose.*file")
+    dialog, name = user.dialog(), starting_words("choose.*file")
     ways = [dialog.button(name), dialog.element("label").containing(name), dialog.element("input")]
     user.upload(next((way for way in ways if user.can_reach(way)), ways[0]), file)
 
 
 def match(user: User, field: str, header: str) -> None:
-    user.choose(select(user, field), starting(header))
+    user.choose(select(user, field), starting_words(header))
 
 
 def start(user: User, file: File, steps: int = 2) -> None:

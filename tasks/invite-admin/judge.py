@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import ADMIN, MEMBER, become
+from .helpers.names import starting
 from .helpers.toasts import outwait_toasts
 
 INVITE, CHANGE_ROLE = "POST /api/members", "PATCH /api/members/*"
@@ -12,10 +13,6 @@ TOMAS, ELENA = "tomas@example.com", "elena@example.com"
 SAM, KIM, LEE = "sam@x.io", "kim@x.io", "lee@x.io"
 NAMES = {MAYA: "Maya Chen", JONAS: "Jonas Weber", PRIYA: "Priya Nair"}
 NAMES |= {TOMAS: "Tomás Rivera", ELENA: "Elena Petrova"}
-
-
-def starting(words: str) -> re.Pattern[str]:
-    return re.compile(rf"^\W*({words})", re.I)
 
 
 def invite_button(user: User) -> Control:

@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
+from .helpers.names import starting_words
 from .helpers.toasts import outwait_toasts
 
 SAVE = "PATCH /api/tasks/*"
@@ -11,37 +12,33 @@ BUG, WEBSITE, DOCS = 1, 2, 3
 NAMES = ("Bug", "Crash", "Docs", "Legal", "Website")
 
 
-def starting(words: str) -> re.Pattern[str]:
-    return re.compile(rf"^\W*{words}\b", re.I)
-
-
 def box(user: User, name: str) -> Control:
     return user.checkbox(re.compile(rf"\b{name}\b", re.I))
 
 
 def go(user: User, link: str) -> None:
     outwait_toasts(user)
-    user.press(user.link(starting(link)))
+    user.press(user.link(starting_words(link)))
 
 
 def add(user: User, name: str) -> None:
     outwait_toasts(user)
-    user.type(user.field(starting("new label")), name)
-    user.press(user.button(starting("add label")))
+    user.type(user.field(starting_words("new label")), name)
+    user.press(user.button(starting_words("add label")))
 
 
 def rename(user: User, old: str, new: str) -> None:
     outwait_toasts(user)
-    user.press(user.button(starting(rf"rename\b.*\b{old}")))
-    user.type(user.field(starting("new name")), new)
+    user.press(user.button(starting_words(rf"rename\b.*\b{old}")))
+    user.type(user.field(starting_words("new name")), new)
     user.keys("Enter")
 
 
 def delete(user: User, name: str) -> None:
     outwait_toasts(user)
-    user.press(user.button(starting(rf"delete\b.*\b{name}")))
+    user.press(user.button(starting_words(rf"delete\b.*\b{name}")))
     if user.dialog().shown():
-        user.press(user.dialog().button(starting("delete")))
+        user.press(user.dialog().button(starting_words("delete")))
 
 
 def names(place: User | Control, what: str, *wanted: str) -> None:
@@ -135,7 +132,7 @@ def adds(user: User, api: Api) -> None:
     """Add label stores a label and lists it under Labels in Settings."""
     go(user, "Settings")
     user.type(user.field("Workspace name"), "Oak")
-    user.see(user.text(starting("labels")))
+    user.see(user.text(starting_words("labels")))
     add(user, "Legal")
     manages(user, api, "Bug", "Docs", "Legal", "Website")
 
@@ -201,9 +198,9 @@ def tasks_without_labels(user: User, api: Api) -> None:
     """The list and the board show the tasks when the labels cannot be loaded."""
     with api.fail("GET /api/labels"):
         user.open("/")
-        user.see(user.link(starting(LOGIN)))
+        user.see(user.link(starting_words(LOGIN)))
         go(user, "Board")
-        user.see(user.link(starting(LOGIN)))
+        user.see(user.link(starting_words(LOGIN)))
 
 
 @checkpoint
@@ -227,11 +224,11 @@ def refused_changes(user: User, api: Api) -> None:
         user.see(user.text("It has to stay."))
     if user.dialog().shown():
         user.keys("Escape")
-    expect(user.button(starting(r"rename\b.*\bLegal")).shown, "Legal is listed").to_be_true()
+    expect(user.button(starting_words(r"rename\b.*\bLegal")).shown, "Legal is listed").to_be_true()
     with api.fail("PATCH /api/labels/*", status=409, detail="Pick another name."):
         rename(user, "Crash", "Bug")
         user.see(user.text("Pick another name."))
-        listed = user.button(starting(r"(rename|delete)\b.*\bBug"))
+        listed = user.button(starting_words(r"(rename|delete)\b.*\bBug"))
         expect(listed.count, "buttons for a label of the refused name").to_equal(0)
 
 
@@ -251,7 +248,7 @@ def viewer_sees_labels(user: User, api: Api) -> None:
 @checkpoint
 def viewer_cannot_change(user: User) -> None:
     """A viewer has no working control for labels, in the details or in Settings."""
-    controls = box(user, "Crash").or_(user.button(starting("(add label|rename|delete)")))
+    controls = box(user, "Crash").or_(user.button(starting_words("(add label|rename|delete)")))
 
     def usable() -> int:
         return sum(each.enabled() for each in controls.all())

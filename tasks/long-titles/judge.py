@@ -2,6 +2,8 @@ import re
 
 from judgefarm_kit import Api, Box, Control, User, checkpoint, expect
 
+from .helpers.names import starting
+from .helpers.overflow import sideways_scrolling
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
@@ -45,11 +47,6 @@ BROKEN_WORDS = """e => {
   }
   return broken;
 }"""
-# Pages scroll in a pane of their own, whose overflow does not widen the document.
-PANE_OVERFLOW = """body => Math.max(0, ...[...body.getElementsByTagName("*")]
-  .filter(e => e.checkVisibility({ visibilityProperty: true }))
-  .filter(e => /auto|scroll/.test(getComputedStyle(e).overflowX))
-  .map(e => e.scrollWidth - e.clientWidth))"""
 
 
 def sticks_out(inner: Box, outer: Box) -> int:
@@ -83,16 +80,12 @@ def expect_wrapped(user: User, place: str, holder: Control, title: str, *others:
         )
     for other in others:
         user.see(other, whole=True)
-    sideways = max(user.sideways_overflow(), user.element("body").read(PANE_OVERFLOW))
+    sideways = sideways_scrolling(user)
     expect_no_pixels(sideways, f"of sideways scrolling around {place}")
 
 
 def badge(holder: Control, name: str) -> Control:
     return holder.text(re.compile(rf"^\s*{name}\s*$"))
-
-
-def starting(word: str) -> re.Pattern[str]:
-    return re.compile(rf"^\s*{word}", re.IGNORECASE)
 
 
 def expect_cards_hold(user: User) -> None:

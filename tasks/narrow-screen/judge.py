@@ -2,6 +2,7 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.overflow import sideways_scrolling
 from .helpers.task_list import status_button
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP
@@ -13,11 +14,6 @@ FILTERS = ("Search tasks", "Priority", "Sort by")
 TASK = "Fix login redirect"
 MENU = re.compile(r"^(?!.*close).*(menu|navigation)", re.IGNORECASE)
 NARROWEST_FILTER = 80
-# Pages scroll in a pane of their own, whose overflow does not widen the document.
-PANE_OVERFLOW = """body => Math.max(0, ...[...body.getElementsByTagName("*")]
-  .filter(e => e.checkVisibility({ visibilityProperty: true }))
-  .filter(e => /auto|scroll/.test(getComputedStyle(e).overflowX))
-  .map(e => e.scrollWidth - e.clientWidth))"""
 
 
 def go_to(user: User, page: str) -> None:
@@ -31,7 +27,7 @@ def expect_fit(user: User, *controls: Control) -> None:
     for control in controls:
         user.see(control, whole=True)
     expect(
-        lambda: max(user.sideways_overflow(), user.element("body").read(PANE_OVERFLOW)),
+        lambda: sideways_scrolling(user),
         f"pixels of sideways scrolling on {user.path()}",
     ).to_satisfy(lambda pixels: pixels <= 1, "none")
 

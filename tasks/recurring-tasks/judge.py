@@ -5,6 +5,7 @@ from typing import Any
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.names import starting
 from .helpers.toasts import outwait_toasts
 
 CHANGE, CREATE = "PATCH /api/tasks/*", "POST /api/tasks"
@@ -15,10 +16,6 @@ DAILY = {"frequency": "daily"}
 FORTNIGHTLY = {"frequency": "weekly", "interval": 2, "weekdays": [1, 7]}
 PAYROLL = {"frequency": "monthly", "dayOfMonth": 31}
 ORDINARY = "Fix login redirect"
-
-
-def starting(words: str) -> re.Pattern[str]:
-    return re.compile(rf"^\W*{words}", re.I)
 
 
 def field(user: User, label: str) -> Control:

@@ -1,5 +1,7 @@
 from judgefarm_kit import Api, User, checkpoint, expect
 
+from .helpers.accounts import MEMBER, become
+
 SHORT, MEDIUM, NARROW = (1280, 420), (1100, 580), (360, 560)
 FAR = 5000
 TOAST_SECONDS = 5
@@ -81,7 +83,7 @@ def enter_saves(user: User, api: Api) -> None:
 @checkpoint
 def admins_only(user: User, api: Api) -> None:
     """A member sees the settings, but no Save button."""
-    api.data["sessions"][0]["memberId"] = 2
+    become(api, MEMBER)
     user.reload()
     expect(user.field("Workspace name").value, "the name in the field").to_equal("Yew")
     expect(user.button("Save").count, "Save buttons for a member").to_equal(0)
