@@ -1,4 +1,4 @@
-"""Runs a batch as a user does, into a store that is thrown away."""
+"""Runs a batch as a user does, by default into a store that is thrown away."""
 
 import subprocess
 import sys
@@ -8,9 +8,10 @@ import time
 from judgefarm.model.batch import BatchResult
 
 
-def run_batch(*arguments: str) -> tuple[BatchResult, float]:
+def run_batch(*arguments: str, store: str | None = None) -> tuple[BatchResult, float]:
     """The results, and the wall time of the whole command."""
-    with tempfile.TemporaryDirectory() as store:
+    with tempfile.TemporaryDirectory() as empty:
+        store = store or empty
         command = [sys.executable, "-m", "judgefarm", *arguments, "--json", "--store", store]
         began = time.monotonic()
         done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
