@@ -46,16 +46,18 @@ lint: setup
 
 check: lint test
 	$(JUDGEFARM) selftest --local --fresh
-	$(JUDGEFARM) audit --local --fresh --shard 1/6
+	$(JUDGEFARM) audit --local --fresh --shard 1/40
 
 check-full: THOROUGH = 1
 check-full: lint test
 	$(JUDGEFARM) selftest --local --fresh
 	$(JUDGEFARM) audit --local --fresh
 
+# The two comparisons judge each case twice, so they take a sample.
 bench: setup
-	$(BIN)/python benchmarks/warm_vs_cold.py $(ARGS)
-	$(BIN)/python benchmarks/farm_vs_embedded.py $(ARGS)
+	$(BIN)/python benchmarks/audit_speed.py $(ARGS)
+	$(BIN)/python benchmarks/warm_vs_cold.py --shard 1/8 $(ARGS)
+	$(BIN)/python benchmarks/farm_vs_embedded.py --shard 1/8 $(ARGS)
 	$(BIN)/python benchmarks/queue_speed.py
 
 stability: setup

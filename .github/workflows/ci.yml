@@ -78,7 +78,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
         command: [selftest, audit]
-        shard: [1, 2, 3]
+        shard: [1, 2, 3, 4]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 30
     steps:
@@ -87,7 +87,7 @@ jobs:
         with:
           name: image-${{ matrix.runner }}
       - run: zstd --decompress --stdout image.tar.zst | docker load
-      - run: .ci/shard "$(cat tag)" results ${{ matrix.command }} --shard ${{ matrix.shard }}/3
+      - run: .ci/shard "$(cat tag)" results ${{ matrix.command }} --shard ${{ matrix.shard }}/4
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -77,7 +77,7 @@ MEASURE = r"""body => {
     const visible = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     if (!visible || width <= 1 || height <= 1) continue;
     const style = getComputedStyle(element);
-    const name = `<${[element.localName, ...element.classList].join(".")}>`;
+    const name = `<${element.localName}> ${element.textContent.trim().slice(0, 20)}`;
 
     const [text, ink] = writing(element, style);
     if (/[\p{L}\p{N}]/u.test(text) && !element.closest(":disabled, [aria-disabled=true]")) {

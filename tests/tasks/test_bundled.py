@@ -4,9 +4,11 @@ import os
 import re
 import subprocess
 import sys
+from zlib import crc32
 
 import pytest
 
+from judgefarm.analysis.task_list import task_list
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.node import node_environment
@@ -14,6 +16,15 @@ from support import ROOT
 
 CATALOG = Catalog()
 TASKS = CATALOG.select()
+FIVE_RUNS = {"long", "interaction"}
+# Figures are published under these names, so the members are pinned by number and checksum.
+SUITES = {
+    "team-tasks": (51, 2119591338),
+    "classic": (20, 3034705980),
+    "extended": (24, 702161951),
+    "interaction": (7, 2106758257),
+    "quick": (10, 287611973),
+}
 
 
 def type_check(app, tree, folder):
@@ -36,28 +47,69 @@ def test_the_app_passes_tsc(name, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "task", [task for task in TASKS if not task.is_qa], ids=lambda task: task.id
+    ("task", "name"),
+    [
+        pytest.param(task, name, id=f"{task.id} {name}", marks=[pytest.mark.thorough] * bool(name))
+        for task in TASKS
+        for name in (None, *(name for name, each in task.file.variants.items() if not each.at))
+        if not task.is_qa
+    ],
 )
-def test_correct_solutions_pass_tsc(task, tmp_path):
-    correct = [name for name, variant in task.file.variants.items() if variant.expect == "pass"]
-    for name in (None, *correct):
-        type_check(
-            task.app, task.solution(name).applied_to(task.base), tmp_path / (name or "reference")
-        )
+def test_correct_solutions_pass_tsc(task, name, tmp_path):
+    solved = task.solution(name).applied_to(task.base)
+    # Most bugs' references lead back to the app itself.
+    if solved != task.app.source:
+        type_check(task.app, solved, tmp_path)
+    assert solved != task.base
 
 
 @pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
 def test_a_task_is_complete(task):
-    expectations = [variant.expect for variant in task.file.variants.values()]
+    variants = task.file.variants.values()
+    expectations = [variant.expect for variant in variants]
     assert expectations.count("fail") >= 3 and expectations.count("pass") >= 2
+    from_ticket = sum(variant.from_ticket and variant.expect == "pass" for variant in variants)
+    assert from_ticket >= (5 if task.is_qa else 1)
     solutions = [task.solution(name) for name in (None, *task.file.variants)]
-    assert len({solution.written.digest for solution in solutions}) == len(solutions)
+    # Somebody who fixes a small bug from the ticket alone may well arrive at the reference.
+    designed = [name for name, each in task.file.variants.items() if not each.from_ticket]
+    assert (
+        len({task.solution(name).written.digest for name in (None, *designed)}) == len(designed) + 1
+    )
     assert all(solution.written.files and not solution.ignored for solution in solutions)
     assert all(task.judge.checkpoints.values())
     assert bool(task.judge.probes) == task.is_qa
+    assert task.file.runs_per_side == (5 if {task.file.part, task.file.group} & FIVE_RUNS else 3)
+    assert not re.search(r"\w\.(tsx?|css|html)\b|\bsrc/", " ".join(task.rounds))
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+def test_a_judge_neither_sleeps_nor_knows_the_markup(task):
+    code = b"\n".join(
+        content for path, content in task.judge.tree.files.items() if path.endswith((".py", ".js"))
+    ).decode()
     assert not re.search(
-        r"sleep\(|testid|className|classList|querySelector(?!All\(.\*.\))",
-        task.judge.tree.files["judge.py"].decode(),
+        r"sleep\(|import time|test-?id|className|classList|ElementById|ElementsByClass", code, re.I
+    )
+    selectors = re.findall(r"(?:querySelector(?:All)?|closest|matches)\(\s*(['\"`])(.*?)\1", code)
+    assert not [
+        selector for _, selector in selectors if re.search(r"[.#][a-z]|class|data-", selector)
+    ]
+
+
+def test_the_suites_keep_their_members():
+    def members(suite):
+        return sorted(task.id for task in CATALOG.select(suite=suite))
+
+    for part in ("classic", "extended", "interaction"):
+        assert {CATALOG.task(id).file.part for id in members(part)} == {part}
+    found = {name: (len(members(name)), crc32(" ".join(members(name)).encode())) for name in SUITES}
+    assert found == SUITES
+
+
+def test_the_page_on_the_tasks_is_current():
+    assert (ROOT / "docs/tasks.md").read_text("utf-8") == f"{task_list(TASKS)}\n", (
+        "Run `make docs`."
     )
 
 

@@ -15,8 +15,8 @@ def escape(text: str) -> str:
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], *, aligned: bool = True) -> str:
     cells = [header, *([escape(cell) for cell in row] for row in rows)]
-    measured = cells if aligned else [header]
-    widths = [max(3, *map(cell_len, column)) for column in zip(*measured, strict=True)]
+    columns = zip(*cells, strict=True)
+    widths = [max(3, *map(cell_len, column)) if aligned else 3 for column in columns]
     cells.insert(1, ["-" * width for width in widths])
 
     def line(row: Sequence[str]) -> str:
