@@ -1,6 +1,7 @@
 """Reads a judge without running it: its checkpoints, and the files that it needs."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def read_judge(task_folder: Path, app_folder: Path) -> Judge:
         source = read_text(path)
         files[name] = source.encode()
         module = _parse(source, path)
-        for node in ast.walk(module):
+        for node in _statements(module):
             if isinstance(node, ast.ImportFrom) and node.level:
                 package = name.split("/")[: -node.level] + (node.module or "").split(".")
                 for parts in (package, *([*package, alias.name] for alias in node.names)):
@@ -61,10 +62,18 @@ def _parse(source: str, path: Path) -> ast.Module:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}.") from error
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. Unlike `ast.walk`, it stays out of expressions, which are most of a judge."""
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        for child in getattr(node, field, ()):
+            yield child
+            yield from _statements(child)
+
+
 def _marked(module: ast.Module, decorator: str, path: Path) -> dict[str, str]:
     found: dict[str, str] = {}
     names = [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
-    for node in ast.walk(module):
+    for node in _statements(module):
         if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             continue
         if not any(ast.unparse(d).split(".")[-1] == decorator for d in node.decorator_list):

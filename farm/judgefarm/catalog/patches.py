@@ -52,7 +52,8 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
     result = apply_exactly(before, kept) or _run_git(before, kept)
     free = [path for path in touched if is_editable(path, editable)]
     after = base.changed(result.only(free), deleted=[*free, *removed])
-    folders = {path[: slash.start()] for path in after.files for slash in re.finditer("/", path)}
+    parents = {path.rpartition("/")[0] + "/" for path in after.files}
+    folders = {path[: slash.start()] for path in parents for slash in re.finditer("/", path)}
     if clash := folders.intersection(after.files):
         raise Refused(f"{min(clash)} would be both a file and a folder")
     return Changes.between(base, after, ignored)
