@@ -1,5 +1,6 @@
 """The `judgefarm` command, and the exit status of what stops it."""
 
+import gc as collector
 import io
 import logging
 import signal
@@ -59,6 +60,8 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    # The loaded modules stay, so neither a large batch nor the exit need search them for cycles.
+    collector.freeze()
     log = logging.getLogger("judgefarm")
     log.setLevel(logging.INFO)
     log.addHandler(_Notices())
