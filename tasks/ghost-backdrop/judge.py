@@ -1,6 +1,5 @@
 from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.accounts import expire_login
 from .helpers.dialogs import (
     DELETE,
     EXPIRED,
@@ -8,6 +7,7 @@ from .helpers.dialogs import (
     REMOVE,
     REMOVE_MEMBER,
     Dialog,
+    add_task_with_expired_login,
     click_outside,
     expect_removed,
     go_to,
@@ -110,10 +110,7 @@ def removal_ignores_escape(user: User, api: Api) -> None:
 @checkpoint
 def sign_in_ignores_escape(user: User, api: Api) -> None:
     """An expired session's dialog stays, however much Escape is pressed."""
-    go_to(user, "Board")
-    user.type(NEW_TASK.open(user).field("Title"), "Pen")
-    expire_login(api)
-    user.keys("Enter")
+    add_task_with_expired_login(user, api, "Pen")
     EXPIRED.expect_open(user, "after the session expired")
     insist_on_escape(user)
     EXPIRED.expect_open(user, "after Escape")

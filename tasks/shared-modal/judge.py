@@ -2,7 +2,6 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-from .helpers.accounts import expire_login
 from .helpers.dialogs import (
     DELETE,
     EXPIRED,
@@ -10,6 +9,7 @@ from .helpers.dialogs import (
     REMOVE,
     REMOVE_MEMBER,
     Dialog,
+    add_task_with_expired_login,
     click_outside,
     expect_removed,
     go_to,
@@ -155,10 +155,7 @@ def removal_cannot_be_left(user: User, api: Api) -> None:
 @checkpoint
 def sign_in_opens_on_top(user: User, api: Api) -> None:
     """An expired session's dialog opens over New task under its own name, focused on Password."""
-    go_to(user, "Board")
-    user.type(NEW_TASK.open(user).field("Title"), "Ink")
-    expire_login(api)
-    user.keys("Enter")
+    add_task_with_expired_login(user, api, "Ink")
     named = user.dialog(re.compile(EXPIRED.title, re.IGNORECASE))
     expect(named.count, f'dialogs named "{EXPIRED.title}"').to_equal(1)
     expect_first_focus(named.field("Password"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from judgefarm_kit import Api, Control, User, expect
 
-from .accounts import PASSWORD
+from .accounts import PASSWORD, expire_login
 
 REMOVE_MEMBER = "DELETE /api/members/*"
 
@@ -55,6 +55,14 @@ def insist_on_escape(user: User) -> None:
     kit takes at the page counts as one, and there is none between the strokes of a held key.
     """
     user.keys("Escape", "Escape+Escape+Escape")
+
+
+def add_task_with_expired_login(user: User, api: Api, title: str) -> None:
+    """The dialog for signing in should then lie over New task."""
+    go_to(user, "Board")
+    user.type(NEW_TASK.open(user).field("Title"), title)
+    expire_login(api)
+    user.keys("Enter")
 
 
 def sign_in_again(user: User) -> None:

@@ -63,21 +63,28 @@ def earlier_catalog(roots: Sequence[Path], source: str) -> Iterator[Catalog]:
 
 def rebase(task: TaskFolder, earlier: Catalog) -> list[Step]:
     """Rewrite each patch that the change touches. One that conflicts is left as it is."""
-    steps = []
+    steps: list[Step] = []
 
-    def carry(path: Path, start: _Start) -> _Start:
+    def old_patch(path: Path) -> bytes:
         before = earlier.folder_of(task.id) / path.relative_to(task.folder)
+        return read_bytes(before if before.is_file() else path)
+
+    def carry(path: Path, start: _Start) -> Step:
         patch = read_bytes(path)
-        old_patch = read_bytes(before) if before.is_file() else patch
-        steps.append(step := _carry(path, patch, start, is_newer=patch != old_patch))
-        is_done = step.outcome in ("unchanged", "carried")
-        return _Start(_applied(start.old, old_patch), step.tree if is_done else None)
+        steps.append(_carry(path, patch, start, is_newer=patch != old_patch(path)))
+        return steps[-1]
+
+    def carry_start(path: Path, start: _Start) -> _Start:
+        """For a patch that others build on. Where it led is read before it is rewritten."""
+        old = _applied(start.old, old_patch(path))
+        step = carry(path, start)
+        return _Start(old, step.tree if step.outcome in ("unchanged", "carried") else None)
 
     base = _Start(earlier.app(task.app.name).source, task.app.source)
     if (seed := task.folder / "seed.patch").exists():
-        base = carry(seed, base)
+        base = carry_start(seed, base)
     if not task.is_qa:
-        starts = {"seed": base, "reference": carry(task.path_of(None), base)}
+        starts = {"seed": base, "reference": carry_start(task.path_of(None), base)}
         for name, variant in task.file.variants.items():
             carry(task.path_of(name), starts[variant.on])
     return steps

@@ -104,8 +104,9 @@ def _batch_command(
         submissions = [submission for folder in folders for submission in cases_of(folder)][part]
         with closing(Store(store)) as opened:
             batch = how.run(name, submissions, opened)
-        unproven = {each.id: each.unproven for each in folders if each.unproven}
-        extra = {"unproven": unproven} if name == "audit" else {}
+        extra = {}
+        if name == "audit":
+            extra["unproven"] = {each.id: names for each in folders if (names := each.unproven)}
         if as_json:
             print_json(batch.model_dump(mode="json") | extra)
         else:
