@@ -4,11 +4,12 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
 import psutil
+from memory import megabytes_below
 
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
@@ -22,22 +23,13 @@ REPEATS = 3
 SAMPLE_S = 0.5
 
 
-def slot_megabytes() -> float:
-    """Shared pages count once."""
-    total = 0
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            total += process.memory_full_info().pss
-    return total / 2**20
-
-
 def judged(runner: Embedded, case: Submission) -> tuple[float, float]:
     """Seconds, and the most megabytes."""
     began, peak = time.monotonic(), 0.0
     with ThreadPoolExecutor(1) as thread:
         batch = thread.submit(runner.run, "selftest", [case], Policy(fresh=True), Watcher())
         while not wait([batch], SAMPLE_S).done:
-            peak = max(peak, slot_megabytes())
+            peak = max(peak, megabytes_below(psutil.Process()))
     if (verdict := batch.result().cases[0].verdict).status != "pass":
         sys.exit(f"{verdict.task}: {verdict.reason}")
     return time.monotonic() - began, peak

@@ -12,40 +12,35 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+from memory import megabytes_below
 
 from judgefarm.dispatch.pool import usable_cores
 from judgefarm.store.store import Store
 
 SAMPLE_S = 2
 STRETCHES = 5
+PAGES = "Chrome's pages"
 # By a word of the command line; the first that matches counts.
 KINDS = {
-    "--type=renderer": "Chrome's pages",
     "chrom": "The rest of Chrome",
     "run-driver": "Playwright's driver",
     "node": "The bundler",
     "": "Python: the judge, the kit and the mock API",
 }
 
-
-def kind_of(process: psutil.Process) -> str:
-    line = " ".join(process.cmdline())
-    return next(kind for word, kind in KINDS.items() if word in line)
+Spent = dict[psutil.Process, tuple[str, float]]
 
 
-def own_seconds(process: psutil.Process) -> float:
-    times = process.cpu_times()
-    return times.user + times.system
-
-
-def sample(command: psutil.Process, spent: dict[psutil.Process, tuple[str, float]]) -> float:
-    """Gives the megabytes of all slots. Shared pages count once."""
-    total = 0
+def note_time(command: psutil.Process, spent: Spent) -> None:
+    """Pages come and go between samples, so they count when their zygote has reaped them."""
     for process in command.children(recursive=True):
         with suppress(psutil.Error):
-            total += process.memory_full_info().pss
-            spent[process] = kind_of(process), own_seconds(process)
-    return total / 2**20
+            times, line = process.cpu_times(), " ".join(process.cmdline())
+            if "--type=zygote" in line:
+                spent[process] = PAGES, times.children_user + times.children_system
+            elif "--type=renderer" not in line:
+                kind = next(kind for word, kind in KINDS.items() if word in line)
+                spent[process] = kind, times.user + times.system
 
 
 def print_memory(samples: list[tuple[int, float]], attempts: int) -> None:
@@ -56,23 +51,24 @@ def print_memory(samples: list[tuple[int, float]], attempts: int) -> None:
             print(f"| {first + 1:,} to {last:,} | {median(sizes):.0f} MB | {max(sizes):.0f} MB |")
 
 
-def print_time(spent: dict[psutil.Process, tuple[str, float]]) -> None:
-    """A process loses the time after its last sample, so short-lived pages count too little."""
+def print_time(spent: Spent) -> None:
     kinds = Counter[str]()
     for kind, seconds in spent.values():
         kinds[kind] += round(seconds * 1000)
-    print("\n| Processes | Share of the sampled CPU time |\n|---|---|")
+    print("\n| Processes | Share of the CPU time |\n|---|---|")
     for kind, milliseconds in kinds.most_common():
         print(f"| {kind} | {milliseconds / kinds.total():.0%} |")
 
 
 def main() -> int:
-    samples, spent = [], dict[psutil.Process, tuple[str, float]]()
+    samples, spent = [], Spent()
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
         arguments = [sys.executable, "-m", "judgefarm", *sys.argv[1:], "--local", "--store", folder]
         with subprocess.Popen(arguments, stdout=sys.stderr) as command:
             while command.returncode is None:
-                samples.append((store.count_attempts(), sample(psutil.Process(command.pid), spent)))
+                parent = psutil.Process(command.pid)
+                samples.append((store.count_attempts(), megabytes_below(parent)))
+                note_time(parent, spent)
                 with suppress(subprocess.TimeoutExpired):
                     command.wait(SAMPLE_S)
         print_memory(samples, store.count_attempts())
