@@ -97,6 +97,15 @@ class Pointer:
         x, y = at or (box.width / 2, box.height / 2)
         return self._on_page(control, {"x": box.left + x, "y": box.top + y})
 
+    def corner(self, control: Control) -> Point:
+        """Where the document of a control begins in the window."""
+        x, y = 0.0, 0.0
+        while control._host is not None:
+            control = control._host
+            left, top, *_ = control.read(CONTENT_CORNER)
+            x, y = x + left, y + top
+        return x, y
+
     def _scroll_to(self, control: Control, options: dict[str, Any]) -> dict[str, Any]:
         def look(align: float) -> dict[str, Any]:
             script = "(all, options) => __judgefarm.aim(all, options)"
@@ -129,9 +138,5 @@ class Pointer:
         self._window.current.page.evaluate("window.__judgefarm?.frame()")
 
     def _on_page(self, control: Control, spot: dict[str, float]) -> Point:
-        x, y = spot["x"], spot["y"]
-        while control._host is not None:
-            control = control._host
-            left, top, *_ = control.read(CONTENT_CORNER)
-            x, y = x + left, y + top
-        return x, y
+        left, top = self.corner(control)
+        return left + spot["x"], top + spot["y"]

@@ -15,6 +15,7 @@ from playwright.sync_api import Error, Frame, Locator, Page
 
 from judgefarm_kit.controls import Control, Name, Scope, _named, _whole
 from judgefarm_kit.files import File, on_disk
+from judgefarm_kit.pixels import painted_contrast
 from judgefarm_kit.pointer import Point, Pointer, Target
 from judgefarm_kit.stage import Stage
 from judgefarm_kit.tabs import Window
@@ -127,6 +128,14 @@ class User(Scope):
         except Unmet:
             return False
         return True
+
+    def contrast(self, control: Control) -> float:
+        """Scroll to a control, and give the contrast of its text, or else its box, from 1 to 21.
+
+        That is WCAG's ratio between the lightest and the darkest pixel there, as Chrome paints it.
+        """
+        seen = self._reach(control, eyes_only=True).control
+        return painted_contrast(self._window.current, seen, self._pointer.corner(seen))
 
     def sideways_overflow(self) -> int:
         """By how many pixels the page is wider than the window."""
