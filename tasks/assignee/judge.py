@@ -4,15 +4,19 @@ from contextlib import suppress
 from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.looks import expect_opaque
 
 SAVE = "PATCH /api/tasks/*"
 # A button's name may go on with its value, as in "Assignee: Priya Nair".
 PICKER = re.compile(r"^\s*assignee\b", re.IGNORECASE)
 FILTER = re.compile(r"^\s*filter by assignee\b", re.IGNORECASE)
 FIELD_TEXT = "e => e.selectedOptions?.[0]?.label ?? (e.value || e.placeholder || '')"
+# An outline or border that is not drawn still has a colour, which follows the text's.
 LOOK = """e => [e.parentElement, e, ...e.querySelectorAll("*")]
   .flatMap(part => [null, "::before", "::after"].map(pseudo => getComputedStyle(part, pseudo)))
-  .map(style => [style.background, style.outline, style.border, style.boxShadow]).join()"""
+  .map(style => [style.background, style.boxShadow].concat(
+    [style.outline, style.borderTop, style.borderRight, style.borderBottom, style.borderLeft]
+      .filter(line => !/none|^0px/.test(line)))).join()"""
 
 
 def picker(user: User) -> Control:
@@ -168,6 +172,12 @@ def opens_by_keyboard(user: User, api: Api) -> None:
     expect(options(user).count, "options before Down").to_equal(0)
     user.keys("ArrowDown")
     expect(options(user).count, "options after Down").to_equal(21)
+
+
+@checkpoint
+def hides_what_it_covers(user: User) -> None:
+    """The page's text does not show through the names."""
+    expect_opaque(options(user))
 
 
 @checkpoint

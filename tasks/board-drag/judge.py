@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.task_list import expect_struck
 
 SAVE = "PATCH /api/tasks/*"
 COLUMNS = ("now", "next", "later")
@@ -56,12 +57,33 @@ def within_a_column(user: User, api: Api) -> None:
 
 
 @checkpoint
+def preview_moves_no_target(user: User, api: Api) -> None:
+    """Two pixels from a card's middle, the half counts as the card lay before the drag."""
+    for pixels, order in ((2, "Copy Demo"), (-2, "Demo Copy")):
+        drop_on_card(user, "Demo", "Copy", 0.5 + pixels / user.item("Copy").box().height)
+        expect_board(user, api, f"{order} Ads Blog Email", "Fonts Grid Help", "")
+
+
+@checkpoint
 def between_columns(user: User, api: Api) -> None:
     """A card dragged to another column lands beside the half it is dropped on."""
     drop_on_card(user, "Ads", "Grid", UPPER)
     expect_board(user, api, "Demo Copy Blog Email", "Fonts Ads Grid Help", "")
     drop_on_card(user, "Help", "Demo", LOWER)
     expect_board(user, api, "Demo Help Copy Blog Email", "Fonts Ads Grid", "")
+
+
+@checkpoint
+def preview_ends(user: User) -> None:
+    """After a drop, no card is faded and no column is marked."""
+    user.hover(user.heading("Board"))
+    columns = [user.role("region", name) for name in COLUMNS]
+    cards = [card for column in columns for card in column.role("listitem").all()]
+    expect(lambda: {card.style("opacity") for card in cards}, "the cards' opacity").to_equal({"1"})
+    expect(
+        lambda: len({column.style("background-color") for column in columns}),
+        "different backgrounds of the columns",
+    ).to_equal(1)
 
 
 @checkpoint
@@ -119,6 +141,8 @@ def controls_work(user: User, api: Api) -> None:
     user.choose(move_to, "Later")
     user.press(user.button("Complete Copy"))
     expect(lambda: api.row("tasks", title="Copy")["done"], '"Copy" is done').to_be_true()
+    expect_struck(user, "Copy", True)
+    expect_struck(user, "Ads", False)
     user.press(user.button("Delete Email"))
     user.press(user.dialog().button(re.compile("^delete", re.IGNORECASE)))
     expect_board(user, api, "Copy", "Ads Blog Grid Demo", "Fonts Help")

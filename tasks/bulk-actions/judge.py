@@ -159,6 +159,13 @@ def clears_selection(user: User, api: Api) -> None:
 
 
 @checkpoint
+def nothing_to_act_on(user: User) -> None:
+    """With nothing selected, neither action is offered."""
+    buttons = user.button(COMPLETE).or_(user.button(DELETE))
+    expect(lambda: sum(each.enabled() for each in buttons.all()), "actions offered").to_equal(0)
+
+
+@checkpoint
 def completes(user: User, api: Api) -> None:
     """Complete selected marks the selected tasks done, and one that was done stays so."""
     select(user, LOGIN, SSL)
@@ -312,8 +319,9 @@ def failed_deletion_says_why(user: User, api: Api) -> None:
     with api.fail(WRITES, detail="Not today."):
         user.press(user.dialog().button(CONFIRM))
         user.see(user.text("Not today."))
-    # The dialog may stay open for another try.
-    user.try_press(user.dialog().button("Cancel"))
+    if user.dialog().shown():
+        expect(user.dialog().button(CONFIRM).enabled, "Delete allows another try").to_be_true()
+        user.try_press(user.dialog().button("Cancel"))
     expect_selected(user, api, LOGIN, NOTES, SSL)
 
 

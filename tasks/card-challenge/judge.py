@@ -2,6 +2,7 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.dialogs import click_outside
 from .helpers.toasts import outwait_toasts
 
 COMPLETE = "POST /api/payments/*/complete"
@@ -95,6 +96,16 @@ def escape_cancels(user: User, api: Api) -> None:
 
 
 @checkpoint
+def escape_after_stray_click(user: User, api: Api) -> None:
+    """A click beside the dialog either cancels the payment, or leaves Escape working."""
+    start(user)
+    click_outside(user)
+    user.keys("Escape")
+    expect_stored(api, "canceled", seats=5)
+    expect_closed(user)
+
+
+@checkpoint
 def decline_is_explained(user: User, api: Api) -> None:
     """A decline closes the dialog, charges nothing and is explained."""
     start(user)
@@ -103,6 +114,14 @@ def decline_is_explained(user: User, api: Api) -> None:
     expect_closed(user)
     expect_stored(api, "declined", seats=5)
     expect(user.text(RECEIVED).contents, "messages of success").to_be_empty()
+
+
+@checkpoint
+def cancels_after_a_decline(user: User, api: Api) -> None:
+    """The next payment can be canceled like the first."""
+    start(user)
+    user.press(cancel_button(user))
+    expect_stored(api, "canceled", seats=5)
 
 
 @checkpoint

@@ -138,6 +138,16 @@ def quick_ticks_all_stay(user: User, api: Api) -> None:
 
 
 @checkpoint
+def lone_failed_tick(user: User, api: Api) -> None:
+    """A refused tick is taken back without waiting for another."""
+    with api.fail(TICK, detail="Try later."):
+        user.press(box(user, TAKE))
+        expect_message(user, "Try later.")
+    expect_items(user, api, {TAKE: False})
+    outwait_toasts(user)
+
+
+@checkpoint
 def failed_tick(user: User, api: Api) -> None:
     """A refused tick is taken back with the server's message, and a later one stays."""
     refused = "PATCH /api/checklist/2"

@@ -146,6 +146,13 @@ def failed_deletion(user: User, api: Api) -> None:
 
 
 @checkpoint
+def deletion_is_tried_again(user: User, api: Api) -> None:
+    """The comment can still be deleted."""
+    user.press(delete_button(user, "Zip"))
+    exists(user, api, "Zip", 0)
+
+
+@checkpoint
 def count_on_list(user: User, api: Api) -> None:
     """Back on the list, each task that has comments says how many it has now."""
     user.back()

@@ -4,6 +4,7 @@ from urllib.parse import urljoin
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
+from .helpers.looks import expect_legible
 from .helpers.task_list import row_action
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
@@ -48,6 +49,13 @@ def copies_an_address(user: User, api: Api) -> None:
 def says_copied(user: User) -> None:
     """The page says "Link copied"."""
     user.see(user.text("Link copied"))
+
+
+@checkpoint
+def button_can_be_seen(user: User) -> None:
+    """The button has words or an icon on it."""
+    outwait_toasts(user)
+    expect_legible(user, user.button(COPY))
 
 
 @checkpoint

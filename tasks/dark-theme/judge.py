@@ -4,6 +4,7 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .colours import colours
 from .helpers.accounts import ADMIN, VIEWER, become
+from .helpers.looks import expect_opaque
 from .helpers.task_list import row_action
 from .helpers.toasts import outwait_toasts
 
@@ -46,6 +47,12 @@ def turns_dark(user: User) -> None:
 
 
 @checkpoint
+def switch_follows(user: User) -> None:
+    """The switch is then on."""
+    expect(switch(user).checked, '"Dark theme" is on').to_be_true()
+
+
+@checkpoint
 def list_is_readable(user: User) -> None:
     """All text on the list has enough contrast, placeholders included."""
     expect(lambda: colours(user).faint_texts, "faint text on the list").to_be_empty()
@@ -70,6 +77,7 @@ def menu(user: User) -> None:
     """A row's menu is dark and readable."""
     user.press(user.button(f"Actions for {TASK}"))
     expect_dark(user, "the menu", user.role("menuitem", "Delete"))
+    expect_opaque(user.role("menuitem"))
 
 
 @checkpoint
@@ -114,6 +122,7 @@ def dialogs(user: User, api: Api) -> None:
     for button in ("New task", f"Delete {TASK}"):
         user.press(user.button(button))
         expect_dark(user, f'the dialog of "{button}"', user.dialog())
+        expect_opaque(user.dialog())
         user.keys("Escape")
     user.press(user.link("Members"))
     user.press(user.button("Remove Jonas Weber"))

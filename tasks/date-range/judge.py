@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.looks import expect_legible, expect_opaque
 from .helpers.windows import DESKTOP, PHONE
 
 # In UTC, newest first. Each entry has its time as its title.
@@ -44,13 +45,17 @@ def month(user: User) -> str:
     return user.text(MONTH_TITLE).content().title()
 
 
+def month_button(user: User, name: str) -> Control:
+    return user.button(re.compile(name, re.IGNORECASE))
+
+
 def turn_to(user: User, on: date) -> None:
     """A calendar that is opened again may start at today or at either end of its range."""
     shown = expect(lambda: month(user), "the month").to_satisfy(MONTHS.__contains__, f"in {MONTHS}")
     here, goal = MONTHS.index(shown), MONTHS.index(f"{on:%B %Y}")
     step, name = (1, "next month") if goal > here else (-1, "previous month")
     for index in range(here, goal, step):
-        user.press(user.button(re.compile(name, re.IGNORECASE)))
+        user.press(month_button(user, name))
         expect(lambda: month(user), f"the {name}").to_equal(MONTHS[index + step])
 
 
@@ -110,9 +115,32 @@ def weeks_start_on_monday(user: User) -> None:
 
 
 @checkpoint
+def hides_what_it_covers(user: User) -> None:
+    """The entries do not show through the days."""
+    for number in range(2, 32, 3):
+        expect_opaque(day(user, march(number)))
+
+
+@checkpoint
+def month_buttons_can_be_seen(user: User) -> None:
+    """Previous month and Next month have words or an icon on them."""
+    expect_legible(user, month_button(user, "previous month"))
+    # The future has no activity, so Next month may be disabled and faint in the current month.
+    user.press(month_button(user, "previous month"))
+    expect_legible(user, month_button(user, "next month"))
+
+
+@checkpoint
+def clicked_day_can_be_read(user: User) -> None:
+    """However the first end is marked, its number can still be read."""
+    click_days(user, march(4))
+    expect_legible(user, day(user, march(4)))
+
+
+@checkpoint
 def includes_both_ends(user: User) -> None:
     """A range lists the entries from the first second of its first day to the last of its last."""
-    click_days(user, march(4), march(6))
+    click_days(user, march(6))
     expect_entries(user, "2026-03-04", "2026-03-07")
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.looks import expect_legible
 from .helpers.task_list import listed, row_action
 from .helpers.toasts import outwait_toasts
 
@@ -137,6 +138,12 @@ def overdue_in_the_list(user: User) -> None:
 def overdue_is_red(user: User) -> None:
     """The mark is red."""
     expect_red(user)
+
+
+@checkpoint
+def overdue_can_be_read(user: User) -> None:
+    """The mark's letters stand out from their ground."""
+    expect_legible(user, user.item(MARCH_9).text("Overdue"))
 
 
 @checkpoint

@@ -118,6 +118,20 @@ def counts_rows(user: User) -> None:
 
 
 @checkpoint
+def good_file_is_no_error(user: User) -> None:
+    """The dialog raises no alarm about that file."""
+    alerts = user.dialog().role("alert").contents()
+    expect([text for text in alerts if text and "7 rows" not in text], "alerts").to_be_empty()
+
+
+@checkpoint
+def nothing_before_the_first_step(user: User) -> None:
+    """If the first step has a Back, it leads nowhere."""
+    user.try_press(button(user, "back"))
+    expect(user.dialog().content, "the dialog").to_contain("7 rows")
+
+
+@checkpoint
 def reports_no_rows(user: User) -> None:
     """A file without rows replaces the earlier one, and is said to have none."""
     pick(user, EMPTY)
@@ -229,6 +243,13 @@ def numbers_rows(user: User) -> None:
 @checkpoint
 def sums_up(user: User) -> None:
     """The summary counts the rows that are ready and those with problems."""
+    expect_summary(user, 4, 3)
+
+
+@checkpoint
+def nothing_after_the_preview(user: User) -> None:
+    """If the preview has a Next, it leads nowhere."""
+    user.try_press(button(user, "next"))
     expect_summary(user, 4, 3)
 
 
@@ -356,6 +377,14 @@ def large_file(rows: int) -> File:
     return sheet("large.csv", "Title", *(f"Job {number}" for number in range(1, rows + 1)))
 
 
+def fail_near_the_end(user: User, api: Api) -> None:
+    del api.data["tasks"][1:]
+    start(user, large_file(502))
+    with api.fail(IMPORT, lambda request: b"Job 502" in request.body):
+        user.press(button(user, "import 502 tasks"))
+        outwait_toasts(user)
+
+
 @checkpoint
 def imports_a_large_file(user: User, api: Api) -> None:
     """A file with more rows than one request takes is imported by one press."""
@@ -369,13 +398,33 @@ def imports_a_large_file(user: User, api: Api) -> None:
 @checkpoint
 def resumes_a_large_file(user: User, api: Api) -> None:
     """When a large import fails near its end, another try stores no row twice."""
-    del api.data["tasks"][1:]
-    start(user, large_file(502))
-    with api.fail(IMPORT, lambda request: b"Job 502" in request.body):
-        user.press(button(user, "import 502 tasks"))
-        outwait_toasts(user)
+    fail_near_the_end(user, api)
     user.press(button(user, IMPORT_BUTTON))
     expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 502})
+
+
+@checkpoint
+def next_file_is_imported_whole(user: User, api: Api) -> None:
+    """After such a failure, no row of another file counts as saved."""
+    fail_near_the_end(user, api)
+    del api.data["tasks"][1:]
+    other = sheet("other.csv", "Title", *(f"Job {number}b" for number in range(500)))
+    # A dialog that has saved some rows may refuse to go back.
+    if user.try_press(button(user, "back")) and user.try_press(button(user, "back")):
+        pick(user, other)
+        user.press(button(user, "next"))
+        user.press(button(user, "next"))
+    else:
+        user.press(button(user, "cancel"))
+        start(user, other)
+    user.press(button(user, "import 500 tasks"))
+    expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 500})
+
+
+@checkpoint
+def full_request_is_the_last(user: User) -> None:
+    """That file has as many rows as one request takes, and its import ends well."""
+    expect_closed(user)
 
 
 @checkpoint

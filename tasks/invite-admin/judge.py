@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import ADMIN, MEMBER, become
+from .helpers.dialogs import click_outside
 from .helpers.names import starting
 from .helpers.toasts import outwait_toasts
 
@@ -122,6 +123,15 @@ def focus_returns(user: User) -> None:
     user.press(invite_button(user))
     user.keys("Escape")
     expect(invite_button(user).focused, "the button has the focus after Escape").to_be_true()
+
+
+@checkpoint
+def escape_after_stray_click(user: User) -> None:
+    """A click beside the dialog either closes it, or leaves Escape working."""
+    user.press(invite_button(user))
+    click_outside(user)
+    user.keys("Escape")
+    expect_closed(user)
 
 
 @checkpoint
@@ -248,9 +258,14 @@ def last_choice_wins(user: User, api: Api) -> None:
     with api.hold(CHANGE_ROLE) as held:
         pick(user, PRIYA, "Viewer")
         last = "Viewer"
-        if role_select(user, PRIYA).enabled():
+        select = role_select(user, PRIYA)
+        if select.enabled():
             last = "Member"
             pick(user, PRIYA, last)
+        elif select.focused() and select.read("e => e.localName") == "select":
+            # `aria-disabled` alone does not stop a native select.
+            user.keys("ArrowUp")
+            last = select.value()
         held.release(-1)
     expect_role(user, api, PRIYA, last)
 

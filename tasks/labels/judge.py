@@ -4,12 +4,14 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
 from .helpers.names import starting_words
+from .helpers.task_list import row_action
 from .helpers.toasts import outwait_toasts
 
 SAVE = "PATCH /api/tasks/*"
 LOGIN, NOTES, OFFSITE = "Fix login redirect", "Write release notes", "Plan team offsite"
 BUG, WEBSITE, DOCS = 1, 2, 3
 NAMES = ("Bug", "Crash", "Docs", "Legal", "Website")
+LEAST_FIELD_WIDTH = 40
 
 
 def box(user: User, name: str) -> Control:
@@ -21,16 +23,24 @@ def go(user: User, link: str) -> None:
     user.press(user.link(starting_words(link)))
 
 
+def type_name(user: User, label: str, name: str) -> None:
+    field = user.field(starting_words(label))
+    user.type(field, name)
+    expect(round(field.box().width), f"the width of {field}").to_satisfy(
+        lambda pixels: pixels >= LEAST_FIELD_WIDTH, "room for a short name"
+    )
+
+
 def add(user: User, name: str) -> None:
     outwait_toasts(user)
-    user.type(user.field(starting_words("new label")), name)
+    type_name(user, "new label", name)
     user.press(user.button(starting_words("add label")))
 
 
 def rename(user: User, old: str, new: str) -> None:
     outwait_toasts(user)
     user.press(user.button(starting_words(rf"rename\b.*\b{old}")))
-    user.type(user.field(starting_words("new name")), new)
+    type_name(user, "new name", new)
     user.keys("Enter")
 
 
@@ -102,6 +112,12 @@ def ticks_and_unticks(user: User, api: Api) -> None:
     ticked(user, api, BUG, DOCS)
     user.press(box(user, "Docs"))
     ticked(user, api, BUG)
+
+
+@checkpoint
+def done_loading(user: User) -> None:
+    """With the labels shown, the details no longer say that something is loading."""
+    expect(user.text(starting_words("loading")).contents, "notices").to_be_empty()
 
 
 @checkpoint
@@ -191,6 +207,13 @@ def deletion_shows_everywhere(user: User) -> None:
         go(user, page)
         tagged(user, NOTES)
         tagged(user, "Review pricing page", "Website")
+
+
+@checkpoint
+def duplicate_still_works(user: User, api: Api) -> None:
+    """A task can still be duplicated."""
+    row_action(user, OFFSITE, "Duplicate")
+    expect(lambda: api.count("tasks", title=f"{OFFSITE} (copy)"), "stored copies").to_equal(1)
 
 
 @checkpoint

@@ -66,6 +66,15 @@ def wrong_password(user: User) -> None:
 
 
 @checkpoint
+def form_takes_the_mouse(user: User) -> None:
+    """A click puts the focus in the dialog's field, as on the sign-in page."""
+    user.press(prompt(user))
+    user.keys("Tab")
+    user.press(prompt(user))
+    expect(prompt(user).focused, '"Password" has the focus after a click').to_be_true()
+
+
+@checkpoint
 def text_survives(user: User) -> None:
     """After signing in, the typed text is still there."""
     sign_in_again(user)

@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.comments import comment_field, post
+from .helpers.looks import expect_opaque, styles
 
 MAYA, JONAS, PRIYA = "Maya Chen", "Jonas Weber", "Priya Nair"
 TOMAS, ELENA, NAMELESS = "Tomás Rivera", "Elena Petrova", "zed@example.com"
@@ -75,6 +76,21 @@ def opens_in_view(user: User) -> None:
     """Five members can be seen without scrolling."""
     for option in options(user).all():
         user.see(option, scroll=False)
+
+
+@checkpoint
+def hides_what_it_covers(user: User) -> None:
+    """The page's text does not show through the names."""
+    expect_opaque(options(user))
+
+
+@checkpoint
+def highlight_is_seen(user: User) -> None:
+    """Down changes how the list looks."""
+    before = styles(user.role("listbox"))
+    user.keys("ArrowDown")
+    expect(lambda: styles(user.role("listbox")) != before, "the highlight moves").to_be_true()
+    user.keys("ArrowUp")
 
 
 @checkpoint
@@ -182,6 +198,12 @@ def escape_closes(user: User) -> None:
     user.keys("Escape")
     expect_offered(user, set())
     expect_text(user, "@j")
+
+
+@checkpoint
+def no_empty_list_stays(user: User) -> None:
+    """Nothing of the closed list is left to see."""
+    expect(user.role("listbox").shown, "a list is shown").to_be_false()
 
 
 @checkpoint

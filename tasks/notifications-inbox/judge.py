@@ -4,6 +4,7 @@ from collections.abc import Container
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.looks import expect_legible
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
@@ -85,6 +86,12 @@ def counts_unread(user: User, api: Api) -> None:
     fill_inbox(api, 23, unread={*range(1, 10), 21, 23})
     user.open("/")
     expect_count(user, 11)
+
+
+@checkpoint
+def number_can_be_read(user: User) -> None:
+    """The number stands out from its ground."""
+    expect_legible(user, bell(user).text("11"))
 
 
 @checkpoint
@@ -178,6 +185,14 @@ def no_number_for_none(user: User) -> None:
     expect_count(user, 0)
 
 
+@checkpoint
+def bell_can_be_seen(user: User) -> None:
+    """Without a number, the button still has an icon or words on it."""
+    # Closing the panel would leave a focus ring on it.
+    user.reload()
+    expect_legible(user, bell(user))
+
+
 # Round 2: read state
 
 
@@ -207,6 +222,17 @@ def refused_mark_is_undone(user: User, api: Api) -> None:
     with api.fail("PATCH /api/notifications/*", detail=REFUSAL):
         user.press(entry(user, 21).button(MARK_READ))
         user.see(user.text(REFUSAL))
+    expect_count(user, 3)
+    expect_read(user, api, 21, False)
+
+
+@checkpoint
+def refused_mark_all_is_undone(user: User, api: Api) -> None:
+    """So does a refused Mark all as read."""
+    outwait_toasts(user)
+    with api.fail("POST|PATCH /api/notifications/*", detail="Not all at once."):
+        user.press(panel(user).button(MARK_ALL))
+        user.see(user.text("Not all at once."))
     expect_count(user, 3)
     expect_read(user, api, 21, False)
 

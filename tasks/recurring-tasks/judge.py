@@ -189,7 +189,7 @@ def rules_in_the_list(user: User, api: Api) -> None:
     arrange(api, "Oil door", "2026-03-03", DAILY, seriesId=gate)
     user.open("/")
     expect_row(user, "Feed fish", r"due\W*Mar 20, 2026")
-    expect_row(user, "Feed fish", "Every day")
+    expect_row(user, "Feed fish", r"Every day(?!\s+on\b)")
     expect_row(user, "Water ferns", "Every 3 days")
     expect_row(user, "Send digest", "Every week on Fri")
 
@@ -235,6 +235,7 @@ def ordinary_task_does_not_repeat(user: User, api: Api) -> None:
     """A task without a rule is completed, and that is all."""
     complete(user, ORDINARY)
     expect(lambda: api.row("tasks", title=ORDINARY)["done"], "it is done").to_be_true()
+    expect(" ".join(user.role("alert").contents()).strip(), "complaints").to_be_empty()
 
 
 @checkpoint
@@ -422,6 +423,16 @@ def refusal_spares_the_others(user: User, api: Api) -> None:
         user.press(user.dialog().button(starting("Save")))
         expect_message(user, REFUSAL)
         expect_stored(api, "title", ["Mop", "Wax", "Dry", "Dry", "Mop"])
+
+
+@checkpoint
+def no_priority_is_made_up(user: User, api: Api) -> None:
+    """For a task without a priority, the dialog shows none."""
+    user.open(f"/tasks/{arrange(api, 'Air', '2026-03-06', DAILY, priority=None)}")
+    open_dialog(user, "Edit series")
+    expect(field(user, "Priority").value, "Priority").to_satisfy(
+        lambda text: not re.search("high|medium|low", text, re.I), "none of the three"
+    )
 
 
 @checkpoint

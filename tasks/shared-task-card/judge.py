@@ -2,7 +2,10 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from . import as_today
+from .as_today import INK, MUTED, Type, expect_at_both_ends, expect_side_by_side
 from .helpers.accounts import VIEWER, become
+from .helpers.looks import styles
 from .helpers.task_list import row_action
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
@@ -10,6 +13,7 @@ from .helpers.windows import PHONE
 LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
 ORPHAN, FINISHED = "Update onboarding emails", "Renew SSL certificate"
 EXCERPT, SECOND_LINE, DATE = "Cover billing.", "Ask Sam.", "Mar 11, 2026"
+LONG_WORD = "Onboarding" * 6
 COLUMN = re.compile(r"^\W*now\W*$", re.IGNORECASE)
 # A line through an element also runs through its children.
 STRUCK = """e => {
@@ -181,6 +185,74 @@ def unknown_creator(user: User) -> None:
 
 
 @checkpoint
+def cards_look_as_today(user: User) -> None:
+    """A card keeps its surface, its type and its icons."""
+    notes, title = card(user, NOTES), user.text(NOTES)
+    expect(title.read(as_today.SURFACE), "what the card has").to_equal(
+        ["background", "border", "corners", "shadow"]
+    )
+    Type(INK, 14, 550).expect_in(title)
+    Type(MUTED, 13).expect_in(notes.text(EXCERPT))
+    Type(MUTED, 12.5).expect_in(notes.text("Move to"))
+    Type(INK, 12.5).expect_in(notes.role("combobox"))
+    expect(user.text(FINISHED).style("color"), "a done title's colour").to_equal(MUTED)
+    icon = notes.button(f"Complete {NOTES}").element("path")
+    expect(icon.attribute("d"), "the icon of Complete").to_equal(as_today.CHECK_MARK)
+
+
+@checkpoint
+def cards_keep_their_layout(user: User) -> None:
+    """Title and priority come first, then the description, and then one line of controls."""
+    notes = card(user, NOTES)
+    title, move_to, delete = notes.text(NOTES), notes.text("Move to"), f"Delete {NOTES}"
+    expect_at_both_ends(notes, title, notes.text("Medium"))
+    expect_side_by_side(title, notes.text("Medium"))
+    expect_at_both_ends(notes, move_to, notes.button(delete))
+    expect_side_by_side(notes.role("combobox"), notes.button(delete))
+    tops = [part.box().top for part in (title, notes.text(EXCERPT), move_to)]
+    expect(tops[0] < tops[1] < tops[2], "title, description and controls lie in order").to_be_true()
+
+
+@checkpoint
+def long_texts_stay_inside(user: User, api: Api) -> None:
+    """A card still breaks a long word in its title, and cuts its description short."""
+    api.data["tasks"][2].update(title=LONG_WORD, description="Ask around. " * 20)
+    user.reload()
+    long = card(user, LONG_WORD)
+    beyond = round(long.text(LONG_WORD).box().right - long.box().right)
+    expect(max(beyond, 0), "pixels of the title beyond its card").to_equal(0)
+    is_cut = long.text("Ask around.").read(as_today.IS_CUT_SHORT)
+    expect(is_cut, "the description is one line that ends in an ellipsis").to_be_true()
+    del api.data["tasks"][2]
+
+
+@checkpoint
+def rows_look_as_today(user: User) -> None:
+    """A row keeps its type, and its parts their order from left to right."""
+    user.press(user.link("Tasks"))
+    row = card(user, NOTES)
+    Type(INK, 14, 500).expect_in(row.text(NOTES))
+    Type(MUTED, 12).expect_in(row.text(DATE))
+    menu = row.button(f"Actions for {NOTES}")
+    expect_at_both_ends(row, row.checkbox(), menu)
+    expect_side_by_side(row.checkbox(), *map(row.text, (NOTES, "Medium", COLUMN, DATE)), menu)
+    in_right_half = row.text(DATE).box().left > row.box().left + row.box().width / 2
+    expect(in_right_half, "the date is in the row's right half").to_be_true()
+
+
+@checkpoint
+def answers_the_pointer(user: User) -> None:
+    """A row's title is underlined under the pointer, and rows and cards change their look."""
+    user.hover(user.link(NOTES))
+    Type(INK, 14, 500, "underline").expect_in(user.link(NOTES))
+    for page in ("Tasks", "Board"):
+        user.press(user.link(page))
+        at_rest = styles(card(user, NOTES))
+        user.hover(card(user, NOTES), at=(4, 10))
+        expect(styles(card(user, NOTES)) != at_rest, f"a task on {page} changes").to_be_true()
+
+
+@checkpoint
 def viewers_only_read(user: User, api: Api) -> None:
     """Viewers see who added a task; they get no controls but the list's disabled checkbox."""
     become(api, VIEWER)
@@ -201,6 +273,8 @@ def fits_a_phone(user: User) -> None:
     for text in ("Jonas Weber", DATE):
         right = round(card(user, NOTES).text(text).box().right)
         expect(max(right - PHONE[0], 0), f'pixels of "{text}" beyond the window').to_equal(0)
+    gap = card(user, NOTES).text(NOTES).box().left - card(user, NOTES).checkbox().box().right
+    expect(gap <= as_today.MOST_INSET, "the title still follows its checkbox").to_be_true()
     user.see(card(user, NOTES).text(DATE), whole=True)
     expect_creators(user)
     user.open("/board")

@@ -3,16 +3,14 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import expect_counts, listed, status_button
+from .helpers.task_list import expect_counts, expect_struck, listed, status_button
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
 SAVE = "PATCH /api/tasks/*"
 STATUS = re.compile(r"^\s*status\b", re.I)
 LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
-SSL = "Renew SSL certificate"
-STRUCK = """e => [e.closest("li"), e.parentElement, e, ...e.querySelectorAll("*")]
-  .some(part => part && getComputedStyle(part).textDecorationLine.includes("line-through"))"""
+SSL, EMAILS = "Renew SSL certificate", "Update onboarding emails"
 
 
 def select(place: User | Control) -> Control:
@@ -33,11 +31,6 @@ def shows(place: User | Control, state: str) -> None:
 
 def stored(api: Api, title: str, status: str) -> None:
     expect(lambda: api.row("tasks", title=title)["status"], "the stored state").to_equal(status)
-
-
-def struck(user: User, title: str, wanted: bool) -> None:
-    link = user.link().containing(title)
-    expect(lambda: link.read(STRUCK), f'"{title}" is struck through').to_equal(wanted)
 
 
 def lists(user: User, api: Api, state: str, **fields: str) -> None:
@@ -92,7 +85,7 @@ def follows_at_once(user: User, api: Api) -> None:
         choose(user, user.item(LOGIN), "Done")
         shows(user.item(LOGIN), "Done")
         expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
-        struck(user, LOGIN, True)
+        expect_struck(user, LOGIN, True)
     stored(api, LOGIN, "done")
 
 
@@ -138,6 +131,16 @@ def cards_still_move(user: User, api: Api) -> None:
 
 
 @checkpoint
+def card_follows_at_once(user: User, api: Api) -> None:
+    """A card, too, follows a choice before the server has answered."""
+    with api.hold(SAVE):
+        choose(user, user.item(EMAILS), "Done")
+        shows(user.item(EMAILS), "Done")
+        expect_struck(user, EMAILS, True)
+    stored(api, EMAILS, "done")
+
+
+@checkpoint
 def changes_in_the_details(user: User, api: Api) -> None:
     """The details show the state, and store another."""
     user.press(user.link().containing(PRICING))
@@ -164,9 +167,9 @@ def only_done_is_struck(user: User) -> None:
     """In the list and on the board, only a done task's title is struck through."""
     for page in ("Tasks", "Board"):
         user.press(user.link(page))
-        struck(user, LOGIN, True)
-        struck(user, SSL, False)
-        struck(user, "Speed up image uploads", False)
+        expect_struck(user, LOGIN, True)
+        expect_struck(user, SSL, False)
+        expect_struck(user, "Speed up image uploads", False)
 
 
 @checkpoint

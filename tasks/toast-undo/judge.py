@@ -2,6 +2,7 @@ import re
 
 from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
+from .helpers.looks import expect_legible
 from .helpers.task_list import listed, row_action
 from .helpers.toasts import outwait_toasts
 
@@ -66,6 +67,12 @@ def deletes_at_once(user: User, api: Api) -> None:
 def offers_undo(user: User) -> None:
     """A toast names the task and offers Undo."""
     user.reach(undo(user, NOTES))
+
+
+@checkpoint
+def undo_can_be_read(user: User) -> None:
+    """Undo stands out from its ground."""
+    expect_legible(user, undo(user, NOTES))
 
 
 @checkpoint

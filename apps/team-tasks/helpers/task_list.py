@@ -4,6 +4,9 @@ import re
 
 from judgefarm_kit import Api, Control, User, expect
 
+STRUCK = """e => [e.closest("li"), e.parentElement, e, ...e.querySelectorAll("*")]
+  .some(part => part && getComputedStyle(part).textDecorationLine.includes("line-through"))"""
+
 
 def listed(user: User, api: Api) -> list[str]:
     """The titles that the page links to, in its order. No title may contain another."""
@@ -19,6 +22,11 @@ def expect_counts(user: User, counts: dict[str, int]) -> None:
     for status, count in counts.items():
         button = status_button(user, status)
         expect(button.content, f"the count on {status}").to_match(rf"\D{count}\W*$")
+
+
+def expect_struck(user: User, title: str, wanted: bool) -> None:
+    link = user.link().containing(title)
+    expect(lambda: link.read(STRUCK), f'"{title}" is struck through').to_equal(wanted)
 
 
 def row_action(user: User, title: str, entry: str) -> None:
