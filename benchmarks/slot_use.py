@@ -1,13 +1,15 @@
 """Memory of a slot as a long batch goes on, and whose CPU time a verdict takes.
 
 The arguments are a judgefarm command that judges a batch, such as: audit --repeat 3
+To keep the attempts and their evidence, set JUDGEFARM_STORE to a new folder.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from statistics import median
 
@@ -62,7 +64,9 @@ def print_time(spent: Spent) -> None:
 
 def main() -> int:
     samples, spent = [], Spent()
-    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
+    with ExitStack() as stack:
+        folder = os.getenv("JUDGEFARM_STORE") or stack.enter_context(tempfile.TemporaryDirectory())
+        store = stack.enter_context(closing(Store(Path(folder))))
         arguments = [sys.executable, "-m", "judgefarm", *sys.argv[1:], "--local", "--store", folder]
         with subprocess.Popen(arguments, stdout=sys.stderr) as command:
             while command.returncode is None:
