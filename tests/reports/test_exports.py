@@ -70,6 +70,16 @@ def test_imported_runs_are_not_joined_to_our_tasks(cli):
     assert cli.json("rejudge", "--all")["cases"] == []
 
 
+def test_latest_is_the_newest_of_the_kind_that_is_exported(cli):
+    cli.run("import", write_rows(cli.folder / "a.jsonl", ROWS))
+    assert "has no batch." in cli.run("export", "verdicts", "latest", status=2).stderr
+    cli.run("judge", TASK, "-", status=1)
+    assert len(read_rows(cli.run("export", "runs", "latest").stdout)) == 4
+    cli.run("import", write_rows(cli.folder / "b.jsonl", ROWS[:2]))
+    assert len(read_rows(cli.run("export", "runs", "latest").stdout)) == 2
+    assert len(read_rows(cli.run("export", "verdicts", "latest").stdout)) == 1
+
+
 def test_datasets_loads_the_folder(cli):
     folder = cli.folder / "set"
     cli.run("import", write_rows(cli.folder / "mine.jsonl", ROWS))

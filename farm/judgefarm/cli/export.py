@@ -19,7 +19,7 @@ from judgefarm.dispatch.farm.local import LocalFarm
 from judgefarm.model.errors import InputError
 from judgefarm.model.words import count
 from judgefarm.store.history import list_batches
-from judgefarm.store.naming import find_stored, only_experiment, widened
+from judgefarm.store.naming import LATEST, find_stored, newest, only_experiment, widened
 from judgefarm.store.store import Store
 
 
@@ -80,7 +80,9 @@ def export(
 
 
 def _stored_table(store: Store, kind: Kind, names: list[str], full: bool) -> Export:
-    if names:
+    if names == [LATEST]:
+        found = newest(store, experiments=kind == Kind.runs, batches=kind == Kind.verdicts)
+    elif names:
         found = find_stored(store, names)
     else:
         found = only_experiment(store) if kind == Kind.runs else list_batches(store)

@@ -17,12 +17,9 @@ def find_stored(store: Store, names: Sequence[str]) -> Experiment | list[StoredB
     """Without a name: every batch of `judge`, or else the only experiment."""
     if not names:
         return list_batches(store, command="judge") or only_experiment(store)
-    experiments = {each.id: each for each in list_experiments(store)}
     if list(names) == [LATEST]:
-        known: list[Experiment | StoredBatch] = [*experiments.values(), *list_batches(store, 1)]
-        if not (newest := max(known, key=lambda each: each.created_at, default=None)):
-            raise InputError(f"The store {store.folder} is empty.")
-        return newest if isinstance(newest, Experiment) else [newest]
+        return newest(store)
+    experiments = {each.id: each for each in list_experiments(store)}
     for name in names:
         if name in experiments:
             if len(names) > 1:
@@ -34,6 +31,19 @@ def find_stored(store: Store, names: Sequence[str]) -> Experiment | list[StoredB
                 f"There is no file, batch or experiment {name!r}. {suggest(name, [*ids, LATEST])}"
             )
     return find_batches(store, names)
+
+
+def newest(
+    store: Store, *, experiments: bool = True, batches: bool = True
+) -> Experiment | list[StoredBatch]:
+    known: list[Experiment | StoredBatch] = [
+        *(list_experiments(store) if experiments else ()),
+        *(list_batches(store, 1) if batches else ()),
+    ]
+    if not (found := max(known, key=lambda each: each.created_at, default=None)):
+        kinds = " or ".join(["batch"] * batches + ["experiment"] * experiments)
+        raise InputError(f"The store {store.folder} has no {kinds}.")
+    return found if isinstance(found, Experiment) else [found]
 
 
 def widened(store: Store, found: Experiment | list[StoredBatch]) -> Experiment | list[StoredBatch]:
