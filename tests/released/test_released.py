@@ -1,0 +1,81 @@
+"""What users stored with a release opens whole. `freeze.py` made the archives."""
+
+import re
+import shutil
+from contextlib import closing
+from html import unescape
+from pathlib import Path
+from urllib.parse import urldefrag, urljoin
+
+import httpx
+import pytest
+
+from support import TASK, Cli, outcomes, read_rows
+from trialling import ONE_CELL
+
+ARCHIVES = ["format-1"]
+
+
+@pytest.fixture(params=ARCHIVES)
+def cli(request, tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name(f"{request.param}.tar.xz"), tmp_path)
+    with closing(Cli(tmp_path, tmp_path / "catalog")) as cli:
+        yield cli
+
+
+def as_far_as(now, then):
+    """Without the fields that later releases added."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: as_far_as(now[name], then[name]) for name in now if name in then}
+    if isinstance(now, list) and isinstance(then, list):
+        return [as_far_as(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def test_the_store_gives_the_rows_that_were_exported(cli):
+    for kind, *source in (["verdicts"], ["runs", "latest"]):
+        then = read_rows((cli.folder / f"dataset/{kind}.jsonl").read_text())
+        assert as_far_as(read_rows(cli.run("export", kind, *source).stdout), then) == then
+
+
+def test_exports_and_reports_are_read(cli):
+    assert cli.json("import", "dataset/runs.jsonl", "--store", "new")[0]["runs"] == 2
+    for name in ("audit", "predictions", "imported", "paired", "trial"):
+        cli.run("verify", f"reports/{name}.json")
+
+
+def test_stored_candidates_are_judged_as_before(cli):
+    rejudged = cli.json("rejudge", "--all", "--fresh")
+    assert {at for _, at in outcomes(rejudged)} == {None, "local_time", "mark_under_pointer"}
+    assert (rejudged["changes"], rejudged["left_out"]) == ([], {})
+
+
+def test_the_catalog_the_experiment_and_the_driver_work(cli):
+    assert cli.json("selftest", TASK)["ok"]
+    assert cli.json("audit", TASK)["ok"]
+    stored = read_rows((cli.folder / "dataset/runs.jsonl").read_text())
+    resumed = cli.json("pair", "experiment.toml", status=1)["runs"]
+    assert [run["run"] for run in resumed] == [run["run"] for run in stored]
+    cli.run("trial", "run", "saver.toml", *ONE_CELL, "--site", "settings", "--repeat", 1)
+    comparison = cli.json("trial", "compare", "reports/trial.json", "saver")
+    assert [row["status"] for row in comparison["rows"]] == ["pass"] * 3
+
+
+def test_every_page_on_the_store_opens(cli):
+    home = cli.view()
+    found, seen = {home}, set()
+    with httpx.Client(timeout=60, follow_redirects=True) as client:
+        while address := next(iter(found - seen), None):
+            seen.add(address)
+            page = client.get(address).raise_for_status()
+            links = map(unescape, re.findall(r'(?:href|src)="([^"]+)"', page.text))
+            targets = (urldefrag(urljoin(address, link)).url for link in links)
+            found |= {each for each in targets if each.startswith(home) and "?" not in each}
+    for part in ("screenshot", "candidate.patch", "/matrix", "/runs/1"):
+        assert any(part in address for address in seen), part
+
+
+def test_the_hall_of_fame_is_kept(cli):
+    notice = cli.start("trial", "course", "--port", 0).stdout.readline().decode()
+    hall = httpx.get(urljoin(re.search(r"http\S+", notice)[0], "/hall.json")).json()
+    assert [(entry["seed"], entry["events"]) for entry in hall["synthetic_entries"]] == [(1, 5)]
