@@ -1,11 +1,20 @@
 """Runs a batch as a user does, by default into a store that is thrown away."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from judgefarm.model.batch import BatchResult
+
+
+@contextmanager
+def kept_or_new_store() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as empty:
+        yield os.getenv("JUDGEFARM_STORE") or empty
 
 
 def run_batch(*arguments: str, store: str | None = None) -> tuple[BatchResult, float]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from memory import megabytes_below
+from memory import megabytes
 
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
@@ -29,7 +29,7 @@ def judged(runner: Embedded, case: Submission) -> tuple[float, float]:
     with ThreadPoolExecutor(1) as thread:
         batch = thread.submit(runner.run, "selftest", [case], Policy(fresh=True), Watcher())
         while not wait([batch], SAMPLE_S).done:
-            peak = max(peak, megabytes_below(psutil.Process()))
+            peak = max(peak, megabytes(psutil.Process().children(recursive=True)))
     if (verdict := batch.result().cases[0].verdict).status != "pass":
         sys.exit(f"{verdict.task}: {verdict.reason}")
     return time.monotonic() - began, peak

@@ -5,11 +5,11 @@ attempts and their evidence.
 """
 
 import multiprocessing
-import os
 import sys
 import time
 
-from batches import report_problems, run_batch
+from batches import kept_or_new_store, report_problems, run_batch
+from memory import memory_table
 
 from judgefarm.dispatch.pool import usable_cores
 
@@ -28,10 +28,11 @@ def hog() -> None:
 def main() -> int:
     for _ in range(usable_cores()):
         multiprocessing.get_context("spawn").Process(target=hog, daemon=True).start()
-    store = os.environ.get("JUDGEFARM_STORE")
     status = 0
     for command in ("selftest", "audit"):
-        batch, seconds = run_batch(command, "--local", "--repeat", "5", *sys.argv[1:], store=store)
+        arguments = command, "--local", "--repeat", "5", *sys.argv[1:]
+        with kept_or_new_store() as store, memory_table(store):
+            batch, seconds = run_batch(*arguments, store=store)
         attempts = sum(case.attempts for case in batch.cases)
         unstable = sum(case.unstable for case in batch.cases)
         wrong = sum(not case.as_expected for case in batch.cases)
