@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judgefarm.course.events import PAGE_OF_THE_RUNNER, draw
-from support import SAMPLE, Cli
+from support import SAMPLE, Cli, in_namespaces
 
 NAME = "<img src=x onerror=document.title=1>\u202e=1+1"
 
@@ -26,6 +26,12 @@ def serve(cli):
 def url(tmp_path_factory):
     with closing(Cli(tmp_path_factory.mktemp("course"), SAMPLE)) as cli:
         yield serve(cli)[1]
+
+
+def test_served_to_everybody_it_gives_the_machines_name(cli):
+    cli.program = in_namespaces(cli.program, "hostname arena", "--net", "--uts")
+    process = cli.start("trial", "course", "--listen", "0.0.0.0")
+    assert process.stdout.readline() == b"http://arena:8770/\n"
 
 
 class Runner:

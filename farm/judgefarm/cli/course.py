@@ -1,6 +1,8 @@
 """`trial course`."""
 
+import socket
 from contextlib import closing, suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -77,8 +79,10 @@ def _serve(store: Path, host: str, port: int) -> None:
     from judgefarm.server.listening import listen, run
 
     with closing(Store(store)) as opened, listen(host, port) as listener:
-        name = f"[{host}]" if ":" in host else host
-        print(address := f"http://{name}:{listener.getsockname()[1]}/", flush=True)
+        bound, port, *_ = listener.getsockname()
+        # No other machine can open 0.0.0.0.
+        name = socket.gethostname() if ip_address(bound).is_unspecified else host
+        print(address := f"http://{f'[{name}]' if ':' in name else name}:{port}/", flush=True)
         err.print(f"The prompt for an agent:\n\nOpen {address}. {PROMPT}\n\nCtrl-C ends it.")
         with suppress(KeyboardInterrupt):
             run(course_app(Course(opened)), listener)
