@@ -21,27 +21,32 @@ from judgefarm.toolchain.toolchain import Toolchain
 
 SCRATCH_PREFIX = "judgefarm-slot-"
 POLL_S = 0.1
+# Vite keeps most of a megabyte from each build, and only a new process gives that back.
+CASES_PER_PROCESS = 100
 
 
 class SlotProcess:
-    """Starts its process when it is needed, and again after a fault. Cold, for every case."""
+    """Starts its process when it is needed, and again after a fault or its share of cases."""
 
     def __init__(self, toolchain: Toolchain) -> None:
         self._toolchain = toolchain
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = Path()
+        self._cases = 0
 
     def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
         began = time.monotonic()
         if self._process and self._process.poll() is not None:
             self.close()
         verdict = self._ask(job, began + job.case.settings.limits.deadline_seconds, cancelled)
-        if verdict.fault in ("killed", "deadline") or job.environment.mode == "cold":
+        self._cases += 1
+        most = 1 if job.environment.mode == "cold" else CASES_PER_PROCESS
+        if verdict.fault in ("killed", "deadline") or self._cases >= most:
             self.close()
         return verdict.model_copy(update={"duration_s": round(time.monotonic() - began, 3)})
 
     def close(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self._cases = self._process, None, 0
         if process is None:
             return
         family = descendants(process.pid)
