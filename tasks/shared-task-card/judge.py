@@ -235,7 +235,8 @@ def rows_look_as_today(user: User) -> None:
     Type(MUTED, 12).expect_in(row.text(DATE))
     menu = row.button(f"Actions for {NOTES}")
     expect_at_both_ends(row, row.checkbox(), menu)
-    expect_side_by_side(row.checkbox(), *map(row.text, (NOTES, "Medium", COLUMN, DATE)), menu)
+    texts = row.text(NOTES), row.text("Medium"), row.text(COLUMN), row.text(DATE)
+    expect_side_by_side(row.checkbox(), *texts, menu)
     in_right_half = row.text(DATE).box().left > row.box().left + row.box().width / 2
     expect(in_right_half, "the date is in the row's right half").to_be_true()
 
