@@ -1,5 +1,6 @@
 """The memory of the slots that a benchmark's commands start."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -9,6 +10,7 @@ from threading import Event
 
 import psutil
 
+from judgefarm.judging.processes import descendants
 from judgefarm.store.store import Store
 
 SAMPLE_S = 2
@@ -17,7 +19,7 @@ STRETCHES = 5
 
 def slots() -> Iterator[list[psutil.Process]]:
     """The processes of each."""
-    for process in psutil.Process().children(recursive=True):
+    for process in descendants(os.getpid()):
         with suppress(psutil.Error):
             if "judgefarm.judging" in process.cmdline():
                 yield [process, *process.children(recursive=True)]
@@ -33,9 +35,9 @@ def megabytes(processes: Iterable[psutil.Process]) -> float:
 
 
 @contextmanager
-def sampling(sample: Callable[[], None]) -> Iterator[None]:
+def sampling(sample: Callable[[], None], every_s: float = SAMPLE_S) -> Iterator[None]:
     def repeat() -> None:
-        while not ended.wait(SAMPLE_S):
+        while not ended.wait(every_s):
             sample()
 
     ended = Event()

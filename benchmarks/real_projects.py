@@ -1,20 +1,20 @@
 """Time and peak memory of a verdict on each real project: its references, on one slot."""
 
+import os
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-import psutil
-from memory import megabytes
+from memory import megabytes, sampling
 
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.batch import Watcher
 from judgefarm.dispatch.embedded import Embedded
+from judgefarm.judging.processes import descendants
 from judgefarm.model.case import Policy, Submission
 from judgefarm.store.store import Store
 from judgefarm.toolchain.dependencies import install_dependencies
@@ -25,14 +25,12 @@ SAMPLE_S = 0.5
 
 def judged(runner: Embedded, case: Submission) -> tuple[float, float]:
     """Seconds, and the most megabytes."""
-    began, peak = time.monotonic(), 0.0
-    with ThreadPoolExecutor(1) as thread:
-        batch = thread.submit(runner.run, "selftest", [case], Policy(fresh=True), Watcher())
-        while not wait([batch], SAMPLE_S).done:
-            peak = max(peak, megabytes(psutil.Process().children(recursive=True)))
-    if (verdict := batch.result().cases[0].verdict).status != "pass":
+    began, sizes = time.monotonic(), [0.0]
+    with sampling(lambda: sizes.append(megabytes(descendants(os.getpid()))), SAMPLE_S):
+        batch = runner.run("selftest", [case], Policy(fresh=True), Watcher())
+    if (verdict := batch.cases[0].verdict).status != "pass":
         sys.exit(f"{verdict.task}: {verdict.reason}")
-    return time.monotonic() - began, peak
+    return time.monotonic() - began, max(sizes)
 
 
 def cell(samples: list[tuple[float, float]]) -> str:
