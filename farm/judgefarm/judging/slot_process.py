@@ -21,7 +21,7 @@ from judgefarm.toolchain.toolchain import Toolchain
 
 SCRATCH_PREFIX = "judgefarm-slot-"
 POLL_S = 0.1
-# Vite keeps most of a megabyte from each build, and only a new process gives that back.
+# The bundler's process grows by most of a megabyte with each build; a new one gives that back.
 CASES_PER_PROCESS = 100
 
 
