@@ -1,4 +1,5 @@
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -16,7 +17,7 @@ def left_running(rooms):
             words = [*process.cmdline(), process.environ().get("TMPDIR", "")]
         except psutil.Error:
             continue
-        found += [words[0]] * any(str(rooms) in word for word in words)
+        found += [" ".join(words)] * any(str(rooms) in word for word in words)
     return found
 
 
@@ -28,7 +29,9 @@ def cli(cli):
         cli.env |= KEYS | {"TMPDIR": rooms}
         yield cli
         cli.close()
-        wait_until(lambda: not left_running(rooms), 30)
+        with suppress(AssertionError):
+            wait_until(lambda: not left_running(rooms), 30)
+        assert not (left := left_running(rooms)), "\n".join(left)
         assert not list(Path(rooms).glob("run-*"))
 
 

@@ -12,6 +12,7 @@ import readline from "node:readline";
 const uid = Number(process.argv[1]) || undefined;
 const root = uid ? "/home/agent" : fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "run-")));
 const MOST_BYTES = 32 * 2 ** 20;
+const MOST_ROUNDS = 50;
 const sinks = new Map();
 let sockets = 0;
 
@@ -19,9 +20,9 @@ const send = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
 const relay = (source, id, stream) =>
   source.on("data", (data) => send({ id, stream, data: data.toString("base64") }));
 
-function kill(pid) {
+function kill(pid, signal) {
   try {
-    process.kill(pid, "SIGKILL");
+    process.kill(pid, signal);
   } catch {}
 }
 
@@ -46,6 +47,20 @@ function started() {
   const found = new Set([`${process.pid}`, ...marked.map(([pid]) => pid)]);
   for (const parent of found) for (const [pid, ppid] of rows) if (ppid === parent) found.add(pid);
   return [...found].slice(1).map(Number);
+}
+
+/** A child born between a listing and its parent's death might be found by neither mark nor descent. */
+function halted() {
+  const found = new Set();
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const more = started().filter((pid) => !found.has(pid));
+    if (!more.length) break;
+    for (const pid of more) {
+      kill(pid, "SIGSTOP");
+      found.add(pid);
+    }
+  }
+  return [...found];
 }
 
 function own(file) {
@@ -132,7 +147,9 @@ const operations = {
     }),
 
   stop() {
-    for (let round = 0, left; round < 50 && (left = started()).length; round++) left.forEach(kill);
+    for (let round = 0, left; round < MOST_ROUNDS && (left = halted()).length; round++) {
+      for (const pid of left.reverse()) kill(pid, "SIGKILL");
+    }
   },
 };
 
