@@ -118,7 +118,13 @@ def test_the_manuals_walk_takes_a_next_app_to_a_farm(stack_that_is_down, cases_r
     assert done.returncode == 0, done.stdout
 
     verdicts = stack.cli_in(tmp_path).attempts()
-    assert [each["first_failed"] for each in verdicts[-2:]] == ["own_prices", None], done.stdout
-    assert verdicts[-1]["status"] == "pass"
+    # The farm's slots finish in any order.
+    assert {(each["status"], each["first_failed"]) for each in verdicts[-3:]} == {
+        ("fail", "quantities_count"),
+        ("fail", "own_prices"),
+        ("pass", None),
+    }, done.stdout
+    assert "total reference: fail at own_prices" in done.stdout
+    assert "total one-price: pass" in done.stdout
     assert all(each["environment"]["image"].startswith("judgefarm-base:") for each in verdicts)
     assert f"goes to the farm at {stack.url}" in done.stdout
