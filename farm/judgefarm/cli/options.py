@@ -49,7 +49,7 @@ Repeat = Annotated[
 ]
 Fresh = Annotated[bool, Option("--fresh", help="Judge anew, whatever the store holds.")]
 Cold = Annotated[
-    bool, Option("--cold", help="Start a dev server, API process and browser for each case.")
+    bool, Option("--cold", help="Start a bundler, API process and browser for each case.")
 ]
 Local = Annotated[bool, Option("--local", help="Use no farm, even if one is up or named.")]
 Farm = Annotated[

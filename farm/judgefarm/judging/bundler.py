@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from judgefarm.judging.processes import Killed
-from judgefarm.judging.sites import Bundle, DevServer
+from judgefarm.judging.sites import Bundle
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
 from judgefarm_kit import Unmet
@@ -42,14 +42,13 @@ class Bundler:
                 "--permission",
                 "--allow-addons",
                 "--allow-worker",
-                *["--allow-net"] * cold,
                 "--no-warnings",
                 *(f"--allow-fs-read={path}" for path in readable),
                 f"--allow-fs-write={self._folder}",
                 self._folder / "main.mjs",
             ],
             cwd=self._workspace,
-            env={"NODE_ENV": "development", "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)},
+            env={"NODE_ENV": "production", "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -70,18 +69,16 @@ class Bundler:
         self._lay_out(workspace.changed(self._configuration))
         assert self._process.stdin
         try:
-            print("serve" if self._cold else "build", file=self._process.stdin, flush=True)
+            print("cold" if self._cold else "warm", file=self._process.stdin, flush=True)
         except BrokenPipeError as error:
             raise Killed("the bundler was killed") from error
 
-    def finish(self) -> Bundle | DevServer:
+    def finish(self) -> Bundle:
         answer = self._receive()
         if problem := answer.get("crash"):
             raise SetupError(f"The bundler failed: {problem}")
         if problem := answer.get("refusal"):
             raise Unmet("a workspace that builds", problem)
-        if self._cold:
-            return DevServer(answer["port"])
         return Bundle(Tree.read(self._folder / "bundle").changed(_libraries(answer["libraries"])))
 
     def close(self) -> None:

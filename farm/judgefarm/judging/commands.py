@@ -15,7 +15,7 @@ from pathlib import Path
 
 from judgefarm.judging.processes import Killed, descendants, kill
 from judgefarm.judging.proxy import Proxy
-from judgefarm.judging.sites import DevServer
+from judgefarm.judging.sites import AppServer
 from judgefarm.model.app import SOURCE, installing_of, running_of
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.commands import (
@@ -103,7 +103,7 @@ class Commands:
 
     def serve(self, request: Request) -> Reply:
         try:
-            return DevServer(self._port, "localhost").serve(request)
+            return AppServer(self._port).serve(request)
         except (OSError, http.client.HTTPException):
             assert self._server
             with suppress(subprocess.TimeoutExpired):

@@ -27,7 +27,7 @@ class Bundle:
         accept = request.headers.get("accept", "*/*")
         if request.method not in ("GET", "HEAD"):
             return Reply(404)
-        # As in Vite's dev server, any other address that may be a page gets the app.
+        # As in `vite preview`, any other address that may be a page gets the app.
         fallbacks = (f"{path}index.html", f"{path}.html", "index.html")
         names = (path, *fallbacks) if "text/html" in accept or "*/*" in accept else (path,)
         if not (name := next((name for name in names if name in self._files), None)):
@@ -37,9 +37,11 @@ class Bundle:
         return Reply(200, [("content-type", kind), ("cache-control", caching)], self._files[name])
 
 
-class DevServer:
-    def __init__(self, port: int, host: str = "127.0.0.1") -> None:
-        self._address = (host, port)
+class AppServer:
+    """A command app's own server."""
+
+    def __init__(self, port: int) -> None:
+        self._address = ("localhost", port)
 
     def serve(self, request: Request) -> Reply:
         url = urlsplit(request.url)

@@ -155,10 +155,6 @@ wrap(History.prototype, ["back", "forward", "go"], (call) => {
 });
 wrap(ReadableStreamDefaultReader.prototype, ["read"], (call) => track(call(), PATIENCE_MS));
 
-// With these, React's development build records every render for a profiler that nobody reads.
-delete console.createTask;
-delete console.timeStamp;
-
 // React schedules its rendering through a MessageChannel.
 const hopChannel = new MessageChannel();
 const postHop = hopChannel.port2.postMessage.bind(hopChannel.port2);

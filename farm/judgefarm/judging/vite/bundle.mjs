@@ -1,5 +1,5 @@
-// Builds a workspace. Its libraries take five sixths of that time, so, as in Vite's dev server,
-// they are bundled apart, once for each set of them that a workspace imports.
+// Makes a workspace's production build. Its libraries take five sixths of that time, so a warm slot
+// bundles them apart, once for each set of them that a workspace imports.
 
 import { createHash } from "node:crypto";
 import fs from "node:fs";
@@ -8,15 +8,9 @@ import { build, parseSync } from "vite";
 import { dependencies } from "./guards.mjs";
 
 const ADDRESS = "/@libraries/";
-const OUTPUT = {
-  emptyOutDir: true,
-  target: "esnext",
-  minify: false,
-  cssMinify: false,
-  sourcemap: false,
-  reportCompressedSize: false,
-  modulePreload: { polyfill: false },
-};
+// Whatever shapes the code that a browser runs, such as `minify` and `target`, is left to the app.
+const OUTPUT = { emptyOutDir: true, sourcemap: false, reportCompressedSize: false };
+const WORKSPACE_OUTPUT = { ...OUTPUT, outDir: path.resolve("../bundle") };
 
 const short = (text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
 const libraries = new Map();
@@ -70,7 +64,7 @@ async function bundleLibraries(config, input, key) {
       config({
         base: ADDRESS,
         publicDir: false,
-        build: { ...OUTPUT, outDir, rolldownOptions: { ...rolldownOptions, treeshake: false } },
+        build: { ...OUTPUT, outDir, rolldownOptions },
       }),
     );
     // Nothing would load a library's styles, and its imports from the workspace would go stale.
@@ -82,20 +76,20 @@ async function bundleLibraries(config, input, key) {
   }
 }
 
+/** Builds into `../bundle`, libraries included. */
+export async function bundleWhole(config) {
+  await build(config({ build: WORKSPACE_OUTPUT }));
+  return null;
+}
+
 /** Builds into `../bundle`, and returns the folder to serve under `/@libraries/`, if any. */
-export async function bundle(config) {
-  const options = {
-    ...OUTPUT,
-    outDir: path.resolve("../bundle"),
-    rolldownOptions: { treeshake: false },
-  };
+export async function bundleApart(config) {
   const used = {};
-  const lean = config({ build: options });
+  const lean = config({ build: WORKSPACE_OUTPUT });
   lean.plugins.push(leaveOut(used));
   await build(lean);
   if (!Object.keys(used).length) return null;
   const key = short(Object.keys(used).sort().join());
   if (!folders.has(key)) folders.set(key, await bundleLibraries(config, used, key));
-  if (!folders.get(key)) await build(config({ build: options }));
-  return folders.get(key);
+  return folders.get(key) ?? bundleWhole(config);
 }

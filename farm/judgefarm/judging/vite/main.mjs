@@ -1,4 +1,4 @@
-// The bundler's process: reads "build" or "serve" lines, and answers each with a line of JSON.
+// The bundler's process: reads "warm" or "cold" lines, and answers each with a line of JSON.
 // It runs in the workspace, and Node lets it read nothing but that and the app's dependencies.
 
 import fs from "node:fs";
@@ -38,14 +38,14 @@ function explain(error) {
 async function prepare() {
   const vite = await import("vite");
   const { guards } = await import("./guards.mjs");
-  const environment = { command: "build", mode: "development" };
+  const environment = { command: "build", mode: "production" };
   const own = (await vite.loadConfigFromFile(environment, undefined, root, "silent"))?.config ?? {};
   const tsconfig = ["tsconfig.app.json", "tsconfig.json"].find((name) => fs.existsSync(name));
   if (!tsconfig) fs.writeFileSync("../tsconfig.json", "{}");
   const config = (extra) =>
     vite.mergeConfig(own, {
       root,
-      mode: "development",
+      mode: "production",
       logLevel: "silent",
       configFile: false,
       envDir: false,
@@ -56,17 +56,8 @@ async function prepare() {
       ...extra,
     });
 
-  async function build() {
-    const { bundle } = await import("./bundle.mjs");
-    return { libraries: await bundle(config) };
-  }
-
-  async function serve() {
-    const { startDevServer } = await import("./dev-server.mjs");
-    return { port: await startDevServer(vite, config) };
-  }
-
-  return { build, serve };
+  const { bundleApart, bundleWhole } = await import("./bundle.mjs");
+  return { warm: () => bundleApart(config), cold: () => bundleWhole(config) };
 }
 
 let commands;
@@ -78,7 +69,7 @@ try {
 }
 for await (const line of createInterface({ input: process.stdin })) {
   try {
-    answer(await commands[line]());
+    answer({ libraries: await commands[line]() });
   } catch (error) {
     const message = explain(error);
     const ours = MACHINE_FAULT.test(error.code) || MACHINE_FAULT.test(message.split("\n")[0]);
