@@ -23,6 +23,19 @@ ITEM = (
     "xpath=ancestor-or-self::*[self::li or self::tr or self::article"
     " or @role='listitem' or @role='row' or @role='article'][1]"
 )
+# The tags that have a role without saying so.
+TAGS = {
+    "article": "article",
+    "complementary": "aside",
+    "dialog": "dialog",
+    "form": "form",
+    "listitem": "li",
+    "main": "main",
+    "navigation": "nav",
+    "row": "tr",
+    "status": "output",
+    "table": "table",
+}
 VALUE = """e => e.matches("input, textarea") ? e.value
   : e.matches("select") ? e.selectedOptions[0]?.label ?? "" : e.innerText"""
 WORDS = "e => (e.innerText ?? e.textContent).replace(/\\s+/g, ' ').trim()"
@@ -168,6 +181,16 @@ class Control(Scope):
         """Only those that hold this text."""
         description = f"{self} with {_named('text', text)}"
         return self._like(description, lambda frame: self._find(frame).filter(has_text=text))
+
+    def outside(self, *roles: str) -> Control:
+        """Only those that lie in no element with one of these roles, such as a toast's `status`."""
+        if not roles or not all(map(str.isalpha, roles)):
+            raise ValueError(f"outside() takes the names of ARIA roles, and got {roles}")
+        tests = [f"@role='{role}'" for role in roles]
+        tests += [f"(self::{TAGS[role]} and not(@role))" for role in roles if role in TAGS]
+        xpath = f"xpath=self::*[not(ancestor-or-self::*[{' or '.join(tests)}])]"
+        description = f"{self} outside any {' or '.join(roles)}"
+        return self._like(description, lambda frame: self._find(frame).locator(xpath))
 
     def all(self) -> list[Control]:
         """Each one that is shown, in document order."""

@@ -8,10 +8,15 @@ STRUCK = """e => [e.closest("li"), e.parentElement, e, ...e.querySelectorAll("*"
   .some(part => part && getComputedStyle(part).textDecorationLine.includes("line-through"))"""
 
 
+def task_link(user: User, title: str | re.Pattern[str] | None = None) -> Control:
+    """In the page's own list or board. A toast, a dialog or the sidebar may link to tasks too."""
+    return user.role("main").link(title).outside("status", "alert", "dialog", "alertdialog")
+
+
 def listed(user: User, api: Api) -> list[str]:
     """The titles that the page links to, in its order. No title may contain another."""
     titles = {task["title"] for task in (*api.rows("tasks"), *api.rows("deletedTasks"))}
-    return [title for link in user.link().contents() for title in titles if title in link]
+    return [title for link in task_link(user).contents() for title in titles if title in link]
 
 
 def status_button(user: User, status: str) -> Control:
@@ -25,7 +30,7 @@ def expect_counts(user: User, counts: dict[str, int]) -> None:
 
 
 def expect_struck(user: User, title: str, wanted: bool) -> None:
-    link = user.link().containing(title)
+    link = task_link(user).containing(title)
     expect(lambda: link.read(STRUCK), f'"{title}" is struck through').to_equal(wanted)
 
 
