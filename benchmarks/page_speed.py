@@ -14,7 +14,7 @@ from uuid import uuid4
 import httpx
 from report_speed import write_runs
 
-from judgefarm.catalog.cases import audit_cases, renewed_case
+from judgefarm.catalog.cases import audit_cases
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.judging.job import Order, failed, passed
 from judgefarm.model.case import Before, Case
@@ -76,11 +76,11 @@ def fill(store: Store, batch_size: int) -> dict[str, str]:
     audit = add(
         store, "audit", [[(c, made_up(c, c.expected.at if c.expected else None)) for c in variants]]
     )
-    task, renewed = catalog.task(batches[-1][0][0].task), []
+    task, renewed = batches[-1][0][0].task, []
     for case, verdict in batches[-1]:
-        if case.task == task.id:
+        if case.task == task:
             before = Before(batch=batch, **verdict.model_dump(include=set(Before.model_fields)))
-            case = renewed_case(task, case, before).model_copy(update={"judge": "0" * 64})
+            case = case.model_copy(update={"before": before, "judge": "0" * 64})
             renewed.append((case, made_up(case, "builds")))
     rejudge = add(store, "rejudge", [renewed])
     with tempfile.NamedTemporaryFile() as file:

@@ -66,6 +66,18 @@ class Stage:
         self.windows.append(Window(self._new_context(options), self.clock.now, self._log))
         return self.windows[-1]
 
+    def start_over(self, now: int) -> None:
+        """Forget all that has happened, and keep only the first window, as a new one would be."""
+        if self.last_used is None:
+            return
+        for window in self.windows[1:]:
+            window.context.close()
+        del self.windows[1:]
+        self.windows[0].start_over(self.origin)
+        self.traffic.start_over()
+        self.clock.now, self.settle_ms, self.last_used, self._storm = now, SETTLE_MS, None, False
+        self.console.clear()
+
     def patiently(self, read: Callable[[], T], retry_on: type[Unmet], ms: int = PATIENCE_MS) -> T:
         """Call `read` until it stops raising, while up to `ms` of page time pass."""
         while ms > 0 and self.last_used:

@@ -15,10 +15,13 @@ PAGE_SCRIPTS = ("work.js", "time.js", "sight.js", "aim.js", "wheel.js")
 PAGE_EXPORTS = "run, track, frame, aim, expectScroll, isShown, isDisabled"
 
 
+def page_source(*names: str) -> str:
+    return "\n".join((files("judgefarm_kit") / "page" / name).read_text("utf-8") for name in names)
+
+
 @cache
 def page_script() -> str:
-    folder = files("judgefarm_kit") / "page"
-    source = "\n".join((folder / name).read_text("utf-8") for name in PAGE_SCRIPTS)
+    source = page_source(*PAGE_SCRIPTS)
     return (
         f'(() => {{ "use strict"; if (window.__judgefarm) return;\n{source}\n'
         f"const value = Object.freeze({{ {PAGE_EXPORTS} }});\n"
@@ -128,6 +131,17 @@ class Window:
         page = self.context.new_page()
         self._tabs[page] = Tab(page, self)
         return self._tabs[page]
+
+    def start_over(self, origin: str) -> None:
+        """Go on in one blank tab, with nothing stored and nothing remembered."""
+        old, self._current = self.context.pages, self.new_tab()
+        for page in old:
+            page.close()
+        self._tabs = {self._current.page: self._current}
+        cleared = {"origin": origin, "storageTypes": "all"}
+        self._current.cdp.send("Storage.clearDataForOrigin", cleared)
+        self.tabs_announced, self.download_announced, self.answer = 0, False, True
+        self.downloads, self.dialogs, self.errors = [], [], []
 
     def _opened(self, page: Page) -> None:
         self.tabs_announced -= 1

@@ -190,6 +190,12 @@ class Traffic:
             del self._waiting[exchange.id]
         exchange.answered.set()
 
+    def start_over(self) -> None:
+        with self._arrival:
+            waiting = list(self._waiting)
+        self.drop(waiting)
+        self.log.clear()
+
     def raise_crash(self) -> None:
         """An exception in the server is our fault: it must not look like a 500 to the judge."""
         if self._crash:

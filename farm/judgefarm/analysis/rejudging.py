@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from judgefarm.catalog.cases import renewed_case, renewed_submission
+from judgefarm.catalog.cases import renewed_case
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
 from judgefarm.model.batch import MUTATE, BatchResult, CaseResult
@@ -78,10 +78,10 @@ def plan(
             left_out[case.task] += 1
             continue
         task = catalog.task(case.task)
-        renewed = renewed_case(task, case, _before(judged))
-        if everything or renewed.inputs("") != case.inputs(""):
+        renewed = renewed_case(task, case, _before(judged), stored)
+        if everything or renewed.case.inputs("") != case.inputs(""):
             taken.append(judged)
-            submissions.append(renewed_submission(task, renewed, stored))
+            submissions.append(renewed)
         else:
             untouched.append(judged)
     return Plan(taken, submissions, untouched, dict(left_out))

@@ -81,10 +81,8 @@ def record_variant(
         raise InputError(f"The variant {name!r} exists; describe it in {toml}.")
     if not table and not why:
         raise InputError("A new variant needs --why, and --at CHECKPOINT if it is a wrong one.")
-    if at and at not in task.judge.checkpoints:
-        raise InputError(
-            f"The judge has no checkpoint {at!r}. {suggest(at, task.judge.checkpoints)}"
-        )
+    if at and at not in task.may_fail_at:
+        raise InputError(f"The judge has no checkpoint {at!r}. {suggest(at, task.may_fail_at)}")
 
     path, on = task.path_of(name), "seed"
     if task.is_qa:

@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
+from judgefarm.catalog.judges import OF_AN_APP, Judge, read_judge
 from judgefarm.catalog.paths import is_editable
 from judgefarm.catalog.repositories import fetch_commit, read_commit
 from judgefarm.catalog.text import decode
@@ -79,6 +80,13 @@ class App:
         return tree.only(path for path in tree.files if path != "README.md")
 
     @cached_property
+    def regressions(self) -> Judge | None:
+        """The regression checks that the app's author wrote."""
+        if not (self.folder / OF_AN_APP.file).is_file():
+            return None
+        return read_judge(self.folder, self.folder, OF_AN_APP)
+
+    @cached_property
     def _read(self) -> tuple[Tree, Layout]:
         needed = "package.json" if self.file.commands else "package-lock.json"
         if self.file.source is not None:
@@ -96,7 +104,7 @@ class App:
         return tree, layout
 
     def _read_folder(self, folder: Path) -> tuple[Tree, Layout]:
-        ours = ("app.toml", "helpers/") if folder == self.folder.resolve() else ()
+        ours = ("app.toml", "helpers/", OF_AN_APP.file) if folder == self.folder.resolve() else ()
         found = {name: p for name, p in walk(folder) if not name.startswith((BUILD_OUTPUT, *ours))}
         links = {
             n: str(p.readlink()) for n, p in found.items() if self.file.commands and p.is_symlink()

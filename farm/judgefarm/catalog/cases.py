@@ -1,6 +1,6 @@
 """Makes cases: of a user's candidate, and of a task's own seed, reference and variants."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,11 +10,12 @@ from judgefarm.catalog import diffs
 from judgefarm.catalog.changes import SIZE_LIMIT, Changes, check_size
 from judgefarm.catalog.diffs import Refused
 from judgefarm.catalog.folders import base_of, read_folder
-from judgefarm.catalog.patches import apply_patch
+from judgefarm.catalog.patches import apply_patch, make_patch
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
 from judgefarm.catalog.text import decode
 from judgefarm.model.case import Before, Candidate, Case, Expected, Settings, Submission
 from judgefarm.model.errors import InputError
+from judgefarm.model.regression import PAGE_CHECKS, PREFIX, Regression
 from judgefarm.model.task import REPORT
 from judgefarm.model.tree import Tree
 
@@ -57,30 +58,33 @@ def candidate_of(base: Tree, changes: Changes) -> Candidate:
     )
 
 
-def renewed_case(task: TaskFolder, case: Case, before: Before) -> Case:
-    """A stored candidate under today's judge, settings and mock API.
+def renewed_case(
+    task: TaskFolder, case: Case, before: Before, stored: Callable[[str], Tree]
+) -> Submission:
+    """A stored candidate under today's judge, regression checks, settings and mock API.
 
     It keeps its base and the configuration that the base was built with: under another lock file,
     a correct change could fail through no fault of its own.
     """
-    mock_api = task.app.mock_api
-    return case.model_copy(
+    mock_api, broken = task.app.mock_api, None
+    base, changes, app = map(stored, (case.candidate.base, case.candidate.changes, case.app))
+    try:
+        reference = _reference_for(task, base, app)
+    except BrokenTask as error:
+        reference, broken = None, str(error)
+    renewed = case.model_copy(
         update={
             "judge": task.judge.tree.digest,
             "mock_api": mock_api.digest if mock_api else None,
-            "settings": _settings(task, None),
+            "settings": _settings(task, None, is_scored=case.settings.scored_from is not None),
+            "regression": _regression(task, reference),
+            "broken": broken,
             "title": task.file.title,
             "expected": None,
             "before": before,
         }
     )
-
-
-def renewed_submission(task: TaskFolder, case: Case, stored: Callable[[str], Tree]) -> Submission:
-    """`case` is a renewed one."""
-    own = map(stored, (case.candidate.base, case.candidate.changes, case.app))
-    trees = (*own, task.judge.tree, task.app.mock_api)
-    return Submission(case, tuple(filter(None, trees)), task.app.name)
+    return _submission(task, renewed, (base, changes, app, reference))
 
 
 def selftest_cases(task: TaskFolder) -> Iterator[Submission]:
@@ -106,13 +110,14 @@ def mutant_case(task: TaskFolder, name: str, file: Tree, *, is_correct: bool) ->
     reference = task.solution()
     changes = replace(reference, written=reference.written.changed(file))
     expected = Expected(status="pass" if is_correct else "fail")
-    return _case(task, name, lambda: (task.base, changes), expected)
+    return _case(task, name, lambda: (task.base, changes), expected, is_scored=is_correct)
 
 
 def audit_cases(task: TaskFolder) -> Iterator[Submission]:
     for name, variant in task.file.variants.items():
         expected = Expected(status=variant.expect, at=variant.at)
-        yield _case(task, name, partial(_solution, task, name), expected)
+        read = partial(_solution, task, name)
+        yield _case(task, name, read, expected, is_scored=variant.expect == "pass")
 
 
 def _solution(task: TaskFolder, variant: str | None) -> tuple[Tree, Changes]:
@@ -126,14 +131,18 @@ def _case(
     expected: Expected | None = None,
     probe: str | None = None,
     labels: Mapping[str, str] | None = None,
+    *,
+    is_scored: bool = True,
 ) -> Submission:
-    broken = None
+    """A case that is meant to fail needs no partial score, which takes most of a pass's time."""
+    app, broken = task.app, None
     try:
         base, changes = read()
+        configuration = app.configuration_of(base)
+        reference = _reference_for(task, base, configuration)
     except BrokenTask as error:
-        base, changes, broken = Tree(), Changes(), str(error)
-    app = task.app
-    configuration = app.configuration_of(base)
+        base, changes, reference, broken = Tree(), Changes(), None, str(error)
+        configuration = app.configuration_of(base)
     case = Case(
         task=task.id,
         title=task.file.title,
@@ -142,24 +151,60 @@ def _case(
         judge=task.judge.tree.digest,
         app=configuration.digest,
         mock_api=app.mock_api.digest if app.mock_api else None,
-        settings=_settings(task, probe),
+        settings=_settings(task, probe, is_scored=is_scored),
+        regression=_regression(task, reference),
         expected=expected,
         labels=dict(labels or {}),
         ticket=task.ticket_digest,
         probe=probe is not None,
         broken=broken,
     )
-    trees = (base, changes.written, task.judge.tree, configuration, app.mock_api)
-    return Submission(case, tuple(filter(None, trees)), app.name)
+    return _submission(task, case, (base, changes.written, configuration, reference))
 
 
-def _settings(task: TaskFolder, probe: str | None) -> Settings:
+def _submission(task: TaskFolder, case: Case, own: Sequence[Tree | None]) -> Submission:
+    checks = task.app.regressions if case.regression else None
+    trees = (*own, task.judge.tree, task.app.mock_api, checks.tree if checks else None)
+    return Submission(case, tuple(filter(None, trees)), task.app.name)
+
+
+def _reference_for(task: TaskFolder, base: Tree, configuration: Tree) -> Tree | None:
+    """The tree that a candidate's base is compared with, if the task has regression checks.
+
+    It is built with the candidate's dependencies. Today's app may need others, so where those have
+    changed, today's reference is applied to the candidate's own base if it fits there.
+    """
+    if not task.regression_checks:
+        return None
+    if base.digest != task.base.digest and configuration.digest != task.configuration.digest:
+        with suppress(Refused):
+            return apply_patch(base, make_patch(task.base, task.solved), (".",)).applied_to(base)
+    return task.solved
+
+
+def _regression(task: TaskFolder, reference: Tree | None) -> Regression | None:
+    if reference is None:
+        return None
+    names = [name.removeprefix(PREFIX) for name in task.regression_checks]
+    page_checks = tuple(name for name in names if name in PAGE_CHECKS)
+    return Regression(
+        reference=reference.digest,
+        pages=task.pages if page_checks else (),
+        open_texts=task.file.opens.texts,
+        page_checks=page_checks,
+        code=task.app.regressions.tree.digest if task.app.regressions else None,
+        app_checks=tuple(name for name in names if name not in PAGE_CHECKS),
+    )
+
+
+def _settings(task: TaskFolder, probe: str | None, *, is_scored: bool) -> Settings:
     return Settings(
         scenario=task.file.judge_scenario,
         viewport=task.file.judge_viewport,
         limits=task.app.file.limits,
+        mode=task.app.file.mode,
         checkpoints=(probe,) if probe else tuple(task.judge.checkpoints),
-        scored_from=probe or task.file.seed_fails_at,
+        scored_from=(probe or task.file.seed_fails_at) if is_scored else None,
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judgefarm.catalog.text import read_text
 from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.regression import PAGE_CHECKS
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS
@@ -18,9 +19,11 @@ MARKS = ("checkpoint", "probe")
 class Kind:
     built_in: tuple[str, ...]
     parameters: tuple[str, ...]
+    file: str = "judge.py"
 
 
 OF_A_TASK = Kind(BUILT_IN, ("user", "api", "report", "fixtures"))
+OF_AN_APP = Kind(tuple(PAGE_CHECKS), ("user", "api", "fixtures"), "regressions.py")
 OF_A_SITE = Kind((ENDS,), ("api", "fixtures"))
 
 
@@ -35,13 +38,16 @@ class Judge:
 def read_judge(task_folder: Path, app_folder: Path, kind: Kind = OF_A_TASK) -> Judge:
     """A task's `judge.py`, with its `fixtures/` and the modules that it imports relatively.
 
-    Those come from the task's folder, except for `helpers`, which is the app's.
+    Those come from the task's folder, except for `helpers`, which is the app's. An app's
+    `regressions.py` is read in the same way, and is `judge.py` in the tree.
     """
     files: dict[str, bytes] = {}
+    main = task_folder / kind.file
 
     def include(name: str) -> ast.Module | None:
         path = (app_folder if name.startswith("helpers/") else task_folder) / name
-        if name in files or not (name == "judge.py" or path.is_file()):
+        path = main if name == "judge.py" else path
+        if name in files or not (path == main or path.is_file()):
             return None
         source = read_text(path)
         files[name] = source.encode()
@@ -59,10 +65,9 @@ def read_judge(task_folder: Path, app_folder: Path, kind: Kind = OF_A_TASK) -> J
     assert module is not None
     if (fixtures := task_folder / "fixtures").is_dir():
         files |= {f"fixtures/{name}": c for name, c in Tree.read(fixtures).files.items()}
-    path = task_folder / "judge.py"
-    judge = Judge(Tree(files), *(_marked(module, mark, path, kind) for mark in MARKS))
+    judge = Judge(Tree(files), *(_marked(module, mark, main, kind) for mark in MARKS))
     if not judge.checkpoints:
-        raise InputError(f"{path} has no @checkpoint function.")
+        raise InputError(f"{main} has no @checkpoint function.")
     return judge
 
 

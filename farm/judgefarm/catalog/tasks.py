@@ -17,8 +17,14 @@ from judgefarm.catalog.toml import read_toml
 from judgefarm.catalog.upstream import source_before, upstream_fix
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.record import canonical, digest_of
+from judgefarm.model.regression import PAGE_CHECKS, PREFIX
 from judgefarm.model.task import REPORT, Task, TaskFile, Variant
 from judgefarm.model.tree import Tree
+
+KEEP_THE_REST = (
+    "Everything else in the app must keep working as it does, and keep its texts, its controls "
+    "and its look, on a phone too."
+)
 
 
 class BrokenTask(SetupError):
@@ -72,6 +78,28 @@ class TaskFolder:
             raise InputError(f"The task {self.id!r} has no variant {variant!r}. {hint}")
         return self._reference if variant is None else self._read_solution(variant)
 
+    @cached_property
+    def solved(self) -> Tree:
+        """The base with the reference."""
+        return self.solution().applied_to(self.base)
+
+    @cached_property
+    def pages(self) -> tuple[str, ...]:
+        """Those that the automatic regression checks visit."""
+        listed = dict.fromkeys(self.app.file.pages)
+        return tuple(page for page in listed if page not in self.file.opens.pages)
+
+    @cached_property
+    def regression_checks(self) -> dict[str, str]:
+        """Docstrings by name, as in a verdict. A QA task has none, since it changes no code."""
+        own = self.app.regressions.checkpoints if self.app.regressions else {}
+        checks = {} if self.is_qa else (PAGE_CHECKS if self.pages else {}) | own
+        return {PREFIX + n: text for n, text in checks.items() if n not in self.file.opens.checks}
+
+    @property
+    def may_fail_at(self) -> list[str]:
+        return [*self.judge.checkpoints, *self.regression_checks]
+
     def caught_at(self, checkpoint: str) -> list[str]:
         """The seed and the variants that must fail there."""
         variants = [name for name, table in self.file.variants.items() if table.at == checkpoint]
@@ -86,6 +114,7 @@ class TaskFolder:
     def summary(self) -> Task:
         file = self.file
         rule = f"Only changes to {_listed(self.editable)} count; any others are ignored."
+        rule += "" if self.is_qa else f" {KEEP_THE_REST}"
         return Task(
             id=self.id,
             title=file.title,
@@ -98,6 +127,7 @@ class TaskFolder:
             prompts=(f"{self.rounds[0]}\n\n{rule}", *self.rounds[1:]),
             editable=self.editable,
             checkpoints=tuple(self.judge.checkpoints),
+            regression_checks=tuple(self.regression_checks),
             variants=tuple(
                 Variant(name=name, **table.model_dump(exclude={"on", "mended"}))
                 for name, table in file.variants.items()
@@ -146,11 +176,13 @@ class TaskFolder:
         toml = self.folder / "task.toml"
         variants = self.file.variants
         self._check_upstream(toml)
+        self._check_opens(toml)
         named = {"seed_fails_at": self.file.seed_fails_at}
         named |= {f"variants.{name}.at": table.at for name, table in variants.items() if table.at}
         for field, name in named.items():
-            if name not in self.judge.checkpoints:
-                hint = suggest(name, self.judge.checkpoints)
+            known = list(self.judge.checkpoints) if field == "seed_fails_at" else self.may_fail_at
+            if name not in known:
+                hint = suggest(name, known)
                 raise InputError(f"{toml}: `{field}`: the judge has no checkpoint {name!r}. {hint}")
         for path in map(self.path_of, (None, *variants)):
             if not path.is_file():
@@ -158,6 +190,15 @@ class TaskFolder:
         for path in sorted(self.folder.glob(f"variants/*{self._suffix}")):
             if path.stem not in variants:
                 raise InputError(f"{toml} has no [variants.{path.stem}] for {path.name}.")
+
+    def _check_opens(self, toml: Path) -> None:
+        own = self.app.regressions.checkpoints if self.app.regressions else {}
+        known = {"pages": self.app.file.pages, "checks": (*PAGE_CHECKS, *own)}
+        for field, names in known.items():
+            for name in getattr(self.file.opens, field):
+                if name not in names:
+                    problem = f"the app {self.app.name} has no {field[:-1]} {name!r}"
+                    raise InputError(f"{toml}: `opens.{field}`: {problem}. {suggest(name, names)}")
 
     def _check_upstream(self, toml: Path) -> None:
         upstream, app = self.file.upstream, self.app

@@ -1,4 +1,4 @@
-"""Judges each case of a command app in a container of its own, which it then throws away."""
+"""Inspects each tree of a command app's case in a throwaway container of its own."""
 
 import shutil
 import subprocess
@@ -14,7 +14,7 @@ from judgefarm.dispatch.farm.engine import Engine
 from judgefarm.dispatch.farm.images import base_recipe, commands_recipe
 from judgefarm.dispatch.farm.local import LocalFarm
 from judgefarm.judging import sealed
-from judgefarm.judging.job import Job, Order
+from judgefarm.judging.job import Findings, Job, Order
 from judgefarm.judging.slot_process import POLL_S
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
@@ -66,24 +66,24 @@ class Containers:
         self._images[configuration.digest] = recipe.tag
         return Path()
 
-    def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
-        began = time.monotonic()
+    def inspect(self, job: Job, cancelled: threading.Event) -> Findings:
         content = Content(job.content)
-        blobs = {name: blob for tree in job.case.trees for name, blob in content.blobs(tree)}
+        blobs = {name: blob for tree in job.trees for name, blob in content.blobs(tree)}
         order = Order(**{name: getattr(job, name) for name in Order.model_fields})
-        parcel = sealed.Parcel(order=order, blobs=tuple(blobs.values())).model_dump_json().encode()
-        found = self._run(job, parcel, cancelled)
-        if found.past_limit:
-            found = self._run(job, parcel, cancelled)
-        Evidence(job.evidence.parent).add(job.attempt, found.evidence)
-        return found.verdict.model_copy(update={"duration_s": round(time.monotonic() - began, 3)})
+        packed = sealed.Parcel(order=order, inspection=job.inspection, blobs=tuple(blobs.values()))
+        parcel = packed.model_dump_json().encode()
+        answer = self._run(job, parcel, cancelled)
+        if answer.findings.past_limit:
+            answer = self._run(job, parcel, cancelled)
+        Evidence(job.evidence.parent).add(job.attempt, answer.evidence)
+        return answer.findings
 
     def close(self) -> None:
-        """No container outlasts its case."""
+        """No container outlasts its inspection."""
 
-    def _run(self, job: Job, parcel: bytes, cancelled: threading.Event) -> sealed.Findings:
-        def only(verdict: Verdict) -> sealed.Findings:
-            return sealed.Findings(verdict=verdict, past_limit=False, evidence={})
+    def _run(self, job: Job, parcel: bytes, cancelled: threading.Event) -> sealed.Answer:
+        def only(verdict: Verdict) -> sealed.Answer:
+            return sealed.Answer(findings=Findings(verdict=verdict))
 
         seconds, name = job.case.settings.limits.deadline_seconds, f"judgefarm-case-{uuid4().hex}"
         deadline = time.monotonic() + seconds
@@ -108,7 +108,7 @@ class Containers:
             finally:
                 _end(process, name, at_once=not answer.done())
             if (line := answer.result()).endswith(b"\n"):
-                return sealed.Findings.model_validate_json(line)
+                return sealed.Answer.model_validate_json(line)
             errors.seek(0)
             said = _last_words(errors.read())
         if process.returncode == NOT_STARTED:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from judgefarm.judging.job import SlotHandle
+from judgefarm.judging.job import Inspector, SlotHandle
+from judgefarm.judging.regression.baselines import BaselineCache
+from judgefarm.judging.runner import CaseRunner
 from judgefarm.judging.slot_process import SlotProcess
 from judgefarm.model.farm import COMMAND_APPS
 from judgefarm.model.tree import Tree
@@ -28,14 +30,15 @@ class Housing:
 
 
 def for_vite_apps(toolchain: Toolchain) -> Housing:
-    new_slot = partial(SlotProcess, toolchain)
+    new_slot = _slots(partial(SlotProcess, toolchain))
     return Housing(toolchain.environment, image_dependencies(), install_dependencies, new_slot)
 
 
 def on_the_bare_machine(toolchain: Toolchain) -> Housing:
     """Its own `image` keeps these cases from the queue of workers that never agreed to them."""
     environment = toolchain.environment.in_image(BARE)
-    return Housing(environment, COMMAND_APPS, install_commands, partial(SlotProcess, toolchain))
+    new_slot = _slots(partial(SlotProcess, toolchain))
+    return Housing(environment, COMMAND_APPS, install_commands, new_slot)
 
 
 def in_containers() -> Housing:
@@ -43,4 +46,10 @@ def in_containers() -> Housing:
     from judgefarm.dispatch.containers import Containers
 
     containers = Containers()
-    return Housing(containers.environment, COMMAND_APPS, containers.install, lambda: containers)
+    new_slot = _slots(lambda: containers)
+    return Housing(containers.environment, COMMAND_APPS, containers.install, new_slot)
+
+
+def _slots(new_inspector: Callable[[], Inspector]) -> Callable[[], SlotHandle]:
+    cache = BaselineCache()
+    return lambda: CaseRunner(new_inspector(), cache)

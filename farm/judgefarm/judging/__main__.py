@@ -1,4 +1,4 @@
-"""A slot's process: a toolchain and then jobs come in as lines of JSON, and verdicts go out."""
+"""A slot's process: a toolchain and then jobs come in as lines of JSON, and findings go out."""
 
 import os
 import queue
@@ -15,8 +15,8 @@ from judgefarm.toolchain.toolchain import Toolchain
 
 
 def main(scratch: Path) -> None:
-    # Whatever a judge prints must not be taken for a verdict.
-    verdicts = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    # Whatever a judge prints must not be taken for an answer.
+    answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
@@ -29,9 +29,9 @@ def main(scratch: Path) -> None:
     threading.Thread(target=listen, name="parent", daemon=True).start()
     slot = Slot(Toolchain.model_validate_json(lines.get()), scratch)
     while True:
-        verdict = slot.judge(Job.model_validate_json(lines.get()))
+        found = slot.inspect(Job.model_validate_json(lines.get()))
         try:
-            print(verdict.model_dump_json(), file=verdicts, flush=True)
+            print(found.model_dump_json(), file=answers, flush=True)
         except BrokenPipeError:
             _vanish(scratch)
 

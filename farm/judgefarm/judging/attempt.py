@@ -1,139 +1,170 @@
-"""One pass through a case: build the workspace, serve it, run the checkpoints, keep evidence."""
+"""One inspection of a tree: build it, serve it, run the checkpoints and the regression checks."""
 
-import shutil
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
-
-from playwright.sync_api import BrowserContext, Error
+from types import ModuleType
 
 from judgefarm.judging.bundler import Bundler
-from judgefarm.judging.checkpoints import run_checkpoints
+from judgefarm.judging.checkpoints import run_checkpoint
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import Commands
-from judgefarm.judging.evidence import save_evidence, save_traces
+from judgefarm.judging.evidence import save_traces
 from judgefarm.judging.job import Job, failed, passed
-from judgefarm.judging.loading import load_judge, load_stored
-from judgefarm.judging.mock_api import PREFIX, MockApi
-from judgefarm.judging.proxy import ORIGIN, Proxy
-from judgefarm.judging.sites import Bundle, Site
-from judgefarm.model.errors import SetupError
+from judgefarm.judging.loading import load_judge
+from judgefarm.judging.proxy import Proxy
+from judgefarm.judging.regression.survey import DESKTOP, Survey
+from judgefarm.judging.regression.tour import survey
+from judgefarm.judging.session import Session
+from judgefarm.model.regression import PREFIX
 from judgefarm.model.task import REPORT
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult
 from judgefarm.store.content import Content
-from judgefarm_kit import Api, Report, Unmet, User
-from judgefarm_kit.stage import Clock, Stage, current_stage
-from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, Traffic
+from judgefarm_kit import Report, Unmet
 
 
 class Attempt:
     def __init__(self, job: Job, scratch: Path) -> None:
         self._job = job
         self._scratch = scratch
-        self._settings = job.case.settings
-        self._start = round(self._settings.start.timestamp() * 1000)
-        self._clock = Clock(self._start)
-        self._site: Site = Bundle(Tree())
-        self._mock_api: MockApi | None = None
+        self._content = Content(job.content)
         self.back_door: Proxy | None = None
         """The mock API, for a command app's own server."""
         self.results: list[CheckpointResult] = []
+        self.surveys: list[Survey] = []
+        self.running = "builds"
+        """The checkpoint or regression check that is under way, or that ran last."""
         self.checkpoints_s = 0.0
+        self.failure_stands = False
+        """Whether a checkpoint has failed, and no fault of the mock API's was behind it."""
+        self._leaves_evidence = job.is_of_candidate
 
     @property
-    def has_passed(self) -> bool:
-        met = sum(result.status == "pass" for result in self.results)
-        return met == len(self._job.case.checkpoints)
+    def has_failed(self) -> bool:
+        """Whether it has failed to build, or at one of the task's checkpoints."""
+        own = self._job.case.checkpoints
+        return any(result.status == "fail" and result.name in own for result in self.results)
 
     def run(self, builder: Bundler | Commands, chrome: Chrome) -> None:
-        case = self._job.case
-        content = Content(self._job.content)
-        candidate = case.candidate
-        workspace = content.tree(candidate.base).changed(
-            content.tree(candidate.changes), candidate.deleted
-        )
+        job = self._job
+        workspace = self._workspace()
         self.results.append(passed("applies"))
-        judge = load_judge(content.tree(case.judge), self._scratch)
+        judge = load_judge(self._content.tree(job.case.judge), self._scratch)
 
         builder.start(workspace)
         with ExitStack() as cleanup:
-            if case.mock_api:
-                package = load_stored(content, case.mock_api, self._scratch)
-                self._mock_api = MockApi(package, self._settings.scenario, self._clock)
-            stage, proxy = self._set_stage(chrome, cleanup)
-            if self._mock_api and isinstance(builder, Commands):
-                self.back_door = Proxy(partial(_pass_on, stage.traffic), lambda: self._clock.now)
-                cleanup.callback(self.back_door.close)
-            user = User(stage, stage.open_window())
+            self._session = session = Session(job, self._scratch, chrome, cleanup)
+            self._chrome = chrome
+            if isinstance(builder, Commands):
+                self.back_door = session.open_back_door()
             try:
-                self._site = builder.finish()
+                session.site = builder.finish()
             except Unmet as unmet:
                 self.results.append(failed("builds", unmet.expected, unmet.observed))
                 return
             self.results.append(passed("builds"))
-
-            offers: dict[str, Callable[[], object]] = {
-                "user": lambda: user,
-                "api": lambda: self._api(stage),
-                "report": lambda: Report(workspace.files.get(REPORT, b"").decode(errors="replace")),
-                "fixtures": lambda: Path(judge.__file__ or "").parent / "fixtures",
-            }
-            watch = partial(chrome.watch, self._settings.limits)
-            began = time.monotonic()
             try:
-                run_checkpoints(judge, self._settings.checkpoints, offers, self.results, watch)
-                stage.traffic.raise_crash()
+                self._inspect(judge, workspace)
+                session.stage.traffic.raise_crash()
+            except Exception:
+                self._save_evidence()
+                raise
             finally:
-                self.checkpoints_s = time.monotonic() - began
-                if not self.has_passed:
-                    save_evidence(self._job.evidence, stage, self._start, proxy.refused)
-                if self._job.trace:
-                    save_traces(self._job.evidence, stage)
+                if job.trace and job.is_of_candidate:
+                    save_traces(job.evidence, session.stage)
 
-    def _set_stage(self, chrome: Chrome, cleanup: ExitStack) -> tuple[Stage, Proxy]:
-        traffic = Traffic(self._serve, lambda: self._clock.now)
-        proxy = Proxy(traffic.handle, lambda: self._clock.now)
-        uploads = self._scratch / "uploads"
-        cleanup.callback(shutil.rmtree, uploads, ignore_errors=True)
-        cleanup.callback(chrome.rest)
-        cleanup.callback(proxy.close)
-        cleanup.callback(traffic.close)
+    def _workspace(self) -> Tree:
+        if tree := self._job.inspection.tree:
+            return self._content.tree(tree)
+        candidate = self._job.case.candidate
+        changes = self._content.tree(candidate.changes)
+        return self._content.tree(candidate.base).changed(changes, candidate.deleted)
 
-        def new_context(options: dict[str, Any]) -> BrowserContext:
-            context = chrome.new_context(self._settings, proxy=proxy.settings, **options)
-            cleanup.callback(_close, context)
-            if self._job.trace:
-                context.tracing.start(screenshots=True, snapshots=True)
-            return context
+    def _inspect(self, judge: ModuleType, workspace: Tree) -> None:
+        inspection = self._job.inspection
+        if inspection.runs_checkpoints:
+            report = workspace.files.get(REPORT, b"").decode(errors="replace")
+            offers = {"report": lambda: Report(report), "fixtures": lambda: _fixtures(judge)}
+            if not self._run_checkpoints(judge, offers):
+                return
+        self._tour()
+        self._run_app_checks()
+        if inspection.is_for_evidence:
+            self._save_evidence()
 
-        stage = Stage(ORIGIN, self._clock, traffic, new_context, uploads)
-        cleanup.callback(current_stage.reset, current_stage.set(stage))
-        return stage, proxy
+    def _run_checkpoints(
+        self, judge: ModuleType, offers: Mapping[str, Callable[[], object]]
+    ) -> bool:
+        """Returns whether anything that comes after them can still count."""
+        job, session = self._job, self._session
+        waiting = list(job.case.settings.checkpoints)
+        began = time.monotonic()
+        try:
+            while waiting and not self.has_failed:
+                name = self._begin(waiting.pop(0))
+                self.results.append(run_checkpoint(judge, name, {**session.offers, **offers}))
+        finally:
+            self.checkpoints_s = time.monotonic() - began
+        session.stage.traffic.raise_crash()
+        if not self.has_failed:
+            return True
+        self.failure_stands = True
+        self._save_evidence()
+        if job.is_of_candidate and not job.conclude(self.results).score:
+            return False
+        # A partial score depends on the later checkpoints too, if the base passes them.
+        for name in waiting:
+            self._begin(name)
+            try:
+                if self.results[-1].status == "fail":
+                    session.recover()
+                self.results.append(run_checkpoint(judge, name, {**session.offers, **offers}))
+            except Exception as error:
+                # It may count on something that the failed checkpoint was to leave behind.
+                if not self._chrome.is_healthy():
+                    raise
+                self.results.append(failed(name, "a checkpoint that can be run", repr(error)))
+        return True
 
-    def _serve(self, request: Request) -> Reply:
-        if self._mock_api and request.path.startswith(PREFIX):
-            return self._mock_api.serve(request)
-        return self._site.serve(request)
+    def _tour(self) -> None:
+        regression, views = self._job.case.regression, self._job.inspection.views
+        if not regression or not views:
+            return
+        self._begin(regression.names[0])
+        self._session.start_over()
+        for view in views:
+            self._begin(regression.names[0])
+            self.surveys.append(survey(self._session, view))
 
-    def _api(self, stage: Stage) -> Api:
-        if self._mock_api is None:
-            raise SetupError("A checkpoint asks for `api`, but the app has no `mock_api`.")
-        return Api(stage, self._mock_api.data)
+    def _run_app_checks(self) -> None:
+        regression, names = self._job.case.regression, self._job.inspection.app_checks
+        if not regression or not regression.code or not names:
+            return
+        session = self._session
+        module = load_judge(self._content.tree(regression.code), self._scratch)
+        for name in names:
+            self._begin(PREFIX + name)
+            session.start_over()
+            session.set_viewport(DESKTOP)
+            offers = {**session.offers, "fixtures": lambda: _fixtures(module)}
+            result = run_checkpoint(module, name, offers)
+            if result.status == "pass" and (errors := session.user.errors()):
+                result = failed(name, "no uncaught exception", errors[0])
+            self.results.append(result.model_copy(update={"name": self.running}))
+
+    def _begin(self, name: str) -> str:
+        self.running = name
+        self._chrome.watch(self._job.case.settings.limits)
+        return name
+
+    def _save_evidence(self) -> None:
+        """Only once, so that it shows the first failure."""
+        if self._leaves_evidence:
+            self._session.save_evidence(self._job.evidence)
+        self._leaves_evidence = False
 
 
-def _pass_on(traffic: Traffic, request: Request) -> Reply:
-    """Never through the gate, where it would wait for the very request that caused it."""
-    if not request.path.startswith(PREFIX):
-        return Reply(404)
-    headers = {name: value for name, value in request.headers.items() if name != REQUEST_HEADER}
-    return traffic.handle(replace(request, headers=headers))
-
-
-def _close(context: BrowserContext) -> None:
-    with suppress(Error):
-        context.close()
+def _fixtures(module: ModuleType) -> Path:
+    return Path(module.__file__ or "").parent / "fixtures"

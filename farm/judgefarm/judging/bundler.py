@@ -10,6 +10,7 @@ from typing import Any
 
 from judgefarm.judging.processes import Killed
 from judgefarm.judging.sites import Bundle
+from judgefarm.model.app import Mode
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
 from judgefarm_kit import Unmet
@@ -21,11 +22,19 @@ class Bundler:
     """Its folder holds `workspace/`, what is built from it, and a link to the dependencies."""
 
     def __init__(
-        self, folder: Path, node: Path, node_modules: Path, configuration: Tree, *, cold: bool
+        self,
+        folder: Path,
+        node: Path,
+        node_modules: Path,
+        configuration: Tree,
+        mode: Mode,
+        *,
+        cold: bool,
     ) -> None:
         self._folder = folder.resolve()
         self._workspace = self._folder / "workspace"
         self._configuration = configuration
+        self.mode = mode
         self._cold = cold
         self._written = configuration
         self._ready = False
@@ -48,7 +57,7 @@ class Bundler:
                 self._folder / "main.mjs",
             ],
             cwd=self._workspace,
-            env={"NODE_ENV": "production", "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)},
+            env={"NODE_ENV": mode, "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -16,6 +16,7 @@ from pathlib import Path
 from judgefarm.judging.processes import Killed, descendants, kill
 from judgefarm.judging.proxy import Proxy
 from judgefarm.judging.sites import AppServer
+from judgefarm.judging.snapshot import Snapshot
 from judgefarm.model.app import SOURCE, installing_of, running_of
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.commands import (
@@ -55,6 +56,10 @@ class Commands:
         self._workspace = installed if uid else self._temporary_folder()
         self._obstacle: str | None = None
         self._server: subprocess.Popen[bytes] | None = None
+        self._serving = ExitStack()
+        self._environment: dict[str, str] = {}
+        self._built: Snapshot | None = None
+        self._has_served = False
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port: int = probe.getsockname()[1]
 
@@ -76,12 +81,11 @@ class Commands:
     def finish(self) -> "Commands":
         if self._obstacle:
             raise Unmet("a workspace that builds", f"{self._obstacle} is both a file and a folder")
-        running = running_of(self._configuration)
         api = self._api()
         with acting_as(self._uid):
             # Not in the slot's own scratch folder, which another user cannot enter.
             home = self._temporary_folder("/tmp" if self._uid else None)
-        environment = SETTINGS | {
+        self._environment = SETTINGS | {
             "PATH": path_for(self._configuration),
             **dict.fromkeys(("HOME", "TMPDIR"), str(home)),
             "LANG": "C.UTF-8",
@@ -90,18 +94,26 @@ class Commands:
             "PORT": str(self._port),
             **({"API_URL": api.address} if api else {}),
         }
-        if running.build:
-            build = self._run("build", running.build, environment)
+        if command := running_of(self._configuration).build:
+            build = self._run("build", command, self._cleanup)
             if build.wait():
-                raise self._failure("build", build, f"`{running.build}` succeeds")
-        self._server = self._run("serve", running.serve, environment)
-        while not self._is_listening():
-            if self._server.poll() is not None:
-                raise self._failure("serve", self._server, f"`{running.serve}` listens on $PORT")
-            time.sleep(POLL_S)
+                raise self._failure("build", build, f"`{command}` succeeds")
+        with acting_as(self._uid):
+            self._built = Snapshot((self._workspace, home))
+        self._start_server()
         return self
 
+    def start_over(self) -> None:
+        """Start the server anew, on its files as the build left them."""
+        if not self._has_served or not self._built:
+            return
+        self._serving.close()
+        with acting_as(self._uid):
+            self._built.restore()
+        self._start_server()
+
     def serve(self, request: Request) -> Reply:
+        self._has_served = True
         try:
             return AppServer(self._port).serve(request)
         except (OSError, http.client.HTTPException):
@@ -117,26 +129,35 @@ class Commands:
             (evidence / log.name).write_text(self._tail(log.stem), "utf-8")
 
     def close(self) -> None:
+        self._serving.close()
         self._cleanup.close()
+
+    def _start_server(self) -> None:
+        command = running_of(self._configuration).serve
+        self._server, self._has_served = self._run("serve", command, self._serving), False
+        while not self._is_listening():
+            if self._server.poll() is not None:
+                raise self._failure("serve", self._server, f"`{command}` listens on $PORT")
+            time.sleep(POLL_S)
 
     def _temporary_folder(self, parent: str | None = None) -> Path:
         folder = Path(tempfile.mkdtemp(prefix="app-", dir=parent))
         self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         return folder
 
-    def _run(self, name: str, command: str, environment: dict[str, str]) -> subprocess.Popen[bytes]:
-        with (self._logs / f"{name}.log").open("wb") as log:
+    def _run(self, name: str, command: str, owner: ExitStack) -> subprocess.Popen[bytes]:
+        with (self._logs / f"{name}.log").open("ab") as log:
             process = subprocess.Popen(
                 # Only its own user may be able to enter the folder.
                 ["sh", "-ec", f'cd "$0"\n{command}', self._workspace],
-                env=environment,
+                env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
                 **as_user(self._uid),
             )
-        self._cleanup.callback(_end, process)
+        owner.callback(_end, process)
         return process
 
     def _is_listening(self) -> bool:

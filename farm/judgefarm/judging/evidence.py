@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Error
 
+from judgefarm_kit.pixels import screenshot
 from judgefarm_kit.stage import Stage
 from judgefarm_kit.traffic import Exchange
 
@@ -18,10 +19,8 @@ def save_evidence(folder: Path, stage: Stage, start: int, refused: Sequence[str]
         return
     folder.mkdir(parents=True, exist_ok=True)
     with suppress(Error):
-        shot = stage.last_used.current.cdp.send(
-            "Page.captureScreenshot", {"optimizeForSpeed": True}
-        )
-        (folder / "screenshot.png").write_bytes(base64.b64decode(shot["data"]))
+        png = base64.b64decode(screenshot(stage.last_used.current))
+        (folder / "screenshot.png").write_bytes(png)
     refusals = _log(f"refused, as not the app's own origin: {each}" for each in refused)
     (folder / "console.log").write_bytes(_log(stage.console))
     (folder / "requests.log").write_bytes(request_lines(stage.traffic.log, start) + refusals)

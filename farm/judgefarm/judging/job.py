@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Protocol, Self
 
+from judgefarm.judging.regression.survey import Survey, View
 from judgefarm.model.case import Case, Inputs
 from judgefarm.model.record import Record, canonical, digest_of
 from judgefarm.model.tree import Tree
@@ -29,6 +30,10 @@ def engine_digest() -> str:
 
 def passed(name: str) -> CheckpointResult:
     return CheckpointResult(name=name, status="pass")
+
+
+def skipped(name: str) -> CheckpointResult:
+    return CheckpointResult(name=name, status="skipped")
 
 
 def failed(name: str, expected: str, observed: str) -> CheckpointResult:
@@ -74,15 +79,13 @@ class Order(Record):
         return Job(**dict(self), content=content, evidence=evidence, installed=installed)
 
     def conclude(self, results: Sequence[CheckpointResult]) -> Verdict:
-        """The verdict for the checkpoints that ran: all of them, or up to a failure."""
-        failure = next((result for result in results if result.status == "fail"), None)
-        names = self.case.checkpoints
-        scored = names[names.index(self.case.settings.scored_from) :]
-        met = sum(result.name in scored for result in takewhile(lambda r: r != failure, results))
-        return self._verdict(results).model_copy(
+        """The verdict for these results, of which those after the first failure do not count."""
+        before = list(takewhile(lambda result: result.status != "fail", results))
+        failure = results[len(before)] if len(before) < len(results) else None
+        return self._verdict(results[: len(before) + 1]).model_copy(
             update={
                 "status": "fail" if failure else "pass",
-                "score": met / len(scored),
+                "score": self._score_at(failure.name) if failure else 1.0,
                 "first_failed": failure and failure.name,
                 "reason": failure and f"expected {failure.expected}; observed {failure.observed}",
             }
@@ -91,6 +94,12 @@ class Order(Record):
     def error(self, fault: Fault, reason: str, results: Sequence[CheckpointResult] = ()) -> Verdict:
         met = [result for result in results if result.status == "pass"]
         return self._verdict(met).model_copy(update={"fault": fault, "reason": _fit(reason)})
+
+    def _score_at(self, failure: str) -> float:
+        """The share of the scored checkpoints that come before the one that failed."""
+        names, first = self.case.checkpoints, self.case.settings.scored_from
+        scored = names[names.index(first) :] if first else ()
+        return scored.index(failure) / len(scored) if failure in scored else 0.0
 
     def _verdict(self, results: Sequence[CheckpointResult]) -> Verdict:
         found = {result.name: result for result in results}
@@ -101,8 +110,8 @@ class Order(Record):
             first_failed=None,
             reason=None,
             checkpoints=tuple(
-                found.get(name) or CheckpointResult(name=name, status="skipped")
-                for name in self.case.checkpoints
+                found.get(name) or skipped(name)
+                for name in (*self.case.checkpoints, *self.case.regression_checks)
             ),
             kind=self.case.kind,
             key=self.key,
@@ -114,6 +123,31 @@ class Order(Record):
         )
 
 
+class Inspection(Record):
+    """What a slot is to do with one tree of a case."""
+
+    tree: str | None = None
+    """The base or the reference, to build in place of the candidate."""
+    runs_checkpoints: bool = False
+    views: tuple[View, ...] = ()
+    app_checks: tuple[str, ...] = ()
+    is_for_evidence: bool = False
+    """Whether to keep a screenshot and the logs at the end, for a failure that is known already."""
+
+
+class Findings(Record):
+    """What a slot found in an inspection."""
+
+    verdict: Verdict
+    """By the task's own checkpoints alone."""
+    results: tuple[CheckpointResult, ...] = ()
+    """Of all that ran, also after a failure."""
+    surveys: tuple[Survey, ...] = ()
+    is_complete: bool = False
+    past_limit: bool = False
+    """Whether a page went past a limit, which the last result then says."""
+
+
 class Job(Order):
     """An order, with the places on this machine that a slot needs for it."""
 
@@ -121,6 +155,24 @@ class Job(Order):
     evidence: Path
     installed: Path
     """A Vite app's `node_modules`, or the workspace in which a command app was installed."""
+    inspection: Inspection = Inspection(runs_checkpoints=True)
+
+    @property
+    def is_of_candidate(self) -> bool:
+        return self.inspection.tree is None
+
+    @property
+    def trees(self) -> list[str]:
+        """Those that its inspection reads. The reference stays out of a candidate's container."""
+        return [*self.case.trees_of_candidate, *filter(None, [self.inspection.tree])]
+
+
+class Inspector(Protocol):
+    """A slot's process or a throwaway container, from the outside."""
+
+    def inspect(self, job: Job, cancelled: threading.Event) -> Findings: ...
+
+    def close(self) -> None: ...
 
 
 class SlotHandle(Protocol):

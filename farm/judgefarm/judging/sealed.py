@@ -12,9 +12,8 @@ from pathlib import Path
 
 from pydantic import ConfigDict
 
-from judgefarm.judging.job import Order
+from judgefarm.judging.job import Findings, Inspection, Order
 from judgefarm.model.record import Record
-from judgefarm.model.verdict import Verdict
 from judgefarm.store.content import Content
 from judgefarm.store.evidence import Evidence
 from judgefarm.toolchain.commands import APP_UID, install_commands
@@ -29,13 +28,13 @@ class _Binary(Record):
 
 class Parcel(_Binary):
     order: Order
+    inspection: Inspection
     blobs: tuple[bytes, ...]
 
 
-class Findings(_Binary):
-    verdict: Verdict
-    past_limit: bool
-    evidence: dict[str, bytes]
+class Answer(_Binary):
+    findings: Findings
+    evidence: dict[str, bytes] = {}
 
 
 def main() -> None:
@@ -59,9 +58,10 @@ def main() -> None:
         content.put(blob)
     installed = install_commands(content.tree(order.case.app))
     job = order.at(content.folder, evidence.folder_of(order.attempt), installed)
-    verdict, past_limit = Slot(toolchain, scratch, APP_UID).try_once(job)
-    found = Findings(verdict=verdict, past_limit=past_limit, evidence=evidence.read(order.attempt))
-    print(found.model_dump_json(), file=answers, flush=True)
+    job = job.model_copy(update={"inspection": parcel.inspection})
+    found = Slot(toolchain, scratch, APP_UID).try_once(job)
+    answer = Answer(findings=found, evidence=evidence.read(order.attempt))
+    print(answer.model_dump_json(), file=answers, flush=True)
     os._exit(0)
 
 

@@ -17,10 +17,16 @@ TYPES.add_type("image/webp", ".webp")
 class Site(Protocol):
     def serve(self, request: Request) -> Reply: ...
 
+    def start_over(self) -> None:
+        """Forget whatever requests have changed."""
+
 
 class Bundle:
     def __init__(self, tree: Tree) -> None:
         self._files = tree.files
+
+    def start_over(self) -> None:
+        """No request changes a bundle."""
 
     def serve(self, request: Request) -> Reply:
         path = request.path.removeprefix("/")

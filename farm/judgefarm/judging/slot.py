@@ -5,6 +5,7 @@ import shutil
 import traceback
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from playwright.sync_api import Playwright, sync_playwright
@@ -13,9 +14,10 @@ from judgefarm.judging.attempt import Attempt
 from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import Commands
-from judgefarm.judging.job import LEAST_FREE_BYTES, Job, engine_digest, failed
+from judgefarm.judging.job import LEAST_FREE_BYTES, Findings, Job, engine_digest, failed
 from judgefarm.judging.loading import is_loaded
 from judgefarm.judging.processes import Killed
+from judgefarm.judging.regression.tour import survey_script
 from judgefarm.model.app import runs_commands
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.task import BUILT_IN
@@ -35,27 +37,25 @@ class Slot:
         self._app_uid = app_uid
         self._toolchain = toolchain
         self._scratch = scratch
-        # Both are read now, so that the hash is that of the code which this process runs.
+        # All are read now, so that the hash is that of the code which this process runs.
         self._engine = engine_digest()
         page_script()
+        survey_script()
         self._playwright: Playwright | None = None
         self._chrome: Chrome | None = None
         self._bundlers: dict[str, Bundler] = {}
 
-    def judge(self, job: Job) -> Verdict:
-        verdict, past_limit = self.try_once(job)
-        if past_limit:
-            # The first time may have been the fault of a browser that had grown old.
-            verdict, _ = self.try_once(job)
-        return verdict
+    def inspect(self, job: Job) -> Findings:
+        found = self.try_once(job)
+        # The first time may have been the fault of a browser that had grown old.
+        return self.try_once(job) if found.past_limit else found
 
-    def try_once(self, job: Job) -> tuple[Verdict, bool]:
-        """Also tells whether a page went past a limit, which counts only the second time."""
+    def try_once(self, job: Job) -> Findings:
         if job.case.inputs(self._engine) != job.inputs:
             reason = "judgefarm's own code changed during the batch; run it again."
-            return job.error("setup", reason), False
+            return Findings(verdict=job.error("setup", reason))
         if job.case.trial:
-            return self._try_driver(job), False
+            return Findings(verdict=self._try_driver(job))
         attempt = Attempt(job, self._scratch)
         problem = None
         try:
@@ -73,16 +73,20 @@ class Slot:
             problem = Killed(
                 chrome.disturbance or "the browser was killed, or a page's process was"
             )
-        if full := self._disk_error(job):
-            verdict = full
-        elif breach:
-            verdict = _breached(job, attempt, breach)
-        elif problem:
-            verdict = _error(job, attempt.results, problem)
-        else:
-            verdict = job.conclude(attempt.results)
-        timed = verdict.model_copy(update={"checkpoints_s": round(attempt.checkpoints_s, 3)})
-        return timed, breach is not None
+        results = _breached(attempt, breach) if breach else attempt.results
+        verdict = job.conclude([each for each in results if each.name in job.case.checkpoints])
+        if problem and not breach:
+            faulty = _error(job, results, problem)
+            # What follows a failure only decides its score, so an exception there cannot undo it.
+            verdict = verdict if attempt.failure_stands and faulty.fault == "exception" else faulty
+        verdict = self._disk_error(job) or verdict
+        return Findings(
+            verdict=verdict.model_copy(update={"checkpoints_s": round(attempt.checkpoints_s, 3)}),
+            results=tuple(results),
+            surveys=tuple(attempt.surveys),
+            is_complete=not problem,
+            past_limit=breach is not None,
+        )
 
     def _try_driver(self, job: Job) -> Verdict:
         # Only trials need its libraries.
@@ -107,10 +111,12 @@ class Slot:
             return
         commands = Commands(configuration, job.installed, self._app_uid, lambda: attempt.back_door)
         with closing(commands):
+            is_sound = False
             try:
                 attempt.run(commands, self._browser())
+                is_sound = not attempt.has_failed and not job.inspection.is_for_evidence
             finally:
-                if not attempt.has_passed:
+                if job.is_of_candidate and not is_sound:
                     commands.save_logs(job.evidence)
 
     def _browser(self) -> Chrome:
@@ -121,14 +127,17 @@ class Slot:
         return self._chrome
 
     def _bundler(self, job: Job, configuration: Tree) -> Bundler:
-        app = job.case.app
+        app, mode = job.case.app, job.case.settings.mode
         bundler = self._bundlers.pop(app, None)
+        if bundler and bundler.mode != mode:
+            bundler.close()
         if bundler is None or not bundler.usable:
             bundler = Bundler(
                 self._scratch / f"app-{app[:16]}",
                 self._toolchain.node,
                 job.installed,
                 configuration,
+                mode,
                 cold=self._toolchain.environment.mode == "cold",
             )
         if len(self._bundlers) >= MOST_BUNDLERS:
@@ -137,10 +146,9 @@ class Slot:
         return bundler
 
 
-def _breached(job: Job, attempt: Attempt, breach: Unmet) -> Verdict:
-    names = job.case.checkpoints
-    met = [result for result in attempt.results if result.status == "pass"][: len(names) - 1]
-    return job.conclude([*met, failed(names[len(met)], breach.expected, breach.observed)])
+def _breached(attempt: Attempt, breach: Unmet) -> list[CheckpointResult]:
+    earlier = takewhile(lambda result: result.name != attempt.running, attempt.results)
+    return [*earlier, failed(attempt.running, breach.expected, breach.observed)]
 
 
 def _error(job: Job, results: Sequence[CheckpointResult], problem: Exception) -> Verdict:

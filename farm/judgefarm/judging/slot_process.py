@@ -14,39 +14,39 @@ from pathlib import Path
 
 import psutil
 
-from judgefarm.judging.job import Job
+from judgefarm.judging.job import Findings, Job
 from judgefarm.judging.processes import descendants, kill
-from judgefarm.model.verdict import Verdict
+from judgefarm.model.verdict import Fault
 from judgefarm.toolchain.toolchain import Toolchain
 
 SCRATCH_PREFIX = "judgefarm-slot-"
 POLL_S = 0.1
 # The bundler's process grows by most of a megabyte with each build; a new one gives that back.
-CASES_PER_PROCESS = 100
+BUILDS_PER_PROCESS = 100
 
 
 class SlotProcess:
-    """Starts its process when it is needed, and again after a fault or its share of cases."""
+    """Starts its process when it is needed, and again after a fault or its share of builds."""
 
     def __init__(self, toolchain: Toolchain) -> None:
         self._toolchain = toolchain
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = Path()
-        self._cases = 0
+        self._builds = 0
 
-    def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
-        began = time.monotonic()
+    def inspect(self, job: Job, cancelled: threading.Event) -> Findings:
+        deadline = time.monotonic() + job.case.settings.limits.deadline_seconds
         if self._process and self._process.poll() is not None:
             self.close()
-        verdict = self._ask(job, began + job.case.settings.limits.deadline_seconds, cancelled)
-        self._cases += 1
-        most = 1 if job.environment.mode == "cold" else CASES_PER_PROCESS
-        if verdict.fault in ("killed", "deadline") or self._cases >= most:
+        found = self._ask(job, deadline, cancelled)
+        self._builds += 1
+        most = 1 if job.environment.mode == "cold" else BUILDS_PER_PROCESS
+        if found.verdict.fault in ("killed", "deadline") or self._builds >= most:
             self.close()
-        return verdict.model_copy(update={"duration_s": round(time.monotonic() - began, 3)})
+        return found
 
     def close(self) -> None:
-        process, self._process, self._cases = self._process, None, 0
+        process, self._process, self._builds = self._process, None, 0
         if process is None:
             return
         family = descendants(process.pid)
@@ -59,7 +59,10 @@ class SlotProcess:
                 pipe.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _ask(self, job: Job, deadline: float, cancelled: threading.Event) -> Verdict:
+    def _ask(self, job: Job, deadline: float, cancelled: threading.Event) -> Findings:
+        def error(fault: Fault, reason: str) -> Findings:
+            return Findings(verdict=job.error(fault, reason))
+
         lines = [] if self._process else [self._toolchain.model_dump_json()]
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
@@ -70,14 +73,14 @@ class SlotProcess:
             selector.register(process.stdout, selectors.EVENT_READ)
             while not selector.select(POLL_S):
                 if cancelled.is_set():
-                    return job.error("killed", "the case was cancelled")
+                    return error("killed", "the case was cancelled")
                 if time.monotonic() > deadline:
                     seconds = job.case.settings.limits.deadline_seconds
-                    return job.error("deadline", f"no verdict within the deadline of {seconds:g} s")
+                    return error("deadline", f"no verdict within the deadline of {seconds:g} s")
         if not (line := process.stdout.readline()).endswith(b"\n"):
             said = (self._scratch / "stderr.log").read_text(errors="replace").strip()[-600:]
-            return job.error("killed", f"the slot's process ended. {said}".strip())
-        return Verdict.model_validate_json(line)
+            return error("killed", f"the slot's process ended. {said}".strip())
+        return Findings.model_validate_json(line)
 
     def _start(self) -> subprocess.Popen[bytes]:
         _sweep()

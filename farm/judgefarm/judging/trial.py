@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
 
-from judgefarm.judging.checkpoints import run_checkpoints
+from judgefarm.judging.checkpoints import run_checkpoint
 from judgefarm.judging.driving import Driven, Errand, drive
 from judgefarm.judging.evidence import request_lines
 from judgefarm.judging.job import Job, failed, passed
@@ -75,7 +75,10 @@ class TrialAttempt:
             "fixtures": lambda: Path(judge.__file__ or "").parent / "fixtures",
         }
         results: list[CheckpointResult] = []
-        run_checkpoints(judge, self._job.case.settings.checkpoints, offers, results, lambda: None)
+        for name in self._job.case.settings.checkpoints:
+            results.append(run_checkpoint(judge, name, offers))
+            if results[-1].status == "fail":
+                break
         wanted = f"a driver that ends in good order within {self._trial.seconds:g} s"
         return [*results, failed(ENDS, wanted, driven.mishap) if driven.mishap else passed(ENDS)]
 

@@ -45,6 +45,8 @@ Integrity = Annotated[
         r"sha512-[\w+/]{86}==", "it must be what `npm view NAME@VERSION dist.integrity` prints"
     ),
 ]
+Page = Annotated[str, _matching(r"/(?![/\\])\S*", "it must be a path of the app, such as /board")]
+Mode = Literal["production", "development"]
 Command = Annotated[str, Field(min_length=1)]
 
 
@@ -86,10 +88,13 @@ class AppFile(Record):
     repository: str | None = None
     commit: Commit | None = None
     builder: Literal["vite", "commands"]
+    mode: Mode = "production"
+    """Vite's mode, and `NODE_ENV`."""
     commands: Commands | None = None
     packages: dict[PackageName, Package] = {}
     mock_api: str | None = None
     editable: tuple[SourcePath, ...] = Field(min_length=1)
+    pages: tuple[Page, ...] = Field(default=("/",), min_length=1)
     limits: Limits = Limits()
 
     @model_validator(mode="after")
@@ -100,6 +105,8 @@ class AppFile(Record):
             raise ValueError("`repository` and `commit` go together")
         if (self.builder == "commands") != (self.commands is not None):
             raise ValueError('`builder = "commands"` and the table [commands] go together')
+        if self.commands and self.mode != "production":
+            raise ValueError("`mode` is for a Vite app; a command app's commands choose their own")
         return self
 
 

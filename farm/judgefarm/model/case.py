@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from judgefarm.model.app import Limits
+from judgefarm.model.app import Limits, Mode
 from judgefarm.model.record import Record, canonical, digest_of, digest_of_record
+from judgefarm.model.regression import Regression
 from judgefarm.model.task import BUILT_IN, Viewport
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS, Trial
@@ -29,9 +30,11 @@ class Settings(Record):
     timezone: str = "UTC"
     locale: str = "en-US"
     limits: Limits = Limits()
+    mode: Mode = "production"
     checkpoints: tuple[str, ...]
     """The judge's functions to run: all its checkpoints, or one probe."""
-    scored_from: str
+    scored_from: str | None
+    """The first checkpoint that counts towards a partial score. With None, a failure scores 0."""
 
 
 class Inputs(Record):
@@ -44,6 +47,7 @@ class Inputs(Record):
     app: str
     mock_api: str | None
     engine: str
+    regression: str | None = None
 
     def differences(self, other: "Inputs") -> list[str]:
         return [name for name, digest in self if digest != getattr(other, name)]
@@ -78,6 +82,7 @@ class Case(Record):
     app: str
     mock_api: str | None
     settings: Settings
+    regression: Regression | None = None
     expected: Expected | None = None
     before: Before | None = None
     labels: dict[str, str] = {}
@@ -97,9 +102,20 @@ class Case(Record):
         return (*own, ENDS) if self.trial else (*BUILT_IN, *own)
 
     @property
-    def trees(self) -> list[str]:
-        named = (self.candidate.base, self.candidate.changes, self.judge, self.app, self.mock_api)
+    def regression_checks(self) -> tuple[str, ...]:
+        return self.regression.names if self.regression else ()
+
+    @property
+    def trees_of_candidate(self) -> list[str]:
+        """All that it names but the reference."""
+        candidate, checks = self.candidate, self.regression and self.regression.code
+        named = (candidate.base, candidate.changes, self.judge, self.app, self.mock_api, checks)
         return [digest for digest in named if digest]
+
+    @property
+    def trees(self) -> list[str]:
+        reference = [self.regression.reference] if self.regression else []
+        return [*self.trees_of_candidate, *reference]
 
     def inputs(self, engine: str) -> Inputs:
         settings = digest_of_record(self.settings)
@@ -113,6 +129,7 @@ class Case(Record):
             app=self.app,
             mock_api=self.mock_api,
             engine=engine,
+            regression=digest_of_record(self.regression) if self.regression else None,
         )
 
 

@@ -6,6 +6,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from judgefarm.model.app import SourcePath, Version
 from judgefarm.model.record import Record
+from judgefarm.model.regression import Opens
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
 BUILT_IN = ("applies", "builds")
@@ -78,6 +79,7 @@ class TaskFile(Record):
     judge_scenario: str = "default"
     judge_viewport: Viewport = Viewport()
     seed_fails_at: str
+    opens: Opens = Opens()
     upstream: Upstream | None = None
     variants: dict[Annotated[str, Field(pattern=NAME_PATTERN)], VariantTable] = {}
     set_aside: tuple[SetAside, ...] = ()
@@ -107,5 +109,6 @@ class Task(Record):
     prompts: tuple[str, ...]
     editable: tuple[str, ...]
     checkpoints: tuple[str, ...]
+    regression_checks: tuple[str, ...] = ()
     variants: tuple[Variant, ...]
     upstream: Upstream | None = None

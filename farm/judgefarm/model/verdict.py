@@ -57,6 +57,8 @@ class Verdict(Record):
     ignored: tuple[str, ...] = ()
     """Changes that were left out, since the task does not let a candidate make them."""
     evidence: dict[str, Path] = {}
+    broke: str | None = None
+    """A checkpoint or regression check that the base passes and the candidate fails."""
     checkpoints_s: float = 0
     """The part of `duration_s` that the judge's own checkpoints took."""
 

@@ -143,10 +143,13 @@ function isShown(element) {
   return (isToggle ? handlesOf(element) : [element].filter(isRendered)).some(isVisible);
 }
 
-function isVisible(element) {
-  if (isFaint(element)) return false;
-  let span = boxOf(element);
-  for (const each of panesAround(element)) {
+const isVisible = (element) =>
+  !isFaint(element) && comesIntoView(boxOf(element), panesAround(element));
+
+/** Whether scrolling these panes can bring a part of a box into view. */
+function comesIntoView(box, panes) {
+  let span = box;
+  for (const each of panes) {
     const { left, right, top, bottom } = span;
     span = overlap(clipOf(each), {
       left: left - each.x.forth,

@@ -24,6 +24,7 @@ const answer = (message) => fs.writeSync(1, `${JSON.stringify(message)}\n`);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
 const root = process.cwd();
+const mode = process.env.NODE_ENV;
 const MACHINE_FAULT = /ENOSPC|ENOMEM|EMFILE|ENFILE|No space left|Too many open files/;
 
 function explain(error) {
@@ -38,14 +39,14 @@ function explain(error) {
 async function prepare() {
   const vite = await import("vite");
   const { guards } = await import("./guards.mjs");
-  const environment = { command: "build", mode: "production" };
+  const environment = { command: "build", mode };
   const own = (await vite.loadConfigFromFile(environment, undefined, root, "silent"))?.config ?? {};
   const tsconfig = ["tsconfig.app.json", "tsconfig.json"].find((name) => fs.existsSync(name));
   if (!tsconfig) fs.writeFileSync("../tsconfig.json", "{}");
   const config = (extra) =>
     vite.mergeConfig(own, {
       root,
-      mode: "production",
+      mode,
       logLevel: "silent",
       configFile: false,
       envDir: false,

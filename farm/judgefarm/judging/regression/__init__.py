@@ -1,0 +1,1 @@
+"""Regression checks: what worked on a candidate's base and on the reference must still work."""

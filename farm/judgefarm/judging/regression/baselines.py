@@ -1,0 +1,113 @@
+"""How a case's base and reference fare: inspected when first needed, and then remembered."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+from judgefarm.judging.job import Findings, Inspection, Job
+from judgefarm.judging.regression.survey import Survey, View
+from judgefarm.model.regression import PREFIX
+from judgefarm.model.verdict import Fault
+
+T = TypeVar("T")
+
+# One tree's surveys take about a megabyte.
+MOST_SURVEYED_TREES = 96
+MOST_OUTCOMES = 20_000
+# The regression checks have a scenario and a viewport of their own.
+OF_THE_TASK = {"scenario", "viewport", "checkpoints", "scored_from"}
+
+
+class Unchecked(Exception):
+    """The base or the reference could not be inspected, so nothing can be held against it."""
+
+    def __init__(self, fault: Fault, reason: str) -> None:
+        super().__init__(reason)
+        self.fault = fault
+
+
+class _Recent(Generic[T]):
+    """The values that were used last. Several threads may share it."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._values: OrderedDict[Hashable, T] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> T | None:
+        with self._lock:
+            if key in self._values:
+                self._values.move_to_end(key)
+            return self._values.get(key)
+
+    def put(self, key: Hashable, value: T) -> T:
+        with self._lock:
+            self._values[key] = value
+            if len(self._values) > self._size:
+                self._values.popitem(last=False)
+        return value
+
+
+class BaselineCache:
+    """What the slots of one process have learnt about bases and references."""
+
+    def __init__(self) -> None:
+        self.surveys = _Recent[tuple[Survey, ...]](MOST_SURVEYED_TREES)
+        self.passed_checkpoints = _Recent[frozenset[str]](MOST_OUTCOMES)
+        self.holds = _Recent[bool](MOST_OUTCOMES)
+
+
+class Baseline:
+    """A job's base or reference. Its methods raise `Unchecked`, and that is never remembered."""
+
+    def __init__(
+        self,
+        role: str,
+        tree: str,
+        job: Job,
+        inspect: Callable[[Inspection], Findings],
+        cache: BaselineCache,
+    ) -> None:
+        self._role = role
+        self._tree = tree
+        self._case = case = job.case
+        self._inspect = inspect
+        self._cache = cache
+        settings = case.settings.model_dump_json(exclude=OF_THE_TASK)
+        self._key = (tree, case.app, case.mock_api, settings, job.environment)
+
+    def surveys(self, views: tuple[View, ...]) -> tuple[Survey, ...]:
+        key = (self._key, views)
+        if (known := self._cache.surveys.get(key)) is not None:
+            return known
+        return self._cache.surveys.put(key, self._findings(Inspection(views=views)).surveys)
+
+    def passed_checkpoints(self) -> frozenset[str]:
+        key = (self._key, self._case.judge, self._case.settings)
+        if (known := self._cache.passed_checkpoints.get(key)) is not None:
+            return known
+        results = self._findings(Inspection(runs_checkpoints=True)).results
+        names = frozenset(result.name for result in results if result.status == "pass")
+        return self._cache.passed_checkpoints.put(key, names)
+
+    def holds(self, check: str) -> bool:
+        """Whether it passes one of the app's own regression checks, named as in a verdict."""
+        key = (self._key, self._case.regression and self._case.regression.code, check)
+        if (known := self._cache.holds.get(key)) is not None:
+            return known
+        results = self._findings(Inspection(app_checks=(check.removeprefix(PREFIX),))).results
+        return self._cache.holds.put(key, results[-1].status == "pass")
+
+    def _findings(self, inspection: Inspection) -> Findings:
+        found = self._inspect(inspection.model_copy(update={"tree": self._tree}))
+        verdict, cannot = found.verdict, f"The {self._role} cannot be checked"
+        if verdict.fault:
+            raise Unchecked(verdict.fault, f"{cannot}: {verdict.reason}")
+        if found.past_limit or verdict.first_failed == "builds":
+            last = found.results[-1]
+            reason = f"{cannot}: at {last.name}, expected {last.expected}; observed {last.observed}"
+            raise Unchecked("task", reason)
+        if not found.is_complete:
+            raise Unchecked("task", f"{cannot}: its inspection broke off.")
+        return found
