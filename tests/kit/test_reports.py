@@ -1,5 +1,10 @@
 """Reading a report's entries, and matching them to defects."""
 
+import csv
+import html
+import io
+import json
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -23,7 +28,7 @@ forms = st.tuples(
     st.sampled_from([str.title, str.upper, str.lower]),
 )
 between = st.sampled_from(
-    ["", "\n", "\nA remark.\n", "## Next\n", "Steps: click\nagain\n", "Actual: x\n"]
+    ["", "\n", "\nA remark.\n", "## Next\n", "Steps: click\nagain\n", "\nActual: x\n"]
 )
 
 
@@ -42,9 +47,107 @@ def test_entries_survive_any_formatting(drafts, newline):
     assert Report(text.replace("\n", newline)).entries == expected
 
 
+def each_as(template, escape=str, before="", after=""):
+    def write(entries):
+        parts = (template.format(escape(e.where), escape(e.what)) for e in entries)
+        return before + "".join(parts) + after
+
+    return write
+
+
+def cell(text):
+    return text.replace("|", "\\|")
+
+
+def as_csv(entries):
+    file = io.StringIO(newline=None)
+    csv.writer(file).writerows([("Where", "What"), *((e.where, e.what) for e in entries)])
+    return file.getvalue()
+
+
+LINES = each_as("Where: {}\nWhat: {}\n\n")
+TABLE = each_as("| {} | {} |\n", cell, "| Where | What |\n|---|---|\n")
+WRITERS = {
+    "lines": LINES,
+    "one line": each_as("1. **Where:** {} — **What:** {}\n"),
+    "bold labels": each_as("**Where**\n{}\n\n**What**\n{}\n\n---\n"),
+    "headings": each_as("## Defect\n### Where\n\n{}\n\n### What\n\n{}\n\n"),
+    "definitions": each_as("Where\n: {}\n\nWhat\n: {}\n\n"),
+    "table": TABLE,
+    "wide table": each_as(
+        "| 1 | {1} | High | {0} |\n",
+        cell,
+        "| # | **Problem** | Severity | Location |\n|:-|-|-|-:|\n",
+    ),
+    "bare table": each_as("{} | {}\n", cell, "Where | What\n--- | ---\n"),
+    "table each": each_as(
+        "| Field | Value |\n|---|---|\n| **Where** | {} |\n| What | {} |\n\n", cell
+    ),
+    "summary": lambda entries: f"{TABLE(entries)}\n{LINES(entries)}",
+    "html": each_as(
+        "<tr>\n <td>{}</td>\n <td><p>{}</p></td>\n</tr>\n",
+        html.escape,
+        "<table>\n<tr><th>Where</th><th>What</th></tr>\n",
+        "</table>",
+    ),
+    "html list": each_as("<li><b>Where:</b> {}<br><b>What:</b> {}</li>\n", html.escape),
+    "json": lambda entries: json.dumps([vars(e) for e in entries], indent=2),
+    "json lines": lambda entries: "\n".join(json.dumps(vars(e)) for e in entries),
+    "yaml": each_as("  - where: {}\n    what: {}\n    severity: low\n", json.dumps, "defects:\n"),
+    "yaml blocks": each_as("- where: |\n    {}\n  what: >-\n    {}\n"),
+    "csv": as_csv,
+}
+sentences = st.lists(
+    st.sampled_from(["Save", "doesn't", 'the "All" tab', "at 10:30", "a | b", "x < 56", "(top),"]),
+    min_size=1,
+    max_size=5,
+).map(lambda chosen: f"Some {' '.join(chosen)} here")
+
+
+@pytest.mark.parametrize("form", WRITERS)
+@seed(3)
+@settings(quick, max_examples=25)
+@given(
+    st.lists(st.builds(Entry, sentences, sentences), min_size=1, max_size=4),
+    st.sampled_from(
+        ["{}", "# Report\n\nSome words.\n\n{}\n", "Here:\n```text\n{}\n```\nThat is all."]
+    ),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_every_form_reads_alike(form, entries, frame, newline):
+    text = frame.format(WRITERS[form](entries)).replace("\n", newline)
+    assert Report(text).entries == entries
+
+
+def test_a_row_that_repeats_no_entry_is_kept():
+    text = TABLE([Entry("Board", "Cards jump."), SAVE]) + "\n" + LINES([SAVE])
+    assert Report(text).entries == [Entry("Board", "Cards jump."), SAVE]
+
+
+@pytest.mark.parametrize(
+    "text", ['{"a":' * 5000, '{"where": ' + "1" * 5000 + "}", "&#" + "9" * 5000 + ";"], ids=len
+)
+def test_text_beyond_the_parsers_limits_is_read(text):
+    assert Report(f"{text}\n\n{LINES([SAVE])}").entries[-1] == SAVE
+
+
+SYNTAX = [
+    "Where:",
+    "What:",
+    "Where",
+    "What",
+    "Steps:",
+    "```",
+    "<tr>",
+    "<td>",
+    "<br>",
+    *'\n#|,"[]{}',
+]
+
+
 @seed(2)
 @quick
-@given(st.lists(st.text(max_size=12) | st.sampled_from(["Where:", "What:", "\n", "#", "Steps:"])))
+@given(st.lists(st.text(max_size=12) | st.sampled_from(SYNTAX)))
 def test_any_text_is_read_and_each_entry_is_counted_once(pieces):
     report = Report("".join(pieces))
     assert len(report.about(DEAD_SAVE)) + len(report.besides(DEAD_SAVE)) == len(report.entries)
@@ -58,7 +161,23 @@ def test_any_text_is_read_and_each_entry_is_counted_once(pieces):
         "Where: Settings,\n  Save\nWhat happens: It does\nnothing.",
         "## Where\n\nSettings, Save\n\n## What\n\nIt does nothing.",
         "Location: Settings, Save\nActual: It does nothing.",
-        "Where: Settings, Save\nLocation: form.css\nWhat: It does nothing.\nActual: no request",
+        "Where: Settings, Save\nLocation: form.css\nWhat: It does nothing.\n\nActual: no request",
+        "Where: Settings, Save\nWhat: It does\nExpected: a toast\nActual: nothing.",
+        "Page: Settings,\nControl: Save\nProblem: It does nothing.",
+        "**Where** Settings, Save\n**What** It does nothing.",
+        "Where?\n-----\nSettings, Save\n\nWhat went wrong?\n-----\nIt does nothing.",
+        "- [ ] 📍 Where — Settings, Save\n- [ ] What — It does nothing.",
+        "**Defect 1.** Where: Settings, Save; what: It does nothing.",
+        "### Settings, Save\nWhat: It does nothing.",
+        "Where: Settings, Save\nWhat:\n\n- It does\n- nothing.",
+        "\ufeffWhere:\u00a0Settings, Save<br>What: It does nothing.",
+        "- {where: 'Settings, Save', what: 'It does nothing.'}",
+        '[{\n  "where": "Settings, Save",\n  "what": "It does nothing.",\n}]',
+        '{"defects": [{"where": {"page": "Settings,", "control": "Save"}, "what": ["It does", "nothing."]}]}',
+        "| Page | Control | What I did | What went wrong |\n|-|-|-|-|\n| Settings, | Save | It does | nothing. |",
+        "| Where | What |\n|---|---|\n| Settings, Save | It does<br>nothing. |\n\n| Key | Value |\n|---|---|\n| a | b |",
+        "| Where | What |\n|---|---|\n| Save | Does nothing |\n\nWhere: Settings, Save\nWhat: It does nothing.",
+        "Where: Settings, Save\nWhat: It does nothing.\n\n| Control | Result |\n|---|---|\n| Cancel | Fine |",
         "Where: Settings, `Save`\nWhat: It does nothing.\nRoot cause: a layer\non top",
     ],
 )
