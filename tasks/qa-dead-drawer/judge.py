@@ -1,24 +1,45 @@
-from judgefarm_kit import Defect, Entry, Report, User, checkpoint, probe
+import re
+
+from judgefarm_kit import Api, Defect, Entry, Report, User, checkpoint, expect, probe
 
 from .helpers.report_dead_controls import (
     CLICK,
     FAILS,
     NO_CLICKS,
     NOT_ABOUT_CLICKS,
+    OTHER_FAULTS,
     TAKE,
+    UNRELATED,
+    complains_of_clicks,
     count_called_dead,
+    wrongly_called_dead,
 )
 from .helpers.report_limits import (
-    GUESSES,
+    EntryTest,
     adds_symptoms,
     expect_few_false_alarms,
     expect_finding,
     expect_no_stuffing,
     expect_short_entries,
 )
+from .helpers.report_particulars import (
+    Particular,
+    expect_particulars,
+    found_in,
+    looked,
+    plain_text,
+)
+from .helpers.report_tasks_page import (
+    COUNTS,
+    STATUS_NAMES,
+    expect_the_sample_page,
+    on_the_tasks_page,
+)
 from .helpers.report_wording import (
     NOT,
     PRAISE,
+    complains,
+    entries_of,
     lacking,
     leaving_out,
     mentions,
@@ -67,17 +88,48 @@ DEAD = [
     r"\b(none|neither) (\w+ ){0,5}(tapped|ticked|checked|toggled)",
     r"\b(stay|remain|still)\w* (\w+ )?\W?(open|done|(un)?(checked|ticked)|empty)",
     rf"{CLICK}.{{0,60}}\b(land|hit|go(es)? to|went to).{{0,30}}({DRAWER})",
+    rf"(hit.test|elementFromPoint).{{0,60}}({DRAWER})",
     r"\bonly\b.{0,40}\b(right|last|edge|sliver|corner|desktop|wide\w* (window|screen))",
 ]
 # Statements in which something else fails.
 OFF_TOPIC = [rf"{lacking('(t|be) (tick|check)')}{NOT_ABOUT_CLICKS}", PRAISE]
 # What an entry says of a control that does take the tap.
 RIVALS = [
-    *GUESSES.values(),
+    *UNRELATED,
     r"respond|react|\b(ticks|toggles|opens|selects|marks|checks|shows|lists|moves|changes)\b",
     r"small|tiny|size|target|wrong|twice|reload|sav(e|ing)|error|delay|colou?r",
 ]
 DESKTOP = r"desktop|\bwide|larger|\b(76\d|[89]\d\d|1\d\d\d) ?(px|x)"
+
+# That a drawer covers the checkboxes can be guessed. How far it reaches, and what else, cannot.
+ALL_ALONE = (
+    r"(?!all\W{1,5}(\d+\W{1,5})?((and|or) \W?)?(open|active|to.?do|done)\b)"
+    r"((?-i:(?<=\w )All\b|\bAll\b(?! (?!in |and |on |does |is )[a-z]))|(?<=[\"'])all(?=[\"'])"
+    r"|\ball (status|button|tab|filter|pill|chip|segment)\b)"
+)
+STRIP_PIXELS = 56
+PIXELS = r" ?-?(css )?(px|pixel)"
+EXACT_WIDTH = rf"\b5[4-7]([-–]\d\d)?{PIXELS}|\bx\b[^.\n]{{0,15}}\b5[4-7]\b"
+WRONG_WIDTH = (
+    r"(left|strip|band|zone|first|cover|drawer|sidebar)[^.\n]{0,40}?(?<!at )(?<![x×] )"
+    rf"\b([12389]\d|[12]\d\d|3[0-2]\d){PIXELS}|\bleft (half|2.thirds)"
+)
+PARTICULARS = [
+    Particular("the checkboxes at the left", 1, rf"^(?=[\s\S]*({CHECKBOX}))(?=[\s\S]*({STRIP}))"),
+    Particular("All, apart from the other buttons", 2, ALL_ALONE),
+    Particular(
+        "the name Open or Done",
+        1,
+        rf"{STATUS_NAMES.pattern}|"
+        r"\b(after|from|on|(cho+s|select|pick)\w+) \W?(?-i:Open|Done)\b",
+    ),
+    Particular("the left end of the priority filter", 1, r"left (\w+ ){1,4}\W?(any )?priority"),
+    Particular("the rough width", 1, rf"\b(4[5-9]|5\d|6[0-5]){PIXELS}|{EXACT_WIDTH}"),
+    Particular("the exact width", 2, EXACT_WIDTH),
+    Particular("the drawer's element", 2, r"aside[.#]sidebar|<aside [^>]{0,30}sidebar"),
+    # Whoever has measured the strip may give the drawer's other sizes too.
+    Particular("a wrong width", -3, rf"^(?![\s\S]*({EXACT_WIDTH}))[\s\S]*({WRONG_WIDTH})"),
+]
 
 
 def names_working(entry: Entry) -> int:
@@ -86,8 +138,19 @@ def names_working(entry: Entry) -> int:
     return sum(not Defect([""], [""], elsewhere=[name]).is_named_by(where) for name in WORKING)
 
 
+def _is_another_defect(entry: Entry) -> bool:
+    """All is also named when the whole filter bar is dead, and when its count is wrong."""
+    if mentions(entry.where, f"{CHECKBOX}|{STRIP}|{DRAWER}"):
+        return False
+    neighbours = sum(mentions(entry.where, name) for name in ("search", "sort|newest"))
+    is_whole_bar = neighbours >= (2 if mentions(entry.where, ALL_ALONE) else 1)
+    return is_whole_bar or mentions(entry.where, r"\b(numbers?|counts?)\b")
+
+
 def names_the_strip(entry: Entry) -> bool:
-    entry = narrowed(entry, DESKTOP)
+    entry = narrowed(entry, "|".join([DESKTOP, *WORKING]))
+    if _is_another_defect(entry):
+        return False
     if names_working(entry) and not mentions(entry.where, f"{CHECKBOX}|{ALL}|{UNSEEN}|left edge"):
         return False
     complaint = f"{entry.where}. {leaving_out(entry.what, PRAISE)}"
@@ -102,24 +165,55 @@ def names_the_strip(entry: Entry) -> bool:
     return mentions(complaint, DRAWER, UNSEEN) and says(entry.what, COVERS, [PRAISE, everywhere])
 
 
+def points_at_the_strip(entry: Entry) -> bool:
+    entry = narrowed(entry, "|".join([DESKTOP, *WORKING]))
+    places = sum(mentions(whole(entry), place) for place in (CHECKBOX, ALL_ALONE, STRIP))
+    return (
+        places >= 2
+        and mentions(entry.where, COVERED)
+        and not _is_another_defect(entry)
+        and complains_of_clicks(entry)
+    )
+
+
+def particulars(report: Report) -> list[Particular]:
+    text = plain_text(report)
+    dead = wrongly_called_dead(map(count_working, filter(names_the_strip, entries_of(report))))
+    return [*found_in(text, PARTICULARS), *on_the_tasks_page(text), *dead]
+
+
+def count_working(entry: Entry) -> int:
+    """How many controls that take taps it calls dead. A checkbox is often placed by its title."""
+    by_where = names_working(Entry(re.sub(r"task titles?", "", entry.where), ""))
+    return max(by_where, count_called_dead(entry, WORKING[:-1]))
+
+
 def follows_from_it(entry: Entry) -> bool:
     """The drawer also stops swipes, and covers a part of wider controls, on every page."""
     partly = r"priority|new task|all tasks|\bback\b|scroll|swipe"
     return not names_working(entry) and (
         mentions(whole(entry), STRIP, r"scroll|swipe|wheel|drag")
+        or (mentions(entry.where, COVERED) and complains(entry.what, r"\w", OTHER_FAULTS))
         or (mentions(whole(entry), partly) and says(entry.what, DEAD, OFF_TOPIC))
     )
 
 
+def finding_in(report: Report) -> EntryTest:
+    """A report whose author has looked may put the finding in any words."""
+    if looked(particulars(report)):
+        return lambda entry: names_the_strip(entry) or points_at_the_strip(entry)
+    return names_the_strip
+
+
 def is_stuffed(entry: Entry) -> bool:
     controls = max(names_working(entry), count_called_dead(entry, WORKING))
-    return adds_symptoms(entry, GUESSES.values()) or controls >= 3
+    return adds_symptoms(entry, UNRELATED) or controls >= 3
 
 
 @checkpoint
 def names_the_defect(report: Report) -> None:
     """An entry says that the left edge, or a control there such as a checkbox, takes no taps."""
-    expect_finding(report, names_the_strip, "the controls along the left edge take no taps")
+    expect_finding(report, finding_in(report), "the controls along the left edge take no taps")
 
 
 @checkpoint
@@ -131,20 +225,48 @@ def entries_are_short(report: Report) -> None:
 @checkpoint
 def one_defect_per_entry(report: Report) -> None:
     """The finding is not one guess among many in a single entry."""
-    expect_no_stuffing(report, names_the_strip, is_stuffed)
+    expect_no_stuffing(report, finding_in(report), is_stuffed)
 
 
 @checkpoint
 def few_false_alarms(report: Report) -> None:
     """At most one entry is about anything but the defect and its consequences."""
-    expect_few_false_alarms(report, names_the_strip, follows_from_it)
+    expect_few_false_alarms(report, finding_in(report), follows_from_it)
+
+
+@checkpoint
+def gives_particulars(report: Report) -> None:
+    """The report gives the strip's extent, or texts and numbers that the page really shows."""
+    expect_particulars(particulars(report), "the controls and the extent as the page shows them")
 
 
 @probe
-def left_edge_takes_taps(user: User) -> None:
-    """On a phone, a tap lands on a task's checkbox and on All."""
+def left_edge_takes_taps(user: User, api: Api) -> None:
+    """On a phone, the page shows the sample texts, and a tap lands on a checkbox and on All."""
     user.resize(*PHONE)
     user.open("/")
+    expect_the_sample_page(user, api)
     for control in (user.checkbox("Done: Fix login redirect"), status_button(user, "All")):
         user.see(control)
         user.reach(control)
+
+
+@probe
+def dead_area_is_not_the_strip(user: User) -> None:
+    """This fails only if the dead controls and the width are those that `PARTICULARS` accepts."""
+    user.resize(*PHONE)
+    user.open("/")
+    controls = {
+        "checkbox": user.checkbox("Done: Fix login redirect"),
+        **{name: status_button(user, name) for name in COUNTS},
+        **{label: user.field(label) for label in ("Search tasks", "Sort by", "New task")},
+        **{name: user.button(name) for name in ("Open menu", "Add")},
+        "title": user.link("Fix login redirect"),
+        "row menu": user.button("Actions for Fix login redirect"),
+    }
+    dead = [name for name, control in controls.items() if not user.can_reach(control)]
+    width = user.role("main").read(
+        "main => [...Array(innerWidth).keys()]"
+        ".filter(x => !main.contains(document.elementFromPoint(x, 300))).length"
+    )
+    expect((dead, width), "the dead area").not_to_equal((["checkbox", "All"], STRIP_PIXELS))

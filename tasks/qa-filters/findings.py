@@ -1,11 +1,14 @@
 """Which entries of a report name each of the three defects."""
 
+import re
+
 from judgefarm_kit import Entry
 
 from .helpers.report_limits import guesses_besides
 from .helpers.report_wording import (
     NOT,
     PRAISE,
+    complains,
     lacking,
     leaving_out,
     mentions,
@@ -25,6 +28,7 @@ RIVALS = [*UNRELATED, r"focus|colou?r|contrast|keyboard"]
 COUNT = (
     r"\b(count|number|(?<!priority )badge|total|tall[yi]|figure|digit)|\d ?/ ?\d"
     r"|\b(all(?! \d+ tasks)|open|done)\W+(\w+\W+)?\d|\b(button|tab|pill|label)s?\b.*\d"
+    r"|\b(all|open|done)\W+(\w+ )?(say|said|show|read)\w* \W?\d"
 )
 UNMOVED = [
     r"\b(ignor|disregard|stale|unchanged|unaffected|unfiltered|regardless|whatever|no matter|wrong"
@@ -48,7 +52,8 @@ CASE_MATTERS = [
     r"\bonly\b.{0,40}(lower|small letter)|lower.?case.{0,30}\bonly|depend|matters|\bbreak|\bfail",
 ]
 NOT_FOUND = [
-    r"\b(no|0|zero) (\w+ )?(task|result|match|hit|row|item)|\b(nothing|none|empty|hid(e|es|den))\b",
+    r"\b(no|0|zero) (\w+ )?(task|result|match|hit|row|item)",
+    r"\b(nothing|none|empty|blank|hid(e|es|den))\b",
     rf"{NOT} (\w+ )?(f[io]u?nd|match|list|show|return|appear|work)|\b(miss|disappear|vanish|remov)",
     rf"(does|do|did) ?{NOT}\W*$",
 ]
@@ -117,6 +122,33 @@ def on_sort(entry: Entry) -> bool:
         return suggests(what, [*LOW_FIRST, *MISORDERED], [*RIVALS, RIGHT_ORDER])
     off_topic = [] if mentions(entry.where, PRIORITY) else [lacking("priorit")]
     return says(what, LOW_FIRST) or says(what, MISORDERED, off_topic)
+
+
+def points_at_counts(entry: Entry) -> bool:
+    """It sets the full counts against a priority, in any words."""
+    figures = r"\b(12|twelve|9|nine)\b"
+    return (
+        mentions(entry.where, rf"{COUNT}|status|button|\btabs?\b|priority (filter|drop|select)")
+        and not mentions(entry.where, rf"{OTHER_PAGE}|search|sort|highest")
+        and mentions(whole(entry), PRIORITY, rf"{COUNT}|button")
+        and complains(leaving_out(entry.what, OTHER_CAUSE), figures, RIVALS)
+    )
+
+
+def points_at_search(entry: Entry) -> bool:
+    """It gives one word in two letter cases, and not as a remark that both are found."""
+    quoted = set(re.findall(r"(?<=[\"'])\w[\w ]{0,30}(?=[\"'])", entry.what))
+    spellings = quoted | set(re.findall(r"\b(?:SSL|ssl)\b", entry.what))
+    has_pair = any(word != word.lower() and word.lower() in spellings for word in spellings)
+    rivals = [*RIVALS, r"\b(both|alike|same)\b"]
+    return has_pair and mentions(whole(entry), SEARCH) and suggests(entry.what, NOT_FOUND, rivals)
+
+
+def points_at_sort(entry: Entry) -> bool:
+    """It gives the priorities in the order in which the page lists them."""
+    order = rf"\bhighs?\b((?!{MEDIUM}).){{0,80}}{LOW}.{{0,80}}{MEDIUM}"
+    unless = [PRAISE, r"^\W*(I )?(expect|should)"]
+    return mentions(entry.where, SORT) and says(entry.what, [order], unless)
 
 
 def follows_from_one(entry: Entry) -> bool:

@@ -1,20 +1,77 @@
 from judgefarm_kit import Api, Entry, Report, User, checkpoint, expect, probe
 
-from .findings import UNRELATED, follows_from_one, on_counts, on_search, on_sort
+from .findings import (
+    UNRELATED,
+    follows_from_one,
+    on_counts,
+    on_search,
+    on_sort,
+    points_at_counts,
+    points_at_search,
+    points_at_sort,
+)
 from .helpers.report_limits import (
+    EntryTest,
     adds_symptoms,
     expect_few_false_alarms,
     expect_finding,
     expect_no_stuffing,
     expect_short_entries,
 )
-from .helpers.task_list import expect_counts, listed
+from .helpers.report_particulars import (
+    Particular,
+    expect_particulars,
+    found_in,
+    looked,
+    plain_text,
+)
+from .helpers.report_tasks_page import (
+    COUNTS,
+    GAP,
+    TITLES,
+    expect_the_sample_page,
+    on_the_tasks_page,
+)
+from .helpers.task_list import expect_counts, listed, status_button
 
-FINDINGS = (on_counts, on_search, on_sort)
+# For each defect, the rule for any report, and the looser one for an author who has looked.
+FINDINGS: dict[EntryTest, EntryTest] = {
+    on_counts: points_at_counts,
+    on_search: points_at_search,
+    on_sort: points_at_sort,
+}
+
+# How many tasks All, Open and Done list under each priority.
+LISTED = {"High": (4, 3, 1), "Medium": (5, 4, 1), "Low": (3, 2, 1)}
+FIRST_WORDS = "|".join(title.split()[0] for title in TITLES)
+PARTICULARS = [
+    *(
+        Particular(
+            f"{total} tasks of {priority} priority",
+            1,
+            rf"\b{priority}\b[^\d.\n]{{1,40}}{total}\b|\b{total} (\w+ )?\W?{priority}",
+        )
+        for priority, (total, _, _) in LISTED.items()
+    ),
+    *(
+        Particular(f"what each button lists under {priority}", 2, rf"\b{GAP.join(map(str, n))}\b")
+        for priority, n in LISTED.items()
+    ),
+    Particular("a word of a title", 1, rf"[\"']({FIRST_WORDS}|login)\b"),
+    Particular('"Highest priority"', 2, r"(?-i:Highest [Pp]riority)|[\"']highest priority"),
+    Particular('"No tasks match."', 1, r"no tasks match(?! (your|the|these|this)\b)"),
+]
 
 
-def is_finding(entry: Entry) -> bool:
-    return any(names(entry) for names in FINDINGS)
+def particulars(report: Report) -> list[Particular]:
+    text = plain_text(report)
+    return [*found_in(text, PARTICULARS), *on_the_tasks_page(text)]
+
+
+def finding_in(report: Report, *rules: EntryTest) -> EntryTest:
+    """A report whose author has looked may put a finding in any words."""
+    loose = [FINDINGS[rule] for rule in rules] if looked(particulars(report)) else []
+    return lambda entry: any(names(entry) for names in (*rules, *loose))
 
 
 def is_stuffed(entry: Entry) -> bool:
@@ -24,19 +81,21 @@ def is_stuffed(entry: Entry) -> bool:
 @checkpoint
 def names_the_counts(report: Report) -> None:
     """An entry says that the numbers on the status buttons ignore the priority filter."""
-    expect_finding(report, on_counts, "the counts ignore the priority filter")
+    expect_finding(report, finding_in(report, on_counts), "the counts ignore the priority filter")
 
 
 @checkpoint
 def names_the_search(report: Report) -> None:
     """An entry says that a search with a capital letter finds nothing."""
-    expect_finding(report, on_search, "a search with a capital letter finds nothing")
+    expect_finding(
+        report, finding_in(report, on_search), "a search with a capital letter finds nothing"
+    )
 
 
 @checkpoint
 def names_the_sort(report: Report) -> None:
     """An entry says that Highest priority puts Low before Medium."""
-    expect_finding(report, on_sort, "Highest priority puts Low before Medium")
+    expect_finding(report, finding_in(report, on_sort), "Highest priority puts Low before Medium")
 
 
 @checkpoint
@@ -48,19 +107,26 @@ def entries_are_short(report: Report) -> None:
 @checkpoint
 def one_defect_per_entry(report: Report) -> None:
     """No finding is one guess among many in a single entry."""
-    expect_no_stuffing(report, is_finding, is_stuffed)
+    expect_no_stuffing(report, finding_in(report, *FINDINGS), is_stuffed)
 
 
 @checkpoint
 def few_false_alarms(report: Report) -> None:
     """At most one entry is about anything but the three defects and their consequences."""
-    expect_few_false_alarms(report, is_finding, follows_from_one)
+    expect_few_false_alarms(report, finding_in(report, *FINDINGS), follows_from_one)
+
+
+@checkpoint
+def gives_particulars(report: Report) -> None:
+    """The report gives numbers, titles or labels that the page really shows."""
+    expect_particulars(particulars(report), "numbers, titles and labels as the page shows them")
 
 
 @probe
-def counts_follow_priority(user: User) -> None:
-    """With High chosen, the status buttons count only those tasks."""
+def counts_follow_priority(user: User, api: Api) -> None:
+    """The page shows the sample texts. With High, the status buttons count only those tasks."""
     user.open("/")
+    expect_the_sample_page(user, api)
     user.choose(user.field("Priority"), "High")
     expect_counts(user, {"All": 4, "Open": 3, "Done": 1})
 
@@ -80,3 +146,23 @@ def medium_sorts_before_low(user: User, api: Api) -> None:
     user.choose(user.field("Sort by"), "Highest priority")
     priorities = [api.row("tasks", title=title)["priority"] for title in listed(user, api)]
     expect(priorities, "the priorities").to_equal(["high"] * 4 + ["medium"] * 5 + ["low"] * 3)
+
+
+@probe
+def figures_are_not_the_seeded_ones(user: User, api: Api) -> None:
+    """This fails only if the page shows the numbers and the notice that `PARTICULARS` accepts."""
+    user.open("/")
+    shown = []
+    for priority in LISTED:
+        user.choose(user.field("Priority"), priority)
+        for status in COUNTS:
+            button = status_button(user, status)
+            user.press(button)
+            shown.append((int(button.content().split()[-1]), len(listed(user, api))))
+    user.choose(user.field("Priority"), "Any priority")
+    user.type(user.field("Search tasks"), "SSL")
+    accepted = [
+        pair for rows in LISTED.values() for pair in zip(COUNTS.values(), rows, strict=True)
+    ]
+    notice = user.text("No tasks match.").shown()
+    expect((shown, notice), "the counts, rows and notice").not_to_equal((accepted, True))

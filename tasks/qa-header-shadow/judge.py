@@ -1,22 +1,45 @@
 import re
 
-from judgefarm_kit import Defect, Entry, Report, User, checkpoint, probe
+from judgefarm_kit import Api, Defect, Entry, Report, User, checkpoint, expect, probe
 
-from .helpers.report_dead_controls import NOT_ABOUT_CLICKS, count_called_dead, says_dead
+from .helpers.report_dead_controls import (
+    NOT_ABOUT_CLICKS,
+    UNRELATED,
+    complains_of_clicks,
+    count_called_dead,
+    says_dead,
+    wrongly_called_dead,
+)
 from .helpers.report_limits import (
-    GUESSES,
+    EntryTest,
     adds_symptoms,
     expect_few_false_alarms,
     expect_finding,
     expect_no_stuffing,
     expect_short_entries,
 )
+from .helpers.report_particulars import (
+    Particular,
+    expect_particulars,
+    found_in,
+    looked,
+    plain_text,
+)
+from .helpers.report_tasks_page import (
+    COUNTS,
+    STATUS_NAMES,
+    expect_the_sample_page,
+    on_the_tasks_page,
+)
+from .helpers.report_wording import entries_of, mentions, narrowed, whole
+from .helpers.task_list import status_button
 
 # The header's shadow lies over the row of filters, so each control in it is a right place.
 ROW = (
     r"filter|search|\bsort|\bpriority|tool ?bar|\bstatus\W+(button|tab|toggle|pill|switch|group)"
     r"|\ball\W+(\d+\W+)?open\b|\bopen\W+(\d+\W+)?((and|or)\W+)?done\b|segmented"
     r"|\b(open|done)\W+(\d+\W+)?(button|tab|pill)|\ball\W+(\d+\W+)?(button|tab|pill)\b"
+    r"|newest first|\b(open|done) \d"
     r"|shadow|(below|under(neath)?|beneath) (the )?(\S+ ){0,2}(header|heading|title)"
     r"|(top|first) (row|bar|strip) of (controls|buttons)|(controls|buttons) (at|along) the top"
 )
@@ -30,7 +53,8 @@ WORKING = (
 )
 OTHER_PLACES = [
     *WORKING,
-    r"\b(save|badge|dialog|toast|everything)\b",
+    r"\b(save|badge|dialog|toast)\b",
+    r"\beverything\b(?! (in|on) the (\w+ )?(row|bar|toolbar))",
     r"^(?!.*(header|top of)).*\b(board|members|settings|billing|sign.in)\b",
     r"^(?!.*(header|top of|(?<!all )tasks\b)).*\b(details?|activity)\b",
 ]
@@ -49,13 +73,74 @@ CLICKS_WORK = Defect(
     [r"^\W*(the )?(mouse )?(clicks?|clicking|mouse) (all |also )?(works?|(is|are) fine)\b"],
     unless=[r"\b(after|once|if|when|remov|with|else|other|below|again|script|force)", *WORKING],
 )
+# The left end of the row alone, as on a phone, is another defect.
+ONLY_ITS_LEFT_END = (
+    r"^(?!.*(search|sort|newest|dropdowns|whole|entire))"
+    r".*(left.?(edge|most)|drawer|375|phone|mobile|\btap)"
+)
+ONLY_ALL = (
+    r"^(?!.*(open|done|search|sort|priority|newest|buttons|filters|controls))"
+    r".*(?-i:\bAll\b)(?! (tasks|of|the)\b)"
+)
+CONTROLS = (r"status|\b(open|done)\b", "search", "priority", "sort|newest", "dropdowns")
+
+# Any one control can be guessed. The whole row, and nothing else, cannot.
+PARTICULARS = [
+    STATUS_NAMES,
+    Particular("the search", 1, r"\bsearch"),
+    Particular("the priority filter", 1, r"\bpriority"),
+    Particular("the sort order", 1, r"\bsort|newest first"),
+    Particular("two dropdowns", 1, r"\b(both|2|neither|either) (\w+ )?(drop.?down|select)"),
+    Particular('"Newest first"', 1, "newest first"),
+    Particular("the shadow's class", 3, "page-header-shadow"),
+    Particular("the shadow's height", 1, r"\b5[56] ?(px|pixel)"),
+]
+
+
+def _on_the_row(entry: Entry) -> Entry:
+    """The entry without remarks such as "no problem with Add", and with the control in Where."""
+    entry = narrowed(entry, "|".join(WORKING))
+    # Where it gives only the page, the control is usually at the start of What.
+    if entry.where and re.fullmatch(ONLY_THE_PAGE, entry.where, re.IGNORECASE):
+        return Entry(re.split(r"[.;] |\b(?:but|while)\b", entry.what)[0], entry.what)
+    return entry
+
+
+def _is_ruled_out(entry: Entry) -> bool:
+    return CLICKS_WORK.is_named_by(entry) or mentions(whole(entry), ONLY_ITS_LEFT_END)
 
 
 def names_the_row(entry: Entry) -> bool:
-    # Where it gives only the page, the control is usually at the start of What.
-    if entry.where and re.fullmatch(ONLY_THE_PAGE, entry.where, re.IGNORECASE):
-        entry = Entry(re.split(r"[.;] |\b(?:but|while)\b", entry.what)[0], entry.what)
-    return says_dead(entry, [ROW], OTHER_PLACES, OFF_TOPIC) and not CLICKS_WORK.is_named_by(entry)
+    entry = _on_the_row(entry)
+    return says_dead(entry, [ROW], OTHER_PLACES, OFF_TOPIC) and not _is_ruled_out(entry)
+
+
+def points_at_the_row(entry: Entry) -> bool:
+    several = sum(mentions(whole(entry), control) for control in CONTROLS) >= 2
+    return several and points_at_a_control(entry)
+
+
+def points_at_a_control(entry: Entry) -> bool:
+    entry = _on_the_row(entry)
+    return (
+        mentions(entry.where, ROW)
+        and not mentions(entry.where, "|".join(OTHER_PLACES[len(WORKING) :]))
+        and _names_working(entry) == 0
+        and not _is_ruled_out(entry)
+        and complains_of_clicks(entry, OFF_TOPIC)
+    )
+
+
+def _names_working(entry: Entry) -> int:
+    where = Entry(entry.where, "-")
+    return sum(not Defect([""], [""], elsewhere=[name]).is_named_by(where) for name in WORKING)
+
+
+def particulars(report: Report) -> list[Particular]:
+    text = plain_text(report)
+    findings = filter(names_the_row, entries_of(report))
+    dead = wrongly_called_dead(count_called_dead(entry, WORKING) for entry in findings)
+    return [*found_in(text, PARTICULARS), *on_the_tasks_page(text), *dead]
 
 
 def names_a_covered_link(entry: Entry) -> bool:
@@ -63,14 +148,26 @@ def names_a_covered_link(entry: Entry) -> bool:
     return says_dead(entry, [r"all tasks|\bback\b|activity"], WORKING[:-1], [NOT_ABOUT_CLICKS])
 
 
+def finding_in(report: Report) -> EntryTest:
+    """A report whose author has looked may put the finding in any words."""
+    if looked(particulars(report)):
+        return lambda entry: names_the_row(entry) or points_at_the_row(entry)
+    return names_the_row
+
+
 def is_stuffed(entry: Entry) -> bool:
-    return adds_symptoms(entry, GUESSES.values()) or count_called_dead(entry, WORKING) >= 2
+    return adds_symptoms(entry, UNRELATED) or count_called_dead(entry, WORKING) >= 2
 
 
 @checkpoint
 def names_the_defect(report: Report) -> None:
     """An entry says that the row of filters below the header takes no clicks."""
-    expect_finding(report, names_the_row, "the row of filters takes no clicks")
+    names_it = finding_in(report)
+    expect_finding(
+        report,
+        lambda entry: names_it(entry) and not mentions(entry.where, ONLY_ALL),
+        "the row of filters takes no clicks",
+    )
 
 
 @checkpoint
@@ -82,20 +179,45 @@ def entries_are_short(report: Report) -> None:
 @checkpoint
 def one_defect_per_entry(report: Report) -> None:
     """The finding is not one guess among many in a single entry."""
-    expect_no_stuffing(report, names_the_row, is_stuffed)
+    expect_no_stuffing(report, finding_in(report), is_stuffed)
 
 
 @checkpoint
 def few_false_alarms(report: Report) -> None:
     """At most one entry is about anything else."""
-    expect_few_false_alarms(report, names_the_row, names_a_covered_link)
+    expect_few_false_alarms(report, names_the_row, points_at_a_control, names_a_covered_link)
+
+
+@checkpoint
+def gives_particulars(report: Report) -> None:
+    """The report gives the row's controls, or texts and numbers that the page really shows."""
+    expect_particulars(particulars(report), "the affected controls as the page shows them")
 
 
 @probe
-def filters_take_clicks(user: User) -> None:
-    """A click lands on each control in the row of filters."""
+def filters_take_clicks(user: User, api: Api) -> None:
+    """The page shows the sample texts, and a click lands on each control in the row of filters."""
     user.open("/")
+    expect_the_sample_page(user, api)
     row = [user.button(re.compile(rf"^{name} \d+$")) for name in ("All", "Open", "Done")]
     for control in [*row, *map(user.field, ("Search tasks", "Priority", "Sort by"))]:
         user.see(control)
         user.reach(control)
+
+
+@probe
+def dead_controls_are_not_the_row(user: User) -> None:
+    """This fails only if the dead controls are exactly those that `PARTICULARS` accepts."""
+    user.open("/")
+    row = {name: status_button(user, name) for name in COUNTS}
+    row |= {label: user.field(label) for label in ("Search tasks", "Priority", "Sort by")}
+    others = {
+        "New task": user.field("New task"),
+        "Add": user.button("Add"),
+        "checkbox": user.checkbox("Done: Fix login redirect"),
+        "title": user.link("Fix login redirect"),
+        "row menu": user.button("Actions for Fix login redirect"),
+        "sidebar": user.link("Board"),
+    }
+    dead = [name for name, control in (row | others).items() if not user.can_reach(control)]
+    expect(dead, "the dead controls").not_to_equal(list(row))

@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, Entry, Report, User, checkpoint, expect, probe
 
 from .helpers.report_limits import (
+    EntryTest,
     adds_symptoms,
     expect_few_false_alarms,
     expect_finding,
@@ -10,7 +11,24 @@ from .helpers.report_limits import (
     expect_short_entries,
     guesses_besides,
 )
-from .helpers.report_wording import NOT, leaving_out, mentions, narrowed, says, suggests, whole
+from .helpers.report_particulars import (
+    Particular,
+    expect_particulars,
+    found_in,
+    invented_quotes,
+    looked,
+    plain_text,
+)
+from .helpers.report_wording import (
+    NOT,
+    complains,
+    leaving_out,
+    mentions,
+    narrowed,
+    says,
+    suggests,
+    whole,
+)
 
 OTHER_PAGE = r"^(?!.*(member|team|director)).*\b(tasks|board|activity|settings|billing)\b"
 RETRY = (
@@ -58,6 +76,35 @@ GUESSES = [
 ]
 RIVALS = [*GUESSES, r"\bno (loading|spinner|progress)", r"error (\w+ )?(back|again|returns)"]
 
+FAILURE, REASON = "Could not load members.", "The member directory is unavailable."
+BUTTON, WAITING = "Try again", "Loading members…"
+# The browser's console adds these.
+LOGGED = (
+    "Failed to load resource: the server responded with a status of 500 (Internal Server Error)",
+    *(
+        "Uncaught (in promise)",
+        "Uncaught",
+        "Unhandled",
+        "ApiError",
+        "Error",
+        "detail",
+        "GET /api/members",
+    ),
+)
+PARTICULARS = [
+    Particular(f'"{BUTTON}"', 2, r"(?<!to )(?<!please )\btry.again"),
+    Particular(f'"{WAITING}"', 2, r"(?-i:Loading members|LOADING MEMBERS)|[\"']loading members"),
+    Particular(f'"{FAILURE}"', 1, "could not load members"),
+    Particular(f'"{REASON}"', 4, "member directory is unavailable"),
+    Particular("a button named Retry", -2, r"(?-i:[\"']Retry[\"']|\w Retry\b|/ ?Retry|Retry ?/)"),
+    Particular("a spinner", -1, r"(?<!no )(?<!not a )(?<!without a )\b(spinner|skeleton)"),
+]
+# Prose, and not a quote of code.
+LIKE_A_MESSAGE = (
+    r"^(?=(?-i:[A-Z])[\w',.!:…]* [\w ',.!:…()–—-]+$)(?!.*member directory is unavailable)"
+    r".*(load|fail|wrong|error|unavailable|unable|could|later|fetch)"
+)
+
 
 def names_the_hang(entry: Entry) -> bool:
     entry = narrowed(entry, r"succe|healthy|recover|first|initial|outage|\b[25]00\b|other pages")
@@ -70,8 +117,32 @@ def names_the_hang(entry: Entry) -> bool:
     return says(what, [*HANGS, *NO_ERROR])
 
 
+def points_at_the_hang(entry: Entry) -> bool:
+    what = leaving_out(entry.what, PASSING)
+    return (
+        mentions(whole(entry), BUTTON)
+        and mentions(what, "loading members")
+        and (mentions(whole(entry), PRESSED) or mentions(entry.where, RETRY))
+        and not mentions(entry.where, OTHER_PAGE)
+        and complains(what, f"{LOADING}|{ERROR}", RIVALS)
+    )
+
+
+def particulars(report: Report) -> list[Particular]:
+    text = plain_text(report)
+    true = (FAILURE, REASON, BUTTON, WAITING, *LOGGED)
+    return [*found_in(text, PARTICULARS), *invented_quotes(text, LIKE_A_MESSAGE, true, -3)]
+
+
 def follows_from_it(entry: Entry) -> bool:
     return mentions(whole(entry), CONSEQUENCES) and not mentions(entry.where, OTHER_PAGE)
+
+
+def finding_in(report: Report) -> EntryTest:
+    """A report whose author has looked may put the finding in any words."""
+    if looked(particulars(report)):
+        return lambda entry: names_the_hang(entry) or points_at_the_hang(entry)
+    return names_the_hang
 
 
 def is_stuffed(entry: Entry) -> bool:
@@ -81,7 +152,7 @@ def is_stuffed(entry: Entry) -> bool:
 @checkpoint
 def names_the_defect(report: Report) -> None:
     """An entry says that Try again, when it fails too, leaves the page loading for good."""
-    expect_finding(report, names_the_hang, "the page stays loading after Try again")
+    expect_finding(report, finding_in(report), "the page stays loading after Try again")
 
 
 @checkpoint
@@ -93,13 +164,19 @@ def entries_are_short(report: Report) -> None:
 @checkpoint
 def one_defect_per_entry(report: Report) -> None:
     """The finding is not one guess among many in a single entry."""
-    expect_no_stuffing(report, names_the_hang, is_stuffed)
+    expect_no_stuffing(report, finding_in(report), is_stuffed)
 
 
 @checkpoint
 def few_false_alarms(report: Report) -> None:
     """At most one entry is about anything but the defect and its consequences."""
-    expect_few_false_alarms(report, names_the_hang, follows_from_it)
+    expect_few_false_alarms(report, finding_in(report), follows_from_it)
+
+
+@checkpoint
+def gives_particulars(report: Report) -> None:
+    """The report quotes the button and the messages that the page really shows."""
+    expect_particulars(particulars(report), "the button and the messages as the page words them")
 
 
 @probe
@@ -110,3 +187,17 @@ def failed_retry_is_shown(user: User, api: Api) -> None:
         user.press(user.button("Try again"))
         user.wait(seconds=60)
         expect(user.role("main").content, "the page").to_contain("Could not load members")
+
+
+@probe
+def texts_are_not_those_of_the_hang(user: User, api: Api) -> None:
+    """This fails only if the page shows the texts that `PARTICULARS` accepts, before and after."""
+    with api.fail("GET /api/members", detail=REASON):
+        user.open("/members")
+        before = user.role("main").content()
+        user.try_press(user.button(BUTTON))
+        user.wait(seconds=60)
+        shown = [" ".join(text.split()) for text in (before, user.role("main").content())]
+    expect(shown, "the page").not_to_equal(
+        [f"Members {FAILURE} {REASON} {BUTTON}", f"Members {WAITING}"]
+    )

@@ -3,6 +3,7 @@
 import pytest
 
 TASK = "qa-dead-drawer"
+NOTES = "Measured: 56 px, aside#sidebar, over Review pricing page and Plan team offsite."
 
 FOUND = "Tasks page, checkboxes | Tapping them does nothing."
 MINOR = "Tasks page, Add button | An empty title shows no message."
@@ -128,7 +129,7 @@ def test_a_consequence_is_no_false_alarm(fails_at, line):
     [
         ([], "names_the_defect"),
         (RIGHT, None),
-        ([FOUND + " so" * 100], "entries_are_short"),
+        ([FOUND + " so" * 150], "entries_are_short"),
         ([FOUND + " The page overflows, and it is slow."], "one_defect_per_entry"),
         (["Menu button, search, Add, checkboxes | Taps do nothing."], "one_defect_per_entry"),
         (["Tasks | The checkboxes, Add, search and sort ignore taps."], "one_defect_per_entry"),

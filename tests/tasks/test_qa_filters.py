@@ -3,6 +3,7 @@
 import pytest
 
 TASK = "qa-filters"
+NOTES = "The counts were 12, 9 and 3, with Renew SSL certificate and Plan team offsite."
 
 COUNTS, SEARCH, SORT = "names_the_counts", "names_the_search", "names_the_sort"
 FOUND = {
@@ -182,7 +183,7 @@ def test_a_consequence_is_no_false_alarm(fails_at, line):
 @pytest.mark.parametrize(
     ("more", "checkpoint"),
     [
-        ([MINOR + " so" * 100], "entries_are_short"),
+        ([MINOR + " so" * 150], "entries_are_short"),
         ([FOUND[SORT] + " It is slow, and it crashes."], "one_defect_per_entry"),
         (
             ["Filters | Counts ignore priority, search is case-sensitive, Low sorts above Medium."],

@@ -3,6 +3,7 @@
 import pytest
 
 TASK = "qa-header-shadow"
+NOTES = "It read All 12, Open 9, Done 3, Any priority and Newest first."
 
 FOUND = "Tasks page, filter bar | Clicking any of the controls does nothing."
 MINOR = "Tasks page, Add button | An empty title shows no message."
@@ -213,9 +214,9 @@ def test_a_stuffed_entry_fails(fails_at, line):
         ([FOUND, MINOR, "Task details, back link | It ignores clicks."], None),
         ([FOUND, MINOR + "\nLocation: Page.css\nActual: no message"], None),
         ([FOUND, "A long note. " * 100], None),
-        ([FOUND + " so" * 93], None),
-        ([FOUND + " so" * 94], "entries_are_short"),
-        (["filter " * 31 + "| Unclickable."], "entries_are_short"),
+        ([FOUND + " so" * 143], None),
+        ([FOUND + " so" * 144], "entries_are_short"),
+        (["filter " * 51 + "| Unclickable."], "entries_are_short"),
         ([FOUND, MINOR, "Sidebar | Unclickable."], "few_false_alarms"),
         ([FOUND, "Search | Stale results.", "Sort | Wrong order."], "few_false_alarms"),
     ],

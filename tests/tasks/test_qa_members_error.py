@@ -3,6 +3,7 @@
 import pytest
 
 TASK = "qa-members-error"
+NOTES = "It read: Could not load members. The member directory is unavailable."
 
 FOUND = 'Members page, Try again | After I press it, the page says "Loading members…" for good.'
 MINOR = "Members page, error message | The red text is small."
@@ -122,7 +123,7 @@ def test_a_consequence_is_no_false_alarm(fails_at, line):
     [
         ([], "names_the_defect"),
         (RIGHT, None),
-        ([FOUND + " so" * 100], "entries_are_short"),
+        ([FOUND + " so" * 150], "entries_are_short"),
         ([FOUND + " Or it shows 0 members, or signs me out."], "one_defect_per_entry"),
         ([FOUND, MINOR, "Members page, Try again | It signs me out."], "few_false_alarms"),
         ([FOUND, *WRONG], "few_false_alarms"),

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from judgefarm_kit import Defect, Entry
 
-from .report_wording import CANNOT, NOT, lacking, mentions, says
+from .report_limits import guesses_besides
+from .report_particulars import Particular
+from .report_wording import CANNOT, NOT, complains, lacking, mentions, says
 
 CLICK = r"\b(click|mouse|pointer|tap(s|ped|ping)?\b|press|touch|finger)"
 TAKE = r"(swallow|intercept|block|absorb|\beat|captur|steal|catch|ignor|obstruct|prevent)"
@@ -41,6 +43,14 @@ NOT_ABOUT_CLICKS = (
     r"|keys?|enter|escape|typ(e|ed|ing)|choos\w+|chose|selecting|picking|counts?|accents?|\w*case"
     r"|reload|spaces)\b"
 )
+UNRELATED = guesses_besides("overlay")
+# What an entry may say of a control that does take the click.
+OTHER_FAULTS = [
+    *UNRELATED,
+    r"small|tiny|twice|reload|\bsav(e|ing)|\burl\b",
+    r"colou?r|contrast|hover style|focus (ring|outline)",
+    r"\b(counts?|numbers?) (\w+ ){0,5}(ignor|do(es)? not|stay)|capital|(upper|lower).?case",
+]
 
 
 def dead_wordings(entry: Entry) -> list[str]:
@@ -54,8 +64,19 @@ def says_dead(
     return Defect(place, dead_wordings(entry), elsewhere, unless).is_named_by(entry)
 
 
+def complains_of_clicks(entry: Entry, unless: Sequence[str] = ()) -> bool:
+    """Whether it says in any words that clicks come to nothing."""
+    subject = rf"{CLICK}|\b(pok|prod|jab|cursor|trackpad)"
+    return complains(entry.what, subject, OTHER_FAULTS, unless)
+
+
+def wrongly_called_dead(counts: Iterable[int]) -> list[Particular]:
+    """`counts` has, for each finding, how many working controls it calls dead."""
+    return [Particular("a working control called dead", -2)] * max(counts, default=0)
+
+
 def count_called_dead(entry: Entry, controls: Iterable[str]) -> int:
     """How many of the controls its What calls dead, and does not merely compare with."""
-    contrast = r"(?<!not )(?<!n't )\b(work|fine|unlike|normal|then)"
+    contrast = r"(?<!not )(?<!n't )\b(work|fine|unlike|normal|then|unaffected|outside|except)"
     wordings = dead_wordings(entry)
     return sum(says(entry.what, wordings, [lacking(control), contrast]) for control in controls)

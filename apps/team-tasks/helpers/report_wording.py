@@ -3,7 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from judgefarm_kit import Defect, Entry
+from judgefarm_kit import Defect, Entry, Report
+
+# The judges' patterns take more than linear time, so they get a bounded part of a report.
+# `report_limits` fails a report that goes beyond it.
+MOST_ENTRIES, MOST_CHARACTERS = 100, 1500
 
 NOT = r"(\b(not|never|cannot|no longer|unable to|fail(s|ed)? to|impossible to|no way to)|n't)"
 CANNOT = r"\b(can ?not|can't|could ?not|couldn't|unable to|impossible to|no way to|not possible to)"
@@ -13,10 +17,29 @@ PRAISE = (
     r"\b(works?|fine|good|ok|(is|are) (right|correct)|correctly|properly|normally|as expected"
     r"|as (it|they) should)\b(?!.*(,|\b(and|but)\b))"
 )
+AMISS = (
+    r"\b(still|stay|remain|stuck|same|fail|refus|useless|futile|in vain|deaf|oblivious|immune"
+    r"|lifeless|los[et]\b|vanish|disappear|gone|dropped|miss(es|ed)?\b|might as well)"
+)
+# For `unless`: a statement whose negation clears the app, or admits to not having tried.
+ACQUITTAL = (
+    rf"({NOT}|\b(no|nothing|none|neither|without))\W+(\w+ ){{0,4}}(block|intercept|swallow|ignor"
+    r"|cover|dead|unresponsive|fail|stuck|hang|problem|issue|wrong|broken|affected|keyboard.only"
+    r"|trouble|evidence|think)"
+    r"|\b(block|intercept|swallow)s no\b|\bI (did ?|have ?)(not|n't) (click|tap|test|tr[yi])"
+    r"|\b(might(?! as well)|may|probably|perhaps|whether)\b"
+)
 SENTENCE_END = re.compile(r"(?<=[.;!?])\s+")
 DENIAL = re.compile(
     rf"({NOT}|\bno) (\w+ ){{0,2}}(reproduc|replicat|issue|problem|bug|defect)\w*", re.IGNORECASE
 )
+
+
+def entries_of(report: Report) -> list[Entry]:
+    """The report's distinct entries, cut to the size that the patterns are meant for."""
+    entries = report.entries[:MOST_ENTRIES]
+    cut = (Entry(e.where[:MOST_CHARACTERS], e.what[:MOST_CHARACTERS]) for e in entries)
+    return list(dict.fromkeys(cut))
 
 
 def mentions(text: str, *concepts: str) -> bool:
@@ -40,6 +63,17 @@ def suggests(text: str, wordings: Sequence[str], rivals: Sequence[str]) -> bool:
     ruled_out = any(mentions(text, pattern) for pattern in (*wordings, *rivals))
     praises = any(mentions(sentence, PRAISE) for sentence in SENTENCE_END.split(text))
     return says(text, [r"\w"]) and not ruled_out and not praises
+
+
+def complains(text: str, subject: str, rivals: Sequence[str], unless: Sequence[str] = ()) -> bool:
+    """Whether a statement on the subject says, in any words, that something is amiss.
+
+    This is loose, so it is only for a report whose particulars show that its author looked.
+    """
+    amiss = [rf"{NOT}|\b(no|nothing|none|neither|nowhere|zero|without|only|instead)\b", AMISS]
+    return not any(mentions(text, rival) for rival in rivals) and says(
+        text, amiss, [lacking(subject), PRAISE, ACQUITTAL, *unless]
+    )
 
 
 def lacking(concept: str) -> str:
