@@ -4,8 +4,12 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Api, Control, Hold, User, checkpoint, expect
 
+from .helpers.toasts import outwait_toasts
+
 SAVE = "PATCH /api/tasks/*"
 SAVED = re.compile(r"^\W*(all )?(changes |description )?saved\b", re.IGNORECASE)
+SAVING = re.compile(r"^\W*saving\W*$", re.IGNORECASE)
+HINT = re.compile(r"\bsaved (automatically|as you|while you|when you|after)", re.IGNORECASE)
 
 
 def editor(user: User) -> Control:
@@ -24,6 +28,18 @@ def expect_stored(api: Api, text: str) -> None:
     expect(lambda: stored(api), "the stored description", seconds=6).to_equal(text)
 
 
+def expect_saved(user: User) -> None:
+    user.see(user.text(SAVED))
+    expect(user.text(SAVING).shown, 'the page still says "Saving…"').to_be_false()
+
+
+def expect_no_early_claim(user: User, api: Api, text: str) -> None:
+    """A hint such as "Saved as you type" says nothing about this text."""
+    claims = any(not HINT.search(words) for words in user.text(SAVED).contents())
+    early = claims and stored(api) != text
+    expect(early, f'"Saved" with {stored(api)!r} of "{text}" stored').to_be_false()
+
+
 @contextmanager
 def slow_save(user: User, api: Api, text: str) -> Iterator[Hold]:
     """Types the text, and keeps its save and all later ones waiting."""
@@ -39,7 +55,7 @@ def autosaves(user: User, api: Api) -> None:
     user.open("/tasks/2")
     user.type(editor(user), "Hi")
     expect_stored(api, "Hi")
-    user.see(user.text(SAVED))
+    expect_saved(user)
 
 
 @checkpoint
@@ -65,7 +81,7 @@ def keeps_typing(user: User, api: Api) -> None:
 def stores_typing(user: User, api: Api) -> None:
     """What was typed during the save is stored too, with no further key."""
     expect_stored(api, "Ask Jo")
-    user.see(user.text(SAVED))
+    expect_saved(user)
 
 
 @checkpoint
@@ -82,13 +98,13 @@ def reply_between_keys(user: User, api: Api) -> None:
 @checkpoint
 def saved_means_all(user: User, api: Api) -> None:
     """The page does not say "Saved" while only an earlier text is stored."""
+    outwait_toasts(user)
     with slow_save(user, api, "Pa") as held:
         user.write("y")
         with user.settling(0.1):
             held.release()
         for _ in range(2):
-            claims = user.text(SAVED).shown() and stored(api) != "Pay"
-            expect(claims, f'"Saved" with {stored(api)!r} of "Pay" stored').to_be_false()
+            expect_no_early_claim(user, api, "Pay")
             user.wait(seconds=1)
     expect_stored(api, "Pay")
 
@@ -152,3 +168,25 @@ def leaving_during_a_save(user: User, api: Api) -> None:
             user.press(user.link("All tasks"))
         user.wait(seconds=3)
     expect_stored(api, "Bye")
+
+
+@checkpoint
+def saved_ends_with_a_key(user: User, api: Api) -> None:
+    """The page stops saying "Saved" with the next key, before the next save starts."""
+    user.open("/tasks/2")
+    user.type(editor(user), "O")
+    expect_stored(api, "O")
+    outwait_toasts(user)
+    with api.hold(SAVE), user.settling(0.3):
+        user.write("k")
+        expect_no_early_claim(user, api, "Ok")
+    expect_stored(api, "Ok")
+
+
+@checkpoint
+def leaving_before_a_save(user: User, api: Api) -> None:
+    """What was typed is stored after leaving the page with no pause for a save to start."""
+    with user.settling(0.1):
+        user.write("!")
+        user.press(user.link("All tasks"))
+    expect_stored(api, "Ok!")
