@@ -3,6 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, expire_login
+from .helpers.task_list import task_link
 from .helpers.toasts import outwait_toasts
 
 CHANGE = "PATCH /api/tasks/*"
@@ -110,7 +111,7 @@ def over_another_dialog(user: User, api: Api) -> None:
     user.press(user.button("Create task"))
     sign_in_again(user)
     expect(lambda: api.count("tasks", title="Mop"), 'stored tasks "Mop"').to_equal(1)
-    expect(user.link("Mop").count, 'cards "Mop"').to_equal(1)
+    expect(task_link(user, "Mop").count, 'cards "Mop"').to_equal(1)
 
 
 @checkpoint
@@ -121,15 +122,26 @@ def expiry_while_loading(user: User, api: Api) -> None:
     expire_login(api)
     user.type(user.field(re.compile(r"^\W*search", re.IGNORECASE)), "wr")
     sign_in_again(user)
-    expect(user.link("Write release notes").shown, "the match is listed").to_be_true()
-    expect(user.link("Mop").shown, "a task that does not match is listed").to_be_false()
+    expect(task_link(user, "Write release notes").shown, "the match is listed").to_be_true()
+    expect(task_link(user, "Mop").shown, "a task that does not match is listed").to_be_false()
     expect(user.field("New task").value, "the new task's title").to_equal("Ink")
+
+
+@checkpoint
+def added_once_on_the_list(user: User, api: Api) -> None:
+    """A task whose addition to the list meets the expiry is created once."""
+    outwait_toasts(user)
+    expire_login(api)
+    user.press(user.button("Add"))
+    sign_in_again(user)
+    outwait_toasts(user)
+    expect(api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
 
 
 @checkpoint
 def several_changes(user: User, api: Api) -> None:
     """Two changes that meet the same expiry are both stored after signing in once."""
-    user.press(user.link("Write release notes"))
+    user.press(task_link(user, "Write release notes"))
     with api.hold(CHANGE):
         user.type(user.field("Description"), "Go")
         user.choose(user.field("Priority"), "High")
@@ -161,6 +173,20 @@ def signs_out(user: User, api: Api) -> None:
 @checkpoint
 def abandoned_change(user: User, api: Api) -> None:
     """What was waiting is not stored when the next person signs in."""
+    submit(user, user, PASSWORD, "jonas@example.com")
+    user.see(user.link("Board"))
+    user.wait(seconds=5)
+    expect_stored(api, "description", "Go")
+
+
+@checkpoint
+def abandoned_for_its_author_too(user: User, api: Api) -> None:
+    """Nor is it stored when the person who signed out is the next to sign in."""
+    user.open("/tasks/2")
+    expire_login(api)
+    user.type(user.field("Description"), "No")
+    user.press(user.dialog().button(SIGN_OUT))
+    expect_sign_in_page(user)
     submit(user, user, PASSWORD, "jonas@example.com")
     user.see(user.link("Board"))
     user.wait(seconds=5)
