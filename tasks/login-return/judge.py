@@ -5,6 +5,7 @@ from judgefarm_kit import Api, User, checkpoint, expect
 from .helpers.accounts import PASSWORD, expire_login
 
 SHARED_LINK = "/tasks/3?from=chat&team=r%26d#notes"
+BILLING_LINK = "/billing?from=mail#history"
 # The last is a path of the app, but names a host once its dot has been resolved.
 ODD_SPELLINGS = ("/\\elsewhere.invalid", "/\t/elsewhere.invalid", "/.//elsewhere.invalid")
 
@@ -63,7 +64,7 @@ def back_skips_sign_in(user: User) -> None:
 @checkpoint
 def wrong_password(user: User, api: Api) -> None:
     """A wrong password is still refused with the server's message."""
-    open_signed_out(user, api, "/billing")
+    open_signed_out(user, api, BILLING_LINK)
     sign_in(user, "x")
     user.see(user.text("The email or password is wrong."))
 
@@ -74,6 +75,12 @@ def second_attempt(user: User) -> None:
     user.reload()
     sign_in(user)
     expect_page(user, "/billing", "Billing")
+
+
+@checkpoint
+def second_attempt_keeps_the_address(user: User) -> None:
+    """So are its query and its fragment."""
+    expect(user.path, "the address").to_equal(BILLING_LINK)
 
 
 @checkpoint
