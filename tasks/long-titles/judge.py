@@ -13,6 +13,7 @@ PRIORITIES = {BRANCH: "High", LINK: "Low"}
 SENTENCE = "Update the onboarding emails so that"
 SHORT = "Write release notes"
 SLACK = 2
+TITLE_SIZE = "14px"
 
 LINES = """e => {
   const range = new Range();
@@ -111,16 +112,23 @@ def expect_activity_holds(user: User) -> None:
     expect_wrapped(user, "its activity entry", entry, BRANCH, entry.element("time"))
 
 
-def expect_whole_words(user: User) -> None:
-    expect(lambda: user.text(SENTENCE).read(BROKEN_WORDS), "words broken in two").to_be_empty()
+def expect_whole_words(place: User | Control) -> None:
+    expect(lambda: place.text(SENTENCE).read(BROKEN_WORDS), "words broken in two").to_be_empty()
 
 
-def expect_priority_beside(user: User) -> None:
-    title, priority = user.link(SHORT).box(), badge(user.item(SHORT), "Medium").box()
+def expect_beside(user: User, left: Control, right: Control) -> None:
+    first, second = left.box(), right.box()
     expect(
-        priority.left >= title.right and priority.top < title.bottom,
-        f"the priority is beside a short title on {user.path()}",
+        second.left >= first.right and second.top < first.bottom,
+        f"{right} is beside {left} on {user.path()}",
     ).to_be_true()
+
+
+def expect_short_title_as_before(user: User) -> None:
+    item = user.item(SHORT)
+    expect_beside(user, item.link(SHORT), badge(item, "Medium"))
+    size = item.link(SHORT).style("font-size")
+    expect(size, f"the size of a short title on {user.path()}").to_equal(TITLE_SIZE)
 
 
 @checkpoint
@@ -154,10 +162,12 @@ def list_rows(user: User) -> None:
 
 @checkpoint
 def short_titles_unchanged(user: User) -> None:
-    """A short title still has its priority beside it, in the list and on the board."""
-    expect_priority_beside(user)
+    """A short title keeps its size and its priority beside it, and its card one row of controls."""
+    expect_short_title_as_before(user)
     user.press(user.link("Board"))
-    expect_priority_beside(user)
+    expect_short_title_as_before(user)
+    card = user.item(SHORT)
+    expect_beside(user, card.field(starting("Move to")), card.button(starting("Delete")))
 
 
 @checkpoint
@@ -213,3 +223,20 @@ def error_message(user: User, api: Api) -> None:
             user.press(user.item(LINK).checkbox())
         expect_wrapped(user, "the message", message, LINK, message.button("Dismiss"))
         outwait_toasts(user)
+
+
+@checkpoint
+def words_stay_whole_elsewhere(user: User, api: Api) -> None:
+    """Ordinary words also stay whole in the dialog, in an error message and in the activity."""
+    row = user.item(SENTENCE)
+    user.press(row.button(starting("Actions")))
+    user.press(user.role("menuitem", "Delete"))
+    expect_whole_words(user.dialog())
+    user.press(user.dialog().button("Cancel"))
+    with api.fail("PATCH /api/tasks/*"):
+        user.press(row.checkbox())
+    expect_whole_words(user.role("alert"))
+    outwait_toasts(user)
+    user.press(row.checkbox())
+    user.open("/activity")
+    expect_whole_words(user.item(SENTENCE))
