@@ -2,10 +2,11 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.accounts import expire_login
 from .helpers.overflow import sideways_scrolling
 from .helpers.task_list import status_button
 from .helpers.toasts import outwait_toasts
-from .helpers.windows import DESKTOP
+from .helpers.windows import DESKTOP, PHONE
 
 # On either side of the width at which the sidebar appears.
 IN_BETWEEN = ((520, 800), (768, 800))
@@ -38,7 +39,9 @@ def expect_list_fits(user: User) -> None:
         user,
         *(status_button(user, status) for status in ("All", "Open", "Done")),
         *map(user.field, FILTERS),
+        user.field("New task"),
         user.button("Add"),
+        user.checkbox(f"Done: {TASK}"),
         user.link(TASK),
         user.button(f"Actions for {TASK}"),
     )
@@ -52,12 +55,38 @@ def expect_filters_wide_enough(user: User) -> None:
 
 
 def expect_settings_fit(user: User) -> None:
-    labels = ("Workspace name", "Contact email", "Default priority", "Default column")
-    expect_fit(user, *map(user.field, labels), user.button("Save"), user.button("Discard changes"))
+    expect_fit(
+        user,
+        *map(user.field, ("Workspace name", "Contact email", "Description")),
+        user.checkbox("Send a weekly digest"),
+        *map(user.field, ("Default priority", "Default column")),
+        *map(user.button, ("Save", "Discard changes")),
+    )
 
 
 def expect_billing_fits(user: User) -> None:
-    expect_fit(user, user.field("Seats"), user.button("Apply"), user.button("Pay now"))
+    fields = map(user.field, ("Seats", "Coupon code", "Card"))
+    expect_fit(user, *fields, user.button("Apply"), user.button("Pay now"))
+
+
+def expect_details_fit(user: User) -> None:
+    expect_fit(
+        user,
+        user.button("Delete task"),
+        user.link("All tasks"),
+        user.checkbox("Done"),
+        *map(user.field, ("Description", "Priority", "Column")),
+    )
+
+
+def expect_board_fits(user: User) -> None:
+    expect_fit(
+        user,
+        user.button("New task"),
+        user.field(f"Move to: {TASK}"),
+        user.button(re.compile(f"^(Complete|Reopen) {TASK}$")),
+        user.button(f"Delete {TASK}"),
+    )
 
 
 def expect_beside(left: Control, right: Control) -> None:
@@ -103,18 +132,14 @@ def filters_not_squeezed(user: User) -> None:
 def other_pages_fit(user: User) -> None:
     """A task's details, the activity, the members and the board fit a phone."""
     user.press(user.link(TASK))
-    expect_fit(user, user.button("Delete task"), user.field("Description"), user.field("Column"))
+    expect_details_fit(user)
     go_to(user, "Activity")
     expect_fit(user, user.item(TASK))
     go_to(user, "Members")
     expect_fit(user, user.button("Remove Jonas Weber"))
     go_to(user, "Board")
-    expect_fit(
-        user,
-        user.button("New task"),
-        user.button(f"Delete {TASK}"),
-        user.button("Delete Plan team offsite"),
-    )
+    expect_board_fits(user)
+    expect_fit(user, user.button("Delete Plan team offsite"))
 
 
 @checkpoint
@@ -122,7 +147,7 @@ def dialogs_fit(user: User, api: Api) -> None:
     """The dialogs that add and delete a task fit a phone, and work there."""
     dialog = user.dialog()
     user.press(user.button("New task"))
-    expect_fit(user, dialog.field("Title"), dialog.button("Create task"))
+    expect_fit(user, dialog.field("Title"), dialog.field("Column"), dialog.button("Create task"))
     user.press(dialog.button("Cancel"))
     user.press(user.button("Delete Plan team offsite"))
     expect_fit(user, dialog.heading(), dialog.button("Delete"))
@@ -188,3 +213,36 @@ def laptop_keeps_its_widths(user: User) -> None:
     expect(round(user.dialog().field("Title").box().width), "a dialog's field, in px").to_satisfy(
         lambda width: abs(width - DIALOG_FIELD) <= SLACK, f"about {DIALOG_FIELD} wide"
     )
+
+
+@checkpoint
+def other_pages_in_between(user: User) -> None:
+    """The board and a task's details also fit windows of 520 and 768 px."""
+    user.press(user.dialog().button("Cancel"))
+    for link, expectation in (("Board", expect_board_fits), (TASK, expect_details_fit)):
+        go_to(user, link)
+        for window in IN_BETWEEN:
+            user.resize(*window)
+            expectation(user)
+
+
+@checkpoint
+def other_dialogs_fit(user: User, api: Api) -> None:
+    """The dialogs that remove a member and renew a session fit a phone."""
+    dialog = user.dialog()
+    user.resize(*PHONE)
+    go_to(user, "Members")
+    user.press(user.button("Remove Jonas Weber"))
+    expect_fit(user, dialog.heading(), dialog.button("Remove"))
+    user.press(dialog.button("Cancel"))
+    expire_login(api)
+    go_to(user, "Activity")
+    expect_fit(user, dialog.field("Email"), dialog.field("Password"), dialog.button("Sign in"))
+
+
+@checkpoint
+def sign_in_fits(user: User) -> None:
+    """The sign-in page fits a phone."""
+    user.press(user.dialog().button("Sign out"))
+    expect(user.path, "the address").to_match("^/sign-in")
+    expect_fit(user, user.field("Email"), user.field("Password"), user.button("Sign in"))
