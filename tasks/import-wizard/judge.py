@@ -1,10 +1,12 @@
 import re
 from collections import Counter
+from itertools import product
 
 from judgefarm_kit import Api, Control, File, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
 from .helpers.names import starting_words
+from .helpers.task_list import task_link
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, SHORT
 
@@ -28,7 +30,7 @@ TEAM = sheet(
     '"Café, ""Zoë""","One\nTwo", HIGH ,done,Ann',
     "",
     "  ,Lost,Low,Open,Bob",
-    " Buy ink ,,,,Kim",
+    " Buy ink ,,,,Kim; Jo",
     "Pay rent,,Urgent,Maybe,Lea",
     f"{'Long ' * 40}!,,Low,Open,Max",
     f"{LONGEST} ,,medium,OPEN,Ole",
@@ -88,8 +90,10 @@ def expect_no_file(user: User) -> None:
 
 
 def previewed(user: User) -> list[str]:
-    """Only the row of headings has no number."""
-    return [row.lower() for row in user.dialog().role("row").contents() if re.search(r"\d", row)]
+    """Leaves out the headings and a summary, which may be rows with numbers too."""
+    headings = " ".join(user.dialog().role("columnheader").contents())
+    rows = [row.lower() for row in user.dialog().role("row").contents() if row != headings]
+    return [row for row in rows if re.search(r"\d", row) and "with problem" not in row]
 
 
 def expect_closed(user: User) -> None:
@@ -160,6 +164,16 @@ def guesses_columns(user: User) -> None:
 
 
 @checkpoint
+def offers_every_header(user: User) -> None:
+    """Each select offers Skip and all headers, even those that another select has."""
+    for field in FIELDS:
+        # The list of a select that is not native exists only while it is open.
+        options = select(user, field).read("e => [...e.options ?? []].map(each => each.label)")
+        for name in ("Skip", "Title", "Notes", "Priority", "Status", "Owner") if options else ():
+            expect(" | ".join(options), f"the options of {field}").to_match(name)
+
+
+@checkpoint
 def back_keeps_choices(user: User) -> None:
     """The file and the choices survive Back and Next."""
     match(user, "Description", "Notes")
@@ -215,13 +229,21 @@ def starts_afresh(user: User) -> None:
     """Opened again, the dialog is on its first step and has no file."""
     user.press(opener(user))
     expect_no_file(user)
-    expect(previewed(user), "previewed rows").to_be_empty()
+    expect(user.dialog().text("Sweep").shown(), "the earlier rows are shown").to_be_false()
+
+
+@checkpoint
+def needs_a_file(user: User) -> None:
+    """Next does not go on before a file is chosen, so that one can still be picked."""
+    user.try_press(button(user, "next"))
+    expect(select(user, "Title").shown, "the second step is shown").to_be_false()
+    outwait_toasts(user)
+    pick(user, TEAM)
 
 
 @checkpoint
 def previews_problems(user: User) -> None:
     """Each row shows its title and all of its problems, and no others."""
-    pick(user, TEAM)
     user.press(button(user, "next"))
     user.press(button(user, "next"))
     expect(
@@ -255,11 +277,13 @@ def nothing_after_the_preview(user: User) -> None:
 
 @checkpoint
 def preview_follows_choices(user: User) -> None:
-    """After Back and another choice, the preview is worked out again."""
+    """After Back and other choices, the preview is worked out again, with skipped fields empty."""
     user.press(button(user, "back"))
     match(user, "Title", "Owner")
+    match(user, "Priority", "Skip")
+    match(user, "Status", "Skip")
     user.press(button(user, "next"))
-    expect_summary(user, 5, 2)
+    expect_summary(user, 6, 1)
 
 
 @checkpoint
@@ -273,6 +297,25 @@ def escape_closes(user: User) -> None:
 def focus_returns(user: User) -> None:
     """The focus is back on Import CSV."""
     expect(opener(user).focused, '"Import CSV" has the focus').to_be_true()
+
+
+@checkpoint
+def earlier_steps_close(user: User) -> None:
+    """Escape and Cancel close the first two steps as well, and return the focus."""
+    for steps, way in product((0, 1), ("Escape", "Cancel")):
+        start(user, LONG, steps)
+        if way == "Escape":
+            user.keys(way)
+        else:
+            user.press(button(user, way))
+        expect_closed(user)
+        expect(opener(user).focused, f'"Import CSV" has the focus after {way}').to_be_true()
+
+
+@checkpoint
+def closes_without_asking(user: User) -> None:
+    """None of those ways out has asked for a confirmation."""
+    expect(user.native_dialogs(), "the browser's questions").to_be_empty()
 
 
 @checkpoint
@@ -314,6 +357,14 @@ def imports_ready_rows(user: User, api: Api) -> None:
 
 
 @checkpoint
+def imports_rows_together(api: Api) -> None:
+    """They went through the import request, and not one by one."""
+    expect(len(api.requests(IMPORT)), "import requests for four tasks").to_satisfy(
+        lambda count: 0 < count < len(READY), "at least one, and fewer than four"
+    )
+
+
+@checkpoint
 def stores_priorities(api: Api) -> None:
     """A task has its row's priority, or else the workspace's default."""
     priorities = [api.row("tasks", title=title)["priority"] for title in READY]
@@ -331,13 +382,19 @@ def reports_success(user: User) -> None:
 def lists_new_tasks(user: User) -> None:
     """The list shows the new tasks beside the old one."""
     for title in ("Fix login redirect", *READY):
-        expect(user.link(title).count, f'listed tasks "{title[:20]}"').to_equal(1)
+        expect(task_link(user, title).count, f'listed tasks "{title[:20]}"').to_equal(1)
+
+
+@checkpoint
+def sums_up_without_problems(user: User) -> None:
+    """The summary has both numbers when no row has a problem."""
+    start(user, sheet("slow.csv", "Title", "Wait"))
+    expect_summary(user, 1, 0)
 
 
 @checkpoint
 def imported_once(user: User, api: Api) -> None:
     """Pressing again while the server is slow imports nothing twice."""
-    start(user, sheet("slow.csv", "Title", "Wait"))
     with api.hold(IMPORT):
         user.press(button(user, "import 1 task"))
         user.wait(seconds=8)
@@ -386,13 +443,23 @@ def fail_near_the_end(user: User, api: Api) -> None:
 
 
 @checkpoint
-def imports_a_large_file(user: User, api: Api) -> None:
-    """A file with more rows than one request takes is imported by one press."""
+def previews_a_large_file(user: User) -> None:
+    """The preview of 700 rows goes on to the last, without pages."""
     # The search keeps the list behind the dialog short, and so the judging quick.
     user.type(user.field("Search tasks"), "z")
-    start(user, large_file(501))
-    user.press(button(user, "import 501 tasks"))
-    expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 501})
+    start(user, large_file(700))
+    last = user.dialog().text("Job 700")
+    if not last.shown():
+        # The table may draw only the rows that are in view.
+        user.wheel(100_000, over=user.dialog().role("row").containing("Job"))
+    expect(last.shown, "the last row is in the preview").to_be_true()
+
+
+@checkpoint
+def imports_a_large_file(user: User, api: Api) -> None:
+    """That file, with more rows than one request takes, is imported by one press."""
+    user.press(button(user, "import 700 tasks"))
+    expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 700})
 
 
 @checkpoint
@@ -433,5 +500,5 @@ def viewer_cannot_import(user: User, api: Api) -> None:
     del api.data["tasks"][1:]
     become(api, VIEWER)
     user.open("/")
-    user.see(user.link("Fix login redirect"))
+    user.see(task_link(user, "Fix login redirect"))
     expect(opener(user).shown, '"Import CSV" is shown to a viewer').to_be_false()
