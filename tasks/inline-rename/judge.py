@@ -1,8 +1,8 @@
 import re
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, Box, Control, User, checkpoint, expect
 
-from .helpers.task_list import row_action
+from .helpers.task_list import row_action, task_link
 from .helpers.toasts import outwait_toasts
 
 SAVE = "PATCH /api/tasks/*"
@@ -26,8 +26,24 @@ def rename(user: User, api: Api, task: int, text: str = "") -> None:
 
 def closed_with(user: User, api: Api, task: int, title: str) -> None:
     expect(lambda: stored(api, task), "the stored title").to_equal(title)
-    expect(user.link(title).count, f'links to "{title}"').to_equal(1)
+    expect(task_link(user, title).count, f'links to "{title}"').to_equal(1)
     expect(field(user).shown, "the field is still open").to_be_false()
+
+
+def gap(a: Box, b: Box) -> float:
+    """In pixels, and 0 if they overlap."""
+    return max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom)
+
+
+def expect_title_asked_for(user: User) -> None:
+    """The text may stand at the other end of the row, or in a line above or below."""
+    hint = user.text("Enter a title")
+    user.see(hint)
+    user.see(field(user))
+    box = field(user).box()
+    line = Box(0, box.top, 10_000, box.height)
+    near = any(gap(line, each.box()) <= 60 for each in hint.all())
+    expect(near, '"Enter a title" is by the field').to_be_true()
 
 
 def focus_is_on_actions(user: User, title: str) -> None:
@@ -38,11 +54,21 @@ def focus_is_on_actions(user: User, title: str) -> None:
 
 @checkpoint
 def opens_a_field(user: User, api: Api) -> None:
-    """Rename opens one field, which holds the task's title."""
+    """Rename puts one field in the title's place, which holds the title."""
     user.open("/")
+    title = task_link(user, "Write release notes")
+    place = title.box()
     rename(user, api, 2)
     expect(field(user).value, "the field").to_equal("Write release notes")
     expect(field(user).count, "open fields").to_equal(1)
+    expect(gap(field(user).box(), place) <= 20, "the field is where the title was").to_be_true()
+
+
+@checkpoint
+def no_buttons(user: User) -> None:
+    """The field comes without Save and Cancel."""
+    buttons = user.button(re.compile(r"^\W*(save|cancel)\b", re.I))
+    expect(buttons.count(), "Save and Cancel buttons").to_equal(0)
 
 
 @checkpoint
@@ -127,21 +153,34 @@ def click_does_its_job(user: User, api: Api) -> None:
 
 
 @checkpoint
+def leaving_unchanged_is_not_sent(user: User, api: Api) -> None:
+    """Leaving an unchanged title closes the field without a request."""
+    before = len(api.requests(SAVE))
+    rename(user, api, 3)
+    user.press(user.field("New task"))
+    closed_with(user, api, 3, "Cup")
+    expect(len(api.requests(SAVE)) - before, "requests for an unchanged title").to_equal(0)
+
+
+@checkpoint
 def blank_is_refused(user: User, api: Api) -> None:
-    """Enter on a title of spaces sends nothing, keeps the field and says "Enter a title"."""
+    """Enter on spaces or no text sends nothing, and says "Enter a title" by the open field."""
     before = len(api.requests(SAVE))
     rename(user, api, 3, "  ")
     user.keys("Enter")
+    expect_title_asked_for(user)
+    user.type(field(user), "")
+    user.keys("Enter")
+    expect_title_asked_for(user)
     expect(len(api.requests(SAVE)) - before, "requests for a blank title").to_equal(0)
-    user.see(user.text("Enter a title"))
-    user.see(field(user))
 
 
 @checkpoint
 def leaving_blank_keeps_the_title(user: User, api: Api) -> None:
     """Leaving a blank field closes it, keeps the old title and sends nothing."""
     before = len(api.requests(SAVE))
-    user.press(user.heading("Tasks"))
+    user.type(field(user), "  ")
+    user.press(user.heading(re.compile(r"^\s*tasks\b", re.I)))
     closed_with(user, api, 3, "Cup")
     expect(len(api.requests(SAVE)) - before, "requests for a blank title").to_equal(0)
 
@@ -207,9 +246,21 @@ def failure_keeps_the_title(user: User, api: Api) -> None:
 
 
 @checkpoint
+def late_refusal_leaves_the_focus(user: User, api: Api) -> None:
+    """A late refusal leaves the focus in the field where the person went on typing."""
+    outwait_toasts(user)
+    rename(user, api, 2, "Oil")
+    with api.fail(SAVE), api.hold(SAVE):
+        user.keys("Enter")
+        user.type(user.field("New task"), "c")
+    user.write("d")
+    expect(user.field("New task").value, '"New task" after typing on').to_equal("cd")
+
+
+@checkpoint
 def title_still_opens(user: User) -> None:
     """A click on a title still opens the task."""
     outwait_toasts(user)
-    user.press(user.link("Hat"))
+    user.press(task_link(user, "Hat"))
     expect(user.path, "the address").to_equal("/tasks/3")
     user.see(user.heading("Hat"))
