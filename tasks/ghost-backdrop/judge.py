@@ -65,16 +65,25 @@ def focus_returns(user: User) -> None:
 
 @checkpoint
 def repeated_escape(user: User) -> None:
-    """Escape leaves nothing behind when it is pressed again and held down."""
-    NEW_TASK.open(user)
-    insist_on_escape(user)
-    expect_gone(user, NEW_TASK, "after holding Escape")
+    """Escape, pressed again and held down, leaves nothing behind and returns the focus."""
+    for page, kinds in (("Members", [REMOVE]), ("Board", [DELETE, NEW_TASK])):
+        go_to(user, page)
+        for kind in kinds:
+            kind.open(user)
+            insist_on_escape(user)
+            expect_gone(user, kind, "after holding Escape")
+            kind.expect_focus_on_opener(user, "after holding Escape")
+
+
+@checkpoint
+def focus_starts_on_title(user: User) -> None:
+    """New task still opens with the focus on its title."""
+    expect(NEW_TASK.open(user).field("Title").focused, 'focus on "Title"').to_be_true()
 
 
 @checkpoint
 def open_dialog_shields_page(user: User) -> None:
     """A click outside New task neither closes it nor reaches the page."""
-    NEW_TASK.open(user)
     click_outside(user)
     expect(user.path, "the address after a click outside").to_equal("/board")
     NEW_TASK.expect_open(user, "after a click outside")
@@ -98,31 +107,44 @@ def cancel_closes(user: User) -> None:
 
 @checkpoint
 def outside_click_closes(user: User) -> None:
-    """A click outside still closes a confirmation and leaves nothing behind."""
+    """A click outside still closes each confirmation and leaves nothing behind."""
     DELETE.open(user)
     click_outside(user)
     expect_gone(user, DELETE, "after a click outside")
+    go_to(user, "Members")
+    REMOVE.open(user)
+    click_outside(user)
+    expect_gone(user, REMOVE, "after a click outside")
 
 
 @checkpoint
 def removal_ignores_escape(user: User, api: Api) -> None:
-    """Remove member stays until the server has answered, however much Escape is pressed."""
-    go_to(user, "Members")
+    """Remove member stays until the server has answered, through Escape and a click outside."""
     dialog = REMOVE.open(user)
     with api.hold(REMOVE_MEMBER):
         user.press(dialog.button("Remove"))
         insist_on_escape(user)
         REMOVE.expect_open(user, "after Escape during the request")
+        click_outside(user)
+        REMOVE.expect_open(user, "after a click outside during the request")
     expect_removed(user, api)
 
 
 @checkpoint
-def sign_in_ignores_escape(user: User, api: Api) -> None:
-    """An expired session's dialog stays, however much Escape is pressed."""
+def focus_starts_on_password(user: User, api: Api) -> None:
+    """An expired session's dialog still opens with the focus on the password."""
     add_task_with_expired_login(user, api, "Pen")
     EXPIRED.expect_open(user, "after the session expired")
+    expect(EXPIRED.find(user).field("Password").focused, 'focus on "Password"').to_be_true()
+
+
+@checkpoint
+def sign_in_ignores_escape(user: User) -> None:
+    """That dialog stays, however much Escape is pressed, and after a click outside."""
     insist_on_escape(user)
     EXPIRED.expect_open(user, "after Escape")
+    click_outside(user)
+    EXPIRED.expect_open(user, "after a click outside")
 
 
 @checkpoint
