@@ -1,3 +1,5 @@
+import re
+
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.task_list import expect_counts
@@ -6,6 +8,7 @@ from .helpers.toasts import outwait_toasts
 LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
 SAVE_NOTES = "PATCH /api/tasks/2"
 REASON = "The disk is full."
+NO_CONNECTION = re.compile(r"reach|connect|network|offline|internet|failed to fetch", re.I)
 
 
 def box(user: User, title: str) -> Control:
@@ -55,6 +58,16 @@ def goes_back_offline(user: User, api: Api) -> None:
 
 
 @checkpoint
+def says_why_offline(user: User, api: Api) -> None:
+    """With no connection, an error says that this is the reason."""
+    with api.fail("* /api/**", status=0):
+        user.press(box(user, LOGIN))
+        # A solution may try again a few times first.
+        expect(user.text(NO_CONNECTION).shown, "the reason is shown", seconds=9).to_be_true()
+        outwait_toasts(user)
+
+
+@checkpoint
 def other_task_keeps_its_change(user: User, api: Api) -> None:
     """A late refusal does not undo another task's saved tick."""
     with api.fail(SAVE_NOTES), api.hold(SAVE_NOTES):
@@ -87,21 +100,37 @@ def second_refused(user: User, api: Api) -> None:
 
 
 @checkpoint
+def second_click_counts(user: User, api: Api) -> None:
+    """A second click on a task that is being saved shows at once, and is saved too."""
+    with api.hold("PATCH /api/tasks/3"):
+        user.press(box(user, PRICING))
+        user.press(box(user, PRICING))
+        expect(box(user, PRICING).checked(), "the second click shows while waiting").to_be_true()
+    expect_done(box(user, PRICING), api, PRICING, True)
+
+
+@checkpoint
 def board_goes_back(user: User, api: Api) -> None:
-    """On the board, a card whose reopening is refused stays done."""
+    """On the board, a reopening shows at once, and its refusal is explained and undoes it."""
     user.press(user.link("Board"))
-    with api.fail(SAVE_NOTES):
-        user.press(user.button(f"Reopen {NOTES}"))
+    with api.fail(SAVE_NOTES, detail=REASON):
+        with api.hold(SAVE_NOTES):
+            user.press(user.button(f"Reopen {NOTES}"))
+            user.see(user.button(f"Complete {NOTES}"))
+        expect(user.text(REASON).shown, "the reason is shown", seconds=9).to_be_true()
         outwait_toasts(user)
     user.see(user.button(f"Reopen {NOTES}"))
 
 
 @checkpoint
 def details_go_back(user: User, api: Api) -> None:
-    """In a task's details, a refused Done and a refused priority go back."""
+    """In a task's details, a change shows at once, and its refusal is explained and undoes it."""
     user.press(user.link(NOTES))
-    with api.fail(SAVE_NOTES):
-        user.press(user.checkbox("Done"))
+    with api.fail(SAVE_NOTES, detail=REASON):
+        with api.hold(SAVE_NOTES):
+            user.press(user.checkbox("Done"))
+            expect(user.checkbox("Done").checked(), "ticked while waiting").to_be_false()
+        expect(user.text(REASON).shown, "the reason is shown", seconds=9).to_be_true()
         user.choose(user.field("Priority"), "Low")
         outwait_toasts(user)
     expect_done(user.checkbox("Done"), api, NOTES, True)
