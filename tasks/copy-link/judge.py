@@ -11,6 +11,7 @@ from .helpers.windows import PHONE
 
 COPY = re.compile(r"^\W*copy link", re.I)
 CHANGE = re.compile(r"^\W*(delete|duplicate|complete|reopen)\b", re.I)
+DONE = re.compile(r"^done\b", re.I)
 LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
 
 
@@ -127,17 +128,17 @@ def viewer_copies_from_the_list(user: User) -> None:
 
 @checkpoint
 def viewer_changes_nothing(user: User) -> None:
-    """A viewer is offered no change in a row's menu, on a card or on the details."""
+    """A viewer is offered no change in a row, on a card or on the details."""
     user.press(user.link("Board"))
     user.hover(user.link(NOTES))
     expect_no_changes(user.button(CHANGE).or_(user.field(re.compile("^Move to"))), "on the board")
     user.press(user.link("Tasks"))
     user.press(user.button(f"Actions for {NOTES}"))
     user.see(user.role("menuitem", COPY))
-    expect_no_changes(user.role("menuitem", CHANGE), "in the menu")
+    expect_no_changes(user.role("menuitem", CHANGE).or_(user.checkbox(DONE)), "in the list")
     user.open("/tasks/2")
     user.see(user.button(COPY))
-    expect_no_changes(user.button(CHANGE), "on the details")
+    expect_no_changes(user.button(CHANGE).or_(user.checkbox(DONE)), "on the details")
 
 
 @checkpoint
@@ -149,3 +150,10 @@ def fits_a_phone(user: User, api: Api) -> None:
     expect(user.sideways_overflow, "pixels of sideways overflow").to_equal(0)
     user.reach(user.button(re.compile(r"^\W*delete", re.I)))
     copies(user, user.button(COPY), 1)
+
+
+@checkpoint
+def follows_the_host(user: User) -> None:
+    """Where the app is served under another host name, the link has that name."""
+    user.open(urljoin(user.url(), "/tasks/2").replace("://", "://team.", 1))
+    copies(user, user.button(COPY), 2)
