@@ -3,30 +3,59 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import expect_counts, expect_struck, listed, status_button
+from .helpers.names import starting
+from .helpers.task_list import expect_counts, expect_struck, listed, status_button, task_link
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
 SAVE = "PATCH /api/tasks/*"
-STATUS = re.compile(r"^\s*status\b", re.I)
+MESSAGES = ("status", "alert", "dialog", "alertdialog")
+DETAILS = None
 LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
 SSL, EMAILS = "Renew SSL certificate", "Update onboarding emails"
 
 
-def select(place: User | Control) -> Control:
-    return place.role("combobox", STATUS).or_(place.button(STATUS))
+def page(user: User) -> Control:
+    return user.role("main")
 
 
-def choose(user: User, place: User | Control, state: str) -> None:
-    user.choose(select(place), re.compile(state, re.I))
+def item(user: User, title: str) -> Control:
+    """The task's row or card, and not a message that names it."""
+    return page(user).item(title).outside(*MESSAGES)
 
 
-def shows(place: User | Control, state: str) -> None:
+def select(user: User, title: str | None) -> Control:
+    """In the task's row or card or, without a title, in the details.
+
+    The name of a select that is made of a button may end in its value.
+    """
+    place, label = (item(user, title), rf"status:\s*{title}") if title else (page(user), "status")
+    name = re.compile(rf"^\s*{label}[\s:,*]*((to do|in progress|done)\W*)?$", re.I)
+    return place.role("combobox", name).or_(place.button(name))
+
+
+def choose(user: User, title: str | None, state: str) -> None:
+    user.choose(select(user, title), re.compile(state, re.I))
+
+
+def shows(user: User, title: str | None, state: str) -> None:
     """A viewer may get plain text in place of the select."""
-    if select(place).shown():
-        expect(select(place).value, f"the state in {select(place)}").to_match(state)
+    control = select(user, title)
+    if control.shown():
+        expect(control.value, f"the state in {control}").to_match(state)
     else:
-        expect(place.text(state).shown, f"{place.text(state)} is shown").to_be_true()
+        text = item(user, title).text(state) if title else page(user).text(state)
+        expect(text.shown, f"{text} is shown").to_be_true()
+
+
+def choose_in_vain(user: User, api: Api, title: str | None, state: str) -> None:
+    with api.fail(SAVE, detail="Not today."):
+        choose(user, title, state)
+        user.see(user.text("Not today."))
+
+
+def go_to(user: User, name: str) -> None:
+    user.press(user.role("navigation").link(starting(name)))
 
 
 def stored(api: Api, title: str, status: str) -> None:
@@ -41,18 +70,18 @@ def lists(user: User, api: Api, state: str, **fields: str) -> None:
 
 @checkpoint
 def list_shows_states(user: User) -> None:
-    """Each row of the list has a select with its task's state."""
+    """Each row has a select that is labelled with its task's title and shows its state."""
     user.open("/")
     for title, state in ((NOTES, "To do"), (LOGIN, "In progress"), (SSL, "Done")):
-        expect(select(user.item(title)).value, f'the state of "{title}"').to_match(state)
+        expect(select(user, title).value, f'the state of "{title}"').to_match(state)
 
 
 @checkpoint
 def changes_in_the_list(user: User, api: Api) -> None:
     """A state chosen in a row is stored and shown."""
-    choose(user, user.item(NOTES), "In progress")
+    choose(user, NOTES, "In progress")
     stored(api, NOTES, "in_progress")
-    shows(user.item(NOTES), "In progress")
+    shows(user, NOTES, "In progress")
 
 
 @checkpoint
@@ -82,8 +111,8 @@ def filters_combine(user: User, api: Api) -> None:
 def follows_at_once(user: User, api: Api) -> None:
     """The row and the counts follow a choice before the server has answered."""
     with api.hold(SAVE):
-        choose(user, user.item(LOGIN), "Done")
-        shows(user.item(LOGIN), "Done")
+        choose(user, LOGIN, "Done")
+        shows(user, LOGIN, "Done")
         expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
         expect_struck(user, LOGIN, True)
     stored(api, LOGIN, "done")
@@ -92,11 +121,9 @@ def follows_at_once(user: User, api: Api) -> None:
 @checkpoint
 def refusal_is_undone(user: User, api: Api) -> None:
     """A refused choice shows the server's message, and the row and the counts go back."""
-    with api.fail(SAVE, detail="Not today."):
-        choose(user, user.item(PRICING), "In progress")
-        user.see(user.text("Not today."))
-        shows(user.item(PRICING), "To do")
-        expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
+    choose_in_vain(user, api, PRICING, "In progress")
+    shows(user, PRICING, "To do")
+    expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
     outwait_toasts(user)
 
 
@@ -106,7 +133,7 @@ def fits_a_phone(user: User) -> None:
     user.resize(*PHONE)
     for state in ("All", "To do", "In progress", "Done"):
         user.reach(status_button(user, state), scroll=False)
-    user.reach(select(user.item(LOGIN)))
+    user.reach(select(user, LOGIN))
     user.reach(user.button(f"Actions for {LOGIN}"))
     user.resize(*DESKTOP)
 
@@ -114,11 +141,11 @@ def fits_a_phone(user: User) -> None:
 @checkpoint
 def changes_on_the_board(user: User, api: Api) -> None:
     """A card shows its state, and a choice there is stored without moving the card."""
-    user.press(user.link("Board"))
-    shows(user.item(NOTES), "In progress")
-    choose(user, user.item(SSL), "In progress")
+    go_to(user, "Board")
+    shows(user, NOTES, "In progress")
+    choose(user, SSL, "In progress")
     stored(api, SSL, "in_progress")
-    shows(user.item(SSL), "In progress")
+    shows(user, SSL, "In progress")
     expect(api.row("tasks", title=SSL)["column"], "the stored column").to_equal("now")
 
 
@@ -134,20 +161,46 @@ def cards_still_move(user: User, api: Api) -> None:
 def card_follows_at_once(user: User, api: Api) -> None:
     """A card, too, follows a choice before the server has answered."""
     with api.hold(SAVE):
-        choose(user, user.item(EMAILS), "Done")
-        shows(user.item(EMAILS), "Done")
+        choose(user, EMAILS, "Done")
+        shows(user, EMAILS, "Done")
         expect_struck(user, EMAILS, True)
     stored(api, EMAILS, "done")
 
 
 @checkpoint
+def card_keeps_its_column(user: User, api: Api) -> None:
+    """A card that is now done is still in its column, on the server and on the board."""
+    expect(api.row("tasks", title=EMAILS)["column"], "the stored column").to_equal("next")
+    card = user.role("region", starting("Next")).item(EMAILS)
+    expect(card.shown, f'"{EMAILS}" is under Next').to_be_true()
+
+
+@checkpoint
+def card_refusal_is_undone(user: User, api: Api) -> None:
+    """A card takes a refused choice back."""
+    choose_in_vain(user, api, PRICING, "Done")
+    shows(user, PRICING, "To do")
+    expect_struck(user, PRICING, False)
+    outwait_toasts(user)
+
+
+@checkpoint
 def changes_in_the_details(user: User, api: Api) -> None:
-    """The details show the state, and store another."""
-    user.press(user.link().containing(PRICING))
-    expect(select(user).value, "the state in the details").to_match("To do")
-    choose(user, user, "In progress")
+    """The details show the state under "Status", follow a choice at once, and store it."""
+    user.press(task_link(user).containing(PRICING))
+    expect(select(user, DETAILS).value, "the state in the details").to_match("To do")
+    with api.hold(SAVE):
+        choose(user, DETAILS, "In progress")
+        shows(user, DETAILS, "In progress")
     stored(api, PRICING, "in_progress")
-    shows(user, "In progress")
+    shows(user, DETAILS, "In progress")
+
+
+@checkpoint
+def details_refusal_is_undone(user: User, api: Api) -> None:
+    """The details take a refused choice back."""
+    choose_in_vain(user, api, DETAILS, "Done")
+    shows(user, DETAILS, "In progress")
 
 
 @checkpoint
@@ -156,17 +209,17 @@ def old_controls_are_gone(user: User) -> None:
     old = user.checkbox(re.compile(r"^done\b", re.I))
     old = old.or_(user.button(re.compile(r"^((complete|reopen) |open\W*\d)", re.I)))
     expect(old.count, "old controls in the details").to_equal(0)
-    for page in ("Board", "Tasks"):
-        user.press(user.link(page))
-        expect(user.item(LOGIN).shown, f"tasks are shown on {page}").to_be_true()
-        expect(old.count, f"old controls on {page}").to_equal(0)
+    for name in ("Board", "Tasks"):
+        go_to(user, name)
+        expect(item(user, LOGIN).shown, f"tasks are shown on {name}").to_be_true()
+        expect(old.count, f"old controls on {name}").to_equal(0)
 
 
 @checkpoint
 def only_done_is_struck(user: User) -> None:
     """In the list and on the board, only a done task's title is struck through."""
-    for page in ("Tasks", "Board"):
-        user.press(user.link(page))
+    for name in ("Tasks", "Board"):
+        go_to(user, name)
         expect_struck(user, LOGIN, True)
         expect_struck(user, SSL, False)
         expect_struck(user, "Speed up image uploads", False)
@@ -177,22 +230,25 @@ def viewer_sees_states(user: User, api: Api) -> None:
     """A viewer sees the state in the list, on the board and in the details."""
     become(api, VIEWER)
     user.open("/")
-    shows(user.item(NOTES), "In progress")
-    user.press(user.link("Board"))
-    shows(user.item(NOTES), "In progress")
-    user.press(user.link().containing(NOTES))
-    shows(user, "In progress")
+    shows(user, NOTES, "In progress")
+    go_to(user, "Board")
+    shows(user, NOTES, "In progress")
+    user.press(task_link(user).containing(NOTES))
+    shows(user, DETAILS, "In progress")
 
 
 @checkpoint
 def viewer_cannot_change(user: User) -> None:
     """A viewer has no working Status select in any of the three places."""
 
-    def usable(place: User | Control) -> bool:
-        return any(each.enabled() for each in select(place).all())
+    def usable(title: str | None) -> bool:
+        # Under any label, since a viewer need not be shown the select at all.
+        place = item(user, title) if title else page(user)
+        controls = select(user, title).or_(place.role("combobox", starting("Status")))
+        return any(each.enabled() for each in controls.all())
 
-    expect(usable(user), "a viewer can use Status in the details").to_be_false()
-    for page in ("Board", "Tasks"):
-        user.press(user.link(page))
-        shows(user.item(NOTES), "In progress")
-        expect(usable(user.item(NOTES)), f"a viewer can use Status on {page}").to_be_false()
+    expect(usable(DETAILS), "a viewer can use Status in the details").to_be_false()
+    for name in ("Board", "Tasks"):
+        go_to(user, name)
+        shows(user, NOTES, "In progress")
+        expect(usable(NOTES), f"a viewer can use Status on {name}").to_be_false()

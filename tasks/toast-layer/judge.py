@@ -126,3 +126,20 @@ def free_afterwards(user: User, api: Api) -> None:
     cause_error_toast(user, api, "Fix login redirect")
     outwait_toasts(user)
     expect_no_dead_spot(user)
+
+
+@checkpoint
+def confirmation_takes_clicks(user: User) -> None:
+    """A toast that confirms something takes the clicks on it, as an error's does."""
+    row_action(user, LAST, "Duplicate")
+    user.reach(user.text(DUPLICATED), scroll=False)
+
+
+@checkpoint
+def backdrop_takes_clicks(user: User) -> None:
+    """A click on a dialog's backdrop does not reach the link under it."""
+    outwait_toasts(user)
+    link = user.role("navigation").link("Board").box()
+    row_action(user, "Review pricing page", "Delete")
+    user.press_at(link.left + link.width / 2, link.top + link.height / 2)
+    expect(user.path(), "the page after a click on the backdrop").to_equal("/")

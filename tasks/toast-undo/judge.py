@@ -3,7 +3,7 @@ import re
 from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
 from .helpers.looks import expect_legible
-from .helpers.task_list import listed, row_action
+from .helpers.task_list import listed, row_action, status_button, task_link
 from .helpers.toasts import outwait_toasts
 
 LOGIN, NOTES, PRICING = TITLES = [
@@ -114,22 +114,23 @@ def from_the_board(user: User, api: Api) -> None:
 
 @checkpoint
 def several_in_a_row(user: User, api: Api) -> None:
-    """Two deletions can both be undone, the older one first."""
-    outwait_toasts(user)
-    with user.settling(seconds=0.6):
-        delete_card(user, LOGIN)
-        delete_card(user, PRICING)
-        user.press(undo(user, LOGIN))
-        expect_tasks(user, api, [LOGIN, NOTES])
-        user.press(undo(user, PRICING))
-    expect_tasks(user, api, TITLES)
+    """Two deletions can both be undone, the older one first or the newer."""
+    for first, second in ((LOGIN, PRICING), (PRICING, LOGIN)):
+        outwait_toasts(user)
+        with user.settling(seconds=0.6):
+            delete_card(user, LOGIN)
+            delete_card(user, PRICING)
+            user.press(undo(user, first))
+            expect_tasks(user, api, [first, NOTES])
+            user.press(undo(user, second))
+        expect_tasks(user, api, TITLES)
 
 
 @checkpoint
 def from_the_details(user: User, api: Api) -> None:
     """A task that was deleted in its details comes back in the list."""
     outwait_toasts(user)
-    user.press(user.link(NOTES))
+    user.press(task_link(user, NOTES))
     user.press(user.button("Delete task"))
     confirm(user)
     user.press(undo(user, NOTES))
@@ -158,6 +159,21 @@ def search_still_applies(user: User, api: Api) -> None:
     expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
     expect(lambda: listed(user, api), 'the list for "x"').to_equal([LOGIN])
     user.type(user.field("Search tasks"), "")
+
+
+@checkpoint
+def filters_still_apply(user: User, api: Api) -> None:
+    """Undo leaves the filters as they are, and a task that they rule out stays out of the list."""
+    outwait_toasts(user)
+    user.press(status_button(user, "Open"))
+    delete_row(user, NOTES)
+    user.choose(user.field("Priority"), "High")
+    user.press(undo(user, NOTES))
+    expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
+    expect(lambda: listed(user, api), "the list for High").to_equal([LOGIN, PRICING])
+    expect(status_button(user, "Open").checked, "Open is still chosen").to_be_true()
+    user.choose(user.field("Priority"), "Any priority")
+    user.press(status_button(user, "All"))
 
 
 @checkpoint
@@ -210,3 +226,26 @@ def failed_undo_says_why(user: User, api: Api) -> None:
         user.press(undo(user, PRICING))
         user.see(user.text("The disk is full."))
         expect_tasks(user, api, [NOTES])
+
+
+@checkpoint
+def confirmations_unchanged(user: User) -> None:
+    """The toast for a duplicate has no Undo, and still goes after four seconds."""
+    outwait_toasts(user)
+    toast = user.text("Task duplicated.")
+    row_action(user, NOTES, "Duplicate")
+    user.wait(seconds=2.5)
+    expect(toast.shown(), f"{toast} is shown after 3.5 s").to_be_true()
+    expect(user.button(UNDO).count(), "Undo buttons").to_equal(0)
+    user.wait(seconds=1.2)
+    expect(toast.shown(), f"{toast} is shown after 4.7 s").to_be_false()
+
+
+@checkpoint
+def stays_on_the_page(user: User, api: Api) -> None:
+    """Undo works on a page that shows no tasks, and does not leave it."""
+    delete_row(user, NOTES)
+    user.press(user.link("Members"))
+    user.press(undo(user, NOTES))
+    expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
+    expect(user.path(), "the page").to_equal("/members")

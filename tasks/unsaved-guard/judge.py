@@ -25,9 +25,13 @@ def answer(user: User, choice: str) -> None:
     user.press(question(user).button(re.compile(rf"^\W*{choice}\b", re.IGNORECASE)))
 
 
-def follow(user: User, page: str) -> None:
+def link_to(user: User, page: str) -> Control:
     """A link may gain a mark for unsaved changes."""
-    user.press(user.link(re.compile(rf"^\W*{page}", re.IGNORECASE)))
+    return user.link(re.compile(rf"^\W*{page}", re.IGNORECASE))
+
+
+def follow(user: User, page: str) -> None:
+    user.press(link_to(user, page))
 
 
 def expect_page(user: User, page: str) -> None:
@@ -136,7 +140,10 @@ def leave_drops_changes(user: User, api: Api) -> None:
 
 @checkpoint
 def choices_count(user: User) -> None:
-    """A change of either default counts as unsaved."""
+    """A change of the checkbox or of either default counts as unsaved."""
+    user.press(digest(user))
+    expect_guarded(user, "a change of the digest")
+    user.press(digest(user))
     user.choose(user.field("Default priority"), "High")
     expect_guarded(user, "a change of priority")
     user.choose(user.field("Default priority"), "Medium")
@@ -201,3 +208,16 @@ def changed_back_after_a_save(user: User) -> None:
     if not digest(user).checked():
         user.press(digest(user))
     expect_free_to_leave(user)
+
+
+@checkpoint
+def unanswered_save(user: User, api: Api) -> None:
+    """A change is unsaved until the server has answered, so a link does not just leave."""
+    follow(user, "Settings")
+    user.type(name(user), "Ash")
+    outwait_toasts(user)
+    with api.hold(SAVE):
+        user.press(user.button("Save"))
+        # A solution may ask, or hold the link back until the answer has come.
+        user.try_press(link_to(user, "Members"))
+        expect(user.path(), "the address during the save").to_equal("/settings")

@@ -2,7 +2,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-from .helpers.task_list import listed, row_action, status_button
+from .helpers.task_list import listed, row_action, status_button, task_link
 from .helpers.toasts import outwait_toasts
 
 PRIORITIES = {"any": "Any priority", "low": "Low", "medium": "Medium", "high": "High"}
@@ -13,6 +13,7 @@ SORTS = {
     "title": "Title A to Z",
 }
 LINKED = {"status": "done", "sort": "oldest"}
+ODD_TITLE, ODD_SEARCH = "Cut café R&D+QA 5% #2", "é R&D+QA 5% #"
 
 
 def box(user: User) -> Control:
@@ -42,7 +43,7 @@ def shows(
         )
         if status in ("all", "done" if task["done"] else "open")
         and priority in ("any", task["priority"])
-        and q in task["title"].lower()
+        and q.lower() in task["title"].lower()
     ]
     if sort == "title":
         tasks.sort(key=lambda task: task["title"])
@@ -109,7 +110,7 @@ def unknown_values(user: User, api: Api) -> None:
 def returns_from_a_task(user: User, api: Api) -> None:
     """From a task opened by its title, All tasks returns to the list as it was left."""
     user.open("/?status=done&sort=oldest")
-    user.press(user.link("Order new laptops"))
+    user.press(task_link(user, "Order new laptops"))
     leave_details(user)
     is_at(user, api, **LINKED)
 
@@ -125,7 +126,7 @@ def returns_after_open_details(user: User, api: Api) -> None:
 @checkpoint
 def returns_after_deleting(user: User, api: Api) -> None:
     """Deleting a task in its details returns to the list as it was left."""
-    user.press(user.link("Archive old invoices"))
+    user.press(task_link(user, "Archive old invoices"))
     user.press(user.button("Delete task"))
     user.press(user.dialog().button("Delete"))
     expect(lambda: api.count("tasks", id=8), "stored copies of the task").to_equal(0)
@@ -160,7 +161,7 @@ def caret_stays(user: User, api: Api) -> None:
 @checkpoint
 def search_survives_a_task(user: User, api: Api) -> None:
     """The search is still there after a visit to a task."""
-    user.press(user.link("Order new laptops"))
+    user.press(task_link(user, "Order new laptops"))
     leave_details(user)
     is_at(user, api, **LINKED, q="er new l")
 
@@ -184,17 +185,25 @@ def filter_right_after_typing(user: User, api: Api) -> None:
 
 @checkpoint
 def any_characters(user: User, api: Api) -> None:
-    """A search with characters that mean something in an address is written faithfully."""
-    api.data["tasks"][0]["title"] = "Cut R&D+QA 5% #2"
-    user.type(box(user), "&d+qa 5% #")
-    is_at(user, api, status="open", sort="oldest", q="&d+qa 5% #")
+    """Capitals, accents and the signs that mean something in an address are written faithfully."""
+    api.data["tasks"][0]["title"] = ODD_TITLE
+    user.type(box(user), ODD_SEARCH)
+    is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
 @checkpoint
 def search_survives_reload(user: User, api: Api) -> None:
     """A reload keeps the search."""
     user.reload()
-    is_at(user, api, status="open", sort="oldest", q="&d+qa 5% #")
+    is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
+
+
+@checkpoint
+def any_characters_survive_a_task(user: User, api: Api) -> None:
+    """Such a search is also unharmed by a visit to a task."""
+    user.press(task_link(user, ODD_TITLE))
+    leave_details(user)
+    is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
 @checkpoint
@@ -262,3 +271,23 @@ def changed_search_is_a_step(user: User, api: Api) -> None:
     address_is(user, **LINKED, q="ss")
     user.back()
     is_at(user, api, **LINKED, q="lap")
+
+
+@checkpoint
+def typing_after_back_is_a_step(user: User, api: Api) -> None:
+    """Changing a search that Back has led to is a step of its own."""
+    user.back()
+    user.type(box(user), "ss")
+    address_is(user, status="done", q="ss")
+    user.back()
+    is_at(user, api, status="done", q="lap")
+
+
+@checkpoint
+def remaining_values(user: User, api: Api) -> None:
+    """Low, Medium and Highest priority have the ticket's names in the address too."""
+    user.open("/?priority=low")
+    user.choose(user.field("Sort by"), SORTS["priority"])
+    is_at(user, api, priority="low", sort="priority")
+    user.choose(user.field("Priority"), "Medium")
+    is_at(user, api, priority="medium", sort="priority")
