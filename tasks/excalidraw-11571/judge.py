@@ -1,6 +1,7 @@
 from judgefarm_kit import User, checkpoint, expect
 
-SAMPLE = ["Text: Garden plan", "Rectangle, 160 × 90", "Ellipse, 140 × 90"]
+from .helpers.board import SAMPLE, expect_outline, open_board
+
 # A tool's radio button is transparent; its icon is highlighted in its place.
 CHOSEN = "bar => bar.querySelector('input[type=radio]:checked')?.ariaLabel"
 
@@ -10,14 +11,8 @@ def expect_tool(user: User, name: str, when: str) -> None:
     expect(lambda: toolbar.read(CHOSEN), f"the tool {when}").to_equal(name)
 
 
-def expect_outline(user: User, *shapes: str) -> None:
-    items = user.role("complementary", "Outline").role("listitem")
-    expect(items.contents, "the shapes in the outline").to_equal([*shapes])
-
-
 def start_with(user: User, tool: str, key: str) -> None:
-    user.open("/")
-    expect_outline(user, *SAMPLE)
+    open_board(user)
     user.keys(key)
     expect_tool(user, tool, f"after {key.upper()}")
 

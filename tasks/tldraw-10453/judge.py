@@ -76,6 +76,7 @@ def alt_on_the_first_page(user: User) -> None:
     """Where there is no page to go to, Alt and a held arrow key move nothing either."""
     with user.holding("Alt"):
         keep_down(user, "ArrowUp")
+        keep_down(user, "ArrowLeft")
     expect_budget_at(user, HOME)
 
 
