@@ -18,6 +18,15 @@ PAYROLL = {"frequency": "monthly", "dayOfMonth": 31}
 ORDINARY = "Fix login redirect"
 
 
+def page(user: User) -> Control:
+    """Leaves out the toasts, which may name a task, its rule or its date too."""
+    return user.role("main")
+
+
+def row(user: User, title: str) -> Control:
+    return page(user).item(title).outside("status", "alert")
+
+
 def field(user: User, label: str) -> Control:
     return user.dialog().field(starting(label))
 
@@ -77,7 +86,7 @@ def arrange(api: Api, title: str, due: str, recurrence: dict[str, Any], **fields
 
 def complete(user: User, title: str) -> None:
     """Tick the top row with this title, which is the newest."""
-    user.press(user.item(title).checkbox())
+    user.press(row(user, title).checkbox())
 
 
 def expect_dates(api: Api, title: str, *dates: str) -> None:
@@ -88,7 +97,7 @@ def expect_dates(api: Api, title: str, *dates: str) -> None:
 
 
 def expect_row(user: User, title: str, words: str) -> None:
-    expect(user.item(title).content, f'the row of "{title}"').to_match(words)
+    expect(row(user, title).content, f'the row of "{title}"').to_match(words)
 
 
 def expect_stored(api: Api, name: str, values: list[str]) -> None:
@@ -103,10 +112,11 @@ def expect_stored(api: Api, name: str, values: list[str]) -> None:
 
 @checkpoint
 def saves_a_rule(user: User, api: Api) -> None:
-    """Save stores the frequency, the interval and the days, and closes the dialog."""
+    """Every starts at 1. Save stores the frequency, interval and days, and closes the dialog."""
     user.open("/tasks/4")
     open_dialog(user, "Repeat")
     user.choose(field(user, "Frequency"), "Weekly")
+    expect(field(user, "Every").value, "Every at first").to_equal("1")
     user.type(field(user, "Every"), "2")
     for day in reversed(DAYS):
         if box(user, day).checked() != (day in ("Monday", "Sunday")):
@@ -119,13 +129,13 @@ def saves_a_rule(user: User, api: Api) -> None:
 def due_today_at_first(user: User, api: Api) -> None:
     """A task that had no due date is now due today, and its details say so."""
     expect(lambda: api.row("tasks", id=4)["dueDate"], "the stored date").to_equal("2026-03-11")
-    user.see(user.text(re.compile(r"due\W*Mar\s11,\s2026", re.I)))
+    user.see(page(user).text(re.compile(r"due\W*Mar\s11,\s2026", re.I)))
 
 
 @checkpoint
 def rule_in_the_details(user: User) -> None:
     """The details give the rule in words, with Monday first although it was ticked last."""
-    user.see(user.text("Every 2 weeks on Mon, Sun"))
+    user.see(page(user).text("Every 2 weeks on Mon, Sun"))
 
 
 @checkpoint
@@ -172,7 +182,7 @@ def never_removes_the_rule(user: User, api: Api) -> None:
     """Saving "Never" takes the rule off the task and off its details."""
     close_dialog(user, "Save")
     expect(lambda: rule(api, 4), "the stored rule").to_equal(None)
-    expect(user.text("Every 2 weeks").contents, "the old rule on the page").to_be_empty()
+    expect(page(user).text("Every 2 weeks").contents, "the old rule on the page").to_be_empty()
 
 
 @checkpoint
@@ -186,7 +196,7 @@ def rules_in_the_list(user: User, api: Api) -> None:
     arrange(api, "Check locks", "2026-03-20", DAILY)
     arrange(api, "Test alarm", "2026-03-20", DAILY)
     gate = arrange(api, "Oil gate", "2026-03-02", DAILY)
-    arrange(api, "Oil door", "2026-03-03", DAILY, seriesId=gate)
+    arrange(api, "Oil door", "2026-03-03", DAILY, seriesId=gate, done=True)
     user.open("/")
     expect_row(user, "Feed fish", r"due\W*Mar 20, 2026")
     expect_row(user, "Feed fish", r"Every day(?!\s+on\b)")
@@ -216,7 +226,7 @@ def counts_from_the_due_date(api: Api) -> None:
 @checkpoint
 def next_is_listed(user: User) -> None:
     """The next occurrence appears in the list without a reload."""
-    expect(user.item("Water ferns").count, 'rows of "Water ferns"').to_equal(2)
+    expect(row(user, "Water ferns").count, 'rows of "Water ferns"').to_equal(2)
     expect_row(user, "Water ferns", "Mar 2, 2026")
 
 
@@ -233,9 +243,11 @@ def weekly_dates(user: User, api: Api) -> None:
 @checkpoint
 def ordinary_task_does_not_repeat(user: User, api: Api) -> None:
     """A task without a rule is completed, and that is all."""
+    earlier = user.role("alert").contents()
     complete(user, ORDINARY)
     expect(lambda: api.row("tasks", title=ORDINARY)["done"], "it is done").to_be_true()
-    expect(" ".join(user.role("alert").contents()).strip(), "complaints").to_be_empty()
+    complaints = [text for text in user.role("alert").contents() if text and text not in earlier]
+    expect(complaints, "complaints").to_be_empty()
 
 
 @checkpoint
@@ -244,7 +256,7 @@ def no_double_on_a_slow_server(user: User, api: Api) -> None:
     with api.hold(CREATE):
         complete(user, "Feed fish")
         for _ in range(2):
-            for oldest in user.item("Feed fish").checkbox().all()[-1:]:
+            for oldest in row(user, "Feed fish").checkbox().all()[-1:]:
                 user.try_press(oldest)
     expect_dates(api, "Feed fish", "2026-03-20", "2026-03-21")
 
@@ -268,9 +280,9 @@ def failed_creation_is_shown(user: User, api: Api) -> None:
 
 @checkpoint
 def no_double_behind_a_search(user: User, api: Api) -> None:
-    """A later occurrence counts, even if it has another title and a search hides it."""
+    """A later occurrence counts, even if it is completed, renamed and hidden by a search."""
     user.type(user.field("Search tasks"), "ga")
-    expect(user.item("Oil door").shown, '"Oil door" is still listed').to_be_false()
+    expect(row(user, "Oil door").shown, '"Oil door" is still listed').to_be_false()
     complete(user, "Oil gate")
     expect_dates(api, "Oil gate", "2026-03-02")
     expect(lambda: api.row("tasks", title="Oil gate")["done"], "it is done").to_be_true()
@@ -282,9 +294,9 @@ def next_from_the_board(user: User, api: Api) -> None:
     clear_tasks(api)
     arrange(api, "Sweep up", "2026-03-20", DAILY)
     user.open("/board")
-    user.press(user.item("Sweep up").button(starting("Complete")))
+    user.press(row(user, "Sweep up").button(starting("Complete")))
     expect_dates(api, "Sweep up", "2026-03-20", "2026-03-21")
-    expect(user.item("Sweep up").count, 'cards of "Sweep up"').to_equal(2)
+    expect(row(user, "Sweep up").count, 'cards of "Sweep up"').to_equal(2)
 
 
 @checkpoint
@@ -366,7 +378,38 @@ def new_date_sets_the_day(user: User, api: Api) -> None:
     expect_dates(api, "Count stock", "2026-04-05")
     task = api.row("tasks", title="Count stock")["id"]
     expect(rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2, "dayOfMonth": 5})
-    user.see(user.text("Every 2 months on day 5"))
+    user.see(page(user).text("Every 2 months on day 5"))
+
+
+@checkpoint
+def native_date_field(user: User) -> None:
+    """Due date is the browser's own date input, and starts with the task's due date."""
+    open_dialog(user, "Repeat")
+    due = field(user, "Due date")
+    expect(due.read("e => e.type"), "the type of Due date").to_equal("date")
+    expect(due.value, "Due date").to_equal("2026-04-05")
+
+
+@checkpoint
+def interval_has_limits(user: User, api: Api) -> None:
+    """Every goes up to 99, and takes neither 0 nor 100."""
+    every = field(user, "Every")
+    for number in (0, 100):
+        user.type(every, str(number))
+        if every.read("e => e.validity?.valid === false"):
+            continue
+        before = len(api.requests(CHANGE))
+        user.try_press(user.dialog().button(starting("Save")))
+        rules = [each.json().get("recurrence") or {} for each in api.requests(CHANGE)[before:]]
+        expect([each.get("interval") for each in rules], "intervals sent").not_to_contain(number)
+        # The number may have been brought into range, and saved.
+        if not user.dialog().shown():
+            open_dialog(user, "Repeat")
+    user.choose(field(user, "Frequency"), "Daily")
+    user.type(every, "99")
+    close_dialog(user, "Save")
+    task = api.row("tasks", title="Count stock")["id"]
+    expect(lambda: rule(api, task), "the stored rule").to_equal({**DAILY, "interval": 99})
 
 
 # Round 4: editing a series
@@ -436,6 +479,14 @@ def no_priority_is_made_up(user: User, api: Api) -> None:
 
 
 @checkpoint
+def cancel_spares_the_series(user: User, api: Api) -> None:
+    """Cancel closes Edit series and stores nothing."""
+    user.type(field(user, "Title"), "Fan")
+    close_dialog(user, "Cancel")
+    expect(api.count("tasks", title="Fan"), 'stored tasks "Fan"').to_equal(0)
+
+
+@checkpoint
 def only_for_a_series(user: User) -> None:
     """A task outside any series has no Edit series button."""
     user.open("/tasks/1")
@@ -467,5 +518,5 @@ def viewer_only_reads(user: User, api: Api) -> None:
     """A viewer sees the rule, and gets neither Repeat nor Edit series."""
     become(api, VIEWER)
     user.open(f"/tasks/{arrange(api, 'Dust', '2026-03-16', FORTNIGHTLY)}")
-    user.see(user.text("Every 2 weeks on Mon, Sun"))
+    user.see(page(user).text("Every 2 weeks on Mon, Sun"))
     expect(user.button(starting("(Repeat|Edit series)")).contents, "such buttons").to_be_empty()
