@@ -3,7 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import listed
+from .helpers.task_list import task_link
 from .helpers.toasts import outwait_toasts
 
 LINKING = "POST /api/tasks/*/related"
@@ -17,6 +17,12 @@ TITLES = {
 PICKER = re.compile(r"^\s*task to link\b", re.I)
 LINK = re.compile(r"^\W*link\b", re.I)
 OPTIONS = "e => e.options ? [...e.options].filter(o => !o.disabled).map(o => o.label) : null"
+FOLLOWS_THE_HEADING = """link => {
+  const before = new Range();
+  before.setStart(link.closest("main, [role=main]"), 0);
+  before.setEndBefore(link);
+  return /related tasks/i.test(before.toString());
+}"""
 
 
 def title(task: int) -> re.Pattern[str]:
@@ -40,7 +46,13 @@ def unlink(user: User, task: int) -> None:
 
 def follow(user: User, task: int) -> None:
     outwait_toasts(user)
-    user.press(user.link(title(task)))
+    user.press(task_link(user, title(task)))
+
+
+def listed(user: User, api: Api) -> list[str]:
+    """The titles that the section links to. A breadcrumb above it may link to a task too."""
+    texts = [each.content() for each in task_link(user).all() if each.read(FOLLOWS_THE_HEADING)]
+    return [task["title"] for text in texts for task in api.rows("tasks") if task["title"] in text]
 
 
 def lists(user: User, api: Api, *tasks: int) -> None:
@@ -111,8 +123,9 @@ def goes_both_ways(user: User, api: Api) -> None:
 
 @checkpoint
 def unlinks(user: User, api: Api) -> None:
-    """Unlink removes the link and keeps both tasks."""
+    """Unlink removes the link without asking, and keeps both tasks."""
     unlink(user, PRICING)
+    expect(user.native_dialogs(), "questions from the browser").to_be_empty()
     stored(api, NOTES)
     stored(api, PRICING, INTERVIEW)
     lists(user, api)
@@ -122,7 +135,7 @@ def unlinks(user: User, api: Api) -> None:
 def says_when_empty(user: User) -> None:
     """A task without links says so."""
     outwait_toasts(user)
-    user.see(user.text("No related tasks"))
+    user.see(user.role("main").text("No related tasks"))
 
 
 @checkpoint
@@ -149,7 +162,8 @@ def nothing_stale_while_loading(user: User, api: Api) -> None:
         if user.path().startswith(f"/tasks/{PRICING}"):
             return []
         texts = [field.value() for field in user.field("Description").all()]
-        found = user.heading(title(PRICING)).or_(user.link(title(INTERVIEW))).contents()
+        found = user.role("main").heading(title(PRICING)).contents()
+        found += [name for name in listed(user, api) if name == TITLES[INTERVIEW]]
         return found + [text for text in texts if text == old_text]
 
     with api.hold(f"GET /api/tasks/{INTERVIEW}/related"):
@@ -166,7 +180,7 @@ def draft_stays_with_its_task(user: User, api: Api) -> None:
     wanted = ["Hi", api.row("tasks", id=PRICING)["description"]]
     with user.settling(0.1):
         user.type(user.field("Description"), "Hi")
-    user.press(user.link(title(PRICING)))
+    user.press(task_link(user, title(PRICING)))
     expect(
         lambda: [api.row("tasks", id=task)["description"] for task in (INTERVIEW, PRICING)],
         "the stored descriptions",
@@ -207,10 +221,18 @@ def late_replies_stay_behind(user: User, api: Api) -> None:
 
 
 @checkpoint
+def choice_stays_behind(user: User) -> None:
+    """A task that was picked but not linked is no longer picked on the next task."""
+    user.choose(picker(user), title(NOTES))
+    follow(user, PRICING)
+    expect(picker(user).value, "the picked task").not_to_contain(TITLES[NOTES])
+
+
+@checkpoint
 def viewer_follows(user: User, api: Api) -> None:
     """A viewer can follow a link."""
     become(api, VIEWER)
-    user.reload()
+    user.open(f"/tasks/{INTERVIEW}")
     follow(user, PRICING)
     lists(user, api, EMAILS, INTERVIEW)
 
