@@ -2,9 +2,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
 
-from judgefarm_kit import Api, User, checkpoint, expect
+from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-from .helpers.task_list import listed
+from .helpers.task_list import listed, task_link
 
 # Newest first. Two tasks read "1 day ago", and the older of them has the higher id.
 AGES = [
@@ -35,8 +35,18 @@ def in_words(seconds: float) -> str:
     return "just now"
 
 
+def time_elements(user: User) -> Control:
+    """Those in the places that have times today. A toast or a summary line may add others."""
+    main = user.role("main")
+    if user.path().startswith("/tasks/"):
+        return main.role("region", "Properties").element("time")
+    if user.path() == "/settings":
+        return main.element("time").outside("status", "alert")
+    return main.role("listitem").element("time")
+
+
 def ages(user: User) -> list[str]:
-    texts = user.element("time").contents()
+    texts = time_elements(user).contents()
     return [found[0] if (found := AGE.search(text.lower())) else text for text in texts]
 
 
@@ -122,7 +132,7 @@ def sorts_by_exact_time(user: User, api: Api) -> None:
 def keeps_datetime(user: User, api: Api) -> None:
     """Each `<time>` still has its exact time in `datetime`."""
     for page, times in pages(user, api):
-        shown = [time.read("e => Date.parse(e.dateTime)") for time in user.element("time").all()]
+        shown = [time.read("e => Date.parse(e.dateTime)") for time in time_elements(user).all()]
         stored = [time.timestamp() * 1000 for time in times]
         expect(shown, f"each datetime on {page}, in milliseconds").to_equal(stored)
 
@@ -139,7 +149,7 @@ def new_task_is_just_now(user: User) -> None:
 @checkpoint
 def never_updated(user: User, api: Api) -> None:
     """The details of a task that was never updated still say "Never"."""
-    user.press(user.link(api.row("tasks", id=3)["title"]))
+    user.press(task_link(user, api.row("tasks", id=3)["title"]))
     user.see(user.text(re.compile(r"^\s*never\s*$", re.IGNORECASE)))
 
 
@@ -161,6 +171,15 @@ def payments_keep_their_dates(user: User) -> None:
 
 
 @checkpoint
+def menu_is_undisturbed(user: User) -> None:
+    """A row's menu stays open while the ages advance."""
+    user.press(user.link("Tasks"))
+    user.press(user.button("Actions for Ink"))
+    user.wait(seconds=LONGEST_LAG_S)
+    user.see(user.role("menuitem", "Duplicate"))
+
+
+@checkpoint
 def exact_time_in_tooltip(user: User, api: Api) -> None:
     """Each age has the exact time as its tooltip, as it read before, in the reader's time zone."""
     reader = user.another(timezone="Asia/Tokyo")
@@ -168,5 +187,5 @@ def exact_time_in_tooltip(user: User, api: Api) -> None:
     for page, times in pages(reader, api):
         local = [time.astimezone(timezone(timedelta(hours=9))) for time in times]
         exact = [f"{t:%b} {t.day}, {t.year}, {t.hour % 12 or 12}:{t:%M %p}" for t in local]
-        tooltips = [" ".join(time.read(TOOLTIP).split()) for time in reader.element("time").all()]
+        tooltips = [" ".join(time.read(TOOLTIP).split()) for time in time_elements(reader).all()]
         expect(tooltips, f"the tooltips on {page} in Tokyo").to_equal(exact)
