@@ -1,34 +1,48 @@
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.task_list import listed
+from .helpers.task_list import listed, task_link
 
 LOAD = "GET /api/tasks"
 ANYTHING = "* /api/**"
 MOVED = "Write release notes"
+REFUSAL = "The database is down."
 
 
-def expect_rest(user: User, api: Api, place: str, longest: int = 65) -> None:
+def expect_rest(user: User, api: Api, place: str) -> None:
     """The short waits come first, because a long one is costly during a storm."""
     user.wait(seconds=1)
     before = len(api.requests(ANYTHING))
-    for seconds in (1, 6, longest):
+    for seconds in (1, 6, 300):
         user.wait(seconds=seconds)
         sent = len(api.requests(ANYTHING)) - before
         expect(sent, f"requests in {seconds} idle seconds {place}").to_equal(0)
+
+
+@contextmanager
+def loading_once(api: Api, place: str) -> Iterator[None]:
+    before = len(api.requests(ANYTHING))
+    yield
+    sent = Counter(request.path for request in api.requests(ANYTHING)[before:])
+    repeated = [path for path, times in sent.items() if times > 1]
+    expect(repeated, f"what was requested more than once {place}").to_be_empty()
 
 
 @checkpoint
 def board_rests(user: User, api: Api) -> None:
     """The board shows its cards and then sends nothing for five minutes."""
     user.open("/board")
-    user.see(user.link(MOVED))
-    expect_rest(user, api, "on the board", longest=300)
+    user.see(task_link(user, MOVED))
+    expect_rest(user, api, "on the board")
 
 
 @checkpoint
 def board_loads_once(api: Api) -> None:
-    """Opening the board loads the tasks once, which React's strict mode may double."""
-    expect(len(api.requests(LOAD)), "loads of the tasks").to_satisfy(lambda n: n <= 2, "at most 2")
+    """Opening the board loads the tasks once."""
+    expect(len(api.requests(LOAD)), "loads of the tasks").to_equal(1)
 
 
 @checkpoint
@@ -42,10 +56,11 @@ def move_then_rest(user: User, api: Api) -> None:
 
 @checkpoint
 def list_rests(user: User, api: Api) -> None:
-    """The task list shows its tasks and then sends nothing."""
-    user.press(user.link("Tasks"))
-    user.see(user.checkbox(f"Done: {MOVED}"))
-    expect_rest(user, api, "on the list")
+    """The task list loads its tasks once and then sends nothing."""
+    with loading_once(api, "on the list"):
+        user.press(user.link("Tasks"))
+        user.see(user.checkbox(f"Done: {MOVED}"))
+        expect_rest(user, api, "on the list")
 
 
 @checkpoint
@@ -54,7 +69,7 @@ def pages_are_fresh(user: User, api: Api) -> None:
     for page, title in (("Board", "Fix sign-in"), ("Tasks", "Fix sign-out")):
         api.data["tasks"][0]["title"] = title
         user.press(user.link(page))
-        user.see(user.link(title))
+        user.see(task_link(user, title))
 
 
 @checkpoint
@@ -74,9 +89,9 @@ def search_rests(user: User, api: Api) -> None:
 def added_while_searching(user: User) -> None:
     """A new task still joins the results if it matches the search, and only then."""
     user.type(user.field("New task"), "Chess\n")
-    user.see(user.link("Chess"))
+    user.see(task_link(user, "Chess"))
     user.type(user.field("New task"), "Ink\n")
-    expect(user.link("Ink").count, 'results "Ink" of a search for "ss"').to_equal(0)
+    expect(task_link(user, "Ink").count, 'results "Ink" of a search for "ss"').to_equal(0)
 
 
 @checkpoint
@@ -91,27 +106,28 @@ def latest_search_wins(user: User, api: Api) -> None:
 
 @checkpoint
 def other_pages_rest(user: User, api: Api) -> None:
-    """A task's details, the activity, the members and the settings send nothing once loaded."""
-    for page in ("Plan team offsite", "Activity", "Members", "Settings"):
-        user.press(user.link(page))
-        user.see(user.heading(page))
-        expect_rest(user, api, f'on "{page}"')
+    """A task's details and the other pages load once, and then send nothing."""
+    for page in ("Plan team offsite", "Activity", "Members", "Settings", "Billing"):
+        with loading_once(api, f'on "{page}"'):
+            user.press(user.link(page))
+            user.see(user.heading(page))
+            expect_rest(user, api, f'on "{page}"')
 
 
 @checkpoint
 def failure_rests(user: User, api: Api) -> None:
     """When loading fails, the board shows the error and sends nothing more."""
-    with api.fail(LOAD, detail="The database is down."):
+    with api.fail(LOAD, detail=REFUSAL), loading_once(api, "after a failure"):
         user.open("/board")
         expect_rest(user, api, "after a failure")
-        user.see(user.text("The database is down."))
+        user.see(user.text(REFUSAL))
 
 
 @checkpoint
 def try_again(user: User) -> None:
     """Try again loads the board."""
     user.press(user.button("Try again"))
-    user.see(user.link(MOVED))
+    user.see(task_link(user, MOVED))
 
 
 @checkpoint
@@ -122,3 +138,14 @@ def empty_list_says_why(user: User, api: Api) -> None:
     user.see(user.text("No tasks yet."))
     user.type(user.field("Search tasks"), "z")
     user.see(user.text("No tasks match."))
+
+
+@checkpoint
+def other_failures_rest(user: User, api: Api) -> None:
+    """When loading fails, the members and the list also show the error and send nothing more."""
+    for page, route in (("Members", "GET /api/members"), ("Tasks", LOAD)):
+        place = f'after a failure on "{page}"'
+        with api.fail(route, detail=REFUSAL), loading_once(api, place):
+            user.press(user.link(page))
+            expect_rest(user, api, place)
+            user.see(user.text(REFUSAL))
