@@ -1,5 +1,7 @@
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.task_list import status_button
+
 LAST = "Simplify status page"
 LARGE, SHORT, HALF, NARROW = (1280, 800), (1280, 420), (800, 700), (375, 667)
 FAR = 20_000
@@ -19,6 +21,12 @@ def expect_at_bottom(row: Control, window: tuple[int, int]) -> None:
     expect(
         lambda: round(window[1] - row.box().bottom), f"pixels below the last row at {window}"
     ).to_satisfy(lambda gap: gap <= WIDEST_MARGIN, f"at most {WIDEST_MARGIN}")
+
+
+def expect_controls_in_view(user: User) -> None:
+    fields = [user.field(label) for label in ("Search tasks", "Priority", "Sort by", "New task")]
+    for control in (status_button(user, "Open"), *fields):
+        user.reach(control, whole=True, scroll=False)
 
 
 @checkpoint
@@ -51,8 +59,13 @@ def controls_stay(user: User) -> None:
     for window in (NARROW, LARGE):
         user.resize(*window)
         scroll_to_end(user, LAST)
-        for label in ("Search tasks", "Sort by", "New task"):
-            user.reach(user.field(label), whole=True, scroll=False)
+        expect_controls_in_view(user)
+
+
+@checkpoint
+def enlarged_window(user: User) -> None:
+    """After the window has grown, the last row is at its bottom again."""
+    expect_at_bottom(user.item(LAST), LARGE)
 
 
 @checkpoint
@@ -77,6 +90,12 @@ def short_window(user: User, api: Api) -> None:
     del api.data["tasks"][12:]
     user.reload()
     expect_at_bottom(scroll_to_end(user, "Translate help center"), SHORT)
+
+
+@checkpoint
+def controls_stay_in_short_window(user: User) -> None:
+    """The filters and "New task" are in view at the end of the list in a short window too."""
+    expect_controls_in_view(user)
 
 
 @checkpoint
