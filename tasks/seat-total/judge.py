@@ -5,12 +5,18 @@ from judgefarm_kit import Api, User, checkpoint, expect
 from .helpers.toasts import outwait_toasts
 
 SEAT_CENTS = 1299
+AMOUNT = r"([-\u2212]?\$[\d,]+\.\d\d)"
 
 
 def line(user: User, name: str) -> str | None:
     """The amount on a line of the summary, such as "-$9.74"."""
-    summary = user.role("region", "Order summary").content()
-    found = re.search(rf"\b{name}\b[^$]*?([-\u2212]?\$[\d,]+\.\d\d)", summary, re.I)
+    summary = user.role("region", "Order summary")
+    term = summary.role("term").containing(re.compile(rf"^\W*{name}\b", re.I))
+    # A hint may use the same word, and a line's label may hold an amount, as in "7 x $12.99".
+    if term.shown():
+        found = re.search(AMOUNT, term.read("e => e.nextElementSibling?.innerText ?? ''"))
+    else:
+        found = re.search(rf"\b{name}\b(?:\([^)]*\)|[^$(])*?{AMOUNT}", summary.content(), re.I)
     return found[1] if found else None
 
 
@@ -126,8 +132,10 @@ def percent_and_amount(user: User, api: Api) -> None:
 
 @checkpoint
 def never_below_zero(user: User, api: Api) -> None:
-    """A coupon that is worth more than the order makes it free."""
+    """A coupon that is worth more than the order makes it free, and the lines still add up."""
     set_seats(user, 5)
+    expect(lambda: line(user, "Subtotal"), "the subtotal").to_equal("$64.95")
+    expect(lambda: line(user, "Discount"), "the discount").to_match(r"\$64\.95")
     expect_shown_and_charged(user, api, 5, 0)
 
 
