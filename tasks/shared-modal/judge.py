@@ -16,8 +16,11 @@ from .helpers.dialogs import (
     insist_on_escape,
     sign_in_again,
 )
+from .helpers.looks import expect_legible
+from .helpers.task_list import task_link
 from .helpers.windows import DESKTOP
 
+CROSS = re.compile("[x\u00d7\u2573\u2715-\u2718\u274c\u2a09\u2a2f]", re.IGNORECASE)
 # From a native dialog Tab may pass through the browser's own controls, which leaves it on the body.
 FOCUS_BEHIND = """dialog => {
   const e = document.activeElement;
@@ -130,7 +133,7 @@ def deletion_can_be_left(user: User, api: Api) -> None:
         user.press(close_button(dialog))
         DELETE.expect_closed(user, "after Close during the request")
     expect(lambda: api.count("tasks", id=2), "stored copies of the task").to_equal(0)
-    expect(user.link("Write release notes").count, "cards of the task").to_equal(0)
+    expect(task_link(user, "Write release notes").count, "cards of the task").to_equal(0)
 
 
 @checkpoint
@@ -147,6 +150,8 @@ def removal_cannot_be_left(user: User, api: Api) -> None:
         REMOVE.expect_open(user, "after Escape during the request")
         user.try_press(close_button(dialog))
         REMOVE.expect_open(user, "after Close during the request")
+        user.try_press(dialog.button("Cancel"))
+        REMOVE.expect_open(user, "after Cancel during the request")
         click_outside(user)
         REMOVE.expect_open(user, "after a click outside during the request")
     expect_removed(user, api)
@@ -184,3 +189,37 @@ def dialog_below_survives(user: User, api: Api) -> None:
     user.press(dialog.button("Create task"))
     expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
     NEW_TASK.expect_closed(user, "after the task was created")
+
+
+@checkpoint
+def close_is_a_cross(user: User) -> None:
+    """Close can be seen, and shows a sign rather than the word."""
+    button = close_button(NEW_TASK.open(user))
+    expect_legible(user, button)
+    has_sign = button.element("svg").or_(button.element("img")).or_(button.text(CROSS)).shown()
+    only_the_word = button.text("Close").shown() and not has_sign
+    expect(only_the_word, "Close shows the word and no cross").to_be_false()
+
+
+@checkpoint
+def creation_can_be_left(user: User, api: Api) -> None:
+    """Close, like Escape, closes New task while the server is slow."""
+    dialog = NEW_TASK.find(user)
+    user.type(dialog.field("Title"), "Pen")
+    with api.hold("POST /api/tasks"):
+        user.keys("Enter")
+        user.press(close_button(dialog))
+        NEW_TASK.expect_closed(user, "after Close during the request")
+
+
+@checkpoint
+def refused_removal_can_be_left(user: User, api: Api) -> None:
+    """Once a removal has failed, Close works again."""
+    go_to(user, "Members")
+    other = Dialog(REMOVE.title, "Remove Jonas Weber")
+    dialog = other.open(user)
+    with api.fail(REMOVE_MEMBER):
+        user.press(dialog.button("Remove"))
+    user.press(close_button(dialog))
+    other.expect_closed(user, "after a failure and Close")
+    other.expect_focus_on_opener(user, "after Close")
