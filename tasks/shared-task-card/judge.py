@@ -6,7 +6,7 @@ from . import as_today
 from .as_today import INK, MUTED, Type, expect_at_both_ends, expect_side_by_side
 from .helpers.accounts import VIEWER, become
 from .helpers.looks import styles
-from .helpers.task_list import row_action
+from .helpers.task_list import row_action, task_link
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
 
@@ -24,7 +24,12 @@ STRUCK = """e => {
 
 
 def card(user: User, title: str) -> Control:
-    return user.role("listitem").containing(title).or_(user.item(title))
+    main = user.role("main")
+    return main.role("listitem").containing(title).or_(main.item(title))
+
+
+def title_of(user: User, title: str) -> Control:
+    return card(user, title).text(title)
 
 
 def expect_creators(user: User) -> None:
@@ -47,7 +52,7 @@ def expect_stored(api: Api, title: str, field: str, value: object) -> None:
 def confirm_deletion(user: User, api: Api, title: str) -> None:
     user.press(user.dialog().button("Delete"))
     expect(lambda: api.count("tasks", title=title), f'stored tasks "{title}"').to_equal(0)
-    expect_none(user.link(title))
+    expect_none(task_link(user, title))
     outwait_toasts(user)
 
 
@@ -116,7 +121,7 @@ def only_title_opens_row(user: User) -> None:
     """In the list the title opens a task, and the rest of its row does not."""
     click_on(user, card(user, NOTES).text(DATE))
     expect(user.path, "the address after a click on a row's date").to_equal("/")
-    user.press(user.link(NOTES))
+    user.press(task_link(user, NOTES))
     expect(user.path, "the address after a click on its title").to_equal("/tasks/2")
 
 
@@ -169,7 +174,7 @@ def done_is_struck(user: User) -> None:
     """On both pages a done task's title is struck through, and an open task's is not."""
     for page in ("Board", "Tasks"):
         user.press(user.link(page))
-        struck = [title for title in (NOTES, FINISHED) if user.text(title).read(STRUCK)]
+        struck = [title for title in (NOTES, FINISHED) if title_of(user, title).read(STRUCK)]
         expect(struck, f"struck titles on {page}").to_equal([FINISHED])
 
 
@@ -187,7 +192,7 @@ def unknown_creator(user: User) -> None:
 @checkpoint
 def cards_look_as_today(user: User) -> None:
     """A card keeps its surface, its type and its icons."""
-    notes, title = card(user, NOTES), user.text(NOTES)
+    notes, title = card(user, NOTES), title_of(user, NOTES)
     expect(title.read(as_today.SURFACE), "what the card has").to_equal(
         ["background", "border", "corners", "shadow"]
     )
@@ -195,7 +200,7 @@ def cards_look_as_today(user: User) -> None:
     Type(MUTED, 13).expect_in(notes.text(EXCERPT))
     Type(MUTED, 12.5).expect_in(notes.text("Move to"))
     Type(INK, 12.5).expect_in(notes.role("combobox"))
-    expect(user.text(FINISHED).style("color"), "a done title's colour").to_equal(MUTED)
+    expect(title_of(user, FINISHED).style("color"), "a done title's colour").to_equal(MUTED)
     icon = notes.button(f"Complete {NOTES}").element("path")
     expect(icon.attribute("d"), "the icon of Complete").to_equal(as_today.CHECK_MARK)
 
@@ -244,8 +249,8 @@ def rows_look_as_today(user: User) -> None:
 @checkpoint
 def answers_the_pointer(user: User) -> None:
     """A row's title is underlined under the pointer, and rows and cards change their look."""
-    user.hover(user.link(NOTES))
-    Type(INK, 14, 500, "underline").expect_in(user.link(NOTES))
+    user.hover(task_link(user, NOTES))
+    Type(INK, 14, 500, "underline").expect_in(task_link(user, NOTES))
     for page in ("Tasks", "Board"):
         user.press(user.link(page))
         at_rest = styles(card(user, NOTES))
