@@ -26,6 +26,14 @@ EXPOSURE = """(card, [top, bottom]) => {
   }
   return [...found];
 }"""
+# The text of the nearest pane that scrolls the card.
+SCROLLS_WITH = """card => {
+  const scrolls = e => /auto|scroll/.test(getComputedStyle(e).overflowY)
+    && e.scrollHeight > e.clientHeight + 1;
+  let pane = card.parentElement;
+  while (pane !== document.body && !scrolls(pane)) pane = pane.parentElement;
+  return pane.textContent;
+}"""
 IS_ON_TOP = """e => {
   const { x, y, width, height } = e.getBoundingClientRect();
   return e.contains(document.elementFromPoint(x + Math.min(width / 2, 12), y + height / 2));
@@ -78,6 +86,10 @@ def scroll_behind_heading(user: User, column: str, number: int) -> None:
     user.press(delete_button(user, column, number + 1))
     user.press(user.dialog().button("Cancel"))
     user.keys("Shift+Tab", "Shift+Tab", "Shift+Tab")
+    scroll_buttons_to_heading(user, column, number)
+
+
+def scroll_buttons_to_heading(user: User, column: str, number: int) -> None:
     # The heading itself may travel a little before it sticks.
     for _ in range(3):
         button = delete_button(user, column, number).box()
@@ -101,6 +113,17 @@ def exposure_above_heading(user: User, column: str, number: int) -> list[str]:
     return list(card(user, column, number).read(EXPOSURE, [BELOW_PAGE_HEADER, top]))
 
 
+def expect_focus_clear(user: User, column: str, control: Control) -> None:
+    expect(control.focused, f"the focus is on {control}").to_be_true()
+    user.see(control, whole=True, scroll=False)
+    # Seeing is not enough where a pseudo-element draws the heading's background.
+    heading = user.heading(named(column))
+    expect(
+        lambda: round(heading.box().bottom - control.box().top),
+        f"pixels of {control} under the heading",
+    ).to_satisfy(lambda pixels: pixels <= 2, "at most 2")
+
+
 def expect_focus_in_view(user: User, column: str, number: int) -> None:
     """Go backwards through the card that is behind the heading, and on to the one before."""
     for keys, control in (
@@ -109,8 +132,7 @@ def expect_focus_in_view(user: User, column: str, number: int) -> None:
         (1, delete_button(user, column, number - 1)),
     ):
         user.keys(*["Shift+Tab"] * keys)
-        expect(control.focused, f"the focus is on {control}").to_be_true()
-        user.see(control, whole=True, scroll=False)
+        expect_focus_clear(user, column, control)
 
 
 @checkpoint
@@ -183,6 +205,15 @@ def focus_in_view(user: User) -> None:
 
 
 @checkpoint
+def focus_in_view_going_forward(user: User) -> None:
+    """Nor does Tab, when the next control has been scrolled behind the heading."""
+    user.keys(*["Tab"] * 3)
+    scroll_buttons_to_heading(user, "Now", 3)
+    user.keys("Tab")
+    expect_focus_clear(user, "Now", delete_button(user, "Now", 3))
+
+
+@checkpoint
 def short_window(user: User) -> None:
     """In a short window, the last cards are in reach and the headings stay."""
     user.resize(*SHORT)
@@ -192,8 +223,12 @@ def short_window(user: User) -> None:
 
 @checkpoint
 def stacked_on_a_phone(user: User) -> None:
-    """On a phone the columns are stacked, and the current one's heading is at the top."""
+    """On a phone the columns are stacked and scroll as one, with the current heading at the top."""
     user.resize(*PHONE)
+    as_one = title("Next", 1) in card(user, "Now", 1).read(SCROLLS_WITH)
+    expect(as_one, "the columns scroll as one page").to_be_true()
+    user.reach(card(user, "Later", SIZES["Later"]), whole=True)
+    user.reach(card(user, "Now", 1), whole=True)
     for column in ("Now", "Next"):
         user.reach(card(user, column, 9), whole=True)
         expect_at_top(user, column)
