@@ -139,3 +139,18 @@ def link_by_keyboard(user: User) -> None:
     user.tab_to(user.link(re.compile("Fix login redirect")))
     user.keys("Enter")
     expect(user.path, "the address after Enter").to_equal("/tasks/1")
+
+
+@checkpoint
+def controls_by_keyboard(user: User, api: Api) -> None:
+    """Tab still reaches a card's three controls, and Enter works its tick and its bin."""
+    first = "Fix login redirect"
+    user.open("/board")
+    user.tab_to(user.field(f"Move to: {first}"))
+    user.tab_to(user.button(f"Complete {first}"))
+    user.keys("Enter")
+    expect_board(user)
+    expect(lambda: api.row("tasks", title=first)["done"], "stored as done").to_be_true()
+    user.tab_to(user.button(f"Delete {first}"))
+    user.keys("Enter")
+    user.see(user.dialog().button("Delete"))
