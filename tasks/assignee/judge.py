@@ -5,6 +5,7 @@ from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.looks import expect_opaque
+from .helpers.task_list import expect_counts, listed, status_button, task_link
 
 SAVE = "PATCH /api/tasks/*"
 # A button's name may go on with its value, as in "Assignee: Priya Nair".
@@ -27,14 +28,21 @@ def options(user: User) -> Control:
     return user.role("listbox").role("option")
 
 
-def shows(user: User, name: str) -> None:
-    """The name may be a field's value, or text in or beside the picker."""
+def row(user: User, title: str) -> Control:
+    return user.role("main").item(title).outside("status", "alert", "navigation")
+
+
+def shows(user: User, name: str, label: re.Pattern[str] = PICKER) -> None:
+    """The name may be a field's value, or text in or beside it, but not in a message or a row."""
+    text = user.role("main").text(name).outside("status", "alert", "listbox")
+    if label is FILTER:
+        text = text.outside("listitem")
 
     def shown() -> bool:
-        values = [field.read(FIELD_TEXT) for field in user.field(PICKER).all()]
-        return any(name in value for value in values) or user.text(name).shown()
+        values = [field.read(FIELD_TEXT) for field in user.field(label).all()]
+        return any(name in value for value in values) or text.shown()
 
-    expect(shown, f'the details show "{name}"').to_be_true()
+    expect(shown, f'the page shows "{name}" as chosen').to_be_true()
 
 
 def in_view(user: User, name: str) -> None:
@@ -50,11 +58,8 @@ def filter_by(user: User, choice: str) -> None:
 
 
 def lists(user: User, api: Api, *ids: int) -> None:
-    def listed() -> list[str]:
-        links = " ".join(user.link().contents())
-        return [task["title"] for task in api.rows("tasks") if task["title"] in links]
-
-    expect(listed, "listed tasks").to_equal([api.row("tasks", id=id_)["title"] for id_ in ids])
+    titles = sorted(api.row("tasks", id=id_)["title"] for id_ in ids)
+    expect(lambda: sorted(set(listed(user, api))), "listed tasks").to_equal(titles)
 
 
 @checkpoint
@@ -76,8 +81,8 @@ def assigns(user: User, api: Api) -> None:
 def named_in_the_list(user: User) -> None:
     """Each row of the list names its own assignee."""
     user.press(user.link("All tasks"))
-    expect(user.item("Update onboarding emails").content, "its row").to_contain("Priya Nair")
-    expect(user.item("Fix login redirect").content, "another row").to_contain("Jonas Weber")
+    expect(row(user, "Update onboarding emails").content, "its row").to_contain("Priya Nair")
+    expect(row(user, "Fix login redirect").content, "another row").to_contain("Jonas Weber")
 
 
 @checkpoint
@@ -85,7 +90,7 @@ def list_without_members(user: User, api: Api) -> None:
     """The tasks are listed when the members cannot be loaded."""
     with api.fail("GET /api/members"):
         user.open("/")
-        user.see(user.link("Write release notes"))
+        user.see(task_link(user, "Write release notes"))
 
 
 @checkpoint
@@ -104,6 +109,16 @@ def member_without_a_name(user: User, api: Api) -> None:
     user.choose(picker(user), "g6@example.com")
     stored(api, 6)
     shows(user, "g6@example.com")
+
+
+@checkpoint
+def email_in_the_list(user: User) -> None:
+    """The list's rows and its filter call that member by their email address too."""
+    title = "Update onboarding emails"
+    user.press(user.link("All tasks"))
+    expect(row(user, title).content, "its row").to_contain("g6@example.com")
+    filter_by(user, "g6@example.com")
+    user.press(task_link(user, title))
 
 
 @checkpoint
@@ -136,17 +151,16 @@ def filters(user: User, api: Api) -> None:
 @checkpoint
 def counts_follow(user: User) -> None:
     """The numbers on All, Open and Done follow the filter."""
-    for status, count in (("All", 3), ("Open", 2), ("Done", 1)):
-        button = user.button(re.compile(rf"^{status}\s*\d+$"))
-        expect(button.content, f"the count on {status}").to_match(rf"\D{count}$")
+    expect_counts(user, {"All": 3, "Open": 2, "Done": 1})
 
 
 @checkpoint
 def filter_is_kept(user: User, api: Api) -> None:
     """The filter is still set after a visit to a task."""
-    user.press(user.link("Archive old invoices"))
+    user.press(task_link(user, "Archive old invoices"))
     user.press(user.link("All tasks"))
     lists(user, api, 4, 8, 10)
+    shows(user, "Unassigned", FILTER)
 
 
 @checkpoint
@@ -155,7 +169,7 @@ def filters_combine(user: User, api: Api) -> None:
     filter_by(user, "Maya Chen")
     user.type(user.field("Search tasks"), "w")
     lists(user, api, 2, 11)
-    user.press(user.button(re.compile(r"^Open\s*\d+$")))
+    user.press(status_button(user, "Open"))
     lists(user, api, 2)
     user.choose(user.field("Priority"), "High")
     lists(user, api)
@@ -172,6 +186,16 @@ def opens_by_keyboard(user: User, api: Api) -> None:
     expect(options(user).count, "options before Down").to_equal(0)
     user.keys("ArrowDown")
     expect(options(user).count, "options after Down").to_equal(21)
+
+
+@checkpoint
+def options_in_order(user: User, api: Api) -> None:
+    """Unassigned comes first, then everyone in the order of the Members page."""
+    names = ["Unassigned", *(member["name"] or member["email"] for member in api.rows("members"))]
+    expect(options(user).contents, "the options").to_satisfy(
+        lambda found: len(found) == len(names) and all(map(str.__contains__, found, names)),
+        f"{names}, in this order",
+    )
 
 
 @checkpoint
