@@ -4,6 +4,7 @@ from base64 import b64decode
 from judgefarm_kit import Api, Control, File, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
+from .helpers.names import starting_words
 
 UPLOAD = "POST /api/tasks/*/attachments"
 LIMIT = 2 * 1024 * 1024
@@ -21,7 +22,8 @@ def attach(user: User) -> Control:
 
 
 def links(user: User, file: File) -> Control:
-    return user.link().containing(file.name)
+    """A toast, or a line about the last upload, may link to the file too."""
+    return user.role("main").link().containing(file.name).outside("status", "alert", "dialog")
 
 
 def attached(user: User, api: Api, file: File, times: int) -> None:
@@ -38,7 +40,7 @@ def uploads(user: User, api: Api) -> None:
     attached(user, api, LOGO, 1)
     content = b64decode(api.row("attachments", name=LOGO.name)["contentBase64"])
     expect(content, "the stored bytes").to_equal(LOGO.content)
-    user.see(user.text(re.compile(r"^\s*attachments\b", re.I)))
+    user.see(user.role("main").text(starting_words("attachments")).outside("status", "alert"))
 
 
 @checkpoint
