@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.task_list import row_action, status_button
+from .helpers.task_list import row_action, status_button, task_link
 
 # A quarter of a row.
 MOST_PIXELS = 12
@@ -11,8 +11,9 @@ MOST_PIXELS = 12
 
 def scroll_to(user: User, title: str) -> None:
     """Leave the row off centre, where scrolling it into view would not put it."""
-    user.reach(user.link(title))
-    user.wheel(user.link(title).box().top - 290)
+    row = user.checkbox(f"Done: {title}")
+    user.reach(row)
+    user.wheel(row.box().top - 290)
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def keeping_place(user: User, title: str) -> Iterator[None]:
 
 
 def open_task(user: User, title: str) -> None:
-    user.press(user.link(title))
+    user.press(task_link(user, title))
     user.see(user.heading(title))
 
 
@@ -118,3 +119,14 @@ def filtered_list(user: User) -> None:
         user.back()
     expect(status_button(user, "Open").checked, '"Open" is chosen').to_be_true()
     expect(user.field("Sort by").value, "the order").to_equal("Title A to Z")
+
+
+@checkpoint
+def opened_by_forward(user: User) -> None:
+    """The place is kept for a task that was opened by the browser's Forward button."""
+    title = "Measure search results"
+    user.wheel(-150)
+    with keeping_place(user, title):
+        user.forward()
+        user.see(user.heading(title))
+        user.back()
