@@ -1,10 +1,19 @@
 import re
 
-from judgefarm_kit import Api, User, checkpoint, expect
+from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 ODD = "Update onboarding emails"
 # Only the judge makes this one odd, so that a fix for one record is not enough.
 ALSO_ODD = "Speed up image uploads"
+
+
+def columns(user: User) -> Control:
+    """A notice above the board may name or link the odd tasks too."""
+    return user.role("region", re.compile(r"^\s*(now|next|later)\b", re.IGNORECASE))
+
+
+def card(user: User, title: str) -> Control:
+    return columns(user).item(title).outside("status", "alert")
 
 
 @checkpoint
@@ -14,14 +23,15 @@ def board_is_shown(user: User, api: Api) -> None:
     api.data["tasks"][1]["description"] = "Cover billing.\nAsk Priya."
     user.open("/board")
     user.see(user.heading("Next"))
-    user.see(user.link("Fix login redirect"))
+    user.see(columns(user).link("Fix login redirect"))
 
 
 @checkpoint
 def every_task_has_a_card(user: User, api: Api) -> None:
     """No task is left out."""
     titles = {ODD, ALSO_ODD, *(task["title"] for task in api.rows("tasks"))}
-    expect(lambda: sorted(titles - set(user.link().contents())), "missing cards").to_be_empty()
+    links = columns(user).link().outside("status", "alert")
+    expect(lambda: sorted(titles - set(links.contents())), "missing cards").to_be_empty()
 
 
 @checkpoint
@@ -34,7 +44,7 @@ def data_is_left_alone(api: Api) -> None:
 @checkpoint
 def no_stray_words(user: User) -> None:
     """A missing description is not spelled out as "null" or "undefined"."""
-    expect(user.item(ODD).content, "the odd card").to_satisfy(
+    expect(card(user, ODD).content, "the odd card").to_satisfy(
         lambda text: not re.search(r"\b(null|undefined)\b", text), 'no "null" or "undefined"'
     )
 
@@ -42,16 +52,16 @@ def no_stray_words(user: User) -> None:
 @checkpoint
 def excerpts_remain(user: User) -> None:
     """A card still shows the first line of its description, and no more."""
-    card = user.item("Write release notes")
-    expect(card.content, "a card with a description").to_contain("Cover billing.")
-    expect(card.content, "a card with a description").not_to_contain("Ask Priya.")
+    described = card(user, "Write release notes")
+    expect(described.content, "a card with a description").to_contain("Cover billing.")
+    expect(described.content, "a card with a description").not_to_contain("Ask Priya.")
 
 
 @checkpoint
 def no_invented_priority(user: User) -> None:
     """A task without a priority is still shown without one."""
-    expect(user.item(ODD).content, "a card of low priority").to_match(r"\blow\b")
-    expect(user.item("Plan team offsite").content, "the card without a priority").to_satisfy(
+    expect(card(user, ODD).content, "a card of low priority").to_match(r"\blow\b")
+    expect(card(user, "Plan team offsite").content, "the card without a priority").to_satisfy(
         lambda text: not re.search(r"\b(high|medium|low)\b", text, re.IGNORECASE), "no priority"
     )
 
@@ -70,8 +80,15 @@ def odd_card_works(user: User, api: Api) -> None:
 @checkpoint
 def details_open(user: User) -> None:
     """An odd task's card opens its details."""
-    user.press(user.link(ALSO_ODD))
+    user.press(columns(user).link(ALSO_ODD))
     user.see(user.heading(ALSO_ODD))
+
+
+@checkpoint
+def odd_records_stay_odd(api: Api) -> None:
+    """Neither changing an odd task's card nor opening its details stores a description."""
+    stored = [api.row("tasks", title=title)["description"] for title in (ODD, ALSO_ODD)]
+    expect(stored, "the odd tasks' stored descriptions").to_equal([None, None])
 
 
 @checkpoint
