@@ -1,13 +1,27 @@
 import re
 
-from judgefarm_kit import Api, User, checkpoint, expect
+from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.task_list import expect_struck
+from .helpers.toasts import outwait_toasts
 
 SAVE = "PATCH /api/tasks/*"
 COLUMNS = ("now", "next", "later")
 UPPER, LOWER = 0.25, 0.75
+
+
+def on_board(user: User) -> Control:
+    """The columns. A message about a move may name or link the task too."""
+    return user.role("region", re.compile(f"^({'|'.join(COLUMNS)})$", re.IGNORECASE))
+
+
+def card(user: User, title: str) -> Control:
+    return on_board(user).item(title).outside("status", "alert")
+
+
+def title_link(user: User, title: str) -> Control:
+    return card(user, title).link(title)
 
 
 def stored(api: Api) -> list[str]:
@@ -16,7 +30,8 @@ def stored(api: Api) -> list[str]:
 
 
 def shown(user: User) -> list[str]:
-    return [" ".join(user.role("region", name).link().contents()) for name in COLUMNS]
+    links = [user.role("region", name).link().outside("status", "alert") for name in COLUMNS]
+    return [" ".join(each.contents()) for each in links]
 
 
 def expect_board(user: User, api: Api, *columns: str) -> None:
@@ -26,15 +41,16 @@ def expect_board(user: User, api: Api, *columns: str) -> None:
 
 
 def drop_on_card(user: User, title: str, other: str, half: float) -> None:
-    box = user.item(other).box()
-    user.drag(user.link(title), user.item(other), to_at=(box.width / 2, box.height * half))
+    box = card(user, other).box()
+    user.drag(title_link(user, title), card(user, other), to_at=(box.width / 2, box.height * half))
 
 
 def drop_in_column(user: User, title: str, name: str) -> None:
     """Picks the card up by its edge, and lets go at the foot of the column."""
+    outwait_toasts(user)
     column = user.role("region", name)
     box = column.box()
-    user.drag(user.item(title), column, at=(6, 30), to_at=(box.width / 2, box.height - 20))
+    user.drag(card(user, title), column, at=(6, 30), to_at=(box.width / 2, box.height - 20))
 
 
 @checkpoint
@@ -46,7 +62,7 @@ def within_a_column(user: User, api: Api) -> None:
         for column, titles in board.items()
         for position, title in enumerate(titles.split())
     ]
-    api.data["tasks"][:] = [row | card for row, card in zip(api.rows("tasks"), cards, strict=False)]
+    api.data["tasks"][:] = [row | each for row, each in zip(api.rows("tasks"), cards, strict=False)]
     user.open("/board")
     drop_on_card(user, "Ads", "Copy", LOWER)
     expect_board(user, api, "Blog Copy Ads Demo Email", "Fonts Grid Help", "")
@@ -60,7 +76,7 @@ def within_a_column(user: User, api: Api) -> None:
 def preview_moves_no_target(user: User, api: Api) -> None:
     """Two pixels from a card's middle, the half counts as the card lay before the drag."""
     for pixels, order in ((2, "Copy Demo"), (-2, "Demo Copy")):
-        drop_on_card(user, "Demo", "Copy", 0.5 + pixels / user.item("Copy").box().height)
+        drop_on_card(user, "Demo", "Copy", 0.5 + pixels / card(user, "Copy").box().height)
         expect_board(user, api, f"{order} Ads Blog Email", "Fonts Grid Help", "")
 
 
@@ -78,8 +94,8 @@ def preview_ends(user: User) -> None:
     """After a drop, no card is faded and no column is marked."""
     user.hover(user.heading("Board"))
     columns = [user.role("region", name) for name in COLUMNS]
-    cards = [card for column in columns for card in column.role("listitem").all()]
-    expect(lambda: {card.style("opacity") for card in cards}, "the cards' opacity").to_equal({"1"})
+    cards = [each for column in columns for each in column.role("listitem").all()]
+    expect(lambda: {each.style("opacity") for each in cards}, "the cards' opacity").to_equal({"1"})
     expect(
         lambda: len({column.style("background-color") for column in columns}),
         "different backgrounds of the columns",
@@ -88,7 +104,9 @@ def preview_ends(user: User) -> None:
 
 @checkpoint
 def into_free_space(user: User, api: Api) -> None:
-    """A card dropped in an empty column, or below a column's cards, goes last in it."""
+    """A card dropped in an empty column, or below its own or another column's cards, goes last."""
+    drop_in_column(user, "Fonts", "Next")
+    expect_board(user, api, "Demo Help Copy Blog Email", "Ads Grid Fonts", "")
     drop_in_column(user, "Fonts", "Later")
     expect_board(user, api, "Demo Help Copy Blog Email", "Ads Grid", "Fonts")
     drop_in_column(user, "Demo", "Next")
@@ -124,16 +142,16 @@ def refused_move(user: User, api: Api) -> None:
 def drag_called_off(user: User, api: Api) -> None:
     """Letting go on the card's own place, or outside the columns, moves and opens nothing."""
     board = stored(api)
-    user.drag(user.link("Ads"), user.item("Ads"), to_at=(150, 30))
+    user.drag(title_link(user, "Ads"), card(user, "Ads"), to_at=(150, 30))
     expect_board(user, api, *board)
-    user.drag(user.link("Demo"), user.heading("Board"), to_at=(20, 10))
+    user.drag(title_link(user, "Demo"), user.heading("Board"), to_at=(20, 10))
     expect_board(user, api, *board)
 
 
 @checkpoint
 def controls_work(user: User, api: Api) -> None:
     """Move to, Complete and Delete still work by mouse."""
-    move_to = user.item("Help").field(re.compile("move to", re.IGNORECASE))
+    move_to = card(user, "Help").field(re.compile("move to", re.IGNORECASE))
     # `choose` sets a select by script, so only a real click shows that it still opens.
     user.press(move_to)
     expect(move_to.focused, '"Move to" takes a click').to_be_true()
@@ -158,7 +176,7 @@ def after_a_deletion(user: User, api: Api) -> None:
 @checkpoint
 def click_opens(user: User, api: Api) -> None:
     """The first click after a drag opens the task."""
-    user.press(user.link("Help"))
+    user.press(title_link(user, "Help"))
     path = f"/tasks/{api.row('tasks', title='Help')['id']}"
     expect(user.path, "the address after a click on a title").to_equal(path)
 
