@@ -3,7 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import expect_counts, listed, status_button
+from .helpers.task_list import expect_counts, listed, status_button, task_link
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
@@ -24,11 +24,19 @@ COMPLETE = re.compile(r"^\W*complete\b.*selected", re.I)
 DELETE = re.compile(r"^\W*delete\b.*selected", re.I)
 # While it waits, the button may read "Deleting…".
 CONFIRM = re.compile(r"^\W*delet", re.I)
+# Neither "0 of 5 selected" nor "Deleted 2 selected tasks" says that something is selected.
+SOME_SELECTED = re.compile(r"(?<!of )(?<!/)(?<!/ )[1-9]\s*selected(?!\s*task)", re.I)
 MIXED = "e => e.indeterminate || e.ariaChecked === 'mixed'"
 
 
 def box(user: User, title: str) -> Control:
     return user.checkbox(re.compile(rf"^\W*select\b.*{title}", re.I))
+
+
+def rows(user: User, api: Api) -> list[str]:
+    """The titles of the list's rows. A report may link to tasks too, but has no Done checkbox."""
+    titles = dict.fromkeys(listed(user, api))
+    return [title for title in titles if user.checkbox(f"Done: {title}").shown()]
 
 
 def select(user: User, *titles: str) -> None:
@@ -37,13 +45,15 @@ def select(user: User, *titles: str) -> None:
 
 
 def expect_selected(user: User, api: Api, *titles: str) -> None:
-    rows = expect(lambda: listed(user, api), "listed tasks").not_to_equal([])
-    ticked = expect(lambda: sorted(t for t in rows if box(user, t).checked()), "selected tasks")
+    shown = expect(lambda: rows(user, api), "listed tasks").not_to_equal([])
+    ticked = expect(lambda: sorted(t for t in shown if box(user, t).checked()), "selected tasks")
     ticked.to_equal(sorted(titles))
     if titles:
         user.see(user.text(re.compile(rf"(?<!\d){len(titles)}\s*selected", re.I)))
     else:
-        count = user.text(re.compile(r"[1-9]\s*selected(?!\s*task)", re.I))
+        count = user.text(SOME_SELECTED)
+        if count.shown():
+            outwait_toasts(user)
         expect(count.contents, "the count of selected tasks").to_be_empty()
 
 
@@ -51,7 +61,7 @@ def expect_tasks(user: User, api: Api, tasks: dict[str, bool]) -> None:
     """The server and the unfiltered list hold these titles, each done or not."""
     expect(lambda: {t["title"]: t["done"] for t in api.rows("tasks")}, "stored").to_equal(tasks)
     expect(
-        lambda: {t: user.checkbox(f"Done: {t}").checked() for t in listed(user, api)}, "listed"
+        lambda: {t: user.checkbox(f"Done: {t}").checked() for t in rows(user, api)}, "listed"
     ).to_equal(tasks)
     done = sum(tasks.values())
     expect_counts(user, {"All": len(tasks), "Open": len(tasks) - done, "Done": done})
@@ -85,6 +95,13 @@ def selects_rows(user: User, api: Api) -> None:
     select(user, LOGIN, NOTES, SSL, NOTES)
     expect_selected(user, api, LOGIN, SSL)
     expect_tasks(user, api, {title: title == SSL for title in TITLES})
+
+
+@checkpoint
+def select_all_is_above(user: User) -> None:
+    """Select all lies above the rows."""
+    first = min(box(user, title).box().top for title in TITLES)
+    expect(user.checkbox(ALL).box().top < first, "Select all is above the rows").to_be_true()
 
 
 @checkpoint
@@ -125,7 +142,7 @@ def search_unselects(user: User, api: Api) -> None:
     user.type(user.field("Search tasks"), "g")
     expect_selected(user, api, LOGIN, PRICING, EMAILS)
     user.type(user.field("Search tasks"), "")
-    expect(lambda: listed(user, api), "listed tasks").to_contain(NOTES)
+    expect(lambda: rows(user, api), "listed tasks").to_contain(NOTES)
     expect_selected(user, api, LOGIN, PRICING, EMAILS)
 
 
@@ -167,10 +184,11 @@ def nothing_to_act_on(user: User) -> None:
 
 @checkpoint
 def completes(user: User, api: Api) -> None:
-    """Complete selected marks the selected tasks done, and one that was done stays so."""
+    """Complete selected marks the tasks done without asking, and one that was done stays so."""
     select(user, LOGIN, SSL)
     user.press(user.button(COMPLETE))
     expect_tasks(user, api, {title: title not in (NOTES, PRICING) for title in TITLES})
+    expect(user.native_dialogs(), "questions asked").to_be_empty()
 
 
 @checkpoint
@@ -258,7 +276,7 @@ def completes_in_part(user: User, api: Api) -> None:
     with api.hold(WRITES):
         user.press(user.button(COMPLETE))
     expect(lambda: api.row("tasks", title=LOGIN)["done"], f'"{LOGIN}" stored as done').to_be_true()
-    expect(lambda: sorted(listed(user, api)), "open tasks").to_equal([PRICING, EMAILS, NOTES])
+    expect(lambda: sorted(rows(user, api)), "open tasks").to_equal([PRICING, EMAILS, NOTES])
 
 
 @checkpoint
@@ -285,7 +303,7 @@ def report_goes_after_success(user: User, api: Api) -> None:
     """Another try completes the tasks that were refused, and the report goes."""
     lock(api)
     user.press(user.button(COMPLETE))
-    expect(lambda: listed(user, api), "open tasks").to_equal([EMAILS])
+    expect(lambda: rows(user, api), "open tasks").to_equal([EMAILS])
     expect(user.text("could not be completed").contents, "reports").to_be_empty()
 
 
@@ -344,5 +362,5 @@ def viewer_cannot_select(user: User, api: Api) -> None:
     """A viewer sees the tasks, but nothing to select them with."""
     become(api, VIEWER)
     user.reload()
-    user.see(user.link(NOTES))
+    user.see(task_link(user, NOTES))
     expect(user.checkbox(re.compile(r"select", re.I)).count, "checkboxes to select").to_equal(0)
