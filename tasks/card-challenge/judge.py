@@ -35,6 +35,15 @@ def start(user: User) -> None:
     expect(bank(user).button("Approve").shown, "the bank's page is shown").to_be_true()
 
 
+def tab_to(user: User, control: Control) -> None:
+    """The page settles after each Tab, so that the focus has time to cross the frame's edge."""
+    for _ in range(MOST_TABS):
+        if control.focused():
+            break
+        user.keys("Tab")
+    expect(control.focused, f"{control} has the focus within {MOST_TABS} Tabs").to_be_true()
+
+
 def expect_stored(api: Api, status: str, seats: int) -> None:
     expect(lambda: api.rows("payments")[-1]["status"], "the newest payment").to_equal(status)
     expect(api.row("subscription")["seats"], "the plan's stored seats").to_equal(seats)
@@ -68,15 +77,17 @@ def back_cancels(user: User, api: Api) -> None:
 
 @checkpoint
 def cancel_cancels(user: User, api: Api) -> None:
-    """Cancel closes the dialog and cancels the payment."""
+    """Cancel closes the dialog without asking, and cancels the payment."""
     user.press(user.link("Billing"))
     fill_in(user, 8)
     user.type(user.field("Coupon code"), "HALF")
     user.press(user.button("Apply"))
     start(user)
+    asked = len(user.native_dialogs())
     user.press(cancel_button(user))
     expect_stored(api, "canceled", seats=5)
     expect_closed(user)
+    expect(user.native_dialogs()[asked:], "questions asked").to_be_empty()
 
 
 @checkpoint
@@ -117,9 +128,15 @@ def decline_is_explained(user: User, api: Api) -> None:
 
 
 @checkpoint
-def cancels_after_a_decline(user: User, api: Api) -> None:
-    """The next payment can be canceled like the first."""
+def cancel_by_keyboard(user: User) -> None:
+    """In the next payment's dialog, Tab reaches Cancel."""
     start(user)
+    tab_to(user, cancel_button(user))
+
+
+@checkpoint
+def cancels_after_a_decline(user: User, api: Api) -> None:
+    """That payment can be canceled like the first."""
     user.press(cancel_button(user))
     expect_stored(api, "canceled", seats=5)
 
@@ -155,12 +172,7 @@ def bank_by_keyboard(user: User, api: Api) -> None:
     """Tab reaches the bank's Approve, and Enter pays."""
     fill_in(user, 9)
     start(user)
-    approve = bank(user).button("Approve")
-    for _ in range(MOST_TABS):
-        if approve.focused():
-            break
-        user.keys("Tab")
-    expect(approve.focused, f"Approve has the focus within {MOST_TABS} Tabs").to_be_true()
+    tab_to(user, bank(user).button("Approve"))
     user.keys("Enter")
     expect_stored(api, "succeeded", seats=9)
 
@@ -186,10 +198,13 @@ def failed_charge_is_shown(user: User, api: Api) -> None:
     """A charge that fails shows the server's message, and none of success."""
     fill_in(user, 7)
     start(user)
+    # The page may still speak of the payment before, which was for another amount.
+    amount = api.rows("payments")[-1]["amountCents"] / 100
+    received = user.text(f"Payment of ${amount:.2f} received")
     with api.fail(COMPLETE, status=409, detail="The card has expired."):
         user.press(bank(user).button("Approve"))
         user.see(user.text("The card has expired."))
-        expect(user.text(RECEIVED).contents(), "messages of success").to_be_empty()
+        expect(received.contents(), "messages of success").to_be_empty()
 
 
 @checkpoint
