@@ -3,11 +3,15 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.task_list import task_link
 from .helpers.toasts import outwait_toasts
 
 ADD, TICK = "POST /api/tasks/*/checklist", "PATCH /api/checklist/*"
+REMOVE = "DELETE /api/checklist/*"
 COLLECT, TAKE, PUBLISH = "Collect merged changes", "Take screenshots", "Publish on the blog"
-PROGRESS = re.compile(r"(\d+)\s*/\s*(\d+)")
+FRACTION = re.compile(r"(\d+)\s*/\s*(\d+)(/\d+)?")
+# No checklist here comes near this, and no field's limit of characters is below it.
+MOST_ITEMS = 40
 
 
 def box(user: User, text: str) -> Control:
@@ -49,13 +53,20 @@ def expect_message(user: User, message: str) -> None:
     expect(user.text(message).shown, "the server's message is shown").to_be_true()
 
 
-def progress(place: User | Control) -> set[str]:
-    return {"/".join(pair) for pair in PROGRESS.findall(" ".join(place.text(PROGRESS).contents()))}
+def progress(place: Control) -> set[str]:
+    """Neither a count of characters such as "0/200" nor a date such as "3/11/2026" is progress."""
+    found = FRACTION.findall(" ".join(place.text(FRACTION).contents()))
+    return {f"{done}/{of}" for done, of, year in found if int(of) <= MOST_ITEMS and not year}
+
+
+def task(user: User, title: str) -> Control:
+    """Its row or card."""
+    return user.role("main").item(title).outside("status", "alert", "navigation")
 
 
 def expect_progress_on_tasks(user: User) -> None:
-    expect(lambda: progress(user.item("Write release notes")), "the progress").to_equal({"4/5"})
-    without = user.item("Fix login redirect")
+    expect(lambda: progress(task(user, "Write release notes")), "the progress").to_equal({"4/5"})
+    without = task(user, "Fix login redirect")
     expect(without.shown, "a task without items is shown").to_be_true()
     expect(progress(without), "the progress of a task without items").to_be_empty()
 
@@ -64,7 +75,7 @@ def expect_progress_on_tasks(user: User) -> None:
 def lists_items(user: User, api: Api) -> None:
     """The details list the task's items as checkboxes, oldest first."""
     user.open("/")
-    user.press(user.link().containing("Write release notes"))
+    user.press(task_link(user).containing("Write release notes"))
     expect_items(user, api, {COLLECT: True, TAKE: False, PUBLISH: False})
     expect_order(user, COLLECT, TAKE, PUBLISH)
     expect(user.text(re.compile(r"^\W*checklist", re.I)).shown, '"Checklist"').to_be_true()
@@ -107,6 +118,16 @@ def failed_addition(user: User, api: Api) -> None:
         expect_message(user, "The disk is full.")
     expect(field(user).value, "the field after a failure").to_equal("Oof")
     expect(box(user, "Oof").count, "checkboxes of the failed item").to_equal(0)
+
+
+@checkpoint
+def failure_spares_typing(user: User, api: Api) -> None:
+    """An item that cannot be added leaves the field alone once another has been begun."""
+    outwait_toasts(user)
+    with api.fail(ADD), api.hold(ADD):
+        user.type(field(user), "Ugh\n")
+        user.write("Nu")
+    expect(field(user).value, "the field after a failure").to_equal("Nu")
 
 
 @checkpoint
@@ -161,17 +182,18 @@ def failed_tick(user: User, api: Api) -> None:
 
 @checkpoint
 def removes_an_item(user: User, api: Api) -> None:
-    """Remove deletes that item, and leaves its neighbours as they were."""
+    """Remove deletes that item without asking, and leaves its neighbours as they were."""
     user.press(remove_button(user, PUBLISH))
     expect(lambda: api.count("checklistItems", text=PUBLISH), "the stored item").to_equal(0)
     expect(box(user, PUBLISH).count, "the listed item").to_equal(0)
     expect_items(user, api, {TAKE: False, "Tag": True})
+    expect(user.native_dialogs(), "questions asked").to_be_empty()
 
 
 @checkpoint
 def failed_removal(user: User, api: Api) -> None:
     """An item that cannot be removed stays in its place, with the server's message."""
-    with api.fail("DELETE /api/checklist/*", detail="Out of order."):
+    with api.fail(REMOVE, detail="Out of order."):
         user.press(remove_button(user, TAKE))
         expect_message(user, "Out of order.")
     expect_items(user, api, {TAKE: False})
@@ -179,9 +201,27 @@ def failed_removal(user: User, api: Api) -> None:
 
 
 @checkpoint
+def untick_shows_at_once(user: User, api: Api) -> None:
+    """Unticking shows before the server has answered."""
+    outwait_toasts(user)
+    with api.hold(TICK):
+        user.press(box(user, "Tag"))
+        expect(box(user, "Tag").checked, "ticked while the server is slow").to_be_false()
+
+
+@checkpoint
+def failed_removal_spares_a_tick(user: User, api: Api) -> None:
+    """A refused removal does not take back a tick that was made while it waited."""
+    with api.fail(REMOVE), api.hold(REMOVE):
+        user.press(remove_button(user, TAKE))
+        user.press(box(user, "Tag"))
+    expect_items(user, api, {TAKE: False, "Tag": True})
+
+
+@checkpoint
 def progress_on_details(user: User) -> None:
     """The progress in the details has followed every change."""
-    expect(lambda: progress(user), "the progress").to_equal({"4/5"})
+    expect(lambda: progress(user.role("main")), "the progress").to_equal({"4/5"})
 
 
 @checkpoint
@@ -224,7 +264,7 @@ def progress_on_board(user: User) -> None:
 @checkpoint
 def empty_checklist(user: User) -> None:
     """The details of a task without items show no progress, and none of another task's items."""
-    user.press(user.link().containing("Fix login redirect"))
+    user.press(task_link(user).containing("Fix login redirect"))
     expect(user.heading("Fix login redirect").shown, "the details are shown").to_be_true()
     expect(box(user, TAKE).count, "items of another task").to_equal(0)
-    expect(progress(user), "the progress of a task without items").to_be_empty()
+    expect(progress(user.role("main")), "the progress of a task without items").to_be_empty()
