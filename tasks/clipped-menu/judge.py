@@ -77,6 +77,8 @@ def keyboard(user: User) -> None:
     expect(user.role("menuitem", ENTRIES[0]).focused, "focus on the first entry").to_be_true()
     user.keys("ArrowDown")
     expect(user.role("menuitem", ENTRIES[1]).focused, "focus on the second entry").to_be_true()
+    user.keys("ArrowUp")
+    expect(user.role("menuitem", ENTRIES[0]).focused, "focus back on the first entry").to_be_true()
     user.keys("Escape")
     expect(user.role("menu").count, "open menus after Escape").to_equal(0)
     expect(button.focused, "focus on the button after Escape").to_be_true()
