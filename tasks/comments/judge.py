@@ -4,11 +4,14 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
 from .helpers.comments import POST_COMMENT, comment_field, post, post_button
+from .helpers.task_list import task_link
 from .helpers.toasts import outwait_toasts
 
 BY_JONAS, BY_PRIYA = "The yearly price is out of date.", "can you confirm the new one?"
 LINK = "https://example.com/" + "a1b2c3" * 40
 COUNT = re.compile(r"(\d+)\s*(comments?)|no comments", re.I)
+# Messages and breadcrumbs may quote a comment or name a task too.
+ASIDES = ("status", "alert", "navigation")
 TEXT_OVERHANG = """e => {
   const range = new Range();
   range.selectNodeContents(e);
@@ -17,7 +20,7 @@ TEXT_OVERHANG = """e => {
 
 
 def comment(user: User, text: str | re.Pattern[str]) -> Control:
-    return user.role("listitem").containing(text)
+    return user.role("main").role("listitem").containing(text).outside(*ASIDES)
 
 
 def exists(user: User, api: Api, body: str, times: int) -> None:
@@ -33,7 +36,7 @@ def delete_button(user: User, text: str) -> Control:
 
 
 def expect_count(user: User, title: str, words: str | None) -> None:
-    task = user.item(title)
+    task = user.role("main").item(title).outside(*ASIDES)
     expect(task.shown, f'"{title}" is shown').to_be_true()
 
     def counts() -> set[str]:
@@ -55,7 +58,7 @@ def lists_comments(user: User, api: Api) -> None:
     pasted = {"id": 4, "authorId": VIEWER, "authorName": "Elena Petrova", "body": LINK}
     api.data["comments"].append(api.row("comments", id=2) | pasted)
     user.open("/")
-    user.press(user.link().containing("Review pricing page"))
+    user.press(task_link(user).containing("Review pricing page"))
     for text, author, time in ((BY_JONAS, "Jonas Weber", "2:00"), (BY_PRIYA, "Priya Nair", "5:00")):
         for words in (author, r"Mar 1[01], 2026", time):
             expect(comment(user, text).content, "the comment").to_match(words)
@@ -67,7 +70,7 @@ def lists_comments(user: User, api: Api) -> None:
 @checkpoint
 def long_link_wraps(user: User) -> None:
     """A very long link wraps within the window."""
-    link = user.text(LINK)
+    link = comment(user, LINK).text(LINK)
     expect(lambda: link.read(TEXT_OVERHANG), "pixels of the link beyond the window").to_satisfy(
         lambda pixels: pixels <= 0, "none"
     )
@@ -129,8 +132,12 @@ def retry_after_failure(user: User, api: Api) -> None:
 
 @checkpoint
 def admin_deletes_any(user: User, api: Api) -> None:
-    """An admin deletes somebody else's comment."""
-    user.press(delete_button(user, BY_PRIYA))
+    """An admin deletes somebody else's comment with "Delete comment", and is asked nothing."""
+    button = delete_button(user, BY_PRIYA)
+    named = comment(user, BY_PRIYA).button(re.compile("delete.*comment", re.I))
+    expect(named.shown, 'the comment has a "Delete comment" button').to_be_true()
+    user.press(button)
+    expect(user.native_dialogs(), "questions asked").to_be_empty()
     expect(lambda: api.count("comments", id=2), "the stored comment").to_equal(0)
     expect(comment(user, BY_PRIYA).count, "the listed comment").to_equal(0)
     exists(user, api, BY_JONAS, 1)
