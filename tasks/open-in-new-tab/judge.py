@@ -6,14 +6,20 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 from .helpers.task_list import row_action, status_button
 
 TITLE, DETAILS = "Review pricing page", "/tasks/3"
+DATE = re.compile(r"\d, 20\d\d")
+
+
+def row(user: User) -> Control:
+    """Its date tells it from other mentions of the task, such as a list of those opened lately."""
+    return user.role("main").item(TITLE).containing(DATE)
 
 
 def title(user: User) -> Control:
-    return user.link(re.compile(TITLE))
+    return row(user).link(re.compile(TITLE))
 
 
 def row_point(user: User, across: float, down: float) -> tuple[float, float]:
-    box = user.item(TITLE).box()
+    box = row(user).box()
     return box.width * across, box.height * down
 
 
@@ -61,14 +67,14 @@ def middle_click_on_title(user: User) -> None:
 @checkpoint
 def ctrl_click_on_row(user: User) -> None:
     """So does Ctrl-click on the row's empty space."""
-    user.press(user.item(TITLE), at=row_point(user, 0.5, 0.5), holding=["Mod"])
+    user.press(row(user), at=row_point(user, 0.5, 0.5), holding=["Mod"])
     expect_new_tab_and_close_it(user)
 
 
 @checkpoint
 def middle_click_on_row(user: User) -> None:
     """So does a middle-click on the row's date."""
-    user.press(user.item(TITLE), at=row_point(user, 0.88, 0.5), button="middle")
+    user.press(row(user), at=row_point(user, 0.88, 0.5), button="middle")
     expect_new_tab_and_close_it(user)
 
 
@@ -96,7 +102,7 @@ def back_returns(user: User) -> None:
 @checkpoint
 def plain_click_on_row(user: User) -> None:
     """A plain click near the row's edge opens the task too."""
-    user.press(user.item(TITLE), at=row_point(user, 0.5, 0.1))
+    user.press(row(user), at=row_point(user, 0.5, 0.1))
     expect_tabs(user, DETAILS)
 
 
@@ -140,6 +146,15 @@ def checkbox_works(user: User, api: Api) -> None:
 
 
 @checkpoint
+def new_tab_from_the_edge(user: User) -> None:
+    """Near the row's edge, where a plain click opens the task, both clicks open a tab too."""
+    user.press(row(user), at=row_point(user, 0.5, 0.1), holding=["Mod"])
+    expect_new_tab_and_close_it(user)
+    user.press(row(user), at=row_point(user, 0.5, 0.1), button="middle")
+    expect_new_tab_and_close_it(user)
+
+
+@checkpoint
 def menu_works(user: User, api: Api) -> None:
     """A row's menu lies above the other rows, and Duplicate stores a copy and opens nothing."""
     user.press(user.button(f"Actions for {TITLE}"))
@@ -153,5 +168,5 @@ def menu_works(user: User, api: Api) -> None:
 @checkpoint
 def right_click_opens_nothing(user: User) -> None:
     """A right-click on a row opens no task."""
-    user.press(user.item(TITLE), at=row_point(user, 0.5, 0.5), button="right")
+    user.press(row(user), at=row_point(user, 0.5, 0.5), button="right")
     expect_tabs(user, "/")
