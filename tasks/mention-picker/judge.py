@@ -230,7 +230,7 @@ def click_elsewhere_closes(user: User) -> None:
 
 @checkpoint
 def member_without_a_name(user: User, api: Api) -> None:
-    """A member without a name is offered by their email address."""
+    """A member without a name is offered, and written, as their email address."""
     template = api.row("members", id=2)
     for number, name in enumerate([None, *NEWCOMERS], 6):
         email = f"kim{number}@example.com" if name else NAMELESS
@@ -238,6 +238,8 @@ def member_without_a_name(user: User, api: Api) -> None:
     user.reload()
     draft(user, "@z")
     expect_offered(user, {NAMELESS})
+    user.keys("Enter")
+    expect_text(user, f"@{NAMELESS} ")
 
 
 @checkpoint
@@ -249,3 +251,31 @@ def highlight_stays_in_view(user: User) -> None:
     last = options(user).containing(order[-1])
     expect(lambda: last.attribute("aria-selected"), "the last is highlighted").to_equal("true")
     user.see(last, scroll=False)
+
+
+@checkpoint
+def highlight_comes_back_into_view(user: User) -> None:
+    """Up leads back to the first member, who can then be seen."""
+    order = offered(user)
+    user.keys(*["ArrowUp"] * (len(order) - 1))
+    first = options(user).containing(order[0])
+    expect(lambda: first.attribute("aria-selected"), "the first is highlighted").to_equal("true")
+    user.see(first, scroll=False)
+
+
+@checkpoint
+def highlight_stays_in_the_list(user: User) -> None:
+    """Somebody is still highlighted after Down on the last member and Up on the first."""
+    user.write("j")
+    for keys in (["ArrowDown"], ["ArrowUp", "ArrowUp"]):
+        user.keys(*keys)
+        expect(lambda: highlighted(user), f"the highlighted after {keys[0]}").to_equal([JONAS])
+
+
+@checkpoint
+def click_beats_the_highlight(user: User) -> None:
+    """A click picks the member under the pointer, though another was highlighted."""
+    user.keys("Backspace", "p")
+    second = expect_offered(user, {PRIYA, ELENA})[1]
+    user.press(options(user).containing(second))
+    expect_text(user, f"@{second} ")
