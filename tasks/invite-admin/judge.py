@@ -16,6 +16,11 @@ NAMES = {MAYA: "Maya Chen", JONAS: "Jonas Weber", PRIYA: "Priya Nair"}
 NAMES |= {TOMAS: "Tomás Rivera", ELENA: "Elena Petrova"}
 
 
+def member_row(user: User, email: str) -> Control:
+    """A message or a dialog may list the address too."""
+    return user.item(email).outside("status", "alert", "dialog", "alertdialog")
+
+
 def invite_button(user: User) -> Control:
     return user.button(starting("invite member"))
 
@@ -43,15 +48,15 @@ def expect_invited(user: User, api: Api, email: str, role: str) -> None:
         f"what is stored for {email}",
     ).to_equal([("invited", role)])
     expect_closed(user)
-    expect(user.item(email).count, f"rows for {email}").to_equal(1)
+    expect(member_row(user, email).count, f"rows for {email}").to_equal(1)
 
 
 def remove(user: User, api: Api, email: str) -> None:
     outwait_toasts(user)
-    user.press(user.item(email).button(starting("remove")))
+    user.press(member_row(user, email).button(starting("remove")))
     answer(user, "remove")
     expect(lambda: api.count("members", email=email), f"stored rows for {email}").to_equal(0)
-    expect(user.item(email).count, f"rows for {email}").to_equal(0)
+    expect(member_row(user, email).count, f"rows for {email}").to_equal(0)
 
 
 def role_select(user: User, email: str) -> Control:
@@ -75,7 +80,9 @@ def usable_selects(user: User) -> int:
 
 def expect_only_admin(user: User, only: bool) -> None:
     expect(role_select(user, MAYA).enabled, "my own select is enabled").to_equal(not only)
-    expect(user.item(MAYA).text(ONLY_ADMIN).shown, f'my row says "{ONLY_ADMIN}"').to_equal(only)
+    expect(member_row(user, MAYA).text(ONLY_ADMIN).shown, f'my row says "{ONLY_ADMIN}"').to_equal(
+        only
+    )
 
 
 # Round 1
@@ -93,7 +100,7 @@ def invites(user: User, api: Api) -> None:
 @checkpoint
 def count_leaves_out_invitations(user: User) -> None:
     """The count is of those who have joined."""
-    counts = user.text(re.compile(r"\d+ members", re.I))
+    counts = user.role("main").text(re.compile(r"\d+ members", re.I))
     expect(lambda: " ".join(counts.contents()), "the count").to_match(r"\b5 members")
 
 
@@ -142,17 +149,18 @@ def refusal_is_shown(user: User, api: Api) -> None:
         answer(user, "send invitation")
         user.see(user.text("That domain is blocked."))
     expect(in_dialog(user, "email").value, '"Email" after a refusal').to_equal(KIM)
-    expect(user.item(KIM).count, f"rows for {KIM}").to_equal(0)
+    expect(member_row(user, KIM).count, f"rows for {KIM}").to_equal(0)
 
 
 @checkpoint
 def retry_is_sent_once(user: User, api: Api) -> None:
-    """Trying again sends one request, however often it is asked for while the server is slow."""
+    """While the server is slow the dialog stays, and sends one request however often pressed."""
     outwait_toasts(user)
     before = len(api.requests(INVITE))
     with api.hold(INVITE):
         answer(user, "send invitation")
         user.wait(seconds=6)
+        expect(user.dialog().shown, "the dialog is open before the answer").to_be_true()
         user.try_press(user.dialog().button(starting("send|inviting")))
         if user.try_press(in_dialog(user, "email")):
             user.keys("Enter")
@@ -171,11 +179,13 @@ def marked_invited(user: User, api: Api) -> None:
     """Invitations, and no other rows, say "Invited", to an admin and later to a member."""
     # An old record may lack the date although its member has joined.
     api.data["members"][3]["joinedAt"] = None
-    expect(user.item(SAM).content, "the invitation's row").to_match("invited")
+    expect(member_row(user, SAM).content, "the invitation's row").to_match("invited")
     become(api, MEMBER)
     user.reload()
-    expect(user.item(SAM).content, "the invitation's row, for a member").to_match("invited")
-    expect(lambda: user.item(TOMAS).content().lower(), "a member's row").not_to_contain("invited")
+    expect(member_row(user, SAM).content, "the invitation's row, for a member").to_match("invited")
+    expect(lambda: member_row(user, TOMAS).content().lower(), "a member's row").not_to_contain(
+        "invited"
+    )
 
 
 @checkpoint
@@ -192,7 +202,7 @@ def others_only_read_roles(user: User) -> None:
     """A member can read the roles, and change none."""
     expect(lambda: usable_selects(user), "role selects that a member can use").to_equal(0)
     select = role_select(user, ELENA)
-    shown = select.value if select.shown() else user.item(ELENA).content
+    shown = select.value if select.shown() else member_row(user, ELENA).content
     expect(shown, "the role shown for Elena").to_match("viewer")
 
 
@@ -213,6 +223,15 @@ def role_starts_as_member(user: User) -> None:
     """The next invitation starts on Member again."""
     user.press(invite_button(user))
     expect(in_dialog(user, "role").value, '"Role" in a new dialog').to_match("member")
+
+
+@checkpoint
+def canceled_role_is_forgotten(user: User) -> None:
+    """The dialog offers Admin too, and is back on Member after Cancel."""
+    user.choose(in_dialog(user, "role"), "Admin")
+    answer(user, "cancel")
+    user.press(invite_button(user))
+    expect(in_dialog(user, "role").value, '"Role" after Cancel').to_match("member")
     answer(user, "cancel")
 
 
@@ -339,3 +358,13 @@ def app_follows_the_new_role(user: User) -> None:
     expect(invite_button(user).shown, '"Invite member" is shown').to_be_false()
     expect(user.button(starting("remove")).count, "Remove buttons").to_equal(0)
     expect(lambda: usable_selects(user), "role selects that can be used").to_equal(0)
+
+
+@checkpoint
+def other_pages_follow_too(user: User) -> None:
+    """Without a reload, the new viewer can neither edit the settings nor add a task."""
+    user.press(user.link("Settings"))
+    expect(user.field("Workspace name").enabled, "the settings can be edited").to_be_false()
+    user.press(user.link("Tasks"))
+    user.see(user.link("Write release notes"))
+    expect(user.field("New task").shown, '"New task" is shown').to_be_false()
