@@ -12,6 +12,11 @@ LOGIN, NOTES, OFFSITE = "Fix login redirect", "Write release notes", "Plan team 
 BUG, WEBSITE, DOCS = 1, 2, 3
 NAMES = ("Bug", "Crash", "Docs", "Legal", "Website")
 LEAST_FIELD_WIDTH = 40
+SECTION_TITLE = re.compile(r"^\W*labels\W*\d*\W*$", re.I)
+FOLLOWS_A_WORD = """(e, name) => {
+  const text = [e.previousSibling, ...e.childNodes].filter(node => node instanceof Text);
+  return /[a-z]/i.test(text.map(node => node.data).join("").split(name)[0]);
+}"""
 
 
 def box(user: User, name: str) -> Control:
@@ -47,20 +52,29 @@ def rename(user: User, old: str, new: str) -> None:
 def delete(user: User, name: str) -> None:
     outwait_toasts(user)
     user.press(user.button(starting_words(rf"delete\b.*\b{name}")))
-    if user.dialog().shown():
-        user.press(user.dialog().button(starting_words("delete")))
 
 
-def names(place: User | Control, what: str, *wanted: str) -> None:
-    def shown() -> list[str]:
-        return [name for name in NAMES if place.text(re.compile(name)).shown()]
+def listed_in_settings(user: User, *wanted: str) -> None:
+    """A hint or a message may name a label that does not exist, within a sentence."""
 
-    expect(shown, f"the labels {what}").to_equal(sorted(wanted))
+    def is_listed(name: str) -> bool:
+        texts = user.role("main").text(re.compile(name)).outside("status", "alert")
+        if name in wanted:
+            return texts.shown()
+        return not all(text.read(FOLLOWS_A_WORD, name) for text in texts.all())
+
+    expect(lambda: list(filter(is_listed, NAMES)), "the labels in Settings").to_equal(
+        sorted(wanted)
+    )
 
 
 def tagged(user: User, title: str, *wanted: str) -> None:
-    expect(user.item(title).shown, f'"{title}" is shown').to_be_true()
-    names(user.item(title), f'on "{title}" at {user.path()}', *wanted)
+    item = user.role("main").item(title)
+    expect(item.shown, f'"{title}" is shown').to_be_true()
+    expect(
+        lambda: [name for name in NAMES if item.text(re.compile(name)).shown()],
+        f'the labels on "{title}" at {user.path()}',
+    ).to_equal(sorted(wanted))
 
 
 def ticked(user: User, api: Api, *ids: int) -> None:
@@ -81,9 +95,8 @@ def stored(api: Api, *wanted: str) -> None:
 
 def manages(user: User, api: Api, *wanted: str) -> None:
     stored(api, *wanted)
-    # A toast may name a label that is gone.
     outwait_toasts(user)
-    names(user, "in Settings", *wanted)
+    listed_in_settings(user, *wanted)
 
 
 @checkpoint
@@ -148,7 +161,7 @@ def adds(user: User, api: Api) -> None:
     """Add label stores a label and lists it under Labels in Settings."""
     go(user, "Settings")
     user.type(user.field("Workspace name"), "Oak")
-    user.see(user.text(starting_words("labels")))
+    user.see(user.heading(starting_words("labels")).or_(user.role("main").text(SECTION_TITLE)))
     add(user, "Legal")
     manages(user, api, "Bug", "Docs", "Legal", "Website")
 
@@ -163,8 +176,9 @@ def renames(user: User, api: Api) -> None:
 
 @checkpoint
 def deletes(user: User, api: Api) -> None:
-    """Delete removes the label from the server and from Settings."""
+    """Delete removes the label from the server and from Settings, without asking."""
     delete(user, "Docs")
+    expect(user.native_dialogs(), "questions from the browser").to_be_empty()
     manages(user, api, "Crash", "Legal", "Website")
 
 
@@ -260,7 +274,7 @@ def viewer_sees_labels(user: User, api: Api) -> None:
     """A viewer sees the labels in Settings, in the list, on the board and in the details."""
     become(api, VIEWER)
     user.open("/settings")
-    names(user, "in Settings", "Crash", "Docs", "Legal", "Website")
+    listed_in_settings(user, "Crash", "Docs", "Legal", "Website")
     for page in ("Tasks", "Board"):
         go(user, page)
         tagged(user, LOGIN, "Crash", "Legal", "Website")
