@@ -60,12 +60,15 @@ def entry(user: User, number: int) -> Control:
 
 
 def listed(user: User) -> list[str]:
-    return MEMO.findall(" ".join(panel(user).text(MEMO).contents()))
+    """One for each list item. Its button or a status line may repeat the text."""
+    items = panel(user).item(MEMO).outside("status", "alert")
+    return [found[0] for text in items.contents() if (found := MEMO.search(text))]
 
 
 def expect_count(user: User, count: int) -> None:
     def numbers() -> list[str]:
-        return re.findall(r"\d+\+?", " ".join(bell(user).text(re.compile(r"\d")).contents()))
+        text = " ".join(bell(user).text(re.compile(r"\d")).contents())
+        return sorted(set(re.findall(r"\d+\+?", text)))
 
     expect(bell(user).shown, "the bell is shown").to_be_true()
     expect(numbers, "numbers on the bell").to_equal([str(count)] if count else [])
@@ -96,10 +99,12 @@ def number_can_be_read(user: User) -> None:
 
 @checkpoint
 def bell_on_every_page(user: User) -> None:
-    """The other pages have the bell too."""
+    """The other pages have the bell too, at the top with their title."""
     for page in ("Write release notes", "Activity", "Members", "Settings", "Billing", "Board"):
         user.press(user.link(page))
         user.reach(bell(user))
+        below = bell(user).box().top > user.role("main").heading().box().bottom
+        expect(below, f"the bell lies below the header of {user.path()}").to_be_false()
         expect_count(user, 11)
 
 
@@ -193,6 +198,15 @@ def bell_can_be_seen(user: User) -> None:
     expect_legible(user, bell(user))
 
 
+@checkpoint
+def large_number_is_exact(user: User, api: Api) -> None:
+    """The number is exact beyond a hundred too."""
+    for number in range(1, 121):
+        notify(api, number)
+    user.reload()
+    expect_count(user, 120)
+
+
 # Round 2: read state
 
 
@@ -252,8 +266,10 @@ def marks_all_as_read(user: User, api: Api) -> None:
 
 @checkpoint
 def loads_more(user: User) -> None:
-    """Load more adds the next ten."""
+    """Load more lies under the list, and adds the next ten."""
     outwait_toasts(user)
+    above = panel(user).button(LOAD_MORE).box().top < entry(user, 23).box().top
+    expect(above, '"Load more" lies above the list').to_be_false()
     user.press(panel(user).button(LOAD_MORE))
     expect(lambda: listed(user), "the list").to_equal(memos(23, 4))
 
@@ -291,6 +307,14 @@ def waiting_keeps_the_list(user: User, api: Api) -> None:
     )
 
 
+@checkpoint
+def marking_all_keeps_the_list(user: User, api: Api) -> None:
+    """Mark all as read keeps all that were loaded too."""
+    user.press(panel(user).button(MARK_ALL))
+    expect(lambda: api.count("notifications", read=False), "stored unread ones").to_equal(0)
+    expect(lambda: listed(user)[-23:], "the end of the list").to_equal(memos(23, 1))
+
+
 # Round 4: preferences
 
 
@@ -323,6 +347,14 @@ def shows_preferences(user: User, api: Api) -> None:
     notify(api, 3, kind="mentioned")
     user.open("/settings")
     expect_on(user, api, "assigned", "mentioned", "commented")
+
+
+@checkpoint
+def preferences_have_a_title(user: User) -> None:
+    """Settings has a section called Notifications."""
+    texts = user.role("main").text(re.compile(r"^\W*notifications?\b", re.I))
+    titled = any(not text.read("e => e.closest('button') !== null") for text in texts.all())
+    expect(titled, 'Settings says "Notifications" apart from the bell').to_be_true()
 
 
 @checkpoint
@@ -409,10 +441,11 @@ def follow(user: User, number: int) -> None:
 
 
 def expect_in_view(user: User, number: int) -> None:
-    expect(user.text(point(number)).shown, f'"{point(number)}" is on the page').to_be_true()
+    text = user.text(point(number)).outside("status", "alert")
+    expect(text.shown, f'"{point(number)}" is on the page').to_be_true()
     # The scroll may be animated.
     user.wait(seconds=2)
-    user.see(user.text(point(number)), scroll=False)
+    user.see(text, scroll=False)
 
 
 @checkpoint
@@ -438,6 +471,13 @@ def following_closes_the_panel(user: User) -> None:
 
 
 @checkpoint
+def following_again_keeps_it_read(user: User, api: Api) -> None:
+    """Following a notification that is read leaves it read."""
+    follow(user, 2)
+    expect(api.row("notifications", id=2)["read"], 'stored "read"').to_be_true()
+
+
+@checkpoint
 def lists_comments(user: User) -> None:
     """The details show the task's comments with their authors."""
     user.see(user.text("I can proofread this afternoon."))
@@ -452,6 +492,18 @@ def scrolls_to_the_comment(user: User, api: Api) -> None:
     notify(api, 4, kind="commented", taskId=3, commentId=30)
     follow(user, 4)
     expect_in_view(user, 30)
+
+
+@checkpoint
+def lists_every_comment(user: User) -> None:
+    """All of forty comments are listed, each with its author."""
+    details = user.role("main")
+    shown = " ".join(details.text("is settled.").contents())
+    missing = [number for number in range(10, 50) if point(number) not in shown]
+    expect(missing, "comments that are not listed").to_be_empty()
+    expect(details.text("Tomás Rivera").count, "mentions of their author").to_satisfy(
+        lambda count: count >= 40, "at least 40"
+    )
 
 
 @checkpoint
