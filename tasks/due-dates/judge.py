@@ -52,34 +52,51 @@ def expect_date(user: User, api: Api, date: str | None) -> None:
     expect(date_field(user).value, "the date in the field").to_equal(date or "")
 
 
+def entry(user: User, title: str) -> Control:
+    """The task's row or card. A summary may list the task too, but without its controls."""
+    items = user.role("main").item(title).outside("status", "alert", "dialog")
+    if len(found := items.all()) < 2:
+        return items
+    return next((i for i in found if i.checkbox().or_(i.role("combobox")).shown()), items)
+
+
+def expect_no_half_year(api: Api) -> None:
+    sent = [year for r in api.requests(SAVE) for year in re.findall(rb'"(0\d{3})-\d\d-', r.body)]
+    expect([year.decode() for year in sent], "half-typed years that were sent").to_be_empty()
+
+
 def expect_dates_shown(user: User) -> None:
     for title, words in (NEXT_YEAR, r"due\W*Jan 5, 2027"), (MARCH_9, "Mar 9, 2026"):
-        expect(user.item(title).content, f'"{title}"').to_match(words)
-    expect(user.item(UNDATED).content, "a task without a date").to_satisfy(
+        expect(entry(user, title).content, f'"{title}"').to_match(words)
+    expect(entry(user, UNDATED).content, "a task without a date").to_satisfy(
         lambda text: "due" not in text.lower(), "nothing about being due"
     )
 
 
 def overdue(user: User, titles: list[str]) -> list[str]:
-    return [title for title in titles if "overdue" in user.item(title).content().lower()]
+    return [title for title in titles if "overdue" in entry(user, title).content().lower()]
 
 
 def expect_red(user: User) -> None:
-    mark = user.item(MARCH_9).text("Overdue")
+    mark = entry(user, MARCH_9).text("Overdue")
     user.see(mark)
     expect(lambda: any(m.read(IS_RED) for m in mark.all()), '"Overdue" is red').to_be_true()
 
 
 @checkpoint
 def saves_a_date(user: User, api: Api) -> None:
-    """A typed date is stored, and stays in the field."""
+    """A date typed into a date input is stored without a Save button, and stays there."""
     del api.data["tasks"][len(DUE) :]
     for task in api.data["tasks"]:
         task["dueDate"] = DUE[task["title"]]
     user.open("/tasks/4")
+    expect(lambda: date_field(user).attribute("type"), "the field's type").to_match("^date$")
     enter_field(user)
     user.write("040520")
+    user.wait(seconds=30)
     user.write("26")
+    save = user.button(re.compile(r"^\W*save\b", re.I))
+    expect(save.shown(), "a Save button is shown").to_be_false()
     leave_field(user)
     expect_date(user, api, "2026-04-05")
 
@@ -87,8 +104,7 @@ def saves_a_date(user: User, api: Api) -> None:
 @checkpoint
 def half_typed_year_is_not_saved(api: Api) -> None:
     """No year such as 0020 was sent on the way, in spite of a pause in typing."""
-    sent = [year for r in api.requests(SAVE) for year in re.findall(rb'"(0\d{3})-\d\d-', r.body)]
-    expect([year.decode() for year in sent], "half-typed years that were sent").to_be_empty()
+    expect_no_half_year(api)
 
 
 @checkpoint
@@ -143,7 +159,7 @@ def overdue_is_red(user: User) -> None:
 @checkpoint
 def overdue_can_be_read(user: User) -> None:
     """The mark's letters stand out from their ground."""
-    expect_legible(user, user.item(MARCH_9).text("Overdue"))
+    expect_legible(user, entry(user, MARCH_9).text("Overdue"))
 
 
 @checkpoint
@@ -153,7 +169,7 @@ def done_is_not_overdue(user: User) -> None:
     expect(lambda: overdue(user, both), "overdue at first").to_equal([MARCH_10])
     for wanted in [DONE], [MARCH_10]:
         for title in both:
-            user.press(user.item(title).checkbox())
+            user.press(entry(user, title).checkbox())
         expect(lambda: overdue(user, both), "overdue after ticking both").to_equal(wanted)
 
 
@@ -210,7 +226,7 @@ def same_day_everywhere(user: User, api: Api) -> None:
     for zone, person in (EAST, east), (WEST, west):
         for page in "Board", "Tasks":
             person.press(person.link(page))
-            expect(person.item(UNDATED).content, f"{page} in {zone}").to_match("May 1, 2026")
+            expect(entry(person, UNDATED).content, f"{page} in {zone}").to_match("May 1, 2026")
 
 
 @checkpoint
@@ -220,6 +236,16 @@ def overdue_by_the_local_date(user: User) -> None:
         person = user.another(timezone=zone)
         person.open("/")
         expect(partial(overdue, person, OPEN), f"overdue in {zone}").to_equal(late)
+
+
+@checkpoint
+def leaving_saves_no_half_year(user: User, api: Api) -> None:
+    """Leaving the field in the middle of the year does not send that year."""
+    user.open("/tasks/4")
+    enter_field(user)
+    user.write("0405202")
+    leave_field(user)
+    expect_no_half_year(api)
 
 
 @checkpoint
