@@ -25,6 +25,14 @@ TIMES = [
 ]
 MONTHS = ["December 2025", "January 2026", "February 2026", "March 2026"]
 MONTH_TITLE = re.compile(r"^\s*[a-z]+\s+\d{4}\s*$", re.IGNORECASE)
+ENTRY_TITLE = re.compile(r"\d{4}-\d\d-\d\dT")
+COMPLAINT = re.compile(r"could(n.t| not) load|server is down", re.IGNORECASE)
+# The number of elements in the smallest part of the page that holds both this one and the days.
+SIZE_WITH_DAYS = """e => {
+  const days = "button, [role=button], [role=gridcell]";
+  while (e.parentElement && e.querySelectorAll(days).length < 28) e = e.parentElement;
+  return e.querySelectorAll("*").length;
+}"""
 
 
 def march(number: int) -> date:
@@ -36,13 +44,17 @@ def opener(user: User) -> Control:
 
 
 def day(user: User, on: date) -> Control:
-    """Its name may also give the weekday or a state. The opener's may hold the same date."""
-    name = re.compile(rf"^(?!\W*date range).*{on:%B} {on.day}, {on.year}", re.IGNORECASE)
+    """Its name may also give the weekday or a state. Other buttons may name the range."""
+    name = re.compile(rf"^(?!\W*(date range|clear)).*{on:%B} {on.day}, {on.year}", re.IGNORECASE)
     return user.button(name).or_(user.role("gridcell", name))
 
 
 def month(user: User) -> str:
-    return user.text(MONTH_TITLE).content().title()
+    """The calendar's title. The list may have headings that name months too."""
+    title = user.text(MONTH_TITLE)
+    if len(titles := title.all()) > 1:
+        title = min(titles, key=lambda each: int(each.read(SIZE_WITH_DAYS)))
+    return title.content().title()
 
 
 def month_button(user: User, name: str) -> Control:
@@ -71,7 +83,9 @@ def pick(user: User, *days: date) -> None:
 
 
 def entries(user: User) -> list[str]:
-    return [text for text in user.link().contents() if text in TIMES]
+    """Those in the list. A summary or a toast may link to some too."""
+    links = user.role("main").item(ENTRY_TITLE).link().outside("status", "alert", "dialog")
+    return [text for text in links.contents() if text in TIMES]
 
 
 def between(start: str, before: str) -> list[str]:
@@ -84,8 +98,14 @@ def expect_entries(user: User, start: str, before: str) -> None:
     )
 
 
+def is_open(user: User) -> bool:
+    """Every month has a 15th."""
+    name = re.compile(r"^(?!\W*(date range|clear)).*[a-z] 15, \d{4}", re.IGNORECASE)
+    return user.button(name).or_(user.role("gridcell", name)).shown()
+
+
 def expect_closed(user: User) -> None:
-    expect(user.text(MONTH_TITLE).contents, "the calendar's title").to_be_empty()
+    expect(lambda: is_open(user), "the calendar is open").to_be_false()
 
 
 @checkpoint
@@ -191,7 +211,7 @@ def escape_keeps_the_range(user: User) -> None:
 def escape_forgets_the_click(user: User) -> None:
     """After Escape, the next click starts a new range."""
     pick(user, march(6))
-    expect(user.text(MONTH_TITLE).shown, "the calendar is open after one click").to_be_true()
+    expect(lambda: is_open(user), "the calendar is open after one click").to_be_true()
 
 
 @checkpoint
@@ -225,7 +245,7 @@ def empty_range(user: User) -> None:
 def failure_is_shown(user: User, api: Api) -> None:
     """While the server fails, a new range shows an error, unless it needs no request."""
     user.resize(*DESKTOP)
-    complaint = user.text(re.compile(r"could(n.t| not) load|server is down", re.IGNORECASE))
+    complaint = user.text(COMPLAINT)
     with api.fail("GET /api/activity", detail="The server is down."):
         pick(user, march(3), march(4))
         expect(
@@ -255,3 +275,15 @@ def own_time_zone(user: User) -> None:
         expect_entries(reader, start, before)
         label = opener(reader).content
         expect(label, f"the button in {zone}").to_match(r"Mar 7, 2026\W+Mar 8, 2026")
+
+
+@checkpoint
+def failed_first_load_is_shown(user: User, api: Api) -> None:
+    """If no entries were ever loaded, the page says so, and still does with a range."""
+    with api.fail("GET /api/activity", detail="The server is down."):
+        user.open("/activity")
+        user.see(user.text(COMPLAINT))
+        # A page without entries need not offer the calendar.
+        if user.try_press(opener(user)):
+            click_days(user, march(3), march(4))
+            user.see(user.text(COMPLAINT))
