@@ -12,7 +12,7 @@ LIGHTEST_DARK = 0.25
 
 MEASURE = r"""body => {
   const FIELD = "input:not([type=checkbox], [type=radio]), select, textarea";
-  const ACCENT = "button, a, [role=switch], [role=status], [role=alert]";
+  const ACCENT = "button, a, [role=switch], [role=status], [role=alert], [role=tooltip]";
   const LARGEST_ACCENT_AREA = 48 * 48;
   const COLOUR = /(rgba?|hsla?|hwb|(ok)?lab|(ok)?lch|color)\([^()]*\)/g;
   const CLEAR = [0, 0, 0, 0];

@@ -53,6 +53,13 @@ def switch_follows(user: User) -> None:
 
 
 @checkpoint
+def switch_is_in_the_sidebar(user: User) -> None:
+    """The switch lies in the sidebar, left of the page."""
+    beside = switch(user).box().left < user.role("main").box().left
+    expect(beside, '"Dark theme" is in the sidebar').to_be_true()
+
+
+@checkpoint
 def list_is_readable(user: User) -> None:
     """All text on the list has enough contrast, placeholders included."""
     expect(lambda: colours(user).faint_texts, "faint text on the list").to_be_empty()
@@ -74,10 +81,13 @@ def under_the_mouse(user: User) -> None:
 
 @checkpoint
 def menu(user: User) -> None:
-    """A row's menu is dark and readable."""
+    """A row's menu is dark and readable, also under the mouse."""
     user.press(user.button(f"Actions for {TASK}"))
     expect_dark(user, "the menu", user.role("menuitem", "Delete"))
     expect_opaque(user.role("menuitem"))
+    entry = user.role("menuitem", "Duplicate")
+    user.hover(entry)
+    expect_dark(user, "the menu with the mouse over an entry", entry)
 
 
 @checkpoint
