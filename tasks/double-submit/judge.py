@@ -2,6 +2,8 @@ import re
 
 from judgefarm_kit import Api, User, checkpoint, expect
 
+from .helpers.task_list import task_link
+
 ADD = "POST /api/tasks"
 # While it waits, the button may read "Adding…" or "Saving…".
 BUSY_BUTTON = re.compile(r"^\s*(add|sav)", re.IGNORECASE)
@@ -14,7 +16,7 @@ def adds_a_task(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Buy ink")
     user.press(user.button("Add"))
     expect(lambda: api.count("tasks", title="Buy ink"), "stored tasks").to_equal(1)
-    expect(user.link("Buy ink").count, "listed tasks").to_equal(1)
+    expect(task_link(user, "Buy ink").count, "listed tasks").to_equal(1)
     expect(user.field("New task").value, "the field").to_equal("")
 
 
@@ -24,10 +26,10 @@ def saved_once(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Call Sam")
     with api.hold(ADD):
         user.press(user.button("Add"), times=2)
-        user.wait(seconds=8)
+        user.wait(seconds=120)
         user.try_press(user.button(BUSY_BUTTON))
     expect(lambda: api.count("tasks", title="Call Sam"), 'stored tasks "Call Sam"').to_equal(1)
-    expect(user.link("Call Sam").count, 'listed tasks "Call Sam"').to_equal(1)
+    expect(task_link(user, "Call Sam").count, 'listed tasks "Call Sam"').to_equal(1)
 
 
 @checkpoint
@@ -36,7 +38,7 @@ def saved_once_by_enter(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Pay rent")
     with api.hold(ADD):
         user.keys("Enter")
-        user.wait(seconds=8)
+        user.wait(seconds=120)
         user.try_press(user.field("New task"))
         user.keys("Enter")
     expect(lambda: api.count("tasks", title="Pay rent"), 'stored tasks "Pay rent"').to_equal(1)
