@@ -23,6 +23,7 @@ AWKWARD = [
     ('"Final" logo', "One\nTwo"),
     ("Ink, paper", 'A 27" screen, or "two"'),
     ("Tomás → 東京 🎉", "C:\\new; 50%25 of bug #12"),
+    ("=SUM is off by one", "  - Indented, with a space after it "),
 ]
 
 
@@ -115,7 +116,7 @@ def missing_values(user: User, api: Api) -> None:
 
 @checkpoint
 def text_survives(user: User, api: Api) -> None:
-    """Commas, quotes, line breaks, accents and other signs arrive unchanged."""
+    """Commas, quotes, line breaks, accents, spaces and other signs arrive unchanged."""
     del api.data["tasks"][len(AWKWARD) :]
     for task, (title, description) in zip(api.data["tasks"], AWKWARD, strict=False):
         task.update(title=title, description=description)
