@@ -68,12 +68,13 @@ class Stage:
 
     def start_over(self, now: int) -> None:
         """Forget all that has happened, and keep only the first window, as a new one would be."""
-        if self.last_used is None:
-            return
         for window in self.windows[1:]:
             window.context.close()
         del self.windows[1:]
-        self.windows[0].start_over(self.origin)
+        if self.last_used:
+            # Requests that wait may occupy every connection.
+            self.traffic.start_over()
+            self.windows[0].start_over(self.origin)
         self.traffic.start_over()
         self.clock.now, self.settle_ms, self.last_used, self._storm = now, SETTLE_MS, None, False
         self.console.clear()

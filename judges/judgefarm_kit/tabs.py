@@ -12,6 +12,8 @@ from typing import Any
 from playwright.sync_api import BrowserContext, Dialog, Download, Error, Page
 
 PAGE_SCRIPTS = ("work.js", "time.js", "sight.js", "aim.js", "wheel.js")
+# An empty page of the app's origin, which the harness serves.
+BLANK_PATH = "/@blank"
 PAGE_EXPORTS = "run, track, frame, aim, expectScroll, isShown, isDisabled"
 
 
@@ -90,6 +92,7 @@ class Window:
     def __init__(self, context: BrowserContext, now: int, log: Callable[[str], None]) -> None:
         self.context = context
         self.tabs_announced = 0
+        self.tabs_opened = 0
         self.download_announced = False
         self.downloads: list[Download] = []
         self.dialogs: list[str] = []
@@ -134,17 +137,22 @@ class Window:
 
     def start_over(self, origin: str) -> None:
         """Go on in one blank tab, with nothing stored and nothing remembered."""
-        old, self._current = self.context.pages, self.new_tab()
-        for page in old:
-            page.close()
-        self._tabs = {self._current.page: self._current}
-        cleared = {"origin": origin, "storageTypes": "all"}
-        self._current.cdp.send("Storage.clearDataForOrigin", cleared)
-        self.tabs_announced, self.download_announced, self.answer = 0, False, True
+        # A new tab would be simpler, but takes a new process, and ten times as long.
+        tab, self.answer = self.current, True
+        for page in self.context.pages:
+            if page is not tab.page:
+                page.close()
+        tab.page.mouse.move(-1, -1)
+        tab.page.goto(f"{origin}{BLANK_PATH}")
+        tab.page.evaluate("sessionStorage.clear(), (window.name = '')")
+        tab.cdp.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+        tab.cdp.send("Page.resetNavigationHistory")
+        self.tabs_announced, self.download_announced = 0, False
         self.downloads, self.dialogs, self.errors = [], [], []
 
     def _opened(self, page: Page) -> None:
         self.tabs_announced -= 1
+        self.tabs_opened += 1
         page.on("download", lambda download: self.downloads.append(download))
 
     def _uncaught(self, error: Error) -> None:

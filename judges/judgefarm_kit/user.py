@@ -18,7 +18,7 @@ from judgefarm_kit.files import File, on_disk
 from judgefarm_kit.pixels import painted_contrast
 from judgefarm_kit.pointer import Point, Pointer, Target
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.tabs import Window
+from judgefarm_kit.tabs import BLANK_PATH, Window
 from judgefarm_kit.unmet import NotYet, Unmet
 
 Button = Literal["left", "middle", "right"]
@@ -59,8 +59,9 @@ class User(Scope):
         self._navigate(lambda page: page.go_forward(), "history.forward()")
 
     def url(self) -> str:
-        """What the address bar shows."""
-        return self._page.url
+        """What the address bar shows. Before the first page, that is `about:blank`."""
+        url = self._window.current.page.url
+        return "about:blank" if url == self._stage.origin + BLANK_PATH else url
 
     def path(self) -> str:
         """The address without the app's origin: path, query and fragment."""
@@ -207,9 +208,11 @@ class User(Scope):
     ) -> Iterator[None]:
         """Drag as `drag` does, but let go only at the end of the block."""
         self._pull(source, to, at, to_at)
-        self._settle()
-        yield
-        self._pointer.mouse.up()
+        try:
+            self._settle()
+            yield
+        finally:
+            self._pointer.mouse.up()
         self._settle()
 
     def _pull(self, source: Control, to: Control, at: Point | None, to_at: Point | None) -> None:
@@ -286,12 +289,14 @@ class User(Scope):
     @contextmanager
     def holding(self, *keys: str) -> Iterator[None]:
         """Keep these keys down during the block."""
-        for key in keys:
-            self._page.keyboard.down(_platform_key(key))
-        self._settle()
-        yield
-        for key in reversed(keys):
-            self._page.keyboard.up(_platform_key(key))
+        try:
+            for key in keys:
+                self._page.keyboard.down(_platform_key(key))
+            self._settle()
+            yield
+        finally:
+            for key in reversed(keys):
+                self._page.keyboard.up(_platform_key(key))
         self._settle()
 
     def tab_to(self, control: Control) -> None:
@@ -400,6 +405,8 @@ class User(Scope):
         self._settle()
 
     def _reach(self, control: Control, *, enabled: bool = False, **how: Any) -> Target:
+        self._stage.last_used = self._window
+
         def reach() -> Target:
             target = self._pointer.reach(control, **how)
             if enabled and target.disabled:
@@ -408,7 +415,7 @@ class User(Scope):
 
         if control._window is not self._window:
             raise ValueError(f"{control} was found through another user")
-        if self._page.url == "about:blank" and len(self._window.tabs) == 1:
+        if self.url() == "about:blank" and len(self._window.tabs) == 1:
             raise RuntimeError("the judge acts before it has opened a page; call user.open()")
         return self._stage.patiently(reach, NotYet)
 

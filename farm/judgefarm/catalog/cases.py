@@ -164,7 +164,9 @@ def _case(
 
 def _submission(task: TaskFolder, case: Case, own: Sequence[Tree | None]) -> Submission:
     checks = task.app.regressions if case.regression else None
-    trees = (*own, task.judge.tree, task.app.mock_api, checks.tree if checks else None)
+    source = task.source if checks and not task.app.file.commands else None
+    trees = (*own, task.judge.tree, task.app.mock_api, checks.tree if checks else None, source)
+    case = case.model_copy(update={"source": source.digest if source else None})
     return Submission(case, tuple(filter(None, trees)), task.app.name)
 
 

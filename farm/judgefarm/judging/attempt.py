@@ -3,18 +3,21 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 
 from judgefarm.judging.bundler import Bundler
-from judgefarm.judging.checkpoints import run_checkpoint
+from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import Commands
 from judgefarm.judging.evidence import save_traces
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.loading import load_judge
 from judgefarm.judging.proxy import Proxy
-from judgefarm.judging.regression.survey import DESKTOP, Survey
+from judgefarm.judging.regression.app_checks import AppChecks, trace_script
+from judgefarm.judging.regression.reach import Footprint, OutlinedBuild
+from judgefarm.judging.regression.survey import Survey
 from judgefarm.judging.regression.tour import survey
 from judgefarm.judging.session import Session
 from judgefarm.model.regression import PREFIX
@@ -34,6 +37,7 @@ class Attempt:
         """The mock API, for a command app's own server."""
         self.results: list[CheckpointResult] = []
         self.surveys: list[Survey] = []
+        self.footprints: dict[str, Footprint] = {}
         self.running = "builds"
         """The checkpoint or regression check that is under way, or that ran last."""
         self.checkpoints_s = 0.0
@@ -53,7 +57,10 @@ class Attempt:
         self.results.append(passed("applies"))
         judge = load_judge(self._content.tree(job.case.judge), self._scratch)
 
-        builder.start(workspace)
+        if isinstance(builder, Bundler):
+            builder.start(workspace, is_traced=job.inspection.is_traced)
+        else:
+            builder.start(workspace)
         with ExitStack() as cleanup:
             self._session = session = Session(job, self._scratch, chrome, cleanup)
             self._chrome = chrome
@@ -66,7 +73,7 @@ class Attempt:
                 return
             self.results.append(passed("builds"))
             try:
-                self._inspect(judge, workspace)
+                self._inspect(judge, workspace, builder)
                 session.stage.traffic.raise_crash()
             except Exception:
                 self._save_evidence()
@@ -82,15 +89,15 @@ class Attempt:
         changes = self._content.tree(candidate.changes)
         return self._content.tree(candidate.base).changed(changes, candidate.deleted)
 
-    def _inspect(self, judge: ModuleType, workspace: Tree) -> None:
+    def _inspect(self, judge: ModuleType, workspace: Tree, builder: Bundler | Commands) -> None:
         inspection = self._job.inspection
         if inspection.runs_checkpoints:
             report = workspace.files.get(REPORT, b"").decode(errors="replace")
-            offers = {"report": lambda: Report(report), "fixtures": lambda: _fixtures(judge)}
+            offers = {"report": lambda: Report(report), "fixtures": lambda: fixtures_of(judge)}
             if not self._run_checkpoints(judge, offers):
                 return
         self._tour()
-        self._run_app_checks()
+        self._run_app_checks(builder)
         if inspection.is_for_evidence:
             self._save_evidence()
 
@@ -134,25 +141,35 @@ class Attempt:
             return
         self._begin(regression.names[0])
         self._session.start_over()
-        for view in views:
+        for before, view in pairwise((None, *views)):
+            assert view
             self._begin(regression.names[0])
-            self.surveys.append(survey(self._session, view))
+            self.surveys.append(survey(self._session, view, before))
 
-    def _run_app_checks(self) -> None:
-        regression, names = self._job.case.regression, self._job.inspection.app_checks
-        if not regression or not regression.code or not names:
+    def _run_app_checks(self, builder: Bundler | Commands) -> None:
+        inspection, regression = self._job.inspection, self._job.case.regression
+        if not regression or not regression.code or not inspection.app_checks:
             return
-        session = self._session
         module = load_judge(self._content.tree(regression.code), self._scratch)
-        for name in names:
+        checks = AppChecks(module, self._session)
+        known = inspection.footprints
+        is_compared = bool(known) or inspection.is_traced
+        build = builder.outline() if isinstance(builder, Bundler) and is_compared else None
+        if inspection.is_traced:
+            self._trace(checks, build)
+            return
+        for name in inspection.app_checks:
             self._begin(PREFIX + name)
-            session.start_over()
-            session.set_viewport(DESKTOP)
-            offers = {**session.offers, "fixtures": lambda: _fixtures(module)}
-            result = run_checkpoint(module, name, offers)
-            if result.status == "pass" and (errors := session.user.errors()):
-                result = failed(name, "no uncaught exception", errors[0])
+            is_out_of_reach = build and name in known and build.matches(known[name])
+            result = passed(name) if is_out_of_reach else checks.run(name)
             self.results.append(result.model_copy(update={"name": self.running}))
+
+    def _trace(self, checks: AppChecks, build: OutlinedBuild | None) -> None:
+        self._session.tab.page.context.add_init_script(trace_script())
+        for name in self._job.inspection.app_checks:
+            self._begin(PREFIX + name)
+            if build and (reach := checks.trace(name)):
+                self.footprints[name] = build.footprint(reach)
 
     def _begin(self, name: str) -> str:
         self.running = name
@@ -164,7 +181,3 @@ class Attempt:
         if self._leaves_evidence:
             self._session.save_evidence(self._job.evidence)
         self._leaves_evidence = False
-
-
-def _fixtures(module: ModuleType) -> Path:
-    return Path(module.__file__ or "").parent / "fixtures"

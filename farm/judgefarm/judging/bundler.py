@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from judgefarm.judging.processes import Killed
+from judgefarm.judging.regression.reach import Outline, OutlinedBuild
 from judgefarm.judging.sites import Bundle
 from judgefarm.model.app import Mode
 from judgefarm.model.errors import SetupError
@@ -37,6 +38,7 @@ class Bundler:
         self.mode = mode
         self._cold = cold
         self._written = configuration
+        self._built = Tree()
         self._ready = False
         shutil.rmtree(folder, ignore_errors=True)
         configuration.write(self._workspace)
@@ -67,7 +69,7 @@ class Bundler:
     def usable(self) -> bool:
         return self._process.poll() is None
 
-    def start(self, workspace: Tree) -> None:
+    def start(self, workspace: Tree, *, is_traced: bool = False) -> None:
         """Begin a build. The caller can do other work until it calls `finish`."""
         if not self._ready:
             # The configuration is code, so it is loaded before any candidate's file exists.
@@ -76,11 +78,7 @@ class Bundler:
                 raise SetupError(f"The app's Vite configuration does not load: {problem}")
             self._ready = True
         self._lay_out(workspace.changed(self._configuration))
-        assert self._process.stdin
-        try:
-            print("cold" if self._cold else "warm", file=self._process.stdin, flush=True)
-        except BrokenPipeError as error:
-            raise Killed("the bundler was killed") from error
+        self._send({"command": "build", "isWhole": self._cold, "isTraced": is_traced})
 
     def finish(self) -> Bundle:
         answer = self._receive()
@@ -88,7 +86,14 @@ class Bundler:
             raise SetupError(f"The bundler failed: {problem}")
         if problem := answer.get("refusal"):
             raise Unmet("a workspace that builds", problem)
-        return Bundle(Tree.read(self._folder / "bundle").changed(_libraries(answer["libraries"])))
+        self._built = Tree.read(self._folder / "bundle").changed(_libraries(answer["libraries"]))
+        return Bundle(self._built)
+
+    def outline(self) -> OutlinedBuild | None:
+        """Of the last build, unless that is too large, or cannot be taken apart."""
+        self._send({"command": "outline"})
+        outline = self._receive().get("outline")
+        return OutlinedBuild(Outline.model_validate(outline), self._built) if outline else None
 
     def close(self) -> None:
         self._process.kill()
@@ -105,6 +110,13 @@ class Bundler:
                     break
                 parent.rmdir()
         tree.only(p for p, c in tree.files.items() if before.get(p) != c).write(self._workspace)
+
+    def _send(self, message: dict[str, object]) -> None:
+        assert self._process.stdin
+        try:
+            print(json.dumps(message), file=self._process.stdin, flush=True)
+        except BrokenPipeError as error:
+            raise Killed("the bundler was killed") from error
 
     def _receive(self) -> dict[str, Any]:
         assert self._process.stdout

@@ -2,11 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from types import ModuleType
 
 from judgefarm.judging.job import failed, passed
 from judgefarm.model.verdict import CheckpointResult
 from judgefarm_kit import Unmet
+
+
+def fixtures_of(judge: ModuleType) -> Path:
+    return Path(judge.__file__ or "").parent / "fixtures"
 
 
 def run_checkpoint(

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Protocol, Self
 
+from judgefarm.judging.regression.reach import Footprint
 from judgefarm.judging.regression.survey import Survey, View
 from judgefarm.model.case import Case, Inputs
 from judgefarm.model.record import Record, canonical, digest_of
@@ -127,10 +128,14 @@ class Inspection(Record):
     """What a slot is to do with one tree of a case."""
 
     tree: str | None = None
-    """The base or the reference, to build in place of the candidate."""
+    """The base, the reference or the app's source, to build in place of the candidate."""
     runs_checkpoints: bool = False
     views: tuple[View, ...] = ()
     app_checks: tuple[str, ...] = ()
+    footprints: dict[str, Footprint] = {}
+    """By app check. One whose footprint the build matches passes without being run."""
+    is_traced: bool = False
+    """Whether to find the app checks' footprints, instead of their results."""
     is_for_evidence: bool = False
     """Whether to keep a screenshot and the logs at the end, for a failure that is known already."""
 
@@ -143,6 +148,7 @@ class Findings(Record):
     results: tuple[CheckpointResult, ...] = ()
     """Of all that ran, also after a failure."""
     surveys: tuple[Survey, ...] = ()
+    footprints: dict[str, Footprint] = {}
     is_complete: bool = False
     past_limit: bool = False
     """Whether a page went past a limit, which the last result then says."""

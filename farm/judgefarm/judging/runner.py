@@ -12,7 +12,7 @@ from functools import cached_property
 from judgefarm.judging.job import Findings, Inspection, Inspector, Job, failed, passed, skipped
 from judgefarm.judging.regression.baselines import Baseline, BaselineCache, Unchecked
 from judgefarm.judging.regression.page_rules import RULES, Loss, ViewComparison
-from judgefarm.judging.regression.survey import views_of
+from judgefarm.judging.regression.survey import views_of, views_up_to
 from judgefarm.model.regression import PREFIX, Regression
 from judgefarm.model.verdict import CheckpointResult, Verdict
 
@@ -60,8 +60,19 @@ class _Judging:
 
     @cached_property
     def _found(self) -> Findings:
-        whole = Inspection(runs_checkpoints=True, views=self._views, app_checks=self._app_checks)
-        return self._inspect(whole)
+        tree = self._job.case.source
+        source = Baseline("source", tree, self._job, self._inspect, self._cache) if tree else None
+        found = self._inspect(
+            Inspection(
+                runs_checkpoints=True,
+                views=self._views,
+                app_checks=self._app_checks,
+                footprints=source.footprints() if source else {},
+            )
+        )
+        if source and found.is_complete and any(r.name.startswith(PREFIX) for r in found.results):
+            source.note_full_run(self._app_checks)
+        return found
 
     @property
     def _own_results(self) -> list[CheckpointResult]:
@@ -119,7 +130,7 @@ class _Judging:
             raise Unchecked("task", "The reference cannot be checked: all its pages are blank.")
         if not (loss := first_loss(self._base, reference)):
             return passed(name)
-        self._evidence_from = Inspection(views=(loss.view,), is_for_evidence=True)
+        self._evidence_from = Inspection(views=views_up_to(loss.view), is_for_evidence=True)
         return failed(name, loss.expected, loss.observed)
 
     def _app_result(self, regression: Regression, result: CheckpointResult) -> CheckpointResult:

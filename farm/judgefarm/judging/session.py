@@ -23,7 +23,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.store.content import Content
 from judgefarm_kit import Api, User
 from judgefarm_kit.stage import Clock, Stage, current_stage
-from judgefarm_kit.tabs import Tab
+from judgefarm_kit.tabs import BLANK_PATH, Tab
 from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, Traffic
 
 
@@ -102,6 +102,8 @@ class Session:
         return MockApi(self._package, scenario, self._clock) if self._package else None
 
     def _serve(self, request: Request) -> Reply:
+        if request.path == BLANK_PATH:
+            return Reply(200, [("content-type", "text/html"), ("cache-control", "no-store")])
         if self._mock_api and request.path.startswith(PREFIX):
             return self._mock_api.serve(request)
         return self.site.serve(request)

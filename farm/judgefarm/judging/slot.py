@@ -17,6 +17,7 @@ from judgefarm.judging.commands import Commands
 from judgefarm.judging.job import LEAST_FREE_BYTES, Findings, Job, engine_digest, failed
 from judgefarm.judging.loading import is_loaded
 from judgefarm.judging.processes import Killed
+from judgefarm.judging.regression.app_checks import trace_script
 from judgefarm.judging.regression.tour import survey_script
 from judgefarm.model.app import runs_commands
 from judgefarm.model.errors import InputError, SetupError
@@ -41,6 +42,7 @@ class Slot:
         self._engine = engine_digest()
         page_script()
         survey_script()
+        trace_script()
         self._playwright: Playwright | None = None
         self._chrome: Chrome | None = None
         self._bundlers: dict[str, Bundler] = {}
@@ -84,6 +86,7 @@ class Slot:
             verdict=verdict.model_copy(update={"checkpoints_s": round(attempt.checkpoints_s, 3)}),
             results=tuple(results),
             surveys=tuple(attempt.surveys),
+            footprints=attempt.footprints,
             is_complete=not problem,
             past_limit=breach is not None,
         )

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
 
-from judgefarm.judging.checkpoints import run_checkpoint
+from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
 from judgefarm.judging.driving import Driven, Errand, drive
 from judgefarm.judging.evidence import request_lines
 from judgefarm.judging.job import Job, failed, passed
@@ -72,7 +72,7 @@ class TrialAttempt:
         stage = Stage("", self._clock, self._traffic, _no_browser, self._scratch)
         offers = {
             "api": lambda: Api(stage, self._backend.data),
-            "fixtures": lambda: Path(judge.__file__ or "").parent / "fixtures",
+            "fixtures": lambda: fixtures_of(judge),
         }
         results: list[CheckpointResult] = []
         for name in self._job.case.settings.checkpoints:

@@ -83,6 +83,8 @@ class Case(Record):
     mock_api: str | None
     settings: Settings
     regression: Regression | None = None
+    source: str | None = None
+    """The app without a seed. It only saves time, by showing which checks a change misses."""
     expected: Expected | None = None
     before: Before | None = None
     labels: dict[str, str] = {}
@@ -107,15 +109,15 @@ class Case(Record):
 
     @property
     def trees_of_candidate(self) -> list[str]:
-        """All that it names but the reference."""
+        """All that it names but those that hold the solution."""
         candidate, checks = self.candidate, self.regression and self.regression.code
         named = (candidate.base, candidate.changes, self.judge, self.app, self.mock_api, checks)
         return [digest for digest in named if digest]
 
     @property
     def trees(self) -> list[str]:
-        reference = [self.regression.reference] if self.regression else []
-        return [*self.trees_of_candidate, *reference]
+        solved = (self.regression.reference if self.regression else None, self.source)
+        return [*self.trees_of_candidate, *filter(None, solved)]
 
     def inputs(self, engine: str) -> Inputs:
         settings = digest_of_record(self.settings)

@@ -19,13 +19,20 @@ function alphaOf(colour) {
   return alpha ? Number(alpha[1] ?? alpha[2]) : 1;
 }
 
+/** How opaque a box's background is all over: by its colour, or by a gradient's faintest one. */
+function backgroundAlpha(style) {
+  const fills = style.backgroundImage.includes("gradient(") && style.backgroundSize === "auto";
+  const stops = fills ? style.backgroundImage.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g) : null;
+  return Math.max(alphaOf(style.backgroundColor), stops ? Math.min(...stops.map(alphaOf)) : 0);
+}
+
 function paintsOver(cover, point) {
   if (holds(cover.getBoundingClientRect(), point)) {
-    return alphaOf(css(cover).backgroundColor) * opacity(cover) >= OPAQUE;
+    return backgroundAlpha(css(cover)) * opacity(cover) >= OPAQUE;
   }
   return (cover.matches(":modal") ? ["::backdrop"] : PSEUDOS)
     .map((pseudo) => css(cover, pseudo))
-    .some((s) => s.content !== "none" && alphaOf(s.backgroundColor) * s.opacity >= OPAQUE);
+    .some((s) => s.content !== "none" && backgroundAlpha(s) * s.opacity >= OPAQUE);
 }
 
 const hitEverything = new CSSStyleSheet();
@@ -34,7 +41,7 @@ hitEverything.replaceSync("*, ::before, ::after { pointer-events: auto !importan
 /** Whether the element, or something opaque over it, is passed over by hit tests. */
 function evadesHitTests(element) {
   const ghostly = (style) => style.pointerEvents === "none";
-  const opaque = (style) => ghostly(style) && alphaOf(style.backgroundColor) >= OPAQUE;
+  const opaque = (style) => ghostly(style) && backgroundAlpha(style) >= OPAQUE;
   const box = element.getBoundingClientRect();
   const mayCover = (other) => {
     const style = css(other);

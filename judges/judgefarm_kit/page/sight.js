@@ -2,6 +2,18 @@
 
 const FAINT = 0.1;
 
+// One look asks the same of the same few elements many times, and nothing moves until it has ended.
+const answers = new Map();
+
+/** Remembers a function's results until the look ends, or until `answers` is cleared. */
+const perLook = (compute) => (element) => {
+  if (!answers.size) Promise.resolve().then(() => answers.clear());
+  if (!answers.has(compute)) answers.set(compute, new Map());
+  const known = answers.get(compute);
+  if (!known.has(element)) known.set(element, compute(element));
+  return known.get(element);
+};
+
 const css = (element, pseudo) => getComputedStyle(element, pseudo);
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
 
@@ -10,7 +22,7 @@ function* lineage(element) {
 }
 
 const within = (node, ancestor) => lineage(node).some((each) => each === ancestor);
-const opacity = (element) => lineage(element).reduce((all, each) => all * css(each).opacity, 1);
+const opacity = perLook((element) => (element ? css(element).opacity * opacity(parentOf(element)) : 1));
 const area = (box) => Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
 const overlap = (a, b) => ({
   left: Math.max(a.left, b.left),
@@ -42,15 +54,8 @@ function describe(element) {
 const root = () => document.scrollingElement ?? document.documentElement;
 const htmlOverflows = () => css(document.documentElement).overflow === "visible";
 
-const measured = new Map();
-
 /** The window of a box or of the viewport: where it shows content, and how it may scroll. */
-function pane(element) {
-  // One look measures the same few panes many times, and nothing moves until it has ended.
-  if (!measured.size) Promise.resolve().then(() => measured.clear());
-  if (!measured.has(element)) measured.set(element, measure(element));
-  return measured.get(element);
-}
+const pane = perLook(measure);
 
 function measure(element) {
   const isViewport = element === root();
@@ -82,23 +87,30 @@ const holdsFixed = (style) =>
   /paint|layout|strict|content/.test(style.contain) ||
   /transform|filter/.test(style.willChange);
 
+/** How an element is placed, and whether it clips what it holds. */
+const layoutOf = perLook((element) => {
+  const style = css(element);
+  const boxed = !/^(inline|contents)$/.test(style.display);
+  const clips = style.overflow !== "visible" || style.contain !== "none";
+  return {
+    position: style.position,
+    isPane: boxed && clips && !(element === document.body && htmlOverflows()),
+    isOnTop: element.matches(":modal, :popover-open"),
+  };
+});
+
 /** The panes that clip or scroll an element, innermost first; the viewport is the last. */
 function panesAround(element) {
   const panes = [];
-  let position = css(element).position;
-  for (const node of lineage(element)) {
-    if (node === document.documentElement) break;
-    const style = css(node);
-    const contains =
-      holdsFixed(style) ||
-      (position !== "fixed" && (position !== "absolute" || style.position !== "static"));
-    if (node !== element && contains) {
-      position = style.position;
-      const boxed = !/^(inline|contents)$/.test(style.display);
-      const clips = style.overflow !== "visible" || style.contain !== "none";
-      if (boxed && clips && !(node === document.body && htmlOverflows())) panes.push(pane(node));
+  let { position } = layoutOf(element);
+  for (let node = element; node && node !== document.documentElement; node = parentOf(node)) {
+    const layout = layoutOf(node);
+    const escapes = position === "fixed" || (position === "absolute" && layout.position === "static");
+    if (node !== element && (!escapes || holdsFixed(css(node)))) {
+      position = layout.position;
+      if (layout.isPane) panes.push(pane(node));
     }
-    if (node.matches(":modal, :popover-open")) break;
+    if (layout.isOnTop) break;
   }
   const viewport = pane(root());
   const still = { clips: true, back: 0, forth: 0 };

@@ -2,10 +2,13 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from itertools import count
 from typing import Generic, TypeVar
 
 from judgefarm.judging.job import Findings, Inspection, Job
+from judgefarm.judging.regression.reach import Footprint
 from judgefarm.judging.regression.survey import Survey, View
 from judgefarm.model.regression import PREFIX
 from judgefarm.model.verdict import Fault
@@ -15,6 +18,8 @@ T = TypeVar("T")
 # One tree's surveys take about a megabyte.
 MOST_SURVEYED_TREES = 96
 MOST_OUTCOMES = 20_000
+# Tracing the app checks costs as much as running them twice, so it pays only in a batch.
+FULL_RUNS_BEFORE_TRACING = 2
 # The regression checks have a scenario and a viewport of their own.
 OF_THE_TASK = {"scenario", "viewport", "checkpoints", "scored_from"}
 
@@ -56,10 +61,15 @@ class BaselineCache:
         self.surveys = _Recent[tuple[Survey, ...]](MOST_SURVEYED_TREES)
         self.passed_checkpoints = _Recent[frozenset[str]](MOST_OUTCOMES)
         self.holds = _Recent[bool](MOST_OUTCOMES)
+        self.footprints = _Recent[dict[str, Footprint]](MOST_SURVEYED_TREES)
+        self.full_runs: dict[Hashable, Iterator[int]] = {}
 
 
 class Baseline:
-    """A job's base or reference. Its methods raise `Unchecked`, and that is never remembered."""
+    """A job's base or reference, or its app's source.
+
+    Its methods raise `Unchecked`, and that is never remembered.
+    """
 
     def __init__(
         self,
@@ -76,6 +86,7 @@ class Baseline:
         self._cache = cache
         settings = case.settings.model_dump_json(exclude=OF_THE_TASK)
         self._key = (tree, case.app, case.mock_api, settings, job.environment)
+        self._checks_key = (self._key, case.regression and case.regression.code)
 
     def surveys(self, views: tuple[View, ...]) -> tuple[Survey, ...]:
         key = (self._key, views)
@@ -93,11 +104,24 @@ class Baseline:
 
     def holds(self, check: str) -> bool:
         """Whether it passes one of the app's own regression checks, named as in a verdict."""
-        key = (self._key, self._case.regression and self._case.regression.code, check)
+        key = (self._checks_key, check)
         if (known := self._cache.holds.get(key)) is not None:
             return known
         results = self._findings(Inspection(app_checks=(check.removeprefix(PREFIX),))).results
         return self._cache.holds.put(key, results[-1].status == "pass")
+
+    def footprints(self) -> dict[str, Footprint]:
+        """Of the app checks, as far as they are known."""
+        return self._cache.footprints.get(self._checks_key) or {}
+
+    def note_full_run(self, checks: tuple[str, ...]) -> None:
+        """Count a case that has run the app checks, and trace them once that is worth it."""
+        runs = next(self._cache.full_runs.setdefault(self._checks_key, count(1)))
+        if runs == FULL_RUNS_BEFORE_TRACING:
+            # Footprints only save time, so no verdict suffers for the lack of them.
+            with suppress(Unchecked):
+                found = self._findings(Inspection(app_checks=checks, is_traced=True))
+                self._cache.footprints.put(self._checks_key, found.footprints)
 
     def _findings(self, inspection: Inspection) -> Findings:
         found = self._inspect(inspection.model_copy(update={"tree": self._tree}))

@@ -23,12 +23,13 @@ function remembered(compute) {
 }
 
 /** The nodes below one, in the order in which they are laid out. */
-function* nodesIn(parent) {
+function nodesIn(parent, found = []) {
   const assigned = parent.assignedNodes?.() ?? [];
   for (const node of assigned.length ? assigned : (parent.shadowRoot ?? parent).childNodes) {
-    if (node.nodeType === Node.TEXT_NODE) yield node;
-    else if (node.nodeType === Node.ELEMENT_NODE) yield* [node, ...nodesIn(node)];
+    if (node.nodeType === Node.TEXT_NODE) found.push(node);
+    else if (node.nodeType === Node.ELEMENT_NODE) found.push(node), nodesIn(node, found);
   }
+  return found;
 }
 
 // Colours
@@ -72,19 +73,20 @@ const paintOf = remembered((element) => {
 // Scrolling. The survey puts every pane back before the page can hear of it.
 
 const scrolledFrom = new Map();
+const forgetPanes = () => answers.delete(measure);
 
 function bringIntoView(element, block) {
   for (const node of lineage(element)) {
     if (!scrolledFrom.has(node)) scrolledFrom.set(node, [node.scrollLeft, node.scrollTop]);
   }
   element.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
-  measured.clear();
+  forgetPanes();
 }
 
 function scrollBack() {
   for (const [node, [left, top]] of scrolledFrom) node.scrollTo({ left, top, behavior: "instant" });
   scrolledFrom.clear();
-  measured.clear();
+  forgetPanes();
 }
 
 /** Tries an element where it is, then elsewhere in its window: a bar may lie over one place. */
@@ -100,14 +102,13 @@ function obstacleWhereverScrolled(element, find) {
 
 // Controls
 
-function nameOf(element) {
+const nameOf = remembered((element) => {
   const scope = element.getRootNode();
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const wordsOf = (each) =>
     nodesIn(each)
       .filter((node) => !parentOf(node).closest("select, textarea, style, script"))
       .map((node) => node.data ?? node.ariaLabel ?? node.alt ?? "")
-      .toArray()
       .join(" ");
   const isTyped = element.matches(FIELDS) || element.isContentEditable;
   const sources = [
@@ -118,31 +119,34 @@ function nameOf(element) {
     () => element.title || element.placeholder,
   ];
   return sources.values().map((source) => tidy(source() || "")).find(Boolean) ?? "";
-}
+});
 
 function* rulesIn(container) {
-  for (const rule of container.cssRules ?? []) yield* [rule, ...rulesIn(rule.styleSheet ?? rule)];
+  for (const rule of container.cssRules ?? []) yield* [rule, ...rulesIn(rule)];
 }
 
-const styleRules = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => {
-  try {
-    return [...rulesIn(sheet)];
-  } catch {
-    // A sheet of another origin cannot be read.
-    return [];
-  }
+// A sheet of another origin cannot be read.
+const ownSheets = () =>
+  [...document.styleSheets, ...document.adoptedStyleSheets].filter(
+    (sheet) => !sheet.href || sheet.href.startsWith(`${location.origin}/`),
+  );
+
+/** The selectors of what shows itself under the pointer, with the pointer left out. */
+const revealedSelectors = perLook(() => {
+  const HOVER = /(?<!\\):hover/g;
+  const reveals = ({ opacity, visibility, display }) =>
+    opacity > FAINT || visibility === "visible" || !/^(none)?$/.test(display);
+  return ownSheets()
+    .flatMap((sheet) => [...rulesIn(sheet)])
+    .filter((rule) => rule.selectorText?.match(HOVER) && reveals(rule.style))
+    .filter((rule) => !rule.parentRule?.media || matchMedia(rule.parentRule.media.mediaText).matches)
+    .map((rule) => rule.selectorText.replaceAll(HOVER, ":is(*)"));
 });
 
 /** A row often shows its buttons only under the pointer. */
 function appearsOnHover(element) {
-  const reveals = ({ opacity, visibility, display }) =>
-    opacity > FAINT || visibility === "visible" || !/^(none)?$/.test(display);
-  const hidden = lineage(element).filter((each) => !isShown(each)).toArray();
-  const unhovered = (rule) => rule.selectorText.replaceAll(/(?<!\\):hover/g, ":is(*)");
-  return styleRules
-    .filter((rule) => /(?<!\\):hover/.test(rule.selectorText ?? "") && reveals(rule.style))
-    .filter((rule) => !rule.parentRule?.media || matchMedia(rule.parentRule.media.mediaText).matches)
-    .some((rule) => hidden.some((each) => each.matches(unhovered(rule))));
+  const isRevealed = (each) => revealedSelectors().some((selector) => each.matches(selector));
+  return lineage(element).some((each) => isRevealed(each) && !isShown(each));
 }
 
 function obstacleTo(element) {
@@ -214,10 +218,8 @@ function valueBox(field) {
 }
 
 function panesOfText(element) {
-  const style = css(element);
-  const isPage = element === document.body || element === document.documentElement;
-  const clips = style.overflow !== "visible" && style.display !== "inline" && !isPage;
-  return [...(clips && !element.matches(FIELDS) ? [pane(element)] : []), ...panesAround(element)];
+  const clips = layoutOf(element).isPane && !element.matches(`html, ${FIELDS}`);
+  return [...(clips ? [pane(element)] : []), ...panesAround(element)];
 }
 
 /** The first line of a text that is in view now. */
@@ -235,7 +237,7 @@ function coverageBy(cover, point) {
   // Only the pixels tell what a picture or a pseudo-element hides, so they count as translucent.
   const paints = (style) =>
     rgba(style.backgroundColor)[3] > 0 || style.backgroundImage + style.backdropFilter !== "nonenone";
-  const own = isOver ? rgba(css(cover).backgroundColor)[3] * paintOf(cover).opacity : 0;
+  const own = isOver ? backgroundAlpha(css(cover)) * paintOf(cover).opacity : 0;
   const mayHide = isPicture || [...(isOver ? [css(cover)] : []), ...layers].some(paints);
   return Math.max(own, mayHide ? FAINT : 0);
 }
@@ -315,15 +317,16 @@ function readText(run) {
 }
 
 function sidewaysOverflow(elements) {
-  const fillsMuch = (each) => each.clientHeight > innerHeight / 2 && each.clientWidth > innerWidth / 2;
-  const panes = elements.filter((each) => fillsMuch(each) && /auto|scroll/.test(css(each).overflowX));
+  const panes = elements
+    .filter((each) => each.clientHeight > innerHeight / 2 && each.clientWidth > innerWidth / 2)
+    .filter((each) => /auto|scroll/.test(css(each).overflowX));
   return Math.max(...[root(), ...panes].map((each) => each.scrollWidth - each.clientWidth));
 }
 
 let runs = [];
 
 function survey() {
-  const nodes = [...nodesIn(document)];
+  const nodes = nodesIn(document);
   const elements = nodes.filter((node) => node.nodeType === Node.ELEMENT_NODE);
   const mayHoldText = (node) => node.nodeType === Node.ELEMENT_NODE || node.wholeText.trim();
   runs = nodes.filter(mayHoldText).flatMap(runAt).flatMap(place).slice(0, MOST_OF_A_KIND);
@@ -336,13 +339,14 @@ function survey() {
   scrollBack();
   // This restyles the whole page twice, so it is done only where it can matter.
   const isGhost = (each) =>
-    css(each).pointerEvents === "none" && rgba(css(each).backgroundColor)[3] >= OPAQUE;
+    css(each).pointerEvents === "none" && backgroundAlpha(css(each)) >= OPAQUE;
   const hasGhosts = elements.some(isGhost);
   if (hasGhosts) document.adoptedStyleSheets.push(hitEverything);
   const texts = runs.map(readText);
   if (hasGhosts) document.adoptedStyleSheets.pop();
   scrollBack();
-  return { texts, controls, overflow, has_styles: styleRules.length > 0 };
+  const has_styles = ownSheets().some((sheet) => sheet.cssRules.length);
+  return { texts, controls, overflow, has_styles, has_doubts: runs.some((run) => run.isDoubtful) };
 }
 
 /** Scrolls to the next texts that only a screenshot can judge, and gives each one's line. */

@@ -17,7 +17,13 @@ class View(Record):
 
 
 def views_of(pages: tuple[str, ...]) -> tuple[View, ...]:
-    return tuple(View(page=page, viewport=size) for size in (DESKTOP, PHONE) for page in pages)
+    return tuple(View(page=page, viewport=size) for page in pages for size in (DESKTOP, PHONE))
+
+
+def views_up_to(view: View) -> tuple[View, ...]:
+    """Those of its page, as far as this one."""
+    views = views_of((view.page,))
+    return views[: views.index(view) + 1]
 
 
 class ShownText(Record):

@@ -76,20 +76,24 @@ async function bundleLibraries(config, input, key) {
   }
 }
 
-/** Builds into `../bundle`, libraries included. */
-export async function bundleWhole(config) {
-  await build(config({ build: WORKSPACE_OUTPUT }));
+function buildWorkspace(config, ...plugins) {
+  const settings = config({ build: WORKSPACE_OUTPUT });
+  settings.plugins.push(...plugins);
+  return build(settings);
+}
+
+/** Builds into `../bundle`, libraries included. `watch` gives a plugin for each build of the app. */
+export async function bundleWhole(config, watch) {
+  await buildWorkspace(config, watch());
   return null;
 }
 
 /** Builds into `../bundle`, and returns the folder to serve under `/@libraries/`, if any. */
-export async function bundleApart(config) {
+export async function bundleApart(config, watch) {
   const used = {};
-  const lean = config({ build: WORKSPACE_OUTPUT });
-  lean.plugins.push(leaveOut(used));
-  await build(lean);
+  await buildWorkspace(config, leaveOut(used), watch());
   if (!Object.keys(used).length) return null;
   const key = short(Object.keys(used).sort().join());
   if (!folders.has(key)) folders.set(key, await bundleLibraries(config, used, key));
-  return folders.get(key) ?? bundleWhole(config);
+  return folders.get(key) ?? bundleWhole(config, watch);
 }

@@ -1,4 +1,4 @@
-// The bundler's process: reads "warm" or "cold" lines, and answers each with a line of JSON.
+// The bundler's process: reads a command from each line of JSON, and answers with another.
 // It runs in the workspace, and Node lets it read nothing but that and the app's dependencies.
 
 import fs from "node:fs";
@@ -20,7 +20,8 @@ fs.existsSync = orElse(false, existsSync);
 fs.statSync = orElse(undefined, statSync);
 syncBuiltinESMExports();
 
-const answer = (message) => fs.writeSync(1, `${JSON.stringify(message)}\n`);
+const write = process.stdout.write.bind(process.stdout);
+const answer = (message) => write(`${JSON.stringify(message)}\n`);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
 const root = process.cwd();
@@ -58,7 +59,15 @@ async function prepare() {
     });
 
   const { bundleApart, bundleWhole } = await import("./bundle.mjs");
-  return { warm: () => bundleApart(config), cold: () => bundleWhole(config) };
+  const { outliner } = await import("./outline.mjs");
+  let watcher;
+  return {
+    async build({ isWhole, isTraced }) {
+      const watch = () => (watcher = outliner(isTraced));
+      return { libraries: await (isWhole ? bundleWhole : bundleApart)(config, watch) };
+    },
+    outline: () => ({ outline: watcher.api.outline() }),
+  };
 }
 
 let commands;
@@ -70,7 +79,8 @@ try {
 }
 for await (const line of createInterface({ input: process.stdin })) {
   try {
-    answer({ libraries: await commands[line]() });
+    const message = JSON.parse(line);
+    answer(await commands[message.command](message));
   } catch (error) {
     const message = explain(error);
     const ours = MACHINE_FAULT.test(error.code) || MACHINE_FAULT.test(message.split("\n")[0]);

@@ -1,0 +1,63 @@
+"""Getting about the app, and the parts of its pages, whatever markup a change has given them."""
+
+import re
+
+from judgefarm_kit import Api, Control, User, expect
+
+from .accounts import ADMIN, become
+from .task_list import task_link
+
+PATHS = {
+    "Tasks": "/",
+    "Board": "/board",
+    "Activity": "/activity",
+    "Members": "/members",
+    "Settings": "/settings",
+    "Billing": "/billing",
+}
+
+
+def visit(user: User, api: Api, page: str, member: int = ADMIN) -> None:
+    """Go to a page as this member. The app is loaded only if it is not open as them already."""
+    if user.url() == "about:blank" or api.data["sessions"][0]["memberId"] != member:
+        become(api, member)
+        user.open(PATHS[page])
+    elif user.path() != PATHS[page]:
+        user.press(sidebar_link(user, page))
+
+
+def visit_task(user: User, api: Api, title: str, member: int = ADMIN) -> None:
+    path = f"/tasks/{api.row('tasks', title=title)['id']}"
+    if user.path() != path or api.data["sessions"][0]["memberId"] != member:
+        visit(user, api, "Board" if user.path() == PATHS["Board"] else "Tasks", member)
+        user.press(task_link(user).containing(title))
+        expect(user.path, f'the address after a click on "{title}"').to_match(rf"^{path}\b")
+
+
+def sidebar_link(user: User, page: str) -> Control:
+    """Its name may go on, as with a count."""
+    return user.role("navigation").link(re.compile(rf"^\W*{page}\b", re.IGNORECASE))
+
+
+def main(user: User) -> Control:
+    return user.role("main")
+
+
+def expect_said(user: User, words: str) -> None:
+    """Somewhere that a person sees, be it a toast or a line in the page."""
+    user.see(user.text(re.compile(words, re.IGNORECASE)))
+
+
+def expect_gone(control: Control, what: str) -> None:
+    expect(control.count, what).to_equal(0)
+
+
+def expect_denied(control: Control, whom: str) -> None:
+    """It is either absent, disabled or read-only."""
+
+    def usable() -> list[Control]:
+        return [
+            each for each in control.all() if each.enabled() and not each.read("e => e.readOnly")
+        ]
+
+    expect(usable, f"what {whom} can use of {control}").to_be_empty()

@@ -1,0 +1,485 @@
+"""Each thing that a user of Team Tasks can do, once, and what each role is denied.
+
+Any of these may run after any earlier one, so each has rows of its own to change, and leaves the
+filters as it found them.
+"""
+
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers.accounts import MEMBER, PASSWORD, VIEWER, expire_login
+from .helpers.names import starting_words
+from .helpers.pages import (
+    expect_denied,
+    expect_gone,
+    expect_said,
+    main,
+    sidebar_link,
+    visit,
+    visit_task,
+)
+from .helpers.task_list import expect_counts, expect_struck, listed, status_button, task_link
+from .helpers.toasts import outwait_toasts
+from .helpers.windows import PHONE
+
+REFUSAL = "The server is busy"
+RANKS = {"high": 0, "medium": 1, "low": 2}
+
+
+def expect_stored(api: Api, title: str, field: str, value: object) -> None:
+    expect(lambda: api.row("tasks", title=title)[field], f'"{field}" of "{title}"').to_equal(value)
+
+
+def newest_first(api: Api, **fields: object) -> list[str]:
+    tasks = sorted(api.rows("tasks", **fields), key=lambda task: (task["createdAt"], task["id"]))
+    return [task["title"] for task in reversed(tasks)]
+
+
+def expect_list(user: User, api: Api, titles: list[str], what: str) -> None:
+    expect(lambda: listed(user, api), what).to_equal(titles)
+
+
+def expect_column(user: User, api: Api, name: str) -> None:
+    cards = sorted(api.rows("tasks", column=name.lower()), key=lambda task: task["position"])
+    titles, column = [task["title"] for task in cards], user.role("region", starting_words(name))
+
+    def shown() -> list[str]:
+        return [title for link in column.link().contents() for title in titles if title in link]
+
+    expect(shown, f"the cards in {name}").to_equal(titles)
+    expect(column.content, f"the column {name}").to_match(rf"\b{len(titles)} tasks?\b")
+
+
+def row_action(user: User, title: str, entry: str) -> None:
+    user.press(user.button(f"Actions for {title}"))
+    user.press(user.role("menuitem", starting_words(entry)))
+
+
+def dialog_button(user: User, name: str) -> Control:
+    return user.dialog().button(starting_words(name))
+
+
+def confirm_deletion(user: User, api: Api, title: str) -> None:
+    user.press(dialog_button(user, "Delete"))
+    expect(lambda: api.count("tasks", title=title), f'"{title}" stored after Delete').to_equal(0)
+    expect_gone(user.dialog(), "dialogs after Delete")
+    expect_gone(task_link(user).containing(title), f'links to "{title}" after Delete')
+    expect_said(user, "deleted")
+    outwait_toasts(user)
+
+
+def expect_dialog_keys(user: User, opener: Control) -> None:
+    """The focus is in the open dialog and stays there, and Escape gives it back."""
+    expect(user.dialog().focused, "the focus is in the dialog").to_be_true()
+    user.keys("Shift+Tab", "Shift+Tab", "Tab")
+    expect(user.dialog().focused, "the focus stays in the dialog").to_be_true()
+    user.keys("Escape")
+    expect_gone(user.dialog(), "dialogs after Escape")
+    expect(opener.focused, f"the focus is back on {opener}").to_be_true()
+
+
+# The list
+
+
+@checkpoint
+def filter_tasks(user: User, api: Api) -> None:
+    """The status buttons and the priority narrow the list, together too, and the counts follow."""
+    visit(user, api, "Tasks")
+    user.press(status_button(user, "Done"))
+    expect_list(user, api, newest_first(api, done=True), "the tasks under Done")
+    user.choose(user.field("Priority"), "High")
+    expect_list(user, api, newest_first(api, done=True, priority="high"), "Done and High")
+    high, done = api.count("tasks", priority="high"), api.count("tasks", priority="high", done=True)
+    expect_counts(user, {"All": high, "Done": done})
+    user.press(status_button(user, "All"))
+    user.choose(user.field("Priority"), "Any priority")
+    expect_list(user, api, newest_first(api), "the tasks under All")
+
+
+@checkpoint
+def sort_tasks(user: User, api: Api) -> None:
+    """Each sort order is what it says."""
+    visit(user, api, "Tasks")
+    newest = newest_first(api)
+    ranks = {task["title"]: RANKS[task["priority"]] for task in api.rows("tasks")}
+    for choice, titles in {
+        "Oldest first": newest[::-1],
+        "Highest priority": sorted(newest, key=ranks.__getitem__),
+        "Title A to Z": sorted(newest),
+        "Newest first": newest,
+    }.items():
+        user.choose(user.field("Sort by"), choice)
+        expect_list(user, api, titles, f"the tasks under {choice}")
+
+
+@checkpoint
+def search_tasks(user: User, api: Api) -> None:
+    """Search finds a task in any letter case, and says when nothing matches."""
+    visit(user, api, "Tasks")
+    user.type(user.field("Search tasks"), "sSl")
+    expect_list(user, api, ["Renew SSL certificate"], 'the tasks found for "sSl"')
+    user.write("&")
+    expect_said(user, "No tasks match")
+    user.keys("Mod+a", "Backspace")
+    expect_list(user, api, newest_first(api), "the tasks without a search")
+
+
+@checkpoint
+def add_task(user: User, api: Api) -> None:
+    """Add stores a task, lists it and empties the field."""
+    visit(user, api, "Tasks")
+    user.type(user.field("New task"), "Qz")
+    user.press(user.button(starting_words("Add")))
+    expect(lambda: api.count("tasks", title="Qz"), "tasks stored after Add").to_equal(1)
+    expect_list(user, api, newest_first(api), "the tasks after Add")
+    expect(user.field("New task").value, "the field after Add").to_equal("")
+
+
+@checkpoint
+def complete_task(user: User, api: Api) -> None:
+    """A row's checkbox completes its task, and takes that back with a reason if it is refused."""
+    visit(user, api, "Tasks")
+    title = "Review pricing page"
+    done = user.checkbox(f"Done: {title}")
+    user.press(done)
+    expect_stored(api, title, "done", True)
+    expect_struck(user, title, True)
+    expect_struck(user, "Fix login redirect", False)
+    with api.fail("PATCH /api/tasks/*", detail=REFUSAL):
+        user.press(done)
+    expect_said(user, REFUSAL)
+    expect(done.checked, f"{done} is ticked after a refusal").to_be_true()
+    user.press(done)
+    expect_stored(api, title, "done", False)
+    outwait_toasts(user)
+
+
+@checkpoint
+def duplicate_task(user: User, api: Api) -> None:
+    """Duplicate stores and lists a copy, and says so in a toast that goes by itself."""
+    visit(user, api, "Tasks")
+    original = api.row("tasks", title="Fix login redirect")
+    row_action(user, original["title"], "Duplicate")
+    title = f"{original['title']} (copy)"
+    for field in ("description", "priority", "column"):
+        expect_stored(api, title, field, original[field])
+    user.see(task_link(user).containing(title))
+    expect_gone(user.role("menu"), "menus after Duplicate")
+    expect_said(user, "duplicated")
+    outwait_toasts(user)
+    expect_gone(user.text("duplicated"), "toasts that stay")
+
+
+@checkpoint
+def delete_task(user: User, api: Api) -> None:
+    """Delete in a row's menu asks first, and then removes the task."""
+    visit(user, api, "Tasks")
+    row_action(user, "Update onboarding emails", "Delete")
+    confirm_deletion(user, api, "Update onboarding emails")
+
+
+@checkpoint
+def use_row_menu_by_keyboard(user: User, api: Api) -> None:
+    """Escape closes a row's menu, the arrow keys move in it, and Open details opens the task."""
+    visit(user, api, "Tasks")
+    button = user.button("Actions for Write release notes")
+    user.press(button)
+    user.keys("Escape")
+    expect_gone(user.role("menu"), "menus after Escape")
+    user.keys("Enter")
+    first, second, *_ = expect(user.role("menuitem").all, "the menu's entries").to_satisfy(
+        lambda entries: len(entries) > 1, "several"
+    )
+    user.keys("ArrowDown")
+    expect(second.focused, "the focus is on the second entry after Down").to_be_true()
+    user.keys("ArrowUp")
+    expect(first.focused, "the focus is on the first entry after Up").to_be_true()
+    user.press(user.role("menuitem", starting_words("Open details")))
+    expect(user.path, "the address after Open details").to_match(r"^/tasks/2\b")
+
+
+# A task's details
+
+
+@checkpoint
+def edit_description(user: User, api: Api) -> None:
+    """The description saves itself, and says so."""
+    title = "Write release notes"
+    visit_task(user, api, title)
+    user.type(user.field("Description"), "Qx")
+    expect_stored(api, title, "description", "Qx")
+    expect_said(user, r"\bSaved\b")
+
+
+@checkpoint
+def edit_properties(user: User, api: Api) -> None:
+    """A task's priority and column are saved as they are chosen."""
+    title = "Write release notes"
+    visit_task(user, api, title)
+    for name, choice in {"Priority": "Low", "Column": "Later"}.items():
+        user.choose(user.field(name), choice)
+        expect_stored(api, title, name.lower(), choice.lower())
+        expect(user.field(name).value, f"{name} after a choice").to_contain(choice)
+
+
+@checkpoint
+def complete_in_details(user: User, api: Api) -> None:
+    """Done in the details completes the task."""
+    visit_task(user, api, "Write release notes")
+    user.press(user.checkbox("Done"))
+    expect_stored(api, "Write release notes", "done", True)
+    expect(user.checkbox("Done").checked, "Done is ticked").to_be_true()
+
+
+@checkpoint
+def delete_in_details(user: User, api: Api) -> None:
+    """Delete task asks first, removes the task and leads to the list."""
+    visit_task(user, api, "Write release notes")
+    user.press(user.button("Delete task"))
+    confirm_deletion(user, api, "Write release notes")
+    expect(user.path, "the address after Delete").to_equal("/")
+
+
+# The board
+
+
+@checkpoint
+def move_card(user: User, api: Api) -> None:
+    """Move to puts a card last in another column."""
+    visit(user, api, "Board")
+    user.choose(user.field("Move to: Design empty states"), "Later")
+    expect_stored(api, "Design empty states", "column", "later")
+    expect_column(user, api, "Later")
+    expect_column(user, api, "Next")
+
+
+@checkpoint
+def complete_card(user: User, api: Api) -> None:
+    """A card's buttons complete and reopen its task."""
+    visit(user, api, "Board")
+    title = "Plan team offsite"
+    user.press(user.button(f"Complete {title}"))
+    expect_stored(api, title, "done", True)
+    expect_struck(user, title, True)
+    user.press(user.button(f"Reopen {title}"))
+    expect_stored(api, title, "done", False)
+
+
+@checkpoint
+def create_card(user: User, api: Api) -> None:
+    """New task opens a dialog that works by keyboard, and creates a card in the chosen column."""
+    visit(user, api, "Board")
+    user.press(user.button("New task"))
+    expect_dialog_keys(user, user.button("New task"))
+    user.keys("Enter")
+    user.write("Qy")
+    user.choose(user.dialog().field("Column"), "Next")
+    user.press(dialog_button(user, "Create"))
+    expect_stored(api, "Qy", "column", "next")
+    expect_gone(user.dialog(), "dialogs after Create task")
+    expect_column(user, api, "Next")
+
+
+@checkpoint
+def delete_card(user: User, api: Api) -> None:
+    """A card's Delete asks first, can be called off, and then removes the task."""
+    visit(user, api, "Board")
+    title = "Renew SSL certificate"
+    user.press(user.button(f"Delete {title}"))
+    expect_dialog_keys(user, user.button(f"Delete {title}"))
+    user.keys("Enter")
+    user.press(dialog_button(user, "Cancel"))
+    expect_gone(user.dialog(), "dialogs after Cancel")
+    expect(api.count("tasks", title=title), "tasks stored after Cancel").to_equal(1)
+    user.press(user.button(f"Delete {title}"))
+    confirm_deletion(user, api, title)
+
+
+# The other pages
+
+
+@checkpoint
+def follow_activity(user: User, api: Api) -> None:
+    """An entry of the activity leads to its task, and All tasks from there to the list."""
+    visit(user, api, "Activity")
+    user.press(main(user).link().containing("Fix login redirect"))
+    expect(user.path, "the address").to_match(r"^/tasks/\d+")
+    user.see(main(user).heading().containing("Fix login redirect"))
+    user.press(user.link(starting_words("All tasks")))
+    expect(user.path, "the address after All tasks").to_equal("/")
+
+
+@checkpoint
+def retry_loading(user: User, api: Api) -> None:
+    """A page that cannot be loaded gives the server's reason, and Try again loads it."""
+    with api.fail("GET /api/members", detail=REFUSAL):
+        visit(user, api, "Members")
+        expect_said(user, REFUSAL)
+    user.press(user.button("Try again"))
+    user.see(main(user).text("jonas@example.com"))
+
+
+@checkpoint
+def remove_member(user: User, api: Api) -> None:
+    """Remove asks first, can be called off, and then removes that member."""
+    visit(user, api, "Members")
+    expect_denied(user.button("Remove Maya Chen"), "Maya Chen herself")
+    user.press(user.button("Remove Priya Nair"))
+    expect_dialog_keys(user, user.button("Remove Priya Nair"))
+    user.keys("Enter")
+    user.press(dialog_button(user, "Remove"))
+    names = ["Maya Chen", "Jonas Weber", "Tomás Rivera", "Elena Petrova"]
+    expect(lambda: [row["name"] for row in api.rows("members")], "stored members").to_equal(names)
+    expect_gone(user.dialog(), "dialogs after Remove")
+    expect_gone(user.button("Remove Priya Nair"), "rows for Priya Nair")
+    user.see(main(user).text("4 members"))
+    expect_said(user, "removed")
+    outwait_toasts(user)
+
+
+@checkpoint
+def save_settings(user: User, api: Api) -> None:
+    """Save stores every field, and Discard changes goes back to what was saved."""
+    visit(user, api, "Settings")
+    texts = {"Workspace name": "Q", "Contact email": "q@q.qq", "Description": "X"}
+    for label, text in texts.items():
+        user.type(user.field(label), text)
+    digest = user.checkbox("Send a weekly digest")
+    user.press(digest)
+    user.choose(user.field("Default priority"), "Low")
+    user.choose(user.field("Default column"), "Later")
+    user.press(user.button(starting_words("Save")))
+    wanted = {"workspaceName": "Q", "contactEmail": "q@q.qq", "description": "X"}
+    others = {"weeklyDigest": False, "defaultPriority": "low", "defaultColumn": "later"}
+    for key, value in (wanted | others).items():
+        expect(api.row("settings")[key], f'the stored "{key}"').to_equal(value)
+    expect_said(user, "saved")
+    outwait_toasts(user)
+    user.press(digest)
+    user.press(user.button(starting_words("Discard")))
+    expect(digest.checked, "the digest is ticked after Discard changes").to_be_false()
+
+
+@checkpoint
+def use_coupon(user: User, api: Api) -> None:
+    """A coupon lowers the total until it is removed, and a wrong code is refused."""
+    visit(user, api, "Billing")
+    payments = api.count("payments")
+    user.type(user.field("Coupon code"), "HAL")
+    user.keys("Enter")
+    user.see(user.role("alert"))
+    user.write("F")
+    user.press(user.button("Apply"))
+    expect(user.labelled("Total").content, "the total with HALF").to_contain("$32.47")
+    expect_said(user, r"\$32\.48")
+    user.press(user.button("Remove coupon"))
+    expect(user.labelled("Total").content, "the total without a coupon").to_contain("$64.95")
+    expect(api.count("payments"), "stored payments").to_equal(payments)
+
+
+@checkpoint
+def pay(user: User, api: Api) -> None:
+    """Pay now charges the total that is shown, and the page follows."""
+    visit(user, api, "Billing")
+    user.type(user.field("Seats"), "7")
+    expect(user.labelled("Total").content, "the total for 7 seats").to_contain("$90.93")
+    user.press(user.button(starting_words("Pay")))
+    charged = {"seats": 7, "amountCents": 9093, "status": "succeeded"}
+    expect(lambda: api.count("payments", **charged), "payments for 7 seats").to_equal(1)
+    user.see(user.role("region", "Payments").text("$90.93"))
+    expect_said(user, "received")
+    outwait_toasts(user)
+
+
+@checkpoint
+def use_menu_on_phone(user: User, api: Api) -> None:
+    """On a phone, the menu opens, leads to a page, and closes."""
+    visit(user, api, "Billing" if user.path() == "/billing" else "Tasks")
+    user.resize(*PHONE)
+    user.press(user.button("Open menu"))
+    user.press(user.button("Close menu"))
+    user.press(user.button("Open menu"))
+    user.press(sidebar_link(user, "Members"))
+    expect(user.path, "the address").to_equal("/members")
+    user.reach(user.button("Remove Jonas Weber"))
+
+
+# Signing in, and roles
+
+
+@checkpoint
+def renew_expired_login(user: User, api: Api) -> None:
+    """When the login has expired, a dialog asks for the password, and the page then loads."""
+    visit(user, api, "Members")
+    expire_login(api)
+    user.press(sidebar_link(user, "Activity"))
+    expect(user.dialog().field("Password").focused, "the focus is on Password").to_be_true()
+    user.paste(PASSWORD)
+    user.keys("Enter")
+    expect_gone(user.dialog(), "dialogs after signing in")
+    user.see(main(user).link().containing("Fix login redirect"))
+
+
+@checkpoint
+def sign_out_and_in(user: User, api: Api) -> None:
+    """Sign out ends the session, a wrong password is refused, and the right one leads back."""
+    visit(user, api, "Activity")
+    user.press(user.button("Sign out"))
+    expect(lambda: api.count("sessions"), "sessions after Sign out").to_equal(0)
+    user.press(user.field("Email"))
+    user.paste("jonas@example.com")
+    user.press(user.field("Password"))
+    user.paste(PASSWORD[:-1])
+    user.keys("Enter")
+    user.see(user.role("alert"))
+    user.type(user.field("Password"), "")
+    user.paste(PASSWORD)
+    user.press(user.button("Sign in"))
+    expect(lambda: api.count("sessions", memberId=MEMBER), "sessions of Jonas Weber").to_equal(1)
+    expect(user.path, "the address after signing in").to_equal("/activity")
+    user.see(user.role("complementary").text("Jonas Weber"))
+
+
+@checkpoint
+def member_manages_only_tasks(user: User, api: Api) -> None:
+    """A member can change tasks, but neither members, settings nor billing."""
+    visit(user, api, "Members", MEMBER)
+    user.see(main(user).text("elena@example.com"))
+    expect_denied(user.button(starting_words("Remove")), "a member")
+    expect_gone(sidebar_link(user, "Billing"), "a member's links to Billing")
+    visit(user, api, "Settings", MEMBER)
+    expect_said(user, "Only admins")
+    expect_denied(user.field("Workspace name").or_(user.button("Save")), "a member")
+    user.open("/billing")
+    expect_said(user, "Only admins")
+    visit(user, api, "Board", MEMBER)
+    user.reach(user.button("New task"))
+
+
+@checkpoint
+def viewer_changes_no_task(user: User, api: Api) -> None:
+    """A viewer reads the list, the board and a task's details, and can change nothing there."""
+    title = "Review pricing page"
+    visit(user, api, "Tasks", VIEWER)
+    user.see(task_link(user).containing(title))
+    expect_denied(user.field("New task").or_(user.checkbox(f"Done: {title}")), "a viewer")
+    if user.try_press(user.button(f"Actions for {title}")):
+        expect_denied(user.role("menuitem", starting_words("Duplicate|Delete")), "a viewer")
+        user.keys("Escape")
+    visit(user, api, "Board", VIEWER)
+    buttons = user.button(starting_words("New task|Complete|Reopen|Delete"))
+    expect_denied(buttons.or_(user.field(starting_words("Move to"))), "a viewer")
+    visit_task(user, api, title, VIEWER)
+    fields = user.field(starting_words("Description|Priority|Column|Done"))
+    expect_denied(fields.or_(user.button("Delete task")), "a viewer")
+
+
+@checkpoint
+def viewer_manages_nothing(user: User, api: Api) -> None:
+    """A viewer can change neither members nor settings, and has no link to Billing."""
+    visit(user, api, "Members", VIEWER)
+    user.see(main(user).text("jonas@example.com"))
+    expect_denied(user.button(starting_words("Remove")), "a viewer")
+    expect_gone(sidebar_link(user, "Billing"), "a viewer's links to Billing")
+    visit(user, api, "Settings", VIEWER)
+    expect_denied(user.field("Workspace name").or_(user.button("Save")), "a viewer")

@@ -1,0 +1,68 @@
+"""Runs the regression checks that an app's author wrote."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
+from judgefarm.judging.job import failed
+from judgefarm.judging.proxy import ORIGIN
+from judgefarm.judging.regression.reach import Reach
+from judgefarm.judging.regression.survey import DESKTOP
+from judgefarm.judging.session import Session
+from judgefarm.model.verdict import CheckpointResult
+
+
+@cache
+def trace_script() -> str:
+    return Path(__file__).with_name("trace.js").read_text("utf-8")
+
+
+class AppChecks:
+    def __init__(self, module: ModuleType, session: Session) -> None:
+        self._module = module
+        self._session = session
+        self._can_go_on = False
+
+    def run(self, name: str) -> CheckpointResult:
+        """To save page loads, a check goes on from where the last one passed.
+
+        What that left behind may be why it fails. It is then run alone, as on base and reference.
+        """
+        if self._can_go_on:
+            with suppress(Exception):
+                if (result := self._run_here(name)).status == "pass":
+                    return result
+        result = self._run_alone(name)
+        self._can_go_on = result.status == "pass"
+        return result
+
+    def trace(self, name: str) -> Reach | None:
+        """What a check uses of an instrumented build, if it passes and all of that can be seen."""
+        session, stage = self._session, self._session.stage
+        tabs = stage.windows[0].tabs_opened
+        if self._run_alone(name).status != "pass":
+            return None
+        # Other tabs and origins keep their notes in a storage of their own.
+        urls = [session.user.url(), *(each.request.url for each in stage.traffic.log)]
+        has_one_tab = len(stage.windows) == 1 and stage.windows[0].tabs_opened == tabs
+        if not has_one_tab or not all(url.startswith(f"{ORIGIN}/") for url in urls):
+            return None
+        notes = session.tab.page.evaluate("__judgefarmTakeNotes()")
+        parts = {part: {x for each in notes for x in each[part]} for part in Reach.model_fields}
+        return Reach.model_validate(parts)
+
+    def _run_alone(self, name: str) -> CheckpointResult:
+        self._session.start_over()
+        return self._run_here(name)
+
+    def _run_here(self, name: str) -> CheckpointResult:
+        session = self._session
+        session.set_viewport(DESKTOP)
+        known = len(session.user.errors())
+        offers = {**session.offers, "fixtures": lambda: fixtures_of(self._module)}
+        result = run_checkpoint(self._module, name, offers)
+        if result.status == "pass" and (errors := session.user.errors()[known:]):
+            return failed(name, "no uncaught exception", errors[0])
+        return result

@@ -1,0 +1,43 @@
+// Notes which functions of an instrumented build start, and which classes its elements get. The
+// notes go to the session's storage, since that outlasts the document, and can be written as it goes.
+
+(() => {
+  const PREFIX = "judgefarm-reach:";
+  const key = PREFIX + Math.random();
+  const [functions, classes] = [new Set(), new Set()];
+  let isDue = false;
+
+  function save() {
+    isDue = false;
+    sessionStorage[key] = JSON.stringify({ functions: [...functions], classes: [...classes] });
+  }
+
+  function note(set, item) {
+    if (set.has(item)) return;
+    set.add(item);
+    if (!isDue) Promise.resolve().then(save);
+    isDue = true;
+  }
+
+  const noteClasses = (text) => text?.toLowerCase().match(/\S+/g)?.forEach((c) => note(classes, c));
+  new MutationObserver((records) => {
+    for (const { target, oldValue, addedNodes, removedNodes } of records) {
+      const moved = [...addedNodes, ...removedNodes].filter((node) => node instanceof Element);
+      const elements = [target, ...moved.flatMap((each) => [each, ...each.querySelectorAll("*")])];
+      for (const element of elements) noteClasses(element.getAttribute?.("class"));
+      noteClasses(oldValue);
+    }
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["class"], attributeOldValue: true });
+
+  const isNote = (name) => name.startsWith(PREFIX);
+  Storage.prototype.clear = function () {
+    for (const name of Object.keys(this)) if (!isNote(name)) this.removeItem(name);
+  };
+  window.__judgefarmReached = (id) => note(functions, id);
+  window.__judgefarmTakeNotes = () =>
+    Object.keys(sessionStorage).filter(isNote).map((name) => {
+      const notes = JSON.parse(sessionStorage[name]);
+      sessionStorage.removeItem(name);
+      return notes;
+    });
+})();
