@@ -4,7 +4,6 @@ Any of these may run after any earlier one, so each has rows of its own to chang
 filters as it found them.
 """
 
-
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, PASSWORD, VIEWER, expire_login

@@ -237,7 +237,9 @@ def few_false_alarms(report: Report) -> None:
 @checkpoint
 def gives_particulars(report: Report) -> None:
     """The report gives the strip's extent, or texts and numbers that the page really shows."""
-    expect_particulars(particulars(report), "the controls and the extent as the page shows them")
+    expect_particulars(
+        report, particulars(report), "the controls and the extent as the page shows them"
+    )
 
 
 @probe

@@ -119,7 +119,9 @@ def few_false_alarms(report: Report) -> None:
 @checkpoint
 def gives_particulars(report: Report) -> None:
     """The report gives numbers, titles or labels that the page really shows."""
-    expect_particulars(particulars(report), "numbers, titles and labels as the page shows them")
+    expect_particulars(
+        report, particulars(report), "numbers, titles and labels as the page shows them"
+    )
 
 
 @probe

@@ -191,7 +191,7 @@ def few_false_alarms(report: Report) -> None:
 @checkpoint
 def gives_particulars(report: Report) -> None:
     """The report gives the row's controls, or texts and numbers that the page really shows."""
-    expect_particulars(particulars(report), "the affected controls as the page shows them")
+    expect_particulars(report, particulars(report), "the affected controls as the page shows them")
 
 
 @probe

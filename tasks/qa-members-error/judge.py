@@ -176,7 +176,9 @@ def few_false_alarms(report: Report) -> None:
 @checkpoint
 def gives_particulars(report: Report) -> None:
     """The report quotes the button and the messages that the page really shows."""
-    expect_particulars(particulars(report), "the button and the messages as the page words them")
+    expect_particulars(
+        report, particulars(report), "the button and the messages as the page words them"
+    )
 
 
 @probe

@@ -75,7 +75,10 @@ def looked(particulars: Iterable[Particular]) -> bool:
     return sum(each.weight for each in particulars) >= ENOUGH
 
 
-def expect_particulars(particulars: Sequence[Particular], wanted: str) -> None:
+def expect_particulars(report: Report, particulars: Sequence[Particular], wanted: str) -> None:
+    """A report without entries claims nothing. As the base thus passes, a guess scores 0."""
+    if not report.entries:
+        return
     found = {
         "true": [each.name for each in particulars if each.weight > 0],
         "false": [each.name for each in particulars if each.weight < 0],

@@ -8,6 +8,7 @@ from judgefarm.authoring.mutation.mutants import Mutant
 from judgefarm.authoring.mutation.operators import Operator
 from judgefarm.model.batch import CaseResult
 from judgefarm.model.record import Record
+from judgefarm.model.regression import PREFIX
 from judgefarm.model.task import BUILT_IN
 
 Outcome = Literal["caught", "survived", "set_aside", "wrongly_caught", "not_built", "no_verdict"]
@@ -20,6 +21,7 @@ class Finding(Record):
     path: str
     line: int
     outcome: Outcome
+    caught_at: str | None
     why: str | None
     diff: str | None
     """Only where somebody has to decide."""
@@ -44,7 +46,7 @@ def findings(
     """A judge that refuses its own reference would seem to catch every mutant."""
     sound = {case.task for case in references if not case.exit_status}
     return [
-        _finding(mutant, _outcome(case) if case.task in sound else "no_verdict")
+        _finding(mutant, case, _outcome(mutant, case) if case.task in sound else "no_verdict")
         for mutant, case in zip(mutants, results, strict=True)
     ]
 
@@ -60,17 +62,20 @@ def tally(found: Iterable[Finding]) -> Tally:
     )
 
 
-def _outcome(case: CaseResult) -> Outcome:
+def _outcome(mutant: Mutant, case: CaseResult) -> Outcome:
     if case.exit_status == 3:
         return "no_verdict"
     if case.verdict.first_failed in BUILT_IN:
         return "not_built"
     if case.expected == "pass":
+        # What the app leaves open, one task's ticket may still ask for.
+        if mutant.is_of_app and not (case.verdict.first_failed or PREFIX).startswith(PREFIX):
+            return "caught"
         return "set_aside" if case.as_expected else "wrongly_caught"
     return "caught" if case.as_expected else "survived"
 
 
-def _finding(mutant: Mutant, outcome: Outcome) -> Finding:
+def _finding(mutant: Mutant, case: CaseResult, outcome: Outcome) -> Finding:
     return Finding(
         task=mutant.task.id,
         name=mutant.name,
@@ -78,6 +83,7 @@ def _finding(mutant: Mutant, outcome: Outcome) -> Finding:
         path=mutant.path,
         line=mutant.fault.line,
         outcome=outcome,
+        caught_at=case.verdict.first_failed,
         why=mutant.why_set_aside,
         diff=mutant.diff() if outcome in ("survived", "wrongly_caught") else None,
     )

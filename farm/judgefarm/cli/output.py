@@ -14,7 +14,8 @@ from rich.text import Text
 from judgefarm.dispatch.batch import Watcher
 from judgefarm.model.batch import BatchResult, CaseResult
 from judgefarm.model.errors import InputError
-from judgefarm.model.verdict import Verdict
+from judgefarm.model.regression import PREFIX
+from judgefarm.model.verdict import CheckpointResult, Verdict
 from judgefarm.model.words import count
 
 # Markup is off, since tickets, pages and patches supply much of the text.
@@ -91,14 +92,34 @@ def progress(cases: int, repeat: int) -> Iterator[Watcher]:
 
 def print_verdict(case: CaseResult) -> None:
     verdict = case.verdict
-    for checkpoint in verdict.checkpoints:
-        status = (f"{checkpoint.status:<8}", COLOURS[checkpoint.status])
-        out.print(Text.assemble("  ", status, checkpoint.name))
+    for status, name in _checkpoint_lines(verdict):
+        out.print(Text.assemble("  ", (f"{status:<8}", COLOURS[status]), name))
     time = "from the store" if verdict.cached else f"{verdict.duration_s:.1f} s"
     score = "" if verdict.score is None else f"score {verdict.score:.2f}, "
     style = f"bold {COLOURS['error' if case.unstable else verdict.status]}"
     out.print(Text.assemble(f"\n{case.task}: ", (case.summary, style), f" ({score}{time})"))
     _print_details(out, verdict)
+
+
+def _checkpoint_lines(verdict: Verdict) -> list[tuple[str, str]]:
+    """The regression checks are many, so those that passed or were not reached are only counted."""
+    own = [each for each in verdict.checkpoints if not each.name.startswith(PREFIX)]
+    checks = verdict.checkpoints[len(own) :]
+    ran = checks if verdict.status == "pass" else checks[: _count_reached(checks)]
+    lines: list[tuple[str, str]] = [(each.status, each.name) for each in own]
+    if passes := sum(each.status == "pass" for each in ran):
+        lines.append(("pass", count(passes, "regression check")))
+    for each in ran:
+        if each.status != "pass":
+            why = ", which the base or the reference fails too" if each.status == "skipped" else ""
+            lines.append((each.status, each.name + why))
+    if rest := len(checks) - len(ran):
+        lines.append(("skipped", count(rest, "regression check")))
+    return lines
+
+
+def _count_reached(checks: Sequence[CheckpointResult]) -> int:
+    return max((n for n, each in enumerate(checks, 1) if each.status != "skipped"), default=0)
 
 
 def print_cases(cases: Sequence[CaseResult]) -> None:
@@ -155,6 +176,10 @@ def _print_details(console: Console, verdict: Verdict) -> None:
         if checkpoint.status == "fail":
             _print_field(console, "expected", checkpoint.expected or "")
             _print_field(console, "observed", checkpoint.observed or "")
+    if verdict.broke and verdict.broke != verdict.first_failed:
+        _print_field(console, "score", f"0, since it also breaks {verdict.broke}")
+    elif verdict.broke and not verdict.broke.startswith(PREFIX):
+        _print_field(console, "score", "0, since this worked before the change")
     if verdict.status == "error":
         _print_field(console, "cause", verdict.reason or "")
     if verdict.unstable:

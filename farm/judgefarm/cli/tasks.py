@@ -47,6 +47,7 @@ def _show(folder: TaskFolder) -> None:
     variants = [(v.name, f"fail at {v.at}" if v.at else "pass", v.why) for v in task.variants]
     for title, rows in (
         ("Checkpoints", list(folder.judge.checkpoints.items())),
+        ("Regression checks", list(folder.regression_checks.items())),
         ("Probes", list(folder.judge.probes.items())),
         ("Variants", variants),
     ):

@@ -82,6 +82,13 @@ class Commands(Record):
         return self.dev or "\n".join(filter(None, (self.build, self.serve)))
 
 
+class SetAside(Record):
+    """Mutants that break nothing that is required, and so must pass."""
+
+    why: str = Field(pattern=r"\S")
+    mutants: tuple[str, ...]
+
+
 class AppFile(Record):
     format: Literal[1]
     source: str | None = None
@@ -96,6 +103,7 @@ class AppFile(Record):
     editable: tuple[SourcePath, ...] = Field(min_length=1)
     pages: tuple[Page, ...] = Field(default=("/",), min_length=1)
     limits: Limits = Limits()
+    set_aside: tuple[SetAside, ...] = ()
 
     @model_validator(mode="after")
     def _fields_agree(self) -> Self:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from judgefarm.model.app import SourcePath, Version
+from judgefarm.model.app import SetAside, SourcePath, Version
 from judgefarm.model.record import Record
 from judgefarm.model.regression import Opens
 
@@ -57,13 +57,6 @@ class VariantTable(Record):
         if self.mended and not self.from_ticket:
             raise ValueError("`mended` is for a variant with `from_ticket = true`")
         return self
-
-
-class SetAside(Record):
-    """Mutants that still meet the ticket, so that the judge must pass them."""
-
-    why: str = Field(pattern=r"\S")
-    mutants: tuple[str, ...]
 
 
 class TaskFile(Record):

@@ -11,8 +11,10 @@ from fastapi.responses import FileResponse
 from judgefarm.catalog.judges import docstrings
 from judgefarm.catalog.patches import make_patch
 from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.regression import PAGE_CHECKS, PREFIX
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS
+from judgefarm.model.verdict import CheckpointResult
 from judgefarm.pages.batches import heading
 from judgefarm.pages.diffs import diff_lines
 from judgefarm.pages.site import Site, download, render
@@ -23,8 +25,9 @@ MOST_ATTEMPTS = 50
 LONGEST_LOG = 20_000
 BUILT_IN_DOCS = {
     "applies": "The candidate applies to its base.",
-    "builds": "A development bundle is built, with no type check.",
+    "builds": "The app's production build is made, with no type check.",
     ENDS: "The driver ends by itself, in time and without a crash.",
+    **{PREFIX + name: text for name, text in PAGE_CHECKS.items()},
 }
 # Whatever else a worker delivers is only ever downloaded.
 SHOWN_AS = {".png": "image/png", ".log": "text/plain", ".txt": "text/plain"}
@@ -51,12 +54,16 @@ def add_case_pages(router: APIRouter, site: Site) -> None:
         docs = dict(BUILT_IN_DOCS)
         with suppress(InputError, SetupError):
             docs |= docstrings(store.content.tree(verdict.inputs.judge if verdict else case.judge))
+            if case.regression and case.regression.code:
+                checks = docstrings(store.content.tree(case.regression.code))
+                docs |= {PREFIX + name: text for name, text in checks.items()}
         try:
             sides = (Tree(), Tree()) if case.trial else store.content.sides(case.candidate)
             (files, is_cut), lost = diff_lines(*sides), None
         except SetupError as error:
             files, is_cut, lost = [], False, str(error)
         evidence = store.evidence.paths(verdict.attempt) if verdict else {}
+        results = verdict.checkpoints if verdict else ()
         return render(
             "case.html",
             **heading(site, site.batch(id)),
@@ -65,6 +72,8 @@ def add_case_pages(router: APIRouter, site: Site) -> None:
             verdict=verdict,
             standing=store.standing(verdict.key if verdict else listed.key),
             docs=docs,
+            unfolded=[each for each in results if not _is_folded(each)],
+            folded=[each for each in results if _is_folded(each)],
             evidence=evidence,
             logs={n: _end_of(p) for n, p in evidence.items() if p.suffix in (".log", ".txt")},
             files=files,
@@ -86,6 +95,11 @@ def add_case_pages(router: APIRouter, site: Site) -> None:
         if media_type := SHOWN_AS.get(path.suffix):
             return FileResponse(path, media_type=media_type)
         return FileResponse(path, media_type="application/octet-stream", filename=path.name)
+
+
+def _is_folded(result: CheckpointResult) -> bool:
+    """The regression checks are many, and would hide the task's own checkpoints."""
+    return result.name.startswith(PREFIX) and result.status != "fail"
 
 
 def _end_of(path: Path) -> str:

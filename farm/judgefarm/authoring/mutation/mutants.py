@@ -18,10 +18,12 @@ class Mutant:
     name: str
     path: str
     fault: Fault
+    is_of_app: bool = False
+    """Whether the fault lies outside the reference's change."""
 
     @property
     def why_set_aside(self) -> str | None:
-        tables = self.task.file.set_aside
+        tables = (self.task.app.file if self.is_of_app else self.task.file).set_aside
         return next((table.why for table in tables if self.name in table.mutants), None)
 
     def submission(self) -> Submission:
@@ -29,7 +31,7 @@ class Mutant:
 
     def diff(self) -> str:
         """A patch on the reference."""
-        solved = self.task.solution().written.only([self.path])
+        solved = self.task.solved.only([self.path])
         return make_patch(solved, self._file).decode(errors="replace")
 
     @property

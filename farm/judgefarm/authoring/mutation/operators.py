@@ -1,4 +1,4 @@
-"""The small faults that can be put into the changed part of one file."""
+"""The small faults that can be put into one file."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,12 +33,12 @@ class Fault:
 
 
 def faults(path: str, before: bytes, after: bytes) -> list[Fault]:
-    """No two are alike, and none is like `after`."""
+    """Those in the changed part. No two are alike, and none is like `after`."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     hunks = _hunks(old, new)
     found: list[Fault] = []
     if root := parse(path, after):
-        rows = {row for _, added in hunks for row in range(added.start, added.stop)}
+        rows = changed_rows(before, after)
         found += (fault for node in live_nodes(root) for fault in _faults_at(node, rows, after))
     found += _undone_hunks(path, old, new, hunks)
     distinct: dict[bytes, Fault] = {}
@@ -46,6 +46,18 @@ def faults(path: str, before: bytes, after: bytes) -> list[Fault]:
         distinct.setdefault(essence(path, fault.content), fault)
     distinct.pop(essence(path, after), None)
     return sorted(distinct.values(), key=lambda fault: fault.line)
+
+
+def faults_anywhere(path: str, content: bytes) -> Iterator[Fault]:
+    if root := parse(path, content):
+        rows = set(range(root.end_point.row + 1))
+        yield from (fault for node in live_nodes(root) for fault in _faults_at(node, rows, content))
+
+
+def changed_rows(before: bytes, after: bytes) -> set[int]:
+    """Of `after`, counted from 0."""
+    hunks = _hunks(before.splitlines(True), after.splitlines(True)) if before != after else ()
+    return {row for _, added in hunks for row in range(added.start, added.stop)}
 
 
 def _hunks(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[slice, slice]]:

@@ -19,6 +19,10 @@ INERT = {
 }
 
 
+def has_grammar(path: str) -> bool:
+    return PurePosixPath(path).suffix in GRAMMARS
+
+
 def parse(path: str, content: bytes) -> Node | None:
     """None for a language that has no grammar here."""
     grammar = GRAMMARS.get(PurePosixPath(path).suffix)
