@@ -19,7 +19,7 @@ PATHS = {
 
 def visit(user: User, api: Api, page: str, member: int = ADMIN) -> None:
     """Go to a page as this member. The app is loaded only if it is not open as them already."""
-    if user.url() == "about:blank" or api.data["sessions"][0]["memberId"] != member:
+    if not _is_open_as(user, api, member):
         become(api, member)
         user.open(PATHS[page])
     elif user.path() != PATHS[page]:
@@ -28,10 +28,17 @@ def visit(user: User, api: Api, page: str, member: int = ADMIN) -> None:
 
 def visit_task(user: User, api: Api, title: str, member: int = ADMIN) -> None:
     path = f"/tasks/{api.row('tasks', title=title)['id']}"
-    if user.path() != path or api.data["sessions"][0]["memberId"] != member:
+    if not _is_open_as(user, api, member):
+        become(api, member)
+        user.open(path)
+    elif user.path() != path:
         visit(user, api, "Board" if user.path() == PATHS["Board"] else "Tasks", member)
         user.press(task_link(user).containing(title))
         expect(user.path, f'the address after a click on "{title}"').to_match(rf"^{path}\b")
+
+
+def _is_open_as(user: User, api: Api, member: int) -> bool:
+    return user.url() != "about:blank" and api.count("sessions", memberId=member) > 0
 
 
 def sidebar_link(user: User, page: str) -> Control:

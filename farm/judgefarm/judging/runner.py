@@ -12,7 +12,7 @@ from functools import cached_property
 from judgefarm.judging.job import Findings, Inspection, Inspector, Job, failed, passed, skipped
 from judgefarm.judging.regression.baselines import Baseline, BaselineCache, Unchecked
 from judgefarm.judging.regression.page_rules import RULES, Loss, ViewComparison
-from judgefarm.judging.regression.survey import views_of, views_up_to
+from judgefarm.judging.regression.survey import views_of
 from judgefarm.model.regression import PREFIX, Regression
 from judgefarm.model.verdict import CheckpointResult, Verdict
 
@@ -130,7 +130,9 @@ class _Judging:
             raise Unchecked("task", "The reference cannot be checked: all its pages are blank.")
         if not (loss := first_loss(self._base, reference)):
             return passed(name)
-        self._evidence_from = Inspection(views=views_up_to(loss.view), is_for_evidence=True)
+        so_far = self._views[: self._views.index(loss.view) + 1]
+        views = tuple(view for view in so_far if view.page == loss.view.page)
+        self._evidence_from = Inspection(views=views, is_for_evidence=True)
         return failed(name, loss.expected, loss.observed)
 
     def _app_result(self, regression: Regression, result: CheckpointResult) -> CheckpointResult:

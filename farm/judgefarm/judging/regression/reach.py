@@ -15,12 +15,12 @@ from judgefarm.model.tree import Tree
 
 
 class Piece(Record):
-    """A top-level statement or a function's body, without the bodies of the functions in it."""
+    """A top-level statement, a function's body or a table's entry, without the pieces in it."""
 
     id: str
     digest: str
     names: tuple[str, ...]
-    functions: tuple["Piece", ...]
+    inner: tuple["Piece", ...]
 
 
 class Statement(Record):
@@ -58,7 +58,7 @@ class Outline(Record):
 class Reach(Record):
     """What a check used."""
 
-    functions: frozenset[str]
+    pieces: frozenset[str]
     classes: frozenset[str]
 
 
@@ -75,7 +75,7 @@ class OutlinedBuild:
         self._files = files
 
     def footprint(self, reach: Reach) -> Footprint:
-        chunks = [chunk for chunk in self._outline.chunks if chunk.id in reach.functions]
+        chunks = [chunk for chunk in self._outline.chunks if chunk.id in reach.pieces]
         code = [(c.id, _code_used(c, reach, is_alone=len(chunks) == 1)) for c in chunks]
         styles = [
             (sheet.name, rule.digest)
@@ -121,6 +121,6 @@ def _code_used(chunk: Chunk, reach: Reach, *, is_alone: bool) -> list[tuple[str,
 
 def _pieces_run(piece: Piece, reach: Reach) -> Iterator[Piece]:
     yield piece
-    for function in piece.functions:
-        if function.id in reach.functions:
-            yield from _pieces_run(function, reach)
+    for inner in piece.inner:
+        if inner.id in reach.pieces:
+            yield from _pieces_run(inner, reach)

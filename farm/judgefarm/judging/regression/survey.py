@@ -1,5 +1,7 @@
 """What a page showed at one width. `survey.js` reads it, and `page_rules.py` compares it."""
 
+from itertools import cycle
+
 from judgefarm.model.record import Record
 from judgefarm.model.task import Viewport
 
@@ -17,13 +19,9 @@ class View(Record):
 
 
 def views_of(pages: tuple[str, ...]) -> tuple[View, ...]:
-    return tuple(View(page=page, viewport=size) for page in pages for size in (DESKTOP, PHONE))
-
-
-def views_up_to(view: View) -> tuple[View, ...]:
-    """Those of its page, as far as this one."""
-    views = views_of((view.page,))
-    return views[: views.index(view) + 1]
+    """Each page is loaded at the width at which the last one was left, and then resized."""
+    orders = cycle([(DESKTOP, PHONE), (PHONE, DESKTOP)])
+    return tuple(View(page=page, viewport=size) for page in pages for size in next(orders))
 
 
 class ShownText(Record):

@@ -4,12 +4,12 @@
 (() => {
   const PREFIX = "judgefarm-reach:";
   const key = PREFIX + Math.random();
-  const [functions, classes] = [new Set(), new Set()];
+  const [pieces, classes] = [new Set(), new Set()];
   let isDue = false;
 
   function save() {
     isDue = false;
-    sessionStorage[key] = JSON.stringify({ functions: [...functions], classes: [...classes] });
+    sessionStorage[key] = JSON.stringify({ pieces: [...pieces], classes: [...classes] });
   }
 
   function note(set, item) {
@@ -33,7 +33,15 @@
   Storage.prototype.clear = function () {
     for (const name of Object.keys(this)) if (!isNote(name)) this.removeItem(name);
   };
-  window.__judgefarmReached = (id) => note(functions, id);
+  window.__judgefarmReached = (id) => note(pieces, id);
+  window.__judgefarmWatch = (id, table) => {
+    // Only reading one entry is told apart. Whatever else is done with a table uses all of it.
+    const trap = (name) => (...args) => {
+      note(pieces, `${id}.${name === "get" ? String(args[1]) : "*"}`);
+      return Reflect[name](...args);
+    };
+    return new Proxy(table, new Proxy({}, { get: (_, name) => trap(name) }));
+  };
   window.__judgefarmTakeNotes = () =>
     Object.keys(sessionStorage).filter(isNote).map((name) => {
       const notes = JSON.parse(sessionStorage[name]);

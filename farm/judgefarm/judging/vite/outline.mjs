@@ -8,6 +8,7 @@ import { parseSync } from "vite";
 // Beyond this, an outline takes longer than the checks that it could save.
 const MOST_CHARACTERS = 1_500_000;
 const FUNCTION = /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/;
+const COLLECTION = /^((Weak)?(Map|Set)|EventTarget)$/;
 const CONDITIONAL_RULE = /^(media|supports|container|starting-style)$/;
 
 const hash = (text) => createHash("sha256").update(text).digest("base64");
@@ -30,7 +31,7 @@ function pieceOf(id, node, code, bodies) {
     id,
     digest: hash(JSON.stringify(text)),
     names: [...names],
-    functions: inner.map((body, index) => {
+    inner: inner.map((body, index) => {
       bodies.push([`${id}/${index}`, body]);
       return pieceOf(`${id}/${index}`, body, code, bodies);
     }),
@@ -42,6 +43,7 @@ function isInert(node) {
   if (!node || node.type === "Literal" || FUNCTION.test(node.type)) return true;
   if (node.type === "TemplateLiteral") return !node.expressions.length;
   if (node.type === "UnaryExpression") return typeof node.argument.value === "number";
+  if (node.type === "NewExpression") return COLLECTION.test(node.callee.name) && !node.arguments.length;
   if (node.type === "ArrayExpression") return node.elements.every(isInert);
   const isPlain = (each) => each.type === "Property" && !each.computed && isInert(each.value);
   return node.type === "ObjectExpression" && node.properties.every(isPlain);
@@ -60,27 +62,54 @@ function partsOf(node) {
   return node.declarations.map((each) => ({ declares: declares(each), node: each, from: node.kind }));
 }
 
-function outlineChunk(name, code) {
-  const bodies = [];
-  let effects = 0;
-  const statements = parseSync("chunk.js", code)
-    .program.body.flatMap(partsOf)
-    .map(({ declares = null, node, from = "" }) => {
-      const piece = pieceOf(`${name}:${declares ?? effects++}`, node, code, bodies);
-      const only_exports = node.type === "ExportNamedDeclaration" && !node.declaration && !node.source;
-      return { declares, only_exports, piece: { ...piece, digest: from + piece.digest } };
-    });
-  return { chunk: { id: name, statements }, bodies };
+/** An object of plain values, such as the paths of icons, of which a check may read only a few. */
+const isTable = ({ declares, node: { init } }) =>
+  declares &&
+  init?.type === "ObjectExpression" &&
+  init.properties.every(({ key, value }) => value.type === "Literal" && !keyOf(key).startsWith("__"));
+const keyOf = (key) => String(key.name ?? key.value);
+
+/** Each entry is a piece that counts once it is asked for. The entry "*" stands for all of them. */
+function tableOf(id, { properties }, code) {
+  const entry = (key, text) => ({ id: `${id}.${key}`, digest: hash(text), names: [], inner: [] });
+  const entries = properties.map((each) => [keyOf(each.key), code.slice(each.start, each.end)]);
+  const inner = [...entries, ["*", JSON.stringify(entries)]].map((each) => entry(...each));
+  return { id, digest: "table", names: [], inner };
 }
 
-/** Makes the chunk and each function in it tell regression/trace.js when they start. */
+const hasPattern = ({ declarations }) => declarations?.some(({ id }) => id.type !== "Identifier");
+
+function outlineChunk(name, code) {
+  const [bodies, tables] = [[], []];
+  const { body } = parseSync("chunk.js", code).program;
+  let effects = 0;
+  const statements = body.flatMap(partsOf).map((part) => {
+    const { declares = null, node, from = "" } = part;
+    const id = `${name}:${declares ?? effects++}`;
+    if (isTable(part)) tables.push([id, node.init]);
+    const piece = isTable(part) ? tableOf(id, node.init, code) : pieceOf(id, node, code, bodies);
+    const only_exports = node.type === "ExportNamedDeclaration" && !node.declaration && !node.source;
+    return { declares, only_exports, piece: { ...piece, digest: from + piece.digest } };
+  });
+  // Where the app has a name of its own for one, making it is no longer known to be harmless.
+  const declared = body.flatMap(partsOf).map(({ declares, node }) => declares ?? node.id?.name);
+  const isShadowed = body.some(hasPattern) || declared.some((each) => COLLECTION.test(each));
+  if (isShadowed) for (const each of statements) each.declares = null;
+  return { chunk: { id: name, statements }, bodies, tables };
+}
+
+/** Makes the chunk, and each function and table in it, tell regression/trace.js of their use. */
 function instrument(name, code) {
   const call = (id) => `__judgefarmReached(${JSON.stringify(id)})`;
-  const marks = outlineChunk(name, code).bodies.flatMap(([id, { type, start, end }]) =>
+  const { bodies, tables } = outlineChunk(name, code);
+  const marks = bodies.flatMap(([id, { type, start, end }]) =>
     type === "BlockStatement"
       ? [[start + 1, `${call(id)};`]]
       : [[start, `(${call(id)}, `], [end, ")"]],
   );
+  for (const [id, { start, end }] of tables) {
+    marks.push([start, `__judgefarmWatch(${JSON.stringify(id)}, `], [end, ")"]);
+  }
   marks.sort(([a], [b]) => a - b);
   const pieces = marks.map(([at, mark], i) => code.slice(marks[i - 1]?.[0] ?? 0, at) + mark);
   return `${call(name)};${pieces.join("")}${code.slice(marks.at(-1)?.[0] ?? 0)}`;
