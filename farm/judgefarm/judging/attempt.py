@@ -123,6 +123,8 @@ class Attempt:
             return False
         # A partial score depends on the later checkpoints too, if the base passes them.
         for name in waiting:
+            if self._has_broken_something():
+                break
             self._begin(name)
             try:
                 if self.results[-1].status == "fail":
@@ -133,7 +135,11 @@ class Attempt:
                 if not self._chrome.is_healthy():
                     raise
                 self.results.append(failed(name, "a checkpoint that can be run", repr(error)))
-        return True
+        return not self._has_broken_something()
+
+    def _has_broken_something(self) -> bool:
+        last = self.results[-1]
+        return last.status == "fail" and last.name in self._job.inspection.base_passes
 
     def _tour(self) -> None:
         regression, views = self._job.case.regression, self._job.inspection.views
@@ -163,6 +169,8 @@ class Attempt:
             is_out_of_reach = build and name in known and build.matches(known[name])
             result = passed(name) if is_out_of_reach else checks.run(name)
             self.results.append(result.model_copy(update={"name": self.running}))
+            if result.status == "fail":
+                return
 
     def _trace(self, checks: AppChecks, build: OutlinedBuild | None) -> None:
         self._session.tab.page.context.add_init_script(trace_script())

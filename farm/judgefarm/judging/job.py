@@ -130,8 +130,11 @@ class Inspection(Record):
     tree: str | None = None
     """The base, the reference or the app's source, to build in place of the candidate."""
     runs_checkpoints: bool = False
+    base_passes: frozenset[str] = frozenset()
+    """The checkpoints at which a failure is known to score 0, so that nothing need follow it."""
     views: tuple[View, ...] = ()
     app_checks: tuple[str, ...] = ()
+    """They run until one fails."""
     footprints: dict[str, Footprint] = {}
     """By app check. One whose footprint the build matches passes without being run."""
     is_traced: bool = False

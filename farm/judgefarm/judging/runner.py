@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from judgefarm.judging.job import Findings, Inspection, Inspector, Job, failed, passed, skipped
 from judgefarm.judging.regression.baselines import Baseline, BaselineCache, Unchecked
@@ -39,7 +40,9 @@ class _Judging:
         self._inspector = inspector
         self._cache = cache
         self._cancelled = cancelled
-        self._base = Baseline("base", job.case.candidate.base, job, self._inspect, cache)
+        self._base = self._baseline("base", job.case.candidate.base)
+        self._source = self._baseline("source", job.case.source) if job.case.source else None
+        self._footprints = self._source.footprints() if self._source else {}
         regression = job.case.regression
         self._views = views_of(regression.pages) if regression else ()
         self._app_checks = regression.app_checks if regression else ()
@@ -56,33 +59,30 @@ class _Judging:
             if own.status == "fail" and problem.fault in ("task", "exception"):
                 return own.model_copy(update={"score": 0.0})
             verdict = job.error(problem.fault, str(problem), self._own_results)
+        if self._source and verdict.status != "error":
+            self._source.note_full_run(self._app_checks)
         return verdict.model_copy(update={"checkpoints_s": own.checkpoints_s})
 
     @cached_property
     def _found(self) -> Findings:
-        tree = self._job.case.source
-        source = Baseline("source", tree, self._job, self._inspect, self._cache) if tree else None
-        found = self._inspect(
+        return self._inspect(
             Inspection(
                 runs_checkpoints=True,
+                base_passes=self._base.checkpoints_known_to_pass(),
                 views=self._views,
                 app_checks=self._app_checks,
-                footprints=source.footprints() if source else {},
+                footprints=self._footprints,
             )
         )
-        if source and found.is_complete and any(r.name.startswith(PREFIX) for r in found.results):
-            source.note_full_run(self._app_checks)
-        return found
 
     @property
     def _own_results(self) -> list[CheckpointResult]:
         return [each for each in self._found.results if not each.name.startswith(PREFIX)]
 
     def _with_regression_checks(self) -> Verdict:
-        results = [*self._own_results, *self._regression_results()]
-        if self._evidence_from and not self._found.past_limit:
+        verdict = self._job.conclude([*self._own_results, *self._regression_results()])
+        if self._evidence_from:
             self._inspect(self._evidence_from)
-        verdict = self._job.conclude(results)
         return verdict.model_copy(update={"broke": verdict.first_failed})
 
     def _scored(self) -> Verdict:
@@ -98,59 +98,70 @@ class _Judging:
 
     def _regression_results(self) -> Iterator[CheckpointResult]:
         """Up to the first that fails. One that is not required of this candidate is `skipped`."""
-        if not (regression := self._job.case.regression):
-            return
-        results = {each.name: each for each in self._found.results}
-        if self._views:
-            # Even where the candidate ran away, the fault is ours if the base does so too.
-            self._base.surveys(self._views)
-        for name in regression.names:
-            if name.removeprefix(PREFIX) in regression.page_checks and name not in results:
-                result = self._page_result(regression, name)
-            else:
-                result = self._app_result(regression, results[name])
-            yield result
-            if result.status == "fail":
-                return
+        if regression := self._job.case.regression:
+            for result in chain(self._page_results(regression), self._app_results(regression)):
+                yield result
+                if result.status == "fail":
+                    return
 
-    def _page_result(self, regression: Regression, name: str) -> CheckpointResult:
-        def first_loss(*baselines: Baseline) -> Loss | None:
+    def _page_results(self, regression: Regression) -> Iterator[CheckpointResult]:
+        if not self._views:
+            return
+        # Even where the candidate ran away, the fault is ours if the base does so too.
+        self._base.surveys(self._views)
+        if len(self._found.surveys) < len(self._views):
+            yield self._found.results[-1]
+        for name in regression.page_checks:
+            if loss := self._first_loss(regression, name):
+                so_far = self._views[: self._views.index(loss.view) + 1]
+                views = tuple(view for view in so_far if view.page == loss.view.page)
+                self._evidence_from = Inspection(views=views, is_for_evidence=True)
+                yield failed(PREFIX + name, loss.expected, loss.observed)
+            else:
+                yield passed(PREFIX + name)
+
+    def _first_loss(self, regression: Regression, check: str) -> Loss | None:
+        def against(*baselines: Baseline) -> Loss | None:
             good = (baseline.surveys(self._views) for baseline in baselines)
             views = [
                 ViewComparison(own, others, regression.open_texts)
                 for own, *others in zip(self._found.surveys, *good, strict=True)
             ]
-            return next(RULES[name.removeprefix(PREFIX)](views), None)
+            return next(RULES[check](views), None)
+
+        def shows_anything(baseline: Baseline) -> bool:
+            return any(each.texts or each.controls for each in baseline.surveys(self._views))
 
         # The reference can only excuse a loss, so most cases never need it.
-        if not first_loss(self._base):
-            return passed(name)
-        reference = self._reference(regression)
-        if self._shows_anything(self._base) and not self._shows_anything(reference):
+        if not against(self._base):
+            return None
+        reference = self._baseline("reference", regression.reference)
+        if shows_anything(self._base) and not shows_anything(reference):
             raise Unchecked("task", "The reference cannot be checked: all its pages are blank.")
-        if not (loss := first_loss(self._base, reference)):
-            return passed(name)
-        so_far = self._views[: self._views.index(loss.view) + 1]
-        views = tuple(view for view in so_far if view.page == loss.view.page)
-        self._evidence_from = Inspection(views=views, is_for_evidence=True)
-        return failed(name, loss.expected, loss.observed)
+        return against(self._base, reference)
 
-    def _app_result(self, regression: Regression, result: CheckpointResult) -> CheckpointResult:
-        check = result.name.removeprefix(PREFIX)
-        if result.status == "pass" or check not in regression.app_checks:
-            return result
-        is_required = all(b.holds(result.name) for b in (self._base, self._reference(regression)))
-        ran_away = self._found.past_limit and result is self._found.results[-1]
-        if not is_required and not ran_away:
-            return skipped(result.name)
-        self._evidence_from = Inspection(app_checks=(check,), is_for_evidence=True)
-        return result
+    def _app_results(self, regression: Regression) -> Iterator[CheckpointResult]:
+        baselines = (self._base, self._baseline("reference", regression.reference))
+        found = self._found
+        for index, check in enumerate(self._app_checks):
+            name = PREFIX + check
+            if all(each.name != name for each in found.results):
+                # The last inspection ended at a check that has turned out not to be required.
+                rest = self._app_checks[index:]
+                found = self._inspect(Inspection(app_checks=rest, footprints=self._footprints))
+                if found.verdict.fault:
+                    raise Unchecked(found.verdict.fault, found.verdict.reason or "")
+            result = next((each for each in found.results if each.name == name), found.results[-1])
+            if result.status == "pass":
+                yield result
+            elif all(each.holds(name) for each in baselines) and not found.past_limit:
+                self._evidence_from = Inspection(app_checks=(check,), is_for_evidence=True)
+                yield result.model_copy(update={"name": name})
+            else:
+                yield result if found.past_limit else skipped(name)
 
-    def _shows_anything(self, baseline: Baseline) -> bool:
-        return any(each.texts or each.controls for each in baseline.surveys(self._views))
-
-    def _reference(self, regression: Regression) -> Baseline:
-        return Baseline("reference", regression.reference, self._job, self._inspect, self._cache)
+    def _baseline(self, role: str, tree: str) -> Baseline:
+        return Baseline(role, tree, self._job, self._inspect, self._cache)
 
     def _inspect(self, inspection: Inspection) -> Findings:
         job = self._job.model_copy(update={"inspection": inspection})

@@ -26,7 +26,7 @@ class AppChecks:
         self._can_go_on = False
 
     def run(self, name: str) -> CheckpointResult:
-        """To save page loads, a check goes on from where the last one passed.
+        """To save page loads, a check goes on from where the last one ended.
 
         What that left behind may be why it fails. It is then run alone, as on base and reference.
         """
@@ -34,9 +34,8 @@ class AppChecks:
             with suppress(Exception):
                 if (result := self._run_here(name)).status == "pass":
                     return result
-        result = self._run_alone(name)
-        self._can_go_on = result.status == "pass"
-        return result
+        self._can_go_on = True
+        return self._run_alone(name)
 
     def trace(self, name: str) -> Reach | None:
         """What a check uses of an instrumented build, if it passes and all of that can be seen."""

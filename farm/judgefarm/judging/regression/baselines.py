@@ -25,7 +25,7 @@ OF_THE_TASK = {"scenario", "viewport", "checkpoints", "scored_from"}
 
 
 class Unchecked(Exception):
-    """The base or the reference could not be inspected, so nothing can be held against it."""
+    """An inspection that the verdict depends on could not be made."""
 
     def __init__(self, fault: Fault, reason: str) -> None:
         super().__init__(reason)
@@ -81,11 +81,12 @@ class Baseline:
     ) -> None:
         self._role = role
         self._tree = tree
-        self._case = case = job.case
+        case = job.case
         self._inspect = inspect
         self._cache = cache
         settings = case.settings.model_dump_json(exclude=OF_THE_TASK)
         self._key = (tree, case.app, case.mock_api, settings, job.environment)
+        self._judge_key = (self._key, case.judge, case.settings)
         self._checks_key = (self._key, case.regression and case.regression.code)
 
     def surveys(self, views: tuple[View, ...]) -> tuple[Survey, ...]:
@@ -94,8 +95,12 @@ class Baseline:
             return known
         return self._cache.surveys.put(key, self._findings(Inspection(views=views)).surveys)
 
+    def checkpoints_known_to_pass(self) -> frozenset[str]:
+        """As far as that takes no inspection."""
+        return self._cache.passed_checkpoints.get(self._judge_key) or frozenset()
+
     def passed_checkpoints(self) -> frozenset[str]:
-        key = (self._key, self._case.judge, self._case.settings)
+        key = self._judge_key
         if (known := self._cache.passed_checkpoints.get(key)) is not None:
             return known
         results = self._findings(Inspection(runs_checkpoints=True)).results

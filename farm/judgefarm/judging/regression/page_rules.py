@@ -94,7 +94,9 @@ def _lost_texts(view: ViewComparison) -> Iterator[str]:
         if any(pattern.search(text.words) and not is_legible(text) for text in found):
             yield f'"{words}" cannot be read'
         elif not _became_icons(texts, view.candidate):
-            yield f'"{words}" is gone' + (f" in {needed - legible} places" if legible else "")
+            yield f'"{words}" is gone' + (
+                f" in {needed - legible} of {needed} places" if legible else ""
+            )
 
 
 def _legibility_test(before: Sequence[ShownText]) -> Callable[[ShownText], bool]:
