@@ -68,7 +68,7 @@ class ScriptedChooser:
             headers = [("content-type", "application/json"), ("retry-after", "0.05")]
             return Reply(status, headers, json.dumps(answer).encode())
 
-        with closing(Proxy(handle, lambda: 0)) as server:
+        with closing(Proxy(handle)) as server:
             yield server.address
 
     def answer(self, request: Fields) -> tuple[int, Fields]:

@@ -2,43 +2,28 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Frame, Locator
-
-from judgefarm_kit.tabs import Window
+from judgefarm_kit.browser.connection import ProtocolError
+from judgefarm_kit.browser.window import Window
+from judgefarm_kit.browser.worlds import Frame, ScriptError
 from judgefarm_kit.unmet import NotYet
 
 Name = str | re.Pattern[str]
-Find = Callable[[Frame], Locator]
+Query = tuple[object, ...]
+"""A step of `look/find.js`, the query that it starts from, and its arguments."""
 
-FIELDS = (
-    "input, textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox], "
-    "[role=searchbox], [role=combobox], [role=listbox], [role=spinbutton], [role=slider]"
-)
-ITEM = (
-    "xpath=ancestor-or-self::*[self::li or self::tr or self::article"
-    " or @role='listitem' or @role='row' or @role='article'][1]"
-)
-# The tags that have a role without saying so.
-TAGS = {
-    "article": "article",
-    "complementary": "aside",
-    "dialog": "dialog",
-    "form": "form",
-    "listitem": "li",
-    "main": "main",
-    "navigation": "nav",
-    "row": "tr",
-    "status": "output",
-    "table": "table",
-}
+MOST_NAMES_LISTED = 12
+PATTERN_FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s"}
 VALUE = """e => e.matches("input, textarea") ? e.value
   : e.matches("select") ? e.selectedOptions[0]?.label ?? "" : e.innerText"""
-WORDS = "e => (e.innerText ?? e.textContent).replace(/\\s+/g, ' ').trim()"
+# Without this, a global of the page's would quietly read as `undefined`.
+GLOBALS_READ = re.compile(r"(?<![\w.])(?:window|globalThis)\??\.([A-Za-z_$][\w$]*+)(?!\s*=[^=])")
+PAGE_STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus"
 
 
 @dataclass(frozen=True)
@@ -73,6 +58,16 @@ def _named(kind: str, name: Name | None) -> str:
     return f'{kind} "{name}"' if isinstance(name, str) else f"{kind} /{name.pattern}/"
 
 
+def _to_json(value: object) -> str:
+    def pattern(value: object) -> dict[str, str]:
+        if not isinstance(value, re.Pattern):
+            raise TypeError(f"{value!r} cannot be sent to the page")
+        flags = (letter for flag, letter in PATTERN_FLAGS.items() if value.flags & flag)
+        return {"source": value.pattern, "flags": "".join(flags)}
+
+    return json.dumps(value, default=pattern)
+
+
 class Scope:
     """A page or a part of one, in which controls are found.
 
@@ -81,14 +76,13 @@ class Scope:
 
     _window: Window
 
-    def _inside(self, description: str, find: Callable[[Frame | Locator], Locator]) -> Control:
+    def _inside(self, description: str, step: str, *arguments: object) -> Control:
         raise NotImplementedError
 
     def role(self, role: str, name: Name | None = None) -> Control:
         """By ARIA role and accessible name."""
-        aria: Any = role
         pattern = None if name is None else _whole(name)
-        return self._inside(_named(role, name), lambda root: root.get_by_role(aria, name=pattern))
+        return self._inside(_named(role, name), "role", role.lower(), pattern)
 
     def button(self, name: Name | None = None) -> Control:
         return self.role("button", name)
@@ -107,46 +101,35 @@ class Scope:
 
     def field(self, label: Name) -> Control:
         """Anything that takes input, by its label or placeholder."""
-        pattern = _whole(label)
-
-        def find(root: Frame | Locator) -> Locator:
-            found = root.get_by_label(pattern).or_(root.get_by_placeholder(pattern))
-            # A label that wraps its field also holds the field's text; the role's name does not.
-            found = found.or_(root.get_by_role("combobox", name=pattern))
-            found = found.or_(root.get_by_role("textbox", name=pattern))
-            return found.and_(root.locator(FIELDS))
-
-        return self._inside(_named("field", label), find)
+        return self._inside(_named("field", label), "field", _whole(label))
 
     def labelled(self, label: Name) -> Control:
         """Any element with this label, whatever its role."""
-        return self._inside(_named("label", label), lambda root: root.get_by_label(_whole(label)))
+        return self._inside(_named("label", label), "labelled", _whole(label))
 
     def text(self, text: Name) -> Control:
         """The smallest elements that contain this text, in any letter case."""
-        return self._inside(_named("text", text), lambda root: root.get_by_text(text))
+        return self._inside(_named("text", text), "text", text)
 
     def item(self, text: Name) -> Control:
         """The list item, table row or article that shows this text."""
-        return self._inside(_named("item", text), lambda root: root.get_by_text(text).locator(ITEM))
+        found = self._inside(_named("item", text), "text", text)
+        return found._then(str(found), "item")
 
     def element(self, tag: str) -> Control:
         """By tag name, for what has neither role nor text, such as a `canvas`."""
         if not re.fullmatch(r"[a-z][a-z0-9-]*", tag):
             raise ValueError(f"{tag!r} is not a tag name; the kit takes no CSS selectors")
-        return self._inside(f"<{tag}>", lambda root: root.locator(tag))
+        return self._inside(f"<{tag}>", "tag", tag)
+
+    def focused_control(self) -> Control:
+        """Whatever has the keyboard's focus, such as a field that has no name."""
+        return self._inside("the focused control", "focus")
 
     def frame(self, title: Name | None = None) -> Control:
         """The document inside a frame."""
-        host = self._inside(
-            _named("frame", title),
-            lambda root: (
-                root.locator("iframe").and_(root.get_by_title(_whole(title)))
-                if title
-                else root.locator("iframe")
-            ),
-        )
-        return Control(self._window, str(host), lambda frame: frame.locator("body"), host=host)
+        host = self._inside(_named("frame", title), "frame", _whole(title) if title else None)
+        return Control(self._window, str(host), ("tag", None, "body"), host=host)
 
 
 class Control(Scope):
@@ -156,14 +139,14 @@ class Control(Scope):
         self,
         window: Window,
         description: str,
-        find: Find,
+        query: Query,
         *,
         host: Control | None = None,
         parent: Control | None = None,
     ) -> None:
         self._window = window
         self._description = description
-        self._find = find
+        self._query = query
         self._host = host
         self._parent = parent
 
@@ -173,29 +156,43 @@ class Control(Scope):
     def __bool__(self) -> bool:
         raise TypeError(f"{self} is neither true nor false; ask .shown() or .count()")
 
+    # Narrowing and widening
+
     def or_(self, other: Control) -> Control:
         """Either of two, where the ticket leaves the choice open."""
-        return self._like(f"{self} or {other}", lambda f: self._find(f).or_(other._find(f)))
+        return self._then(f"{self} or {other}", "or", other._query)
 
     def containing(self, text: Name) -> Control:
         """Only those that hold this text."""
-        description = f"{self} with {_named('text', text)}"
-        return self._like(description, lambda frame: self._find(frame).filter(has_text=text))
+        return self._then(f"{self} with {_named('text', text)}", "containing", text)
 
     def outside(self, *roles: str) -> Control:
         """Only those that lie in no element with one of these roles, such as a toast's `status`."""
         if not roles or not all(map(str.isalpha, roles)):
             raise ValueError(f"outside() takes the names of ARIA roles, and got {roles}")
-        tests = [f"@role='{role}'" for role in roles]
-        tests += [f"(self::{TAGS[role]} and not(@role))" for role in roles if role in TAGS]
-        xpath = f"xpath=self::*[not(ancestor-or-self::*[{' or '.join(tests)}])]"
-        description = f"{self} outside any {' or '.join(roles)}"
-        return self._like(description, lambda frame: self._find(frame).locator(xpath))
+        return self._then(f"{self} outside any {' or '.join(roles)}", "outside", roles)
+
+    def nth(self, index: int) -> Control:
+        """One of those that are shown, by position: 0 is the first, and -1 the last."""
+        place = f"no. {index + 1}" if index >= 0 else f"no. {-index} from the end"
+        return self._then(f"{self} {place}", "nth", index)
+
+    def closest(self, role: str) -> Control:
+        """The nearest element around each that has this role."""
+        return self._then(f"the {role} around {self}", "closest", role)
+
+    def around(self, other: Control | None = None) -> Control:
+        """The smallest element around each that also shows `other`, or else its parent."""
+        if other is None:
+            return self._then(f"what is around {self}", "around", None)
+        return self._then(f"what is around {self} and {other}", "around", other._query)
 
     def all(self) -> list[Control]:
         """Each one that is shown, in document order."""
-        shown = self._evaluate("all => all.map(__judgefarm.isShown)") or []
-        return [self._nth(index) for index, is_shown in enumerate(shown) if is_shown]
+        shown = self._look("all => all.map(isShown)") or []
+        return [self._at(index) for index, is_shown in enumerate(shown) if is_shown]
+
+    # Readings
 
     def count(self) -> int:
         return len(self._read_all("e => 0"))
@@ -206,86 +203,113 @@ class Control(Scope):
 
     def contents(self) -> list[str]:
         """The text of each."""
-        return self._read_all(WORDS)
+        return self._read_all("wordsOf")
 
     def content(self) -> str:
         """The text of the first. Like all readings below, it fails if none is shown."""
-        return str(self.read(WORDS))
+        return str(self._read_first("wordsOf"))
 
     def value(self) -> str:
         """What a field displays; for a select, the chosen option's text."""
-        return str(self.read(VALUE))
+        return str(self._read_first(VALUE))
 
     def checked(self) -> bool:
-        return bool(self.read("e => e.checked ?? (e.ariaChecked ?? e.ariaPressed) === 'true'"))
+        script = "e => e.checked ?? (e.ariaChecked ?? e.ariaPressed) === 'true'"
+        return bool(self._read_first(script))
 
     def enabled(self) -> bool:
-        return not self.read("__judgefarm.isDisabled")
+        return not self._read_first("isDisabled")
 
     def focused(self) -> bool:
         """Whether the keyboard's focus is on one of them, or inside one."""
         return any(self._read_all("e => e.matches(':focus-within')"))
 
     def box(self) -> Box:
-        return Box(
-            *self.read("e => (r => [r.x, r.y, r.width, r.height])(e.getBoundingClientRect())")
-        )
+        script = "e => (r => [r.x, r.y, r.width, r.height])(e.getBoundingClientRect())"
+        return Box(*self._read_first(script))
 
     def style(self, name: str) -> str:
         """A computed CSS property, such as `background-color`."""
-        return str(self.read("(e, name) => getComputedStyle(e).getPropertyValue(name)", name))
+        return str(self._read_first("(e, name) => css(e).getPropertyValue(name)", name))
 
     def attribute(self, name: str) -> str | None:
-        value = self.read("(e, name) => e.getAttribute(name)", name)
+        value = self._read_first("(e, name) => e.getAttribute(name)", name)
         return None if value is None else str(value)
 
     def read(self, function: str, argument: object = None) -> Any:
-        """The result of a JavaScript function of the element. Use it to look, never to act."""
-        values = self._read_all(function, argument, limit=1)
+        """The result of a JavaScript function of the element. Use it to look, never to act.
+
+        It sees the DOM as it is, and none of the page's own variables.
+        """
+        globals_read = "".join(f"{name}, " for name in GLOBALS_READ.findall(function))
+        try:
+            return self._read_first(f"{globals_read}{function}", argument)
+        except ScriptError as error:
+            if error.kind != "ReferenceError":
+                raise
+            raise NameError(
+                f"{error}. read() runs apart from the page's scripts and cannot see their "
+                "globals; read the DOM, or ask the mock API."
+            ) from error
+
+    def _read_first(self, function: str, argument: object = None) -> Any:
+        first = "all.values().filter(isShown).take(1).toArray()"
+        values = self._look(f"(all, x) => {first}.map(e => ({function})(e, x))", argument)
         if not values:
             raise NotYet(f"{self} to be shown", self._absence())
         return values[0]
 
-    def _read_all(self, function: str, argument: object = None, limit: int = 10**6) -> list[Any]:
-        script = (
-            "(all, [argument, limit]) => all.filter(__judgefarm.isShown).slice(0, limit)"
-            f".map(e => ({function})(e, argument))"
-        )
-        return self._evaluate(script, [argument, limit]) or []
+    def _read_all(self, function: str) -> list[Any]:
+        return self._look(f"all => all.filter(isShown).map(e => ({function})(e))") or []
 
-    def _evaluate(self, script: str, argument: object = None) -> Any:
-        """Run a script on all matching elements. None where there is no document of ours."""
-        frame = self._frame()
-        if frame is None or frame.url.startswith("chrome-error:"):
-            return None
-        return self._find(frame).evaluate_all(script, argument)
+    def _look(self, script: str, argument: object = None) -> Any:
+        """Run a function on all matching elements. None where there is no document of ours."""
+        with suppress(ProtocolError):
+            if frame := self._frame():
+                return frame.look(
+                    f"({script})(find({_to_json(self._query)}), {_to_json(argument)})"
+                )
+        return None
 
     def _frame(self) -> Frame | None:
-        page = self._window.current.page
+        tab = self._window.current
         if self._host is None:
-            return page.main_frame
-        outer, hosts = self._host._frame(), self._host.all()
-        return hosts[0]._find(outer).element_handle().content_frame() if outer and hosts else None
+            return None if tab.url.startswith("chrome-error:") else tab.main_frame
+        if not (outer := self._host._frame()) or not outer.isolated_world:
+            return None
+        first = f"answers.clear(), find({_to_json(self._host._query)}).find(isShown)"
+        if not (handle := outer.isolated_world.evaluate(first, by_value=False).get("objectId")):
+            return None
+        node = tab.session.send("DOM.describeNode", objectId=handle)["node"]
+        return tab.frames.get(node.get("frameId"))
 
     def _absence(self) -> str:
         """Why nothing is shown, for a failure's message."""
-        if self._evaluate("all => all.length"):
+        script = f"(all, query) => [all.length, namesInstead(query), {PAGE_STATUS}]"
+        hidden, names, status = self._look(script, self._query) or (0, [], 0)
+        if hidden:
             return "it is in the document, but hidden, transparent or cut off"
-        if self._window.errors:
-            return f"there is none; the page threw: {self._window.errors[-1]}"
-        return "there is none"
+        clues = ["there is none"]
+        if names:
+            listed = [f'"{name}"' if name else "one without a name" for name in names]
+            more = ", …" if len(names) > MOST_NAMES_LISTED else ""
+            clues.append(f"there are only {', '.join(listed[:MOST_NAMES_LISTED])}{more}")
+        if status and status >= 400:
+            clues.append(f"the page came with status {status}")
+        if errors := self._window.console.errors:
+            clues.append(f"the page threw: {errors[-1]}")
+        return "; ".join(clues)
 
-    def _nth(self, index: int) -> Control:
-        return self._like(f"{self} no. {index + 1}", lambda frame: self._find(frame).nth(index))
+    def _at(self, index: int) -> Control:
+        """By its position among all that match, shown or not."""
+        return self._then(f"{self} no. {index + 1}", "at", index)
 
-    def _like(self, description: str, find: Find) -> Control:
-        return Control(self._window, description, find, host=self._host, parent=self._parent)
+    def _then(self, description: str, step: str, *arguments: object) -> Control:
+        query = (step, self._query, *arguments)
+        return Control(self._window, description, query, host=self._host, parent=self._parent)
 
-    def _inside(self, description: str, find: Callable[[Frame | Locator], Locator]) -> Control:
+    def _inside(self, description: str, step: str, *arguments: object) -> Control:
+        query = (step, self._query, *arguments)
         return Control(
-            self._window,
-            f"{description} in {self}",
-            lambda frame: find(self._find(frame)),
-            host=self._host,
-            parent=self,
+            self._window, f"{description} in {self}", query, host=self._host, parent=self
         )

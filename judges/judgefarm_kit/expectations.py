@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Sized
 from typing import Any, Generic, TypeVar, overload
 
+from judgefarm_kit.controls import Control
 from judgefarm_kit.stage import current_stage
 from judgefarm_kit.unmet import Unmet
 
@@ -54,6 +55,27 @@ class Expectation(Generic[T]):
             lambda value: value is not None and search(_as(str, value)), f"to match /{pattern}/"
         )
 
+    def to_be_shown(self) -> T:
+        """A control is on the page for a person. `User.see` also demands that nothing covers it."""
+        return self._of_control("to be shown", lambda c: None if c.shown() else c._absence())
+
+    def to_be_hidden(self) -> T:
+        """No such control is shown, whether or not the document has one."""
+        return self._of_control(
+            "to be hidden", lambda c: f"{n} shown" if (n := c.count()) else None
+        )
+
+    def to_be_focused(self) -> T:
+        """The keyboard's focus is on a control, or inside it."""
+
+        def problem(control: Control) -> str | None:
+            if control.focused():
+                return None
+            holder = control._look("() => describe(STEPS.focus(document)[0])")
+            return f"the focus is on {holder}" if control.shown() else control._absence()
+
+        return self._of_control("to be focused", problem)
+
     def to_satisfy(self, test: Callable[[T], object], wanted: str) -> T:
         """`test` accepts the value; `wanted` says in words what it accepts."""
         subject = self._subject
@@ -64,8 +86,20 @@ class Expectation(Generic[T]):
                 raise Unmet(f"{self._what}: {wanted}" if self._what else wanted, _show(value))
             return value
 
-        stage = current_stage.get(None)
-        if stage is None or not callable(subject):
+        return self._patiently(read) if callable(subject) else read()
+
+    def _of_control(self, wanted: str, problem_with: Callable[[Control], str | None]) -> T:
+        control = _as(Control, self._subject)
+
+        def read() -> Any:
+            if problem := problem_with(control):
+                raise Unmet(f"{self._what or control} {wanted}", problem)
+            return control
+
+        return self._patiently(read)
+
+    def _patiently(self, read: Callable[[], T]) -> T:
+        if (stage := current_stage.get(None)) is None:
             return read()
         return stage.patiently(read, Unmet, round(self._seconds * 1000))
 
@@ -87,6 +121,7 @@ def expect(
 ) -> Expectation[T]:
     """Start an expectation about `subject`, which `what` names in a failure.
 
-    A function is read again as up to `seconds` more of page time pass. A plain value is read once.
+    A function or a control is read again as up to `seconds` more of page time pass. A plain value
+    is read once.
     """
     return Expectation(subject, what, seconds)

@@ -1,24 +1,23 @@
 """How far a control stands out on the screen, whichever styles paint it."""
 
-from judgefarm_kit.controls import Control
-from judgefarm_kit.pointer import Point
-from judgefarm_kit.tabs import Tab
+import base64
+import json
+from collections.abc import Sequence
+
+from judgefarm_kit.browser.tab import Tab
+
+Area = Sequence[float]
+"""Left, top, width and height."""
 
 # The boxes of its lines of text, or else its own.
 AREAS = """element => {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), lines = [];
-  while (walker.nextNode()) {
-    const node = walker.currentNode, range = new Range();
-    range.selectNode(node);
-    if (node.data.trim() && __judgefarm.isShown(node.parentElement)) {
-      lines.push(...range.getClientRects());
-    }
-  }
+  const texts = nodesIn(element).filter((node) => isText(node) && node.data.trim());
+  const lines = texts.filter((text) => isShown(parentOf(text))).flatMap(linesOf);
   const boxes = lines.length ? lines : [element.getBoundingClientRect()];
   return boxes.map((box) => [box.x, box.y, box.width, box.height]);
 }"""
 # For each group of areas in a screenshot, the ratio of its lightest pixel to its darkest.
-CONTRASTS = """async ([png, groups, [right, down]]) => {
+CONTRASTS = """async (png, groups) => {
   const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
   const image = await createImageBitmap(new Blob([bytes]));
   const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
@@ -29,7 +28,7 @@ CONTRASTS = """async ([png, groups, [right, down]]) => {
     let darkest = 1, lightest = 0;
     for (const [x, y, width, height] of areas) {
       // Pixels on the edge may belong to a neighbour.
-      const [left, top] = [Math.ceil(x + right) + 1, Math.ceil(y + down) + 1];
+      const [left, top] = [Math.ceil(x) + 1, Math.ceil(y) + 1];
       const size = [width, height].map((length) => Math.max(1, length - 3));
       const { data } = canvas.getImageData(left, top, ...size);
       for (let i = 0; i < data.length; i += 4) {
@@ -45,13 +44,7 @@ CONTRASTS = """async ([png, groups, [right, down]]) => {
 }"""
 
 
-def screenshot(tab: Tab) -> str:
-    """The window as a PNG, in base 64."""
-    return str(tab.cdp.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"])
-
-
-def painted_contrast(tab: Tab, control: Control, corner: Point) -> float:
-    """`corner` is where the control's document begins in the window."""
-    areas = control.read(AREAS)
-    (contrast,) = tab.page.evaluate(CONTRASTS, [screenshot(tab), [areas], list(corner)])
-    return round(float(contrast), 1)
+def painted_contrasts(tab: Tab, groups: Sequence[Sequence[Area]]) -> list[float]:
+    """One for each group of areas in the window."""
+    png = base64.b64encode(tab.screenshot() or b"").decode()
+    return list(tab.look(f"({CONTRASTS})({json.dumps(png)}, {json.dumps(groups)})"))

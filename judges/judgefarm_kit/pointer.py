@@ -4,14 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import Mouse
-
+from judgefarm_kit.browser.mouse import Mouse, Point
+from judgefarm_kit.browser.window import Window
 from judgefarm_kit.controls import Control
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.tabs import Window
 from judgefarm_kit.unmet import NotYet, Unmet
-
-Point = tuple[float, float]
 
 # Where in its window a control is tried, so that a bar at either edge can be scrolled clear of.
 ALIGNMENTS = (0.5, 0.2, 0.8)
@@ -19,11 +16,12 @@ MOST_TURNS = 12
 MOST_FRAMES_FOR_A_TURN = 10
 GLANCE_MS = 100
 HOVER_MS = 500
-CONTENT_CORNER = """e => {
-  const box = e.getBoundingClientRect(), style = getComputedStyle(e);
-  const inset = [e.clientLeft + parseFloat(style.paddingLeft),
-                 e.clientTop + parseFloat(style.paddingTop)];
-  return [box.x + inset[0], box.y + inset[1], ...inset];
+# Where a point of a frame's document lies: in the outer document, and from the frame's corner.
+THROUGH_FRAME = """(e, [x, y]) => {
+  const box = e.getBoundingClientRect(), scale = scaleOf(e);
+  const left = (e.clientLeft + parseFloat(css(e).paddingLeft) + x) * scale.x;
+  const top = (e.clientTop + parseFloat(css(e).paddingTop) + y) * scale.y;
+  return [[box.x + left, box.y + top], [left, top]];
 }"""
 
 
@@ -43,15 +41,16 @@ class Pointer:
 
     @property
     def mouse(self) -> Mouse:
-        return self._window.current.page.mouse
+        return self._window.current.mouse
 
     def move(self, point: Point) -> None:
-        self.mouse.move(*point)
+        self.mouse.move(point)
 
     def turn_wheel(self, point: Point, dx: float, dy: float) -> None:
         self.move(point)
-        script = "([x, y, dx, dy]) => window.__judgefarm?.expectScroll({ x, y }, dx, dy)"
-        self._window.current.page.evaluate(script, [*point, dx, dy])
+        tab, (x, y) = self._window.current, point
+        if tab.look(f"!!scrolledBy({{ x: {x}, y: {y} }}, {dx}, {dy})"):
+            tab.ask("expectScroll")
         self.mouse.wheel(dx, dy)
         self._stage.settle(min(GLANCE_MS, self._stage.settle_ms))
 
@@ -87,9 +86,9 @@ class Pointer:
         if not (spot := view.get("point") or view.get("second")):
             raise Unmet(wanted, view["obstacle"])
         if control._host is not None:
-            *_, left, top = control._host.read(CONTENT_CORNER)
-            self.reach(control._host, at=(left + spot["x"], top + spot["y"]), eyes_only=eyes_only)
-        return Target(self._on_page(control, spot), control._nth(view["index"]), view["disabled"])
+            _, (left, top) = control._host.read(THROUGH_FRAME, [spot["x"], spot["y"]])
+            self.reach(control._host, at=(left, top), eyes_only=eyes_only)
+        return Target(self._on_page(control, spot), control._at(view["index"]), view["disabled"])
 
     def locate(self, control: Control, at: Point | None) -> Point:
         """A point of a control as it lies now, whatever covers it."""
@@ -97,19 +96,17 @@ class Pointer:
         x, y = at or (box.width / 2, box.height / 2)
         return self._on_page(control, {"x": box.left + x, "y": box.top + y})
 
-    def corner(self, control: Control) -> Point:
-        """Where the document of a control begins in the window."""
-        x, y = 0.0, 0.0
+    def in_window(self, control: Control, point: Point) -> Point:
+        """Where a point of the control's document lies in the window."""
+        x, y = point
         while control._host is not None:
             control = control._host
-            left, top, *_ = control.read(CONTENT_CORNER)
-            x, y = x + left, y + top
+            (x, y), _ = control.read(THROUGH_FRAME, [x, y])
         return x, y
 
     def _scroll_to(self, control: Control, options: dict[str, Any]) -> dict[str, Any]:
         def look(align: float) -> dict[str, Any]:
-            script = "(all, options) => __judgefarm.aim(all, options)"
-            return control._evaluate(script, options | {"align": align}) or {"missing": True}
+            return control._look("aim", options | {"align": align}) or {"missing": True}
 
         for align in ALIGNMENTS:
             view = look(align)
@@ -135,8 +132,7 @@ class Pointer:
         self._stage.settle(min(HOVER_MS, self._stage.settle_ms))
 
     def _await_frame(self) -> None:
-        self._window.current.page.evaluate("window.__judgefarm?.frame()")
+        self._window.current.ask("frame")
 
     def _on_page(self, control: Control, spot: dict[str, float]) -> Point:
-        left, top = self.corner(control)
-        return left + spot["x"], top + spot["y"]
+        return self.in_window(control, (spot["x"], spot["y"]))

@@ -1,17 +1,17 @@
 """Everything that one attempt's pages share: the clock, the traffic, and settling."""
 
-import time
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
 
-from playwright.sync_api import BrowserContext, Error, Frame
-
-from judgefarm_kit.tabs import Tab, Window
+from judgefarm_kit.browser.connection import Connection, ProtocolError
+from judgefarm_kit.browser.window import Browser, Window, WindowOptions
+from judgefarm_kit.browser.worlds import PageWorld, broken_clock
+from judgefarm_kit.clock import Clock
+from judgefarm_kit.steps import StepListener
 from judgefarm_kit.traffic import Traffic
 from judgefarm_kit.unmet import Unmet
 
@@ -23,61 +23,87 @@ PATIENCE_STEP_MS = 500
 # Past this many in one settling, each request costs page time, so that a storm of them ends.
 FREE_REQUESTS = 60
 REQUEST_COST_MS = 50
-MOST_NAVIGATIONS = 30
 MOST_ROUNDS_AT_ONE_INSTANT = 50
-MOST_LOG_LINES = 2000
-NEW_TAB_WAIT_S = 10
-GONE = ("context was destroyed", "detached", "Cannot find context")
+NEW_TAB_WAIT_S = 5
 
 
-@dataclass
-class Clock:
-    """Page time, in milliseconds since the epoch."""
+@dataclass(frozen=True)
+class _Progress:
+    """What `page/settle.js` says of a document or a worker."""
 
     now: int
+    due: float
+    is_interrupted: bool
+    has_posted: bool
+    requests: list[str]
+    dropped: list[str]
+    expiries: list[int]
+    downloads: int
 
-    def datetime(self) -> datetime:
-        return datetime.fromtimestamp(self.now / 1000, UTC)
+    @classmethod
+    def of(cls, answer: Any) -> Self:
+        """The page may have tampered with any of it."""
+        try:
+            return cls(
+                now=int(answer["now"]),
+                due=math.inf if answer["due"] is None else math.ceil(answer["due"]),
+                is_interrupted=bool(answer["is_interrupted"]),
+                has_posted=bool(answer["has_posted"]),
+                requests=list(map(str, answer["requests"])),
+                dropped=list(map(str, answer["dropped"])),
+                expiries=list(map(int, answer["expiries"])),
+                downloads=int(answer["downloads"]),
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise broken_clock("it garbles the kit's clock") from error
 
 
 class Stage:
     """The harness builds one for each attempt. Judges meet it only through `User` and `Api`."""
 
-    def __init__(
-        self,
-        origin: str,
-        clock: Clock,
-        traffic: Traffic,
-        new_context: Callable[[dict[str, Any]], BrowserContext],
-        scratch: Path,
-    ) -> None:
+    def __init__(self, origin: str, clock: Clock, traffic: Traffic) -> None:
         self.origin = origin
         self.clock = clock
         self.traffic = traffic
-        self.scratch = scratch
         self.settle_ms = SETTLE_MS
         self.windows: list[Window] = []
         self.console: list[str] = []
         self.last_used: Window | None = None
-        self._new_context = new_context
+        self.step_listener: StepListener | None = None
         self._storm = False
 
-    def open_window(self, **options: Any) -> Window:
-        self.windows.append(Window(self._new_context(options), self.clock.now, self._log))
+    def open_first_window(self, browser: Browser, options: WindowOptions) -> Window:
+        self._browser = browser
+        self.windows.append(Window(browser, options, self.clock, self.console))
+        return self.windows[0]
+
+    def open_another_window(self, timezone: str | None, locale: str | None) -> Window:
+        first = self.windows[0].options
+        options = replace(
+            first,
+            timezone=timezone or first.timezone,
+            locale=locale or first.locale,
+            seed=str(len(self.windows)),
+        )
+        self.windows.append(Window(self._browser, options, self.clock, self.console))
         return self.windows[-1]
 
     def start_over(self, now: int) -> None:
         """Forget all that has happened, and keep only the first window, as a new one would be."""
-        for window in self.windows[1:]:
-            window.context.close()
-        del self.windows[1:]
+        while len(self.windows) > 1:
+            self.windows.pop().close()
         if self.last_used:
             # Requests that wait may occupy every connection.
             self.traffic.start_over()
             self.windows[0].start_over(self.origin)
         self.traffic.start_over()
-        self.clock.now, self.settle_ms, self.last_used, self._storm = now, SETTLE_MS, None, False
+        self.clock.start_over(now)
+        self.settle_ms, self.last_used, self._storm = SETTLE_MS, None, False
         self.console.clear()
+
+    def close(self) -> None:
+        while self.windows:
+            self.windows.pop().close()
 
     def patiently(self, read: Callable[[], T], retry_on: type[Unmet], ms: int = PATIENCE_MS) -> T:
         """Call `read` until it stops raising, while up to `ms` of page time pass."""
@@ -93,122 +119,117 @@ class Stage:
 
         `paint` waits for real frames where the page changed; `acted` says that it may have.
         """
-        end = self.clock.now + (self.settle_ms if ms is None else ms)
+        if not self.windows:
+            raise RuntimeError(
+                "a site's checkpoints look at its server alone, and time is not theirs"
+            )
+        with self._connection.waiting():
+            self._run_until(self.clock.now + (self.settle_ms if ms is None else ms), paint, acted)
+        for window in self.windows:
+            for tab in window.tabs:
+                tab.begin_action()
+
+    def await_documents(self, until: Callable[[], object] = lambda: True) -> bool:
+        """Wait for navigations, new tabs and a condition. Tells whether there were any."""
+
+        def have_loaded() -> bool:
+            # The new document may need a connection that the old one's requests occupy.
+            is_loading = any(window.is_loading for window in self.windows) or not until()
+            if is_loading and self.traffic.crowded and self.traffic.admit([]):
+                while exchange := self.traffic.next_in_line():
+                    self.traffic.answer(exchange)
+            return not is_loading
+
+        def have_opened() -> bool:
+            return not any(window.announced for window in self.windows)
+
+        if have_opened() and have_loaded():
+            return False
+        # A tab that a page has asked for never appears if, say, the browser refuses its address.
+        if not self._connection.wait(have_opened, NEW_TAB_WAIT_S):
+            for window in self.windows:
+                window.announced.clear()
+        return self._connection.wait(have_loaded)
+
+    @property
+    def _connection(self) -> Connection:
+        return self.windows[0].connection
+
+    def _run_until(self, end: int, paint: bool, acted: bool) -> None:
+        clock, traffic = self.clock, self.traffic
         answered: list[str] = []
         # A storm that outlasted the last settling gets no new allowance.
         answers, self._storm = (FREE_REQUESTS + 1) * self._storm, False
         rounds = 0
-        for tab in self._tabs():
-            tab.navigations = 0
         while True:
-            self._await_documents()
-            frames = [frame for tab in self._tabs() for frame in tab.page.frames]
+            self.await_documents()
+            stop = min([end, *self._expire_cookies()])
+            worlds = [(window, world) for window in self.windows for world in window.page_worlds]
             # One document can run ahead by itself; several must keep step.
-            alone = len(frames) == 1 and not self.traffic.next_in_line()
+            runs_ahead = (
+                len(worlds) == 1 and not traffic.next_in_line() and answers <= FREE_REQUESTS
+            )
+            until, held = stop if runs_ahead else clock.now, traffic.held
             orders = {
-                "until": end if alone else self.clock.now,
-                "held": self.traffic.held,
-                "blocked": self.traffic.blocked,
+                "until": until,
+                "held": held,
+                "blocked": traffic.blocked or answers > FREE_REQUESTS,
                 "answered": answered,
                 "paint": paint,
                 "acted": acted,
             }
-            if answers > FREE_REQUESTS:
-                orders |= {"until": self.clock.now, "blocked": True}
-            results = [self._run(frame, orders) for frame in frames]
-            states = [state for state in results if state]
+            states = [state for each in worlds if (state := self._run(*each, orders))]
             answered, acted = [], False
-            self.clock.now = max([self.clock.now, *(int(state["now"]) for state in states)])
-            self.traffic.drop([id for state in states for id in state["dropped"]])
-            sent = [id for state in states for id in state["requests"]]
-            if not self.traffic.admit(sent):
+            clock.now = max([clock.now, *(min(state.now, int(until)) for state in states)])
+            traffic.drop([id for state in states for id in state.dropped])
+            if not traffic.admit([id for state in states for id in state.requests]):
                 continue
-            self.traffic.raise_crash()
+            traffic.raise_crash()
 
-            if exchange := self.traffic.next_in_line():
+            if exchange := traffic.next_in_line():
                 answers += 1
                 if answers > FREE_REQUESTS:
-                    if self.clock.now >= end:
+                    if clock.now >= end:
                         self._storm = True
                         return
-                    self.clock.now = min(end, self.clock.now + REQUEST_COST_MS)
-                self.traffic.answer(exchange)
+                    clock.now = min(end, clock.now + REQUEST_COST_MS)
+                traffic.answer(exchange)
                 answered = [exchange.id]
                 continue
-            changed = None in results or any(state["interrupted"] for state in states)
             # A message between documents, or a newly held request, needs another round.
-            talking = len(frames) > 1 and any(state["busy"] for state in states)
-            newly_held = self.traffic.held != orders["held"]
+            is_talking = len(worlds) > 1 and any(state.has_posted for state in states)
+            has_changed = is_talking or any(state.is_interrupted for state in states)
             rounds += 1
-            if newly_held or ((changed or talking) and rounds < MOST_ROUNDS_AT_ONE_INSTANT):
+            if traffic.held != held or (has_changed and rounds < MOST_ROUNDS_AT_ONE_INSTANT):
                 continue
-            if self.clock.now < end:
-                due = min([end, *(state["next"] for state in states)])
-                self.clock.now, rounds = max(self.clock.now + 1, int(due)), 0
-                continue
-            if paint:
-                for tab in self._tabs():
-                    tab.hear()
-            if not self._await_documents():
+            if clock.now < end:
+                due = min([end, *self._expire_cookies(), *(state.due for state in states)])
+                clock.now, rounds = max(clock.now + 1, int(due)), 0
+            elif not self.await_documents():
+                self._expire_cookies()
                 return
 
-    def _tabs(self) -> list[Tab]:
-        return [tab for window in self.windows for tab in window.tabs]
-
-    def _run(self, frame: Frame, orders: dict[str, Any]) -> dict[str, Any] | None:
-        """Run one document. None if it went away meanwhile."""
-        if not frame.url:
-            # A lazy frame out of view has no document yet, and evaluating would wait for one.
-            return {}
+    def _run(self, window: Window, world: PageWorld, orders: dict[str, Any]) -> _Progress | None:
+        """Returns None for a document that runs no scripts."""
         try:
-            state: dict[str, Any] = frame.evaluate("o => window.__judgefarm?.run(o) ?? {}", orders)
-        except Error as error:
-            browser = frame.page.context.browser
-            closed_itself = frame.page.is_closed() and browser and browser.is_connected()
-            if closed_itself or any(sign in error.message for sign in GONE):
-                return None
-            raise
-        if state.get("downloads"):
-            for window in self.windows:
-                window.download_announced |= window.context is frame.page.context
+            answer = world.ask("run", orders)
+        except ProtocolError:
+            # It has gone, and what takes its place has yet to run.
+            return _Progress(self.clock.now, math.inf, True, False, [], [], [], 0)
+        if answer is None:
+            return None
+        state = _Progress.of(answer)
+        self.clock.expiries.update(state.expiries)
+        window.downloads.announced += state.downloads
         return state
 
-    def _await_documents(self) -> bool:
-        """Wait for navigations and new tabs. Tells whether there were any."""
-        waited = False
-        give_up = time.monotonic() + NEW_TAB_WAIT_S
-        while True:
-            tabs = self._tabs()
-            for tab in tabs:
-                if tab.navigations > MOST_NAVIGATIONS:
-                    raise Unmet("a page that comes to rest", "it loads itself again and again")
+    def _expire_cookies(self) -> list[float]:
+        """Returns when the others expire."""
+        if past := {time for time in self.clock.expiries.copy() if time <= self.clock.now}:
+            self.clock.expiries -= past
             for window in self.windows:
-                # An announced tab never appears if, say, its address turns out to be a download.
-                if window.download_announced or time.monotonic() > give_up:
-                    window.tabs_announced = 0
-            opening = any(window.tabs_announced > 0 for window in self.windows)
-            if not opening and not any(tab.loading for tab in tabs):
-                return waited
-            waited = True
-            # The new document may need a connection that the old one's requests occupy.
-            if self.traffic.crowded and self.traffic.admit([]):
-                while exchange := self.traffic.next_in_line():
-                    self.traffic.answer(exchange)
-            self.listen()
-
-    def listen(self, ms: float = 3) -> None:
-        """Receive the browser's events for a moment of wall time."""
-        window = self.windows[0]
-        page = window.current.page
-        try:
-            page.wait_for_timeout(ms)
-        except Error:
-            if not page.is_closed():
-                raise
-
-    def _log(self, line: str) -> None:
-        if len(self.console) < MOST_LOG_LINES:
-            self.console.append(line[:2000])
+                window.expire_cookies()
+        return list(self.clock.expiries)
 
 
 current_stage: ContextVar[Stage] = ContextVar("current_stage")

@@ -51,6 +51,10 @@ class Reply:
 NETWORK_FAILURE = Reply(0)
 
 
+class ServerFault(Exception):
+    """The mock API has raised the exception that is this one's cause."""
+
+
 class Route:
     """`"METHOD /path"`, where `*` stands for any method or for one part of the path."""
 
@@ -101,8 +105,14 @@ class Fault:
 class Traffic:
     """Server threads call `handle`; the judge's thread calls everything else."""
 
-    def __init__(self, serve: Callable[[Request], Reply], now: Callable[[], int]) -> None:
+    def __init__(
+        self,
+        serve: Callable[[Request], Reply],
+        now: Callable[[], int],
+        stamp: Callable[[Request, Reply], Reply] = lambda _, reply: reply,
+    ) -> None:
         self._serve = serve
+        self._stamp = stamp
         self._now = now
         self._arrival = threading.Condition()
         self._waiting: dict[str, Exchange] = {}
@@ -215,7 +225,7 @@ class Traffic:
             )
             if fault and fault.times:
                 fault.times -= 1
-            exchange.reply = fault.reply if fault else self._serve(request)
+            exchange.reply = self._stamp(request, fault.reply if fault else self._serve(request))
         except Exception as error:
             self._crash = error
             exchange.reply = NETWORK_FAILURE

@@ -4,33 +4,31 @@ from __future__ import annotations
 
 import json
 import re
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urljoin
 
-from playwright.sync_api import Error, Frame, Locator, Page
-
+from judgefarm_kit.browser.mouse import Button, Point
+from judgefarm_kit.browser.tab import Tab
+from judgefarm_kit.browser.window import BLANK, BLANK_PATH, Window
 from judgefarm_kit.controls import Control, Name, Scope, _named, _whole
 from judgefarm_kit.files import File, on_disk
-from judgefarm_kit.pixels import painted_contrast
-from judgefarm_kit.pointer import Point, Pointer, Target
+from judgefarm_kit.navigation import Navigator
+from judgefarm_kit.pixels import AREAS, painted_contrasts
+from judgefarm_kit.pointer import Pointer, Target
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.tabs import BLANK_PATH, Window
+from judgefarm_kit.steps import step
 from judgefarm_kit.unmet import NotYet, Unmet
-
-Button = Literal["left", "middle", "right"]
 
 PRESS_MS = 80
 KEY_MS = 50
 DRAG_STEPS = 4
 MOST_TAB_STOPS = 300
-DOWNLOAD_WAIT_S = 30
+DOWNLOAD_WAIT_S = 6
+MOST_PAGES_SCROLLED = 500
 OPTIONS = "e => e.localName === 'select' ? [...e.options].map(o => [o.label, o.disabled]) : null"
-# What Chrome says of an address that is not the app's own, or that has no page.
-REFUSED = "MULTIPLE_CONTENT_LENGTH|TUNNEL_CONNECTION_FAILED|HTTP_RESPONSE_CODE_FAILURE"
 CHOICE_ROLES = ("option", "menuitemradio", "menuitemcheckbox", "menuitem", "radio", "button")
 
 
@@ -41,44 +39,51 @@ class User(Scope):
         self._stage = stage
         self._window = window
         self._pointer = Pointer(stage, window)
+        self._navigator = Navigator(stage, window)
 
     # Going places
 
+    @step
     def open(self, address: str = "/") -> None:
         """Load a path of the app, or a full address, in the current tab."""
-        url = urljoin(self._stage.origin, address)
-        self._navigate(lambda page: page.goto(url), f"location.assign({json.dumps(url)})")
+        self._navigator.open(urljoin(self._stage.origin, address))
 
+    @step
     def reload(self) -> None:
-        self._navigate(lambda page: page.reload(), "location.reload()")
+        self._navigator.reload()
 
+    @step
     def back(self) -> None:
-        self._navigate(lambda page: page.go_back(), "history.back()")
+        self._navigator.go(-1)
 
+    @step
     def forward(self) -> None:
-        self._navigate(lambda page: page.go_forward(), "history.forward()")
+        self._navigator.go(1)
 
     def url(self) -> str:
         """What the address bar shows. Before the first page, that is `about:blank`."""
-        url = self._window.current.page.url
-        return "about:blank" if url == self._stage.origin + BLANK_PATH else url
+        url = self._window.current.url
+        return BLANK if url == self._stage.origin + BLANK_PATH else url
 
     def path(self) -> str:
         """The address without the app's origin: path, query and fragment."""
         return self.url().removeprefix(self._stage.origin)
 
+    @step
     def resize(self, width: int, height: int) -> None:
-        self._page.set_viewport_size({"width": width, "height": height})
+        self._tab.resize((width, height))
         self._settle()
 
     def tabs(self) -> list[str]:
         """The address of each open tab, oldest first."""
-        return [tab.page.url for tab in self._window.tabs]
+        return [tab.url for tab in self._window.tabs]
 
+    @step
     def new_tab(self, address: str = "/") -> None:
         self._window.current = self._window.new_tab()
         self.open(address)
 
+    @step
     def switch_to(self, index: int) -> None:
         """Go on in one of `tabs()`; -1 is the newest."""
         tabs = self._window.tabs
@@ -87,16 +92,18 @@ class User(Scope):
         self._window.current = tabs[index]
         self._settle()
 
+    @step
     def close_tab(self) -> None:
-        self._page.close()
+        self._tab.close()
         self._settle()
 
     def another(self, *, timezone: str | None = None, locale: str | None = None) -> User:
         """A second person, in a browser of their own, on the same server and clock."""
-        return User(self._stage, self._stage.open_window(timezone_id=timezone, locale=locale))
+        return User(self._stage, self._stage.open_another_window(timezone, locale))
 
     # Time
 
+    @step
     def wait(self, seconds: float) -> None:
         """Let page time pass. It costs next to no wall time."""
         self._stage.settle(round(seconds * 1000), acted=False)
@@ -112,10 +119,12 @@ class User(Scope):
 
     # Looking
 
+    @step
     def see(self, control: Control, *, whole: bool = False, scroll: bool = True) -> None:
         """Scroll until the control is in view and nothing opaque hides it, or fail."""
         self._reach(control, whole=whole, scroll=scroll, eyes_only=True)
 
+    @step
     def reach(self, control: Control, *, whole: bool = False, scroll: bool = True) -> None:
         """Scroll until a click would land on the control, or fail.
 
@@ -130,25 +139,29 @@ class User(Scope):
             return False
         return True
 
+    @step
     def contrast(self, control: Control) -> float:
         """Scroll to a control, and give the contrast of its text, or else its box, from 1 to 21.
 
         That is WCAG's ratio between the lightest and the darkest pixel there, as Chrome paints it.
         """
         seen = self._reach(control, eyes_only=True).control
-        return painted_contrast(self._window.current, seen, self._pointer.corner(seen))
+        areas = [
+            (*self._pointer.in_window(seen, (x, y)), *size) for x, y, *size in seen.read(AREAS)
+        ]
+        return round(float(painted_contrasts(self._tab, [areas])[0]), 1)
 
     def sideways_overflow(self) -> int:
         """By how many pixels the page is wider than the window."""
-        script = "(e => e.scrollWidth - e.clientWidth)(document.scrollingElement)"
-        return int(self._page.evaluate(script))
+        return int(self._tab.look("root().scrollWidth - root().clientWidth"))
 
     def errors(self) -> list[str]:
         """The exceptions that pages have left uncaught."""
-        return list(self._window.errors)
+        return list(self._window.console.errors)
 
     # The pointer
 
+    @step
     def press(
         self,
         control: Control,
@@ -162,6 +175,7 @@ class User(Scope):
         self._click(self._reach(control, at=at, enabled=True).point, button, holding, times)
         self._settle()
 
+    @step
     def try_press(self, control: Control) -> bool:
         """Click a control if a person could at this moment. Tells whether it happened."""
         try:
@@ -173,24 +187,49 @@ class User(Scope):
         self._settle()
         return not target.disabled
 
+    @step
     def press_at(self, x: float, y: float) -> None:
         """Click whatever lies at a point of the window."""
         self._click((x, y))
         self._settle()
 
+    @step
     def hover(self, control: Control, *, at: Point | None = None) -> None:
         self._pointer.move(self._reach(control, at=at, eyes_only=True).point)
         self._settle()
 
+    @step
     def wheel(self, down: float = 0, right: float = 0, *, over: Control | None = None) -> None:
         """Turn the wheel by so many pixels, over a control or the middle of the window."""
-        if over is None:
-            point = tuple(self._page.evaluate("[innerWidth / 2, innerHeight / 2]"))
-        else:
-            point = self._reach(over, eyes_only=True).point
-        self._pointer.turn_wheel(point, right, down)
+        self._pointer.turn_wheel(self._middle_of(over), right, down)
         self._settle()
 
+    @step
+    def scroll_until(
+        self, control: Control, *, over: Control | None = None, upwards: bool = False
+    ) -> None:
+        """Turn the wheel until a list that makes its rows on demand has this one, and see it."""
+        point = self._middle_of(over)
+        where = f"{{ x: {point[0]}, y: {point[1]} }}"
+        sign, before = -1 if upwards else 1, None
+        for _ in range(MOST_PAGES_SCROLLED):
+            if control.shown():
+                break
+            position, height, words = self._tab.look(f"scrollStateAt({where}, {sign})")
+            if (position, words) == before:
+                break
+            before = (position, words)
+            self._pointer.turn_wheel(point, 0, sign * height * 0.8)
+            self._settle()
+        self.see(control)
+
+    def _middle_of(self, control: Control | None) -> Point:
+        if control is not None:
+            return self._reach(control, eyes_only=True).point
+        width, height = self._tab.size
+        return width / 2, height / 2
+
+    @step
     def drag(
         self, source: Control, to: Control, *, at: Point | None = None, to_at: Point | None = None
     ) -> None:
@@ -230,10 +269,11 @@ class User(Scope):
             self._pointer.move(point)
             self._beat(KEY_MS)
 
+    @step
     def choose(self, control: Control, option: Name) -> None:
         """Pick an option of a native select, or of a list or menu that the control opens."""
         target = self._reach(control, enabled=True)
-        options = target.control._evaluate(f"([e]) => ({OPTIONS})(e)")
+        options = target.control._look(f"([e]) => ({OPTIONS})(e)")
         if options is None:
             self.press(control)
             self.press(self._choice(option))
@@ -245,7 +285,7 @@ class User(Scope):
             raise Unmet(f"{_named('option', option)} in {control}", f"only {offered}")
         # The list of a native select is outside the page, where no event of ours can go.
         self._pointer.move(target.point)
-        target.control._evaluate(
+        target.control._look(
             """([e], index) => {
               e.focus({ preventScroll: true });
               if (e.selectedIndex === index) return;
@@ -260,6 +300,7 @@ class User(Scope):
 
     # The keyboard
 
+    @step
     def type(self, control: Control, text: str) -> None:
         """Click into a field and type over what it holds. A date is given as YYYY-MM-DD."""
         target = self._reach(control, enabled=True)
@@ -271,19 +312,21 @@ class User(Scope):
             return
         self._click(target.point)
         if filled:
-            self._strike(["ControlOrMeta+a"] if text else ["ControlOrMeta+a", "Backspace"])
+            self._strike(["Mod+a"] if text else ["Mod+a", "Backspace"])
         self.write(text)
 
+    @step
     def write(self, text: str) -> None:
         """Type wherever the focus is, key by key."""
         for character in text:
-            self._page.keyboard.type(character)
+            self._tab.keyboard.type(character)
             self._beat(KEY_MS)
         self._settle()
 
+    @step
     def keys(self, *keys: str) -> None:
         """Strike keys such as `Enter` or `Shift+Tab`. `Mod` is Ctrl, or Command on macOS."""
-        self._strike([_platform_key(key) for key in keys])
+        self._strike(keys)
         self._settle()
 
     @contextmanager
@@ -291,18 +334,19 @@ class User(Scope):
         """Keep these keys down during the block."""
         try:
             for key in keys:
-                self._page.keyboard.down(_platform_key(key))
+                self._tab.keyboard.down(key)
             self._settle()
             yield
         finally:
             for key in reversed(keys):
-                self._page.keyboard.up(_platform_key(key))
+                self._tab.keyboard.up(key)
         self._settle()
 
+    @step
     def tab_to(self, control: Control) -> None:
         """Press Tab until the focus is on the control, or fail."""
         for _ in range(MOST_TAB_STOPS):
-            if control._evaluate("all => all.some(e => e.matches(':focus-within'))"):
+            if control._look("all => all.some(e => e.matches(':focus-within'))"):
                 self._settle()
                 return
             self._strike(["Tab"])
@@ -310,49 +354,50 @@ class User(Scope):
 
     # The browser's own features
 
+    @step
     def upload(self, control: Control, *files: File | Path) -> None:
         """Press a control that opens the file picker, and pick these files."""
         tab = self._window.current
         tab.picker = None
         self.press(control)
-        tab.hear()
         if not (picker := tab.picker):
             raise Unmet(f"{control} opens a file picker", "none opened")
         if len(files) > 1 and not picker.multiple:
             raise Unmet("a file picker for several files", "it takes only one")
-        # Real paths, unlike Playwright's buffers, send no `change` for the same file twice.
-        paths = [str(on_disk(file, self._stage.scratch)) for file in files]
-        tab.cdp.send("DOM.setFileInputFiles", {"files": paths, "backendNodeId": picker.input_id})
+        # As for a person, the same path twice sends no second `change`.
+        paths = [str(on_disk(file, self._window.options.scratch)) for file in files]
+        tab.session.send("DOM.setFileInputFiles", files=paths, backendNodeId=picker.input_id)
         self._settle()
 
+    @step
     def download(self, control: Control) -> File:
         """Press a control and return the file that the browser saves."""
-        window = self._window
-        window.downloads.clear()
-        window.download_announced = False
+        downloads = self._window.downloads
+        known, announced = len(downloads.by_id), downloads.announced
 
         def started() -> None:
-            if not window.download_announced and not window.downloads:
+            if downloads.announced == announced and len(downloads.by_id) == known:
                 raise NotYet(f"{control} starts a download", "none started")
 
         self.press(control)
         self._stage.patiently(started, NotYet)
-        give_up = time.monotonic() + DOWNLOAD_WAIT_S
-        while not window.downloads:
-            if time.monotonic() > give_up:
-                raise TimeoutError("the browser announced a download and did not deliver it")
-            self._stage.listen()
-        download, window.download_announced = window.downloads[0], False
-        if failure := download.failure():
-            raise Unmet(f"{control} downloads a file", f"the download failed: {failure}")
-        return File(download.suggested_filename, download.path().read_bytes())
+        wait = self._window.connection.wait
+        # A page may call off the download that it has announced.
+        if not wait(lambda: len(downloads.by_id) > known, DOWNLOAD_WAIT_S):
+            raise Unmet(f"{control} starts a download", "none started")
+        download = list(downloads.by_id.values())[known]
+        wait(lambda: download.state != "inProgress")
+        if download.state != "completed":
+            raise Unmet(f"{control} downloads a file", f"the download was {download.state}")
+        return File(download.name, download.path.read_bytes())
 
     def clipboard(self) -> str:
-        return str(self._page.evaluate("navigator.clipboard.readText()"))
+        return str(self._tab.look("navigator.clipboard.readText()"))
 
+    @step
     def paste(self, text: str) -> None:
         """Put text on the clipboard and paste it wherever the focus is."""
-        self._page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self._tab.look(f"navigator.clipboard.writeText({json.dumps(text)})")
         self.keys("Mod+v")
 
     def native_dialogs(self) -> list[str]:
@@ -369,12 +414,12 @@ class User(Scope):
             self._window.answer = usual
 
     @property
-    def _page(self) -> Page:
+    def _tab(self) -> Tab:
         self._stage.last_used = self._window
-        return self._window.current.page
+        return self._window.current
 
-    def _inside(self, description: str, find: Callable[[Frame | Locator], Locator]) -> Control:
-        return Control(self._window, description, find)
+    def _inside(self, description: str, step: str, *arguments: object) -> Control:
+        return Control(self._window, description, (step, None, *arguments))
 
     def _settle(self) -> None:
         self._stage.settle()
@@ -382,27 +427,6 @@ class User(Scope):
     def _beat(self, ms: int) -> None:
         """The moment between two parts of one action."""
         self._stage.settle(min(ms, self._stage.settle_ms), paint=False)
-
-    def _navigate(self, go: Callable[[Page], object], script: str) -> None:
-        first = self._stage.last_used is None
-        page = self._page
-        try:
-            # Playwright would wait for ever for a navigation that the person calls off.
-            if self._window.answer is False and page.url.startswith(self._stage.origin):
-                page.evaluate(script)
-            else:
-                go(page)
-        except Error as error:
-            if re.search(REFUSED, error.message):
-                raise Unmet("a page of the app", error.message.partition("\n")[0]) from error
-            # The page may send the browser elsewhere while it loads.
-            if not re.search("ERR_ABORTED|interrupted by|context was destroyed", error.message):
-                raise
-        if first:
-            # The contexts of one browser share a clipboard.
-            with suppress(Error):
-                page.evaluate("navigator.clipboard.writeText('')")
-        self._settle()
 
     def _reach(self, control: Control, *, enabled: bool = False, **how: Any) -> Target:
         self._stage.last_used = self._window
@@ -415,34 +439,32 @@ class User(Scope):
 
         if control._window is not self._window:
             raise ValueError(f"{control} was found through another user")
-        if self.url() == "about:blank" and len(self._window.tabs) == 1:
+        if self.url() == BLANK and not self._stage.traffic.log:
             raise RuntimeError("the judge acts before it has opened a page; call user.open()")
         return self._stage.patiently(reach, NotYet)
 
     def _click(
         self, point: Point, button: Button = "left", holding: Sequence[str] = (), times: int = 1
     ) -> None:
-        page = self._page
-        self._pointer.move(point)
+        tab = self._tab
+        tab.mouse.move(point)
         for key in holding:
-            page.keyboard.down(_platform_key(key))
+            tab.keyboard.down(key)
         for count in range(1, times + 1):
-            page.mouse.down(button=button, click_count=count)
+            tab.mouse.down(button, count)
             self._beat(PRESS_MS)
-            page.mouse.up(button=button, click_count=count)
+            tab.mouse.up(button, count)
         for key in holding:
-            page.keyboard.up(_platform_key(key))
+            tab.keyboard.up(key)
 
     def _strike(self, keys: Sequence[str]) -> None:
         for key in keys:
-            self._page.keyboard.press(key)
+            # The system takes Escape for itself while it drags something.
+            if not (key == "Escape" and self._tab.mouse.cancel_drag()):
+                self._tab.keyboard.press(key)
             self._beat(KEY_MS)
 
     def _choice(self, name: Name) -> Control:
         # An option's name often holds more than its text, such as an avatar's initials.
         choices = [self.role(role).containing(name) for role in CHOICE_ROLES]
         return next((choice for choice in choices if self.can_reach(choice)), self.text(name))
-
-
-def _platform_key(key: str) -> str:
-    return re.sub(r"\bMod\b", "ControlOrMeta", key)

@@ -1,20 +1,21 @@
 """Gives the kit's tests a real browser, the real proxy, and pages written on the spot."""
 
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.proxy import ORIGIN, Proxy
 from judgefarm.model.case import Settings
 from judgefarm.toolchain.browser import find_browser
 from judgefarm_kit import Api, User
-from judgefarm_kit.stage import Clock, Stage, current_stage
+from judgefarm_kit.browser.window import WindowOptions
+from judgefarm_kit.clock import Clock
+from judgefarm_kit.stage import Stage, current_stage
 from judgefarm_kit.traffic import Reply, Traffic
 
-SETTINGS = Settings(checkpoints=(), scored_from="", viewport={"width": 800, "height": 600})
+SETTINGS = Settings(checkpoints=(), scored_from="")
 PRELUDE = """<!doctype html><meta charset="utf-8"><script>
 const say = (text) => (document.title = text, document.querySelector("output").textContent = text);
 const post = (body, options) => fetch("/api/notes", {method: "POST", body, ...options});
@@ -28,19 +29,16 @@ class World:
         self.pages = {}
         self.data = {"notes": []}
         self.clock = Clock(round(SETTINGS.start.timestamp() * 1000))
-        traffic = Traffic(self.serve, lambda: self.clock.now)
-        self.proxy = Proxy(traffic.handle, lambda: self.clock.now)
+        traffic = Traffic(self.serve, lambda: self.clock.now, self.clock.stamp)
+        self.proxy = Proxy(traffic.handle)
         cleanup.callback(self.proxy.close)
         cleanup.callback(traffic.close)
 
-        def new_context(options):
-            context = chrome.new_context(SETTINGS, proxy=self.proxy.settings, **options)
-            cleanup.callback(context.close)
-            return context
-
-        self.stage = Stage(ORIGIN, self.clock, traffic, new_context, scratch)
+        self.stage = Stage(ORIGIN, self.clock, traffic)
+        cleanup.callback(self.stage.close)
         cleanup.callback(current_stage.reset, current_stage.set(self.stage))
-        self.user = User(self.stage, self.stage.open_window())
+        options = WindowOptions(self.proxy.address, (800, 600), "UTC", "en-US", scratch)
+        self.user = User(self.stage, self.stage.open_first_window(chrome.browser, options))
         self.api = Api(self.stage, self.data)
 
     def serve(self, request):
@@ -72,9 +70,18 @@ class World:
 
 
 @pytest.fixture(scope="module")
-def chrome():
-    with sync_playwright() as playwright:
-        yield Chrome(playwright, find_browser().path, headed=False)
+def browsers():
+    """Those that a module's tests have started. The last is the one in use."""
+    with ExitStack() as cleanup:
+        yield [], cleanup
+
+
+@pytest.fixture
+def chrome(browsers):
+    started, cleanup = browsers
+    if not started or started[-1].connection.failure:
+        started.append(cleanup.enter_context(closing(Chrome(find_browser().path, headed=False))))
+    return started[-1]
 
 
 @pytest.fixture

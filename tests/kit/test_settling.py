@@ -7,6 +7,7 @@ import pytest
 
 from judgefarm_kit import Unmet, expect
 from judgefarm_kit.traffic import Reply
+from judgefarm_kit.unmet import Runaway
 
 
 def pressed(world, script, extra="", **pages):
@@ -84,7 +85,7 @@ def test_polling_is_counted_exactly(world):
 
 
 def test_a_page_that_reloads_for_ever_fails(world):
-    with pytest.raises(Unmet, match="again and again"):
+    with pytest.raises(Runaway, match="again and again"):
         world.open("<script>onload = () => location.reload()</script>")
 
 

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import tempfile
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from judgefarm.dispatch.farm.engine import Engine
 from judgefarm.dispatch.farm.images import base_recipe, commands_recipe
 from judgefarm.dispatch.farm.local import LocalFarm
 from judgefarm.judging import sealed
+from judgefarm.judging.deadline import Deadline
 from judgefarm.judging.job import Findings, Job, Order
 from judgefarm.judging.slot_process import POLL_S
 from judgefarm.model.errors import SetupError
@@ -73,8 +73,6 @@ class Containers:
         packed = sealed.Parcel(order=order, inspection=job.inspection, blobs=tuple(blobs.values()))
         parcel = packed.model_dump_json().encode()
         answer = self._run(job, parcel, cancelled)
-        if answer.findings.past_limit:
-            answer = self._run(job, parcel, cancelled)
         Evidence(job.evidence.parent).add(job.attempt, answer.evidence)
         return answer.findings
 
@@ -85,8 +83,7 @@ class Containers:
         def only(verdict: Verdict) -> sealed.Answer:
             return sealed.Answer(findings=Findings(verdict=verdict))
 
-        seconds, name = job.case.settings.limits.deadline_seconds, f"judgefarm-case-{uuid4().hex}"
-        deadline = time.monotonic() + seconds
+        deadline, name = Deadline(job), f"judgefarm-case-{uuid4().hex}"
         with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as thread:
             process = subprocess.Popen(
                 [*DOCKER_RUN, f"--name={name}", self._images[job.case.app], *SLOT],
@@ -102,9 +99,8 @@ class Containers:
                 while not wait([answer], POLL_S).done:
                     if cancelled.is_set():
                         return only(job.error("killed", "the case was cancelled"))
-                    if time.monotonic() > deadline:
-                        reason = f"no verdict within the deadline of {seconds:g} s"
-                        return only(job.error("deadline", reason))
+                    if verdict := deadline.error_if_passed():
+                        return only(verdict)
             finally:
                 _end(process, name, at_once=not answer.done())
             if (line := answer.result()).endswith(b"\n"):

@@ -11,7 +11,6 @@ from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import Commands
-from judgefarm.judging.evidence import save_traces
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.loading import load_judge
 from judgefarm.judging.proxy import Proxy
@@ -20,12 +19,17 @@ from judgefarm.judging.regression.reach import Footprint, OutlinedBuild
 from judgefarm.judging.regression.survey import Survey
 from judgefarm.judging.regression.tour import survey
 from judgefarm.judging.session import Session
+from judgefarm.judging.watchdog import Watchdog
 from judgefarm.model.regression import PREFIX
 from judgefarm.model.task import REPORT
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult
 from judgefarm.store.content import Content
 from judgefarm_kit import Report, Unmet
+
+
+class BuildRefused(Unmet):
+    """The tree does not build, or its server does not start."""
 
 
 class Attempt:
@@ -40,6 +44,7 @@ class Attempt:
         self.footprints: dict[str, Footprint] = {}
         self.running = "builds"
         """The checkpoint or regression check that is under way, or that ran last."""
+        self.is_in_tour = False
         self.checkpoints_s = 0.0
         self.failure_stands = False
         """Whether a checkpoint has failed, and no fault of the mock API's was behind it."""
@@ -47,30 +52,30 @@ class Attempt:
 
     @property
     def has_failed(self) -> bool:
-        """Whether it has failed to build, or at one of the task's checkpoints."""
+        """Whether it has failed at one of the task's checkpoints."""
         own = self._job.case.checkpoints
         return any(result.status == "fail" and result.name in own for result in self.results)
 
-    def run(self, builder: Bundler | Commands, chrome: Chrome) -> None:
+    def run(self, builder: Bundler | Commands, chrome: Chrome, watchdog: Watchdog) -> None:
         job = self._job
         workspace = self._workspace()
         self.results.append(passed("applies"))
         judge = load_judge(self._content.tree(job.case.judge), self._scratch)
 
-        if isinstance(builder, Bundler):
-            builder.start(workspace, is_traced=job.inspection.is_traced)
-        else:
-            builder.start(workspace)
+        self._chrome, self._watchdog = chrome, watchdog
         with ExitStack() as cleanup:
+            cleanup.enter_context(watchdog.watching(job.case.settings.limits))
+            if isinstance(builder, Bundler):
+                builder.start(workspace, is_traced=job.inspection.is_traced)
+            else:
+                builder.start(workspace)
             self._session = session = Session(job, self._scratch, chrome, cleanup)
-            self._chrome = chrome
             if isinstance(builder, Commands):
                 self.back_door = session.open_back_door()
             try:
                 session.site = builder.finish()
             except Unmet as unmet:
-                self.results.append(failed("builds", unmet.expected, unmet.observed))
-                return
+                raise BuildRefused(unmet.expected, unmet.observed) from unmet
             self.results.append(passed("builds"))
             try:
                 self._inspect(judge, workspace, builder)
@@ -78,9 +83,6 @@ class Attempt:
             except Exception:
                 self._save_evidence()
                 raise
-            finally:
-                if job.trace and job.is_of_candidate:
-                    save_traces(job.evidence, session.stage)
 
     def _workspace(self) -> Tree:
         if tree := self._job.inspection.tree:
@@ -132,8 +134,7 @@ class Attempt:
                 self.results.append(run_checkpoint(judge, name, {**session.offers, **offers}))
             except Exception as error:
                 # It may count on something that the failed checkpoint was to leave behind.
-                if not self._chrome.is_healthy():
-                    raise
+                self._chrome.check()
                 self.results.append(failed(name, "a checkpoint that can be run", repr(error)))
         return not self._has_broken_something()
 
@@ -146,11 +147,13 @@ class Attempt:
         if not regression or not views:
             return
         self._begin(regression.names[0])
+        self.is_in_tour = True
         self._session.start_over()
         for before, view in pairwise((None, *views)):
             assert view
             self._begin(regression.names[0])
             self.surveys.append(survey(self._session, view, before))
+        self.is_in_tour = False
 
     def _run_app_checks(self, builder: Bundler | Commands) -> None:
         inspection, regression = self._job.inspection, self._job.case.regression
@@ -173,7 +176,8 @@ class Attempt:
                 return
 
     def _trace(self, checks: AppChecks, build: OutlinedBuild | None) -> None:
-        self._session.tab.page.context.add_init_script(trace_script())
+        tab = self._session.tab
+        tab.session.send("Page.addScriptToEvaluateOnNewDocument", source=trace_script())
         for name in self._job.inspection.app_checks:
             self._begin(PREFIX + name)
             if build and (reach := checks.trace(name)):
@@ -181,7 +185,7 @@ class Attempt:
 
     def _begin(self, name: str) -> str:
         self.running = name
-        self._chrome.watch(self._job.case.settings.limits)
+        self._watchdog.begin_checkpoint()
         return name
 
     def _save_evidence(self) -> None:

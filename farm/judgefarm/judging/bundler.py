@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from judgefarm.judging.processes import Killed
+from judgefarm.judging.processes import Crashed, Killed
 from judgefarm.judging.regression.reach import Outline, OutlinedBuild
 from judgefarm.judging.sites import Bundle
 from judgefarm.model.app import Mode
@@ -121,7 +121,7 @@ class Bundler:
     def _receive(self) -> dict[str, Any]:
         assert self._process.stdout
         if not (line := self._process.stdout.readline()):
-            raise Killed(f"the bundler ended with status {self._process.wait()}")
+            raise Crashed(f"the bundler ended with status {self._process.wait()}")
         answer: dict[str, Any] = json.loads(line)
         return answer
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from judgefarm.judging.processes import Killed, descendants, kill
+from judgefarm.judging.processes import Crashed, descendants, kill
 from judgefarm.judging.proxy import Proxy
 from judgefarm.judging.sites import AppServer
 from judgefarm.judging.snapshot import Snapshot
@@ -169,16 +169,14 @@ class Commands:
     def _failure(self, name: str, process: subprocess.Popen[bytes], expected: str) -> Unmet:
         self._raise_if_killed(process)
         said = self._tail(name).replace(f"{self._workspace}/", "").strip()
-        if "No space left on device" in said or "ENOSPC" in said:
-            raise Killed(f"`{name}` ran out of disk space")
         return Unmet(expected, f"it ended with status {process.returncode}:\n{said[-QUOTED:]}")
 
     def _raise_if_killed(self, process: subprocess.Popen[bytes]) -> None:
-        """That says something about the machine, and nothing about the candidate."""
+        """The machine may have done it, but so may the candidate's own code."""
         if self._uid and _ran_out_of_memory():
-            raise Killed("the app's container ran out of memory")
+            raise Crashed("the app's container ran out of memory")
         if process.returncode in KILLED:
-            raise Killed("one of the app's commands was killed")
+            raise Crashed("one of the app's commands was killed")
 
     def _tail(self, name: str) -> str:
         with (self._logs / f"{name}.log").open("rb") as log:

@@ -1,25 +1,23 @@
 """What a failure leaves for a person to look at."""
 
-import base64
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import Error
-
-from judgefarm_kit.pixels import screenshot
+from judgefarm_kit.browser.connection import BrowserLost, ProtocolError
+from judgefarm_kit.browser.tab import Tab
 from judgefarm_kit.stage import Stage
 from judgefarm_kit.traffic import Exchange
+from judgefarm_kit.unmet import Runaway
 
 LONGEST_BODY = 300
+RUNAWAY_S = 1.5
 
 
 def save_evidence(folder: Path, stage: Stage, start: int, refused: Sequence[str]) -> None:
     if stage.last_used is None:
         return
     folder.mkdir(parents=True, exist_ok=True)
-    with suppress(Error):
-        png = base64.b64decode(screenshot(stage.last_used.current))
+    if stage.last_used.tabs and (png := _screenshot(stage.last_used.current)):
         (folder / "screenshot.png").write_bytes(png)
     refusals = _log(f"refused, as not the app's own origin: {each}" for each in refused)
     (folder / "console.log").write_bytes(_log(stage.console))
@@ -31,10 +29,19 @@ def request_lines(exchanges: Sequence[Exchange], start: int) -> bytes:
     return _log(_describe(each, start) for each in calls)
 
 
-def save_traces(folder: Path, stage: Stage) -> None:
-    for number, window in enumerate(stage.windows, 1):
-        with suppress(Error):
-            window.context.tracing.stop(path=folder / f"trace{f'-{number}' * (number > 1)}.zip")
+def _screenshot(tab: Tab) -> bytes | None:
+    """A page that has run away is stopped for it, and gets only a moment."""
+    connection = tab.session.connection
+    failure = connection.failure
+    if isinstance(failure, Runaway):
+        connection.failure = None
+        tab.stop_scripts()
+    try:
+        return tab.screenshot(RUNAWAY_S if failure else None)
+    except (BrowserLost, ProtocolError, Runaway):
+        return None
+    finally:
+        connection.failure = failure or connection.failure
 
 
 def _log(lines: Iterable[str]) -> bytes:

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
 from judgefarm.judging.regression.reach import Footprint
 from judgefarm.judging.regression.survey import Survey, View
@@ -143,6 +143,20 @@ class Inspection(Record):
     """Whether to keep a screenshot and the logs at the end, for a failure that is known already."""
 
 
+Cause = Literal["build", "limit", "slowness", "crash", "exception"]
+
+
+class Suspicion(Record):
+    """Something that went wrong, and that may be the tree's doing or ours. See `doubt.py`."""
+
+    result: CheckpointResult
+    """The failure that it is, if the tree is to blame."""
+    cause: Cause
+    may_be_chance: bool
+    """Whether the same tree might do well at a second try."""
+    is_in_tour: bool
+
+
 class Findings(Record):
     """What a slot found in an inspection."""
 
@@ -153,8 +167,10 @@ class Findings(Record):
     surveys: tuple[Survey, ...] = ()
     footprints: dict[str, Footprint] = {}
     is_complete: bool = False
-    past_limit: bool = False
-    """Whether a page went past a limit, which the last result then says."""
+    suspicion: Suspicion | None = None
+    """Where there is one, the verdict is an `error` until it is settled."""
+    ran_away: bool = False
+    """Whether the candidate is to blame for a limit or a crash, which the last result then says."""
 
 
 class Job(Order):

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from judgefarm.model.errors import InputError, suggest
-from judgefarm_kit.stage import Clock
+from judgefarm_kit.clock import Clock
 from judgefarm_kit.traffic import Reply, Request
 
 PREFIX = "/api/"
@@ -36,7 +36,7 @@ class _PageClock:
 
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
-    # Playwright occupies the main thread's loop.
+    # Requests come from several threads, and an app's tasks may outlast one.
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="mock-api", daemon=True).start()
     return loop

@@ -11,6 +11,10 @@ class Killed(Exception):
     """A process that the attempt needed has gone. The case is worth another try."""
 
 
+class Crashed(Killed):
+    """A process has ended that the candidate's files or code may have brought down."""
+
+
 class Tie:
     """Until it is closed, a process group ends when this process does, however that dies."""
 

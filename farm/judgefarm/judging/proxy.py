@@ -21,9 +21,8 @@ MALFORMED = b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n"
 
 
 class Proxy:
-    def __init__(self, handle: Callable[[Request], Reply], now: Callable[[], int]) -> None:
+    def __init__(self, handle: Callable[[Request], Reply]) -> None:
         self.handle = handle
-        self.now = now
         self.refused: list[str] = []
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
         self._address = self._listener.getsockname()
@@ -33,11 +32,6 @@ class Proxy:
     @property
     def address(self) -> str:
         return f"http://127.0.0.1:{self._address[1]}"
-
-    @property
-    def settings(self) -> dict[str, str]:
-        """For a browser context. Without the bypass rule, loopback would go round the proxy."""
-        return {"server": self.address, "bypass": "<-loopback>"}
 
     def close(self) -> None:
         self._closed = True
@@ -89,8 +83,6 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
         has_body = reply.status not in (204, 304)
         self.send_header("content-length", str(len(reply.body) if has_body else 0))
-        # A new document reads the page's time from this, before any of its scripts run.
-        self.send_header("server-timing", f"now;desc={self._proxy.now()}")
         self.end_headers()
         if has_body and self.command != "HEAD":
             self.wfile.write(reply.body)

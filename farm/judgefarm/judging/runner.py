@@ -7,9 +7,9 @@ the reference, and lets all slots share what is known about a base.
 import threading
 import time
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain
 
+from judgefarm.judging.doubt import inspect_candidate
 from judgefarm.judging.job import Findings, Inspection, Inspector, Job, failed, passed, skipped
 from judgefarm.judging.regression.baselines import Baseline, BaselineCache, Unchecked
 from judgefarm.judging.regression.page_rules import RULES, Loss, ViewComparison
@@ -49,6 +49,15 @@ class _Judging:
         self._evidence_from: Inspection | None = None
 
     def verdict(self) -> Verdict:
+        self._found = self._inspect_candidate(
+            Inspection(
+                runs_checkpoints=True,
+                base_passes=self._base.checkpoints_known_to_pass(),
+                views=self._views,
+                app_checks=self._app_checks,
+                footprints=self._footprints,
+            )
+        )
         job, own = self._job, self._found.verdict
         if job.case.trial or not own.score:
             return own
@@ -62,18 +71,6 @@ class _Judging:
         if self._source and verdict.status != "error":
             self._source.note_full_run(self._app_checks)
         return verdict.model_copy(update={"checkpoints_s": own.checkpoints_s})
-
-    @cached_property
-    def _found(self) -> Findings:
-        return self._inspect(
-            Inspection(
-                runs_checkpoints=True,
-                base_passes=self._base.checkpoints_known_to_pass(),
-                views=self._views,
-                app_checks=self._app_checks,
-                footprints=self._footprints,
-            )
-        )
 
     @property
     def _own_results(self) -> list[CheckpointResult]:
@@ -148,20 +145,27 @@ class _Judging:
             if all(each.name != name for each in found.results):
                 # The last inspection ended at a check that has turned out not to be required.
                 rest = self._app_checks[index:]
-                found = self._inspect(Inspection(app_checks=rest, footprints=self._footprints))
+                found = self._inspect_candidate(
+                    Inspection(app_checks=rest, footprints=self._footprints)
+                )
                 if found.verdict.fault:
                     raise Unchecked(found.verdict.fault, found.verdict.reason or "")
             result = next((each for each in found.results if each.name == name), found.results[-1])
             if result.status == "pass":
                 yield result
-            elif all(each.holds(name) for each in baselines) and not found.past_limit:
+            elif found.ran_away:
+                yield result.model_copy(update={"name": name})
+            elif all(each.holds(name) for each in baselines):
                 self._evidence_from = Inspection(app_checks=(check,), is_for_evidence=True)
                 yield result.model_copy(update={"name": name})
             else:
-                yield result if found.past_limit else skipped(name)
+                yield skipped(name)
 
     def _baseline(self, role: str, tree: str) -> Baseline:
         return Baseline(role, tree, self._job, self._inspect, self._cache)
+
+    def _inspect_candidate(self, inspection: Inspection) -> Findings:
+        return inspect_candidate(self._job, inspection, self._inspect)
 
     def _inspect(self, inspection: Inspection) -> Findings:
         job = self._job.model_copy(update={"inspection": inspection})

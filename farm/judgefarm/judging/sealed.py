@@ -38,7 +38,7 @@ class Answer(_Binary):
 
 
 def main() -> None:
-    # The side outside imports this module for its records, and needs no Playwright.
+    # The side outside imports this module for its records, and needs none of this.
     from judgefarm.judging.slot import Slot
 
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
@@ -59,7 +59,7 @@ def main() -> None:
     installed = install_commands(content.tree(order.case.app))
     job = order.at(content.folder, evidence.folder_of(order.attempt), installed)
     job = job.model_copy(update={"inspection": parcel.inspection})
-    found = Slot(toolchain, scratch, APP_UID).try_once(job)
+    found = Slot(toolchain, scratch, APP_UID).inspect(job)
     answer = Answer(findings=found, evidence=evidence.read(order.attempt))
     print(answer.model_dump_json(), file=answers, flush=True)
     os._exit(0)

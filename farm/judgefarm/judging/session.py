@@ -2,13 +2,10 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from playwright.sync_api import BrowserContext, Error
 
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.evidence import save_evidence
@@ -17,14 +14,17 @@ from judgefarm.judging.loading import load_stored
 from judgefarm.judging.mock_api import PREFIX, MockApi
 from judgefarm.judging.proxy import ORIGIN, Proxy
 from judgefarm.judging.sites import Bundle, Site
+from judgefarm.judging.trace import Trace
 from judgefarm.model.errors import SetupError
 from judgefarm.model.task import Viewport
 from judgefarm.model.tree import Tree
 from judgefarm.store.content import Content
 from judgefarm_kit import Api, User
-from judgefarm_kit.stage import Clock, Stage, current_stage
-from judgefarm_kit.tabs import BLANK_PATH, Tab
-from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, Traffic
+from judgefarm_kit.browser.tab import Tab
+from judgefarm_kit.browser.window import BLANK_PATH, WindowOptions
+from judgefarm_kit.clock import Clock
+from judgefarm_kit.stage import Stage, current_stage
+from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, ServerFault, Traffic
 
 
 class Session:
@@ -40,24 +40,25 @@ class Session:
         self._package = load_stored(Content(job.content), digest, scratch) if digest else None
         self._mock_api = self._new_mock_api(settings.scenario)
 
-        traffic = Traffic(self._serve, lambda: self._clock.now)
-        self._proxy = Proxy(traffic.handle, lambda: self._clock.now)
-        uploads = scratch / "uploads"
-        cleanup.callback(shutil.rmtree, uploads, ignore_errors=True)
-        cleanup.callback(chrome.rest)
+        traffic = Traffic(self._serve, lambda: self._clock.now, self._clock.stamp)
+        self._proxy = Proxy(traffic.handle)
+        files = scratch / "files"
+        cleanup.callback(shutil.rmtree, files, ignore_errors=True)
         cleanup.callback(self._proxy.close)
         cleanup.callback(traffic.close)
 
-        def new_context(options: dict[str, Any]) -> BrowserContext:
-            context = chrome.new_context(settings, proxy=self._proxy.settings, **options)
-            cleanup.callback(_close, context)
-            if job.trace and job.is_of_candidate:
-                context.tracing.start(screenshots=True, snapshots=True)
-            return context
-
-        self.stage = Stage(ORIGIN, self._clock, traffic, new_context, uploads)
+        self.stage = Stage(ORIGIN, self._clock, traffic)
+        cleanup.callback(self.stage.close)
         cleanup.callback(current_stage.reset, current_stage.set(self.stage))
-        self.user = User(self.stage, self.stage.open_window())
+        size = (settings.viewport.width, settings.viewport.height)
+        options = WindowOptions(
+            self._proxy.address, size, settings.timezone, settings.locale, files
+        )
+        self.user = User(self.stage, self.stage.open_first_window(chrome.browser, options))
+        if job.trace and job.is_of_candidate and not job.inspection.is_for_evidence:
+            trace = Trace(self.stage)
+            self.stage.step_listener = trace.step
+            cleanup.callback(trace.save, job.evidence / "trace.zip")
 
     @property
     def tab(self) -> Tab:
@@ -72,7 +73,7 @@ class Session:
         """The mock API, for a command app's own server."""
         if self._package is None:
             return None
-        back_door = Proxy(partial(_pass_on, self.stage.traffic), lambda: self._clock.now)
+        back_door = Proxy(partial(_pass_on, self.stage.traffic))
         self._cleanup.callback(back_door.close)
         return back_door
 
@@ -91,9 +92,7 @@ class Session:
             self.user.reload()
 
     def set_viewport(self, viewport: Viewport) -> None:
-        size: Any = viewport.model_dump()
-        if self.tab.page.viewport_size != size:
-            self.tab.page.set_viewport_size(size)
+        self.tab.resize((viewport.width, viewport.height))
 
     def save_evidence(self, folder: Path) -> None:
         save_evidence(folder, self.stage, self._start, self._proxy.refused)
@@ -105,7 +104,10 @@ class Session:
         if request.path == BLANK_PATH:
             return Reply(200, [("content-type", "text/html"), ("cache-control", "no-store")])
         if self._mock_api and request.path.startswith(PREFIX):
-            return self._mock_api.serve(request)
+            try:
+                return self._mock_api.serve(request)
+            except Exception as error:
+                raise ServerFault from error
         return self.site.serve(request)
 
     def _api(self) -> Api:
@@ -120,8 +122,3 @@ def _pass_on(traffic: Traffic, request: Request) -> Reply:
         return Reply(404)
     headers = {name: value for name, value in request.headers.items() if name != REQUEST_HEADER}
     return traffic.handle(replace(request, headers=headers))
-
-
-def _close(context: BrowserContext) -> None:
-    with suppress(Error):
-        context.close()

@@ -1,4 +1,4 @@
-"""A slot from the inside: it keeps a browser and a bundler warm, and decides fail from error."""
+"""A slot from the inside: it keeps a browser and a bundler warm, and names what went wrong."""
 
 import errno
 import shutil
@@ -8,28 +8,41 @@ from contextlib import closing, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from playwright.sync_api import Playwright, sync_playwright
-
-from judgefarm.judging.attempt import Attempt
+from judgefarm.judging.attempt import Attempt, BuildRefused
 from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import Commands
-from judgefarm.judging.job import LEAST_FREE_BYTES, Findings, Job, engine_digest, failed
+from judgefarm.judging.job import (
+    LEAST_FREE_BYTES,
+    Cause,
+    Findings,
+    Job,
+    Suspicion,
+    engine_digest,
+    failed,
+)
 from judgefarm.judging.loading import is_loaded
-from judgefarm.judging.processes import Killed
+from judgefarm.judging.processes import Crashed, Killed
 from judgefarm.judging.regression.app_checks import trace_script
 from judgefarm.judging.regression.tour import survey_script
+from judgefarm.judging.trace import snapshot_script
+from judgefarm.judging.watchdog import TooSlow, Watchdog
 from judgefarm.model.app import runs_commands
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult, Verdict
 from judgefarm.store.content import Content
+from judgefarm.toolchain.inventory import find_damage
 from judgefarm.toolchain.toolchain import Toolchain
-from judgefarm_kit import Unmet
-from judgefarm_kit.tabs import page_script
+from judgefarm_kit.browser.connection import BrowserLost, PageCrashed
+from judgefarm_kit.browser.scripts import load_scripts
+from judgefarm_kit.traffic import ServerFault
+from judgefarm_kit.unmet import Runaway
 
 MOST_BUNDLERS = 3
+# An `OSError` is the machine's, such as a full disk or a fixture that is missing.
+OURS = (BrowserLost, InputError, Killed, OSError, ServerFault, SetupError)
 
 
 class Slot:
@@ -40,19 +53,12 @@ class Slot:
         self._scratch = scratch
         # All are read now, so that the hash is that of the code which this process runs.
         self._engine = engine_digest()
-        page_script()
-        survey_script()
-        trace_script()
-        self._playwright: Playwright | None = None
-        self._chrome: Chrome | None = None
+        for load in (load_scripts, survey_script, trace_script, snapshot_script):
+            load()
+        self._running: tuple[Chrome, Watchdog] | None = None
         self._bundlers: dict[str, Bundler] = {}
 
     def inspect(self, job: Job) -> Findings:
-        found = self.try_once(job)
-        # The first time may have been the fault of a browser that had grown old.
-        return self.try_once(job) if found.past_limit else found
-
-    def try_once(self, job: Job) -> Findings:
         if job.case.inputs(self._engine) != job.inputs:
             reason = "judgefarm's own code changed during the batch; run it again."
             return Findings(verdict=job.error("setup", reason))
@@ -65,30 +71,29 @@ class Slot:
         except Exception as error:
             problem = error
             # It may be in the middle of a build, whose answer must not reach the next case.
-            if len(attempt.results) < len(BUILT_IN) and job.case.app in self._bundlers:
-                self._bundlers.pop(job.case.app).close()
+            if len(attempt.results) < len(BUILT_IN) and not isinstance(error, BuildRefused):
+                self._drop_bundler(job)
+        problem = self._browser_failure() or problem
+        problem = self._machine_fault(job) or problem
 
-        chrome, breach = self._chrome, None
-        if chrome and not chrome.is_healthy():
-            chrome.kill()
-            self._chrome, breach = None, chrome.breach
-            problem = Killed(
-                chrome.disturbance or "the browser was killed, or a page's process was"
-            )
-        results = _breached(attempt, breach) if breach else attempt.results
+        results, suspicion = attempt.results, None
         verdict = job.conclude([each for each in results if each.name in job.case.checkpoints])
-        if problem and not breach:
-            faulty = _error(job, results, problem)
-            # What follows a failure only decides its score, so an exception there cannot undo it.
-            verdict = verdict if attempt.failure_stands and faulty.fault == "exception" else faulty
-        verdict = self._disk_error(job) or verdict
+        if problem:
+            error_verdict = _error(job, results, problem)
+            suspicion = _suspicion(attempt, problem)
+            # What follows a failure only decides its score, so the page cannot undo it there.
+            if attempt.failure_stands and (suspicion or error_verdict.fault == "exception"):
+                suspicion = None
+            else:
+                verdict = error_verdict
+                results = list(takewhile(lambda each: each.name != attempt.running, results))
         return Findings(
             verdict=verdict.model_copy(update={"checkpoints_s": round(attempt.checkpoints_s, 3)}),
             results=tuple(results),
             surveys=tuple(attempt.surveys),
             footprints=attempt.footprints,
             is_complete=not problem,
-            past_limit=breach is not None,
+            suspicion=suspicion,
         )
 
     def _try_driver(self, job: Job) -> Verdict:
@@ -99,35 +104,57 @@ class Slot:
             verdict = TrialAttempt(job, self._toolchain, self._scratch).run()
         except Exception as error:
             verdict = _error(job, (), error)
-        return self._disk_error(job) or verdict
-
-    def _disk_error(self, job: Job) -> Verdict | None:
-        """A browser that cannot write misbehaves in ways that look like the page's fault."""
-        if shutil.disk_usage(self._scratch).free < LEAST_FREE_BYTES:
-            return job.error("setup", f"The disk that holds {self._scratch.parent} is full.")
-        return None
+        return _error(job, (), fault) if (fault := self._full_disk()) else verdict
 
     def _run(self, job: Job, attempt: Attempt) -> None:
         configuration = Content(job.content).tree(job.case.app)
         if not runs_commands(configuration):
-            attempt.run(self._bundler(job, configuration), self._browser())
+            attempt.run(self._bundler(job, configuration), *self._browser())
             return
         commands = Commands(configuration, job.installed, self._app_uid, lambda: attempt.back_door)
         with closing(commands):
             is_sound = False
             try:
-                attempt.run(commands, self._browser())
+                attempt.run(commands, *self._browser())
                 is_sound = not attempt.has_failed and not job.inspection.is_for_evidence
             finally:
                 if job.is_of_candidate and not is_sound:
                     commands.save_logs(job.evidence)
 
-    def _browser(self) -> Chrome:
-        self._playwright = self._playwright or sync_playwright().start()
-        path, headed = self._toolchain.browser, self._toolchain.headed
-        assert path
-        self._chrome = self._chrome or Chrome(self._playwright, path, headed=headed)
-        return self._chrome
+    def _browser(self) -> tuple[Chrome, Watchdog]:
+        self._browser_failure()
+        if self._running is None:
+            assert self._toolchain.browser
+            chrome = Chrome(self._toolchain.browser, headed=self._toolchain.headed)
+            self._running = chrome, Watchdog(chrome.connection)
+        return self._running
+
+    def _browser_failure(self) -> Exception | None:
+        """What has put the browser out of use, if anything. The next inspection gets a new one."""
+        if self._running is None:
+            return None
+        chrome, watchdog = self._running
+        watchdog.check_services()
+        try:
+            chrome.check()
+        except (BrowserLost, Runaway) as failure:
+            self._running = None
+            chrome.close()
+            return failure
+        return None
+
+    def _machine_fault(self, job: Job) -> SetupError | None:
+        """Each of these makes a good page misbehave, so nothing that was found counts."""
+        # In a throwaway container, the app works in its installation.
+        if not self._app_uid and (damage := find_damage(job.installed)):
+            self._drop_bundler(job)
+            return SetupError(f"{damage} Run `judgefarm doctor --fix`.")
+        return self._full_disk()
+
+    def _full_disk(self) -> SetupError | None:
+        if shutil.disk_usage(self._scratch).free < LEAST_FREE_BYTES:
+            return SetupError(f"The disk that holds {self._scratch.parent} is full.")
+        return None
 
     def _bundler(self, job: Job, configuration: Tree) -> Bundler:
         app, mode = job.case.app, job.case.settings.mode
@@ -148,27 +175,63 @@ class Slot:
         self._bundlers[app] = bundler
         return bundler
 
+    def _drop_bundler(self, job: Job) -> None:
+        if bundler := self._bundlers.pop(job.case.app, None):
+            bundler.close()
 
-def _breached(attempt: Attempt, breach: Unmet) -> list[CheckpointResult]:
-    earlier = takewhile(lambda result: result.name != attempt.running, attempt.results)
-    return [*earlier, failed(attempt.running, breach.expected, breach.observed)]
+
+def _suspicion(attempt: Attempt, problem: Exception) -> Suspicion | None:
+    """None for what no candidate can cause. Only an exception's class decides, never its text."""
+    cause: Cause
+    may_be_chance = True
+    if isinstance(problem, Runaway):
+        cause = "slowness" if isinstance(problem, TooSlow) else "limit"
+        expected, observed, may_be_chance = (
+            problem.expected,
+            problem.observed,
+            problem.may_be_chance,
+        )
+    elif isinstance(problem, BuildRefused):
+        cause, expected, observed = "build", problem.expected, problem.observed
+    elif isinstance(problem, PageCrashed | Crashed):
+        cause, expected, observed = "crash", "an app that keeps running", str(problem)
+    elif isinstance(problem, OURS) or attempt.running in BUILT_IN:
+        return None
+    else:
+        cause, expected = "exception", "a page that the judge can read, as it can the reference's"
+        observed = _describe(problem)
+    return Suspicion(
+        result=failed(attempt.running, expected, observed),
+        cause=cause,
+        may_be_chance=may_be_chance,
+        is_in_tour=attempt.is_in_tour,
+    )
 
 
 def _error(job: Job, results: Sequence[CheckpointResult], problem: Exception) -> Verdict:
-    if isinstance(problem, Killed):
+    if isinstance(problem, Killed | BrowserLost):
         return job.error("killed", str(problem), results)
     if isinstance(problem, SetupError):
         return job.error("setup", str(problem), results)
-    if isinstance(problem, InputError):
+    if isinstance(problem, TooSlow):
+        return job.error("deadline", str(problem), results)
+    if isinstance(problem, InputError | Runaway | BuildRefused):
         return job.error("task", str(problem), results)
     if isinstance(problem, OSError) and problem.errno == errno.ENOSPC:
         return job.error("setup", f"The disk that holds {job.evidence.parent} is full.")
-    with suppress(OSError):
-        job.evidence.mkdir(parents=True, exist_ok=True)
-        (job.evidence / "traceback.log").write_text(
-            "".join(traceback.format_exception(problem)), "utf-8", "replace"
-        )
+    if job.is_of_candidate:
+        with suppress(OSError):
+            job.evidence.mkdir(parents=True, exist_ok=True)
+            (job.evidence / "traceback.log").write_text(
+                "".join(traceback.format_exception(problem)), "utf-8", "replace"
+            )
+    return job.error("exception", _describe(problem), results)
+
+
+def _describe(problem: BaseException) -> str:
+    if isinstance(problem, ServerFault) and problem.__cause__:
+        problem = problem.__cause__
     frames = traceback.extract_tb(problem.__traceback__)
     loaded = [frame for frame in frames if is_loaded(frame.filename)] or frames
     place = f"{Path(loaded[-1].filename).name}, line {loaded[-1].lineno}"
-    return job.error("exception", f"{type(problem).__name__}: {problem} ({place})", results)
+    return f"{type(problem).__name__}: {problem} ({place})"

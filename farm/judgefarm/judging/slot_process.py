@@ -1,4 +1,4 @@
-"""A slot from the outside, where its deadline is kept: a page can spin for ever."""
+"""A slot from the outside, where it is started, given its deadline and ended."""
 
 import os
 import selectors
@@ -8,12 +8,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from judgefarm.judging.deadline import Deadline
 from judgefarm.judging.job import Findings, Job
 from judgefarm.judging.processes import descendants, kill
 from judgefarm.model.verdict import Fault
@@ -35,7 +35,7 @@ class SlotProcess:
         self._builds = 0
 
     def inspect(self, job: Job, cancelled: threading.Event) -> Findings:
-        deadline = time.monotonic() + job.case.settings.limits.deadline_seconds
+        deadline = Deadline(job)
         if self._process and self._process.poll() is not None:
             self.close()
         found = self._ask(job, deadline, cancelled)
@@ -59,7 +59,7 @@ class SlotProcess:
                 pipe.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _ask(self, job: Job, deadline: float, cancelled: threading.Event) -> Findings:
+    def _ask(self, job: Job, deadline: Deadline, cancelled: threading.Event) -> Findings:
         def error(fault: Fault, reason: str) -> Findings:
             return Findings(verdict=job.error(fault, reason))
 
@@ -74,9 +74,8 @@ class SlotProcess:
             while not selector.select(POLL_S):
                 if cancelled.is_set():
                     return error("killed", "the case was cancelled")
-                if time.monotonic() > deadline:
-                    seconds = job.case.settings.limits.deadline_seconds
-                    return error("deadline", f"no verdict within the deadline of {seconds:g} s")
+                if verdict := deadline.error_if_passed():
+                    return Findings(verdict=verdict)
         if not (line := process.stdout.readline()).endswith(b"\n"):
             said = (self._scratch / "stderr.log").read_text(errors="replace").strip()[-600:]
             return error("killed", f"the slot's process ended. {said}".strip())

@@ -5,7 +5,6 @@ import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import NoReturn
 
 from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
 from judgefarm.judging.driving import Driven, Errand, drive
@@ -24,7 +23,8 @@ from judgefarm.model.verdict import CheckpointResult, Verdict
 from judgefarm.store.content import Content
 from judgefarm.toolchain.toolchain import Toolchain
 from judgefarm_kit import Api
-from judgefarm_kit.stage import Clock, Stage
+from judgefarm_kit.clock import Clock
+from judgefarm_kit.stage import Stage
 from judgefarm_kit.traffic import Reply, Request, Traffic
 
 # A driver may end the moment it has pressed the last button.
@@ -50,7 +50,7 @@ class TrialAttempt:
             package = load_stored(self._content, case.mock_api, self._scratch)
             self._backend = MockApi(package, case.settings.scenario, self._clock)
         folder = Path(trial.folder) if trial.folder else self._unpack_driver()
-        proxy = Proxy(self._traffic.handle, self._now)
+        proxy = Proxy(self._traffic.handle)
         errand = Errand(case.task, trial.goal, f"{proxy.address}/", trial.seconds)
         with closing(proxy), drive(folder, self._toolchain, errand) as driven:
             self._await_quiet()
@@ -69,7 +69,7 @@ class TrialAttempt:
             raise SetupError(driven.excuse)
         self._traffic.raise_crash()
         judge = load_judge(self._content.tree(self._job.case.judge), self._scratch)
-        stage = Stage("", self._clock, self._traffic, _no_browser, self._scratch)
+        stage = Stage("", self._clock, self._traffic)
         offers = {
             "api": lambda: Api(stage, self._backend.data),
             "fixtures": lambda: fixtures_of(judge),
@@ -107,7 +107,3 @@ class TrialAttempt:
 
     def _keep(self, files: dict[str, bytes]) -> None:
         Tree(files).only(name for name in files if files[name]).write(self._job.evidence)
-
-
-def _no_browser(_: object) -> NoReturn:
-    raise SetupError("A site's checkpoints look at its server alone.")

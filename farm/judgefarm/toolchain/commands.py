@@ -19,6 +19,7 @@ from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.cache import cache_folder
 from judgefarm.toolchain.dependencies import dependencies_digest
+from judgefarm.toolchain.inventory import inventory_of, write_inventory
 from judgefarm.toolchain.managers import QUIET, manager_programs, node_programs
 
 log = logging.getLogger(__name__)
@@ -43,13 +44,13 @@ def install_commands(configuration: Tree, uid: int | None = None) -> Path:
     """The installed workspace. It is made in its final folder, which a script may have noted."""
     name = f"{dependencies_digest(configuration)[:24]}-{sys.platform}-{platform.machine()}"
     workspace = cache_folder("installations") / name
-    done = workspace.with_suffix(".installed")
+    done = inventory_of(workspace)
     if not done.exists():
         with FileLock(workspace.with_suffix(".lock")):
             if not done.exists():
                 shutil.rmtree(workspace, ignore_errors=True)
                 _install(configuration, workspace, uid)
-                done.touch()
+                write_inventory(workspace)
     return workspace
 
 

@@ -13,6 +13,7 @@ from judgefarm.model.app import RUN_FILE, runs_commands
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.inventory import inventory_of, write_inventory
 from judgefarm.toolchain.node import npm
 
 log = logging.getLogger(__name__)
@@ -45,10 +46,10 @@ def install_dependencies(configuration: Tree) -> Path:
         return Path()
     node_modules = node_modules_of(configuration)
     folder = node_modules.parent
-    if node_modules.is_dir():
+    if inventory_of(node_modules).exists():
         return node_modules
     with FileLock(folder.with_suffix(".lock")):
-        if not node_modules.is_dir():
+        if not inventory_of(node_modules).exists():
             log.info("Installing an app's dependencies into %s", folder)
             # What a killed installation left behind.
             for stale in folder.parent.glob(f"{folder.name}.partial-*"):
@@ -57,6 +58,7 @@ def install_dependencies(configuration: Tree) -> Path:
             configuration.only(MANIFESTS).write(partial)
             npm(partial, "ci", "--ignore-scripts", "--include=dev", "--include=optional")
             (partial / "node_modules").mkdir(exist_ok=True)
+            write_inventory(partial / "node_modules")
             partial.chmod(0o755)
             shutil.rmtree(folder, ignore_errors=True)
             partial.rename(folder)

@@ -40,15 +40,15 @@ class AppChecks:
     def trace(self, name: str) -> Reach | None:
         """What a check uses of an instrumented build, if it passes and all of that can be seen."""
         session, stage = self._session, self._session.stage
-        tabs = stage.windows[0].tabs_opened
         if self._run_alone(name).status != "pass":
             return None
         # Other tabs and origins keep their notes in a storage of their own.
         urls = [session.user.url(), *(each.request.url for each in stage.traffic.log)]
-        has_one_tab = len(stage.windows) == 1 and stage.windows[0].tabs_opened == tabs
-        if not has_one_tab or not all(url.startswith(f"{ORIGIN}/") for url in urls):
+        has_one_tab = len(stage.windows) == 1 and len(stage.windows[0].all_tabs) == 1
+        world = session.tab.main_frame.page_world
+        if not world or not has_one_tab or not all(url.startswith(f"{ORIGIN}/") for url in urls):
             return None
-        notes = session.tab.page.evaluate("__judgefarmTakeNotes()")
+        notes = world.evaluate("__judgefarmTakeNotes()")["value"]
         parts = {part: {x for each in notes for x in each[part]} for part in Reach.model_fields}
         return Reach.model_validate(parts)
 

@@ -132,11 +132,8 @@ class Baseline:
         found = self._inspect(inspection.model_copy(update={"tree": self._tree}))
         verdict, cannot = found.verdict, f"The {self._role} cannot be checked"
         if verdict.fault:
-            raise Unchecked(verdict.fault, f"{cannot}: {verdict.reason}")
-        if found.past_limit or verdict.first_failed == "builds":
-            last = found.results[-1]
-            reason = f"{cannot}: at {last.name}, expected {last.expected}; observed {last.observed}"
-            raise Unchecked("task", reason)
+            place = f"at {found.suspicion.result.name}, " if found.suspicion else ""
+            raise Unchecked(verdict.fault, f"{cannot}: {place}{verdict.reason}")
         if not found.is_complete:
             raise Unchecked("task", f"{cannot}: its inspection broke off.")
         return found

@@ -1,5 +1,5 @@
-// Lists the texts and controls that a page shows. It runs after the kit's sight.js and aim.js, in
-// an isolated world, so the page's scripts cannot change what it reads.
+// Lists the texts and controls that a page shows. It runs among the kit's look/ scripts, in their
+// isolated world, so the page's scripts cannot change what it reads.
 
 const FIELDS = "input:not([type=hidden]), select, textarea";
 const ROLES = "button link checkbox radio switch tab menuitem combobox textbox searchbox slider";
@@ -14,22 +14,12 @@ const LONGEST_TEXT = 300;
 const DOUBTFUL_CONTRAST = 2;
 const WHITE = [255, 255, 255];
 
-const tidy = (text) => text.replace(/\s+/g, " ").trim().slice(0, LONGEST_TEXT).toWellFormed();
+const brief = (text) => tidy(text).slice(0, LONGEST_TEXT).toWellFormed();
 const middle = (box) => ({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 });
 
 function remembered(compute) {
   const known = new Map();
   return (key) => (known.has(key) ? known.get(key) : known.set(key, compute(key)).get(key));
-}
-
-/** The nodes below one, in the order in which they are laid out. */
-function nodesIn(parent, found = []) {
-  const assigned = parent.assignedNodes?.() ?? [];
-  for (const node of assigned.length ? assigned : (parent.shadowRoot ?? parent).childNodes) {
-    if (node.nodeType === Node.TEXT_NODE) found.push(node);
-    else if (node.nodeType === Node.ELEMENT_NODE) found.push(node), nodesIn(node, found);
-  }
-  return found;
 }
 
 // Colours
@@ -60,11 +50,11 @@ function contrastOf(...colours) {
 const paintOf = remembered((element) => {
   if (!element) return { background: WHITE, opacity: 1, hasEffect: false, hasImage: false };
   const outer = paintOf(parentOf(element)), style = css(element);
-  const colour = rgba(style.backgroundColor), opacity = outer.opacity * style.opacity;
+  const colour = rgba(style.backgroundColor), ownOpacity = opacity(element);
   const effects = [style.filter, style.clipPath, style.maskImage, style.mixBlendMode, style.clip];
   return {
-    opacity,
-    background: blend(colour, outer.background, opacity),
+    opacity: ownOpacity,
+    background: blend(colour, outer.background, ownOpacity),
     hasEffect: outer.hasEffect || effects.some((effect) => !/^(none|normal|auto)$/.test(effect)),
     hasImage: style.backgroundImage !== "none" || (outer.hasImage && colour[3] < 1),
   };
@@ -73,7 +63,8 @@ const paintOf = remembered((element) => {
 // Scrolling. The survey puts every pane back before the page can hear of it.
 
 const scrolledFrom = new Map();
-const forgetPanes = () => answers.delete(measure);
+const PLACED = [pane, shapesOf, panesFrom, boxOf];
+const forgetPanes = () => PLACED.forEach((each) => answers.delete(each));
 
 function bringIntoView(element, block) {
   for (const node of lineage(element)) {
@@ -102,24 +93,7 @@ function obstacleWhereverScrolled(element, find) {
 
 // Controls
 
-const nameOf = remembered((element) => {
-  const scope = element.getRootNode();
-  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-  const wordsOf = (each) =>
-    nodesIn(each)
-      .filter((node) => !parentOf(node).closest("select, textarea, style, script"))
-      .map((node) => node.data ?? node.ariaLabel ?? node.alt ?? "")
-      .join(" ");
-  const isTyped = element.matches(FIELDS) || element.isContentEditable;
-  const sources = [
-    () => ids.map((id) => scope.getElementById(id)?.textContent ?? "").join(" "),
-    () => element.ariaLabel ?? element.alt,
-    () => [...(element.labels ?? [])].map(wordsOf).join(" "),
-    () => (isTyped ? /^(submit|button|reset)$/.test(element.type) && element.value : wordsOf(element)),
-    () => element.title || element.placeholder,
-  ];
-  return sources.values().map((source) => tidy(source() || "")).find(Boolean) ?? "";
-});
+const controlName = remembered((element) => brief(nameOf(element, { takesGenerated: false })));
 
 function* rulesIn(container) {
   for (const rule of container.cssRules ?? []) yield* [rule, ...rulesIn(rule)];
@@ -161,7 +135,7 @@ function obstacleTo(element) {
     });
     const takes = (sample) => takesClick(element, elementAt(at(sample)));
     if (takes(SAMPLES[0]) || SAMPLES.filter(takes).length > SAMPLES.length / 2) return null;
-    return tidy(`a click on it lands on ${describe(elementAt(middle(box)))}`);
+    return brief(`a click on it lands on ${describe(elementAt(middle(box)))}`);
   };
   const obstacles = handlesToTry(element).map((h) => obstacleWhereverScrolled(h, inTheWay(h)));
   return obstacles.every(Boolean) ? (obstacles[0] ?? null) : null;
@@ -184,8 +158,8 @@ function readControl(element) {
   const style = css(element), paint = paintOf(element);
   const tag = { a: "link", img: "image", input: "field", textarea: "field" }[element.localName];
   return {
-    name: nameOf(element),
-    kind: tidy(element.role ?? tag ?? element.localName),
+    name: controlName(element),
+    kind: brief(element.getAttribute("role") ?? tag ?? element.localName),
     obstacle: isThere ? obstacleTo(element) : null,
     background: rgba(style.backgroundColor)[3] ? paint.background : null,
     is_rounded: parseFloat(style.borderTopLeftRadius) > 0,
@@ -200,7 +174,7 @@ function runAt(node) {
   if (node.nodeType === Node.ELEMENT_NODE) {
     if (!node.matches(FIELDS) || WITHOUT_TEXT.test(node.type)) return [];
     const words = node.selectedOptions ? (node.selectedOptions[0]?.label ?? "") : node.value;
-    return { element: node, words: tidy(words), lines: () => [valueBox(node)] };
+    return { element: node, words: brief(words), lines: () => [valueBox(node)] };
   }
   const isText = (each) => each?.nodeType === Node.TEXT_NODE;
   if (isText(node.previousSibling)) return [];
@@ -208,18 +182,13 @@ function runAt(node) {
   range.selectNode(node);
   for (let next = node.nextSibling; isText(next); next = next.nextSibling) range.setEndAfter(next);
   const element = lineage(parentOf(node)).find((each) => css(each).display !== "contents");
-  return { element, words: tidy(node.wholeText), lines: () => [...range.getClientRects()] };
+  return { element, words: brief(node.wholeText), lines: () => [...range.getClientRects()] };
 }
 
 /** Without the field's border, and without the arrow or icon at its end. */
 function valueBox(field) {
   const { left, top, width, height } = field.getBoundingClientRect();
   return new DOMRect(left + 4, top + 4, Math.max(2, (width - 8) * 0.6), Math.max(2, height - 8));
-}
-
-function panesOfText(element) {
-  const clips = layoutOf(element).isPane && !element.matches(`html, ${FIELDS}`);
-  return [...(clips ? [pane(element)] : []), ...panesAround(element)];
 }
 
 /** The first line of a text that is in view now. */
@@ -246,7 +215,7 @@ function coverageOf(run) {
   const line = lineInView(run);
   if (!line) return 0;
   const point = middle(line), { element } = run;
-  const stack = element.getRootNode().elementsFromPoint(point.x, point.y);
+  const stack = stackAt(point, element);
   const above = stack.slice(0, Math.max(0, stack.findIndex((each) => within(each, element))));
   // An ancestor lies on top only through a pseudo-element.
   const coverage = (cover) => (within(element, cover) ? FAINT : coverageBy(cover, point));
@@ -279,7 +248,7 @@ function place(run) {
   const isDrawn = run.words && element.checkVisibility({ visibilityProperty: true });
   if (!isDrawn || paintOf(element).opacity <= FAINT) return [];
   const panes = panesOfText(element);
-  const lines = run.lines().filter((line) => area(line) > 1 && comesIntoView(line, panes));
+  const lines = run.lines().filter((line) => area(line) > 1 && isInReach(element, line, () => panes));
   if (!lines.length) return [];
   const stays = ({ x, y }) => !(x.back + x.forth + y.back + y.forth);
   const firstScroller = panes.findIndex((each) => !stays(each));
@@ -302,10 +271,10 @@ function readText(run) {
   run.isDoubtful = !isHidden && (isUnusual || contrast < DOUBTFUL_CONTRAST);
   return {
     words,
-    control: control && !control.matches(FIELDS) ? nameOf(control) : null,
+    control: control && !control.matches(FIELDS) ? controlName(control) : null,
     contrast,
     is_disabled: !!control && isDisabled(control),
-    font: tidy(style.fontFamily.split(",")[0]),
+    font: brief(style.fontFamily.split(",")[0]),
     // A transform can shrink a text whose font is large.
     size: Math.min(parseFloat(style.fontSize), first.height),
     colour,
@@ -341,9 +310,7 @@ function survey() {
   const isGhost = (each) =>
     css(each).pointerEvents === "none" && backgroundAlpha(css(each)) >= OPAQUE;
   const hasGhosts = elements.some(isGhost);
-  if (hasGhosts) document.adoptedStyleSheets.push(hitEverything);
-  const texts = runs.map(readText);
-  if (hasGhosts) document.adoptedStyleSheets.pop();
+  const texts = hasGhosts ? hittingEverything(() => runs.map(readText)) : runs.map(readText);
   scrollBack();
   const has_styles = ownSheets().some((sheet) => sheet.cssRules.length);
   return { texts, controls, overflow, has_styles, has_doubts: runs.some((run) => run.isDoubtful) };

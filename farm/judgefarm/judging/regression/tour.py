@@ -1,6 +1,5 @@
 """Opens a page at one width, and surveys it."""
 
-import json
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -8,8 +7,8 @@ from typing import Any
 from judgefarm.judging.regression.survey import Survey, View
 from judgefarm.judging.session import Session
 from judgefarm_kit import Unmet
-from judgefarm_kit.pixels import CONTRASTS, screenshot
-from judgefarm_kit.tabs import Tab, page_source
+from judgefarm_kit.browser.tab import Tab
+from judgefarm_kit.pixels import painted_contrasts
 
 # Texts that these do not reach keep the contrast which their styles give.
 MOST_SCREENSHOTS = 6
@@ -18,8 +17,8 @@ MOST_SCREENSHOTS = 6
 @cache
 def survey_script() -> str:
     own = Path(__file__).with_name("survey.js").read_text("utf-8")
-    ending = f"const contrasts = {CONTRASTS}, json = JSON.stringify; json(survey())"
-    return "\n".join((page_source("sight.js", "aim.js"), own, ending))
+    scope = f"(() => {{ {own}\nreturn {{ survey, nextDoubtful }}; }})()"
+    return f"(globalThis.surveyor = {scope}).survey()"
 
 
 def survey(session: Session, view: View, before: View | None) -> Survey:
@@ -39,23 +38,11 @@ def survey(session: Session, view: View, before: View | None) -> Survey:
 
 
 def _read(tab: Tab) -> dict[str, Any]:
-    frame = tab.cdp.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
-    world = tab.cdp.send("Page.createIsolatedWorld", {"frameId": frame})["executionContextId"]
-
-    def evaluate(script: str) -> Any:
-        answer = tab.cdp.send(
-            "Runtime.evaluate", {"expression": script, "contextId": world, "awaitPromise": True}
-        )
-        if "exceptionDetails" in answer:
-            raise RuntimeError(f"the survey of a page failed: {answer['result']['description']}")
-        return json.loads(answer["result"]["value"])
-
-    found: dict[str, Any] = evaluate(survey_script())
+    found: dict[str, Any] = tab.look(survey_script())
     for _ in range(MOST_SCREENSHOTS):
-        if not found["has_doubts"] or not (doubtful := dict(evaluate("json(nextDoubtful())"))):
+        if not found["has_doubts"] or not (doubtful := dict(tab.look("surveyor.nextDoubtful()"))):
             break
-        groups = [[line] for line in doubtful.values()]
-        painted = evaluate(f"contrasts({json.dumps([screenshot(tab), groups, (0, 0)])}).then(json)")
+        painted = painted_contrasts(tab, [[line] for line in doubtful.values()])
         for index, contrast in zip(doubtful, painted, strict=True):
             found["texts"][index]["contrast"] = contrast
     del found["has_doubts"]

@@ -3,7 +3,8 @@
 
 (() => {
   const PREFIX = "judgefarm-reach:";
-  const key = PREFIX + Math.random();
+  let key = PREFIX;
+  while (key in sessionStorage) key += "+";
   const [pieces, classes] = [new Set(), new Set()];
   let isDue = false;
 
@@ -11,6 +12,8 @@
     isDue = false;
     sessionStorage[key] = JSON.stringify({ pieces: [...pieces], classes: [...classes] });
   }
+
+  save();
 
   function note(set, item) {
     if (set.has(item)) return;

@@ -5,6 +5,7 @@ import path from "node:path";
 import { parseSync, Visitor } from "vite";
 
 const SCRIPT = /\.[cm]?[jt]sx?(\?|$)/;
+const ANNOUNCE = `(detail) => (globalThis.dispatchEvent?.(new CustomEvent("judgefarm:import", { detail })), detail)`;
 export const dependencies = fs.realpathSync(new URL("node_modules", import.meta.url));
 
 function visit(id, code, visitor) {
@@ -63,7 +64,7 @@ function trackImports() {
         const marks = [];
         visit(id, code, {
           ImportExpression({ start, end }) {
-            marks.push([start, "Reflect.apply(globalThis.__judgefarm?.track ?? Object, null, ["]);
+            marks.push([start, `Reflect.apply(${ANNOUNCE}, null, [`]);
             marks.push([end, "])"]);
           },
         });

@@ -26,7 +26,8 @@ process.stdout.write = process.stderr.write.bind(process.stderr);
 
 const root = process.cwd();
 const mode = process.env.NODE_ENV;
-const MACHINE_FAULT = /ENOSPC|ENOMEM|EMFILE|ENFILE|No space left|Too many open files/;
+// A message can quote the candidate, so only an error's code is believed.
+const MACHINE_FAULTS = ["ENOSPC", "ENOMEM", "EMFILE", "ENFILE"];
 
 function explain(error) {
   const first = error.errors?.[0] ?? error;
@@ -83,8 +84,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     answer(await commands[message.command](message));
   } catch (error) {
     const message = explain(error);
-    const ours = MACHINE_FAULT.test(error.code) || MACHINE_FAULT.test(message.split("\n")[0]);
-    answer(ours ? { crash: message } : { refusal: message });
+    answer(MACHINE_FAULTS.includes(error.code) ? { crash: message } : { refusal: message });
   }
 }
 process.exit();

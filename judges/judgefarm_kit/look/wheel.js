@@ -11,17 +11,6 @@ function scrolledBy(point, dx, dy) {
   return chain.find(moves)?.element;
 }
 
-/** The compositor scrolls in its own time, so the scroll that a turn will cause counts as work. */
-function expectScroll(point, dx, dy) {
-  const element = scrolledBy(point, dx, dy);
-  if (!element) return;
-  // The page may still keep the turn from that pane, as `overscroll-behavior` does.
-  const end = begin(2 * PATIENCE_MS);
-  (element === root() ? document : element).addEventListener("scroll", end, { once: true });
-  const unlessPrevented = (event) => hop().then(() => event.defaultPrevented && end());
-  addEventListener("wheel", unlessPrevented, { once: true, capture: true, passive: true });
-}
-
 /** A point where the wheel scrolls this pane, and no other, in the given direction. */
 function wheelPoint(target, dx, dy) {
   const view = [target, ...panesAround(target.element)].map((p) => p.box).reduce(overlap);
@@ -54,4 +43,12 @@ function nextTurn(element, { at, align }) {
     if (each.y.clips) y = Math.max(top, Math.min(y, bottom));
   }
   return undefined;
+}
+
+/** What tells whether a turn of the wheel has moved a list: its position, its height and its text. */
+function scrollStateAt(point, direction) {
+  const hit = elementAt(point) ?? root();
+  const scroller = scrolledBy(point, 0, direction);
+  const { element, box } = scroller ? pane(scroller) : panesOfText(hit).find((each) => each.box.bottom - each.box.top > 50) ?? pane(root());
+  return [element.scrollTop, box.bottom - box.top, element.textContent];
 }

@@ -3,7 +3,6 @@
 const OPAQUE = 0.85;
 const EDGE = 2.5;
 const SMALLEST_WINDOW = 24;
-const PSEUDOS = ["::before", "::after"];
 const SAMPLES = [0.5, 0.3, 0.7, 0.1, 0.9].flatMap((x) => [0.5, 0.2, 0.8].map((y) => [x, y]));
 
 function elementAt({ x, y }) {
@@ -11,18 +10,15 @@ function elementAt({ x, y }) {
   for (let inner; (inner = found?.shadowRoot?.elementFromPoint(x, y)) && inner !== found; ) {
     found = inner;
   }
-  return found;
-}
-
-function alphaOf(colour) {
-  const alpha = colour.match(/^rgba\(.*,\s*([\d.]+)\)$|\/\s*([\d.]+)\)$/);
-  return alpha ? Number(alpha[1] ?? alpha[2]) : 1;
+  // A hit on slotted text is reported as one on its host.
+  const isHit = (node) => isText(node) && node.assignedSlot && linesOf(node).some((line) => holds(line, { x, y }));
+  return (found?.shadowRoot && [...native(found, "childNodes")].find(isHit)?.assignedSlot) || found;
 }
 
 /** How opaque a box's background is all over: by its colour, or by a gradient's faintest one. */
 function backgroundAlpha(style) {
   const fills = style.backgroundImage.includes("gradient(") && style.backgroundSize === "auto";
-  const stops = fills ? style.backgroundImage.match(/\b(rgba?|color|(ok)?l(ab|ch))\([^)]*\)/g) : null;
+  const stops = fills ? style.backgroundImage.match(COLOURS) : null;
   return Math.max(alphaOf(style.backgroundColor), stops ? Math.min(...stops.map(alphaOf)) : 0);
 }
 
@@ -36,7 +32,28 @@ function paintsOver(cover, point) {
 }
 
 const hitEverything = new CSSStyleSheet();
-hitEverything.replaceSync("*, ::before, ::after { pointer-events: auto !important }");
+// In a layer, an important rule wins over those of the page.
+hitEverything.replaceSync("@layer { *, ::before, ::after { pointer-events: auto !important } }");
+
+function hittingEverything(look) {
+  const roots = [document, ...elementsIn(document).flatMap((each) => native(each, "shadowRoot") ?? [])];
+  for (const each of roots) each.adoptedStyleSheets.push(hitEverything);
+  try {
+    return look();
+  } finally {
+    for (const each of roots) each.adoptedStyleSheets.pop();
+  }
+}
+
+/** What lies at a point, from the top down. A shadow host other than the element's stands for its parts. */
+function stackAt({ x, y }, element, scope = element.getRootNode()) {
+  const opened = (host) => {
+    const inner = within(element, host) ? null : native(host, "shadowRoot");
+    return inner ? [...stackAt({ x, y }, element, inner).filter((each) => each !== host && within(each, host)), host] : host;
+  };
+  const isNew = (each) => scope === element.getRootNode() || each.getRootNode() === scope;
+  return scope.elementsFromPoint(x, y).filter(isNew).flatMap(opened);
+}
 
 /** Whether the element, or something opaque over it, is passed over by hit tests. */
 function evadesHitTests(element) {
@@ -48,30 +65,26 @@ function evadesHitTests(element) {
     if (opaque(style) && area(overlap(box, other.getBoundingClientRect())) > 0) return true;
     return style.position !== "static" && PSEUDOS.some((pseudo) => opaque(css(other, pseudo)));
   };
-  return ghostly(css(element)) || element.getRootNode().querySelectorAll("*").values().some(mayCover);
+  return ghostly(css(element)) || elementsIn(document).some(mayCover);
 }
 
 /** No hit test finds such an element, so only what is not inert is known to hide it. */
 const isInert = (element) =>
-  lineage(element).some((each) => each.inert) ||
-  document.querySelectorAll(":modal").values().some((dialog) => !within(element, dialog));
+  lineage(element).some((each) => each.hasAttribute("inert") || css(each).interactivity === "inert") ||
+  select(document, ":modal").some((dialog) => !within(element, dialog));
 
 /** For each point, what hides the element from the eye, if anything does. */
 function hiders(element, points) {
   // This restyles the whole page twice, so it is done only where it can matter.
   const forced = evadesHitTests(element);
-  if (forced) document.adoptedStyleSheets.push(hitEverything);
-  try {
-    return points.map((point) => {
-      const stack = element.getRootNode().elementsFromPoint(point.x, point.y);
-      const depth = stack.findIndex((each) => within(each, element));
-      if (depth < 0 && !isInert(element)) return stack[0] ?? root();
-      const above = depth < 0 ? stack : stack.slice(0, depth);
-      return above.find((c) => !within(element, c) && paintsOver(c, point));
-    });
-  } finally {
-    if (forced) document.adoptedStyleSheets.pop();
-  }
+  const hiderAt = (point) => {
+    const stack = stackAt(point, element);
+    const depth = stack.findIndex((each) => within(each, element));
+    if (depth < 0 && !isInert(element)) return stack[0] ?? root();
+    const above = depth < 0 ? stack : stack.slice(0, depth);
+    return above.find((c) => !within(element, c) && paintsOver(c, point));
+  };
+  return forced ? hittingEverything(() => points.map(hiderAt)) : points.map(hiderAt);
 }
 
 function takesClick(element, hit) {
@@ -83,7 +96,8 @@ function takesClick(element, hit) {
 }
 
 const isDisabled = (element) =>
-  (element.control ?? element).matches(":disabled") || !!element.closest("[aria-disabled=true]");
+  (native(element, "control") ?? element).matches(":disabled") ||
+  lineage(element).some((each) => each.getAttribute("aria-disabled") === "true");
 
 /** For each point, why the element cannot be used there, or null. */
 function obstaclesAt(element, points, panes, eyesOnly) {
@@ -134,7 +148,7 @@ function inspect(element, { at, whole, eyesOnly }) {
 
 /** A label stands in only for a control that cannot be seen itself. */
 const handlesToTry = (element) =>
-  isRendered(element) && isVisible(element) ? [element] : handlesOf(element);
+  isRendered(element) && isVisible(element) && opacity(element) > FAINT ? [element] : handlesOf(element);
 
 /** Of the elements that match, where to use the first one possible, or what to try next. */
 function aim(elements, options) {

@@ -1,0 +1,61 @@
+"""A list of the files that were installed, by which later damage to them is found."""
+
+import hashlib
+import json
+import os
+from functools import lru_cache
+from pathlib import Path
+
+SUFFIX = ".inventory.json"
+NS = 10**9
+
+
+def inventory_of(folder: Path) -> Path:
+    """It lies beside the folder, and is written last, so it also marks a finished installation."""
+    return folder.with_name(folder.name + SUFFIX)
+
+
+def write_inventory(folder: Path) -> None:
+    files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    entries = {
+        str(file.relative_to(folder)): (*_size_and_time(file), _digest(file))
+        for file in files
+        if not file.is_symlink()
+    }
+    partial = inventory_of(folder).with_suffix(".partial")
+    partial.write_text(json.dumps(entries), "utf-8")
+    partial.rename(inventory_of(folder))
+
+
+def find_damage(folder: Path, *, is_thorough: bool = False) -> str | None:
+    """A sentence on the first file that differs.
+
+    Unless `is_thorough`, a file is read only if its size or its time has changed. An image's layer
+    keeps times in whole seconds.
+    """
+    name = SUFFIX
+    try:
+        entries = _entries(inventory := inventory_of(folder), _size_and_time(inventory))
+        for name, (size, modified, digest) in entries.items():
+            file = f"{folder}/{name}"
+            is_untouched = _size_and_time(file) in ((size, modified), (size, modified // NS * NS))
+            if (is_thorough or not is_untouched) and _digest(file) != digest:
+                return f"The dependencies in {folder} are damaged: {name} has changed."
+    except (OSError, ValueError):
+        return f"The dependencies in {folder} are damaged: {name} cannot be read."
+    return None
+
+
+@lru_cache(maxsize=4)
+def _entries(inventory: Path, _version: tuple[int, int]) -> dict[str, tuple[int, int, str]]:
+    return dict(json.loads(inventory.read_bytes()))
+
+
+def _size_and_time(file: str | Path) -> tuple[int, int]:
+    status = os.stat(file)  # noqa: PTH116 (a Path for each of 40,000 files would triple the time)
+    return status.st_size, status.st_mtime_ns
+
+
+def _digest(file: str | Path) -> str:
+    with Path(file).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:24]

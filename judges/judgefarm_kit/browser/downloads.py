@@ -1,0 +1,40 @@
+"""The files that one person's browser saves."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from judgefarm_kit.browser.connection import Connection, Fields
+from judgefarm_kit.unmet import Runaway
+
+MOST_DOWNLOADS = 200
+MOST_BYTES = 2**29
+
+
+@dataclass
+class Download:
+    name: str
+    path: Path
+    size: int = 0
+    state: str = "inProgress"
+
+
+class Downloads:
+    def __init__(self, connection: Connection, folder: Path) -> None:
+        self._connection = connection
+        self.folder = folder
+        self.by_id: dict[str, Download] = {}
+        self.announced = 0
+        """How many the pages have asked for. The browser hears of them a little later."""
+
+    def begin(self, event: Fields) -> None:
+        download = Download(event["suggestedFilename"], self.folder / event["guid"])
+        self.by_id[event["guid"]] = download
+
+    def update(self, event: Fields) -> None:
+        if not (download := self.by_id.get(event["guid"])):
+            return
+        download.size, download.state = event["receivedBytes"], event["state"]
+        size = sum(each.size for each in self.by_id.values())
+        if len(self.by_id) > MOST_DOWNLOADS or size > MOST_BYTES:
+            wanted = f"at most {MOST_DOWNLOADS} downloads, of {MOST_BYTES // 2**20} MB together"
+            self._connection.fail(Runaway(wanted, "the page saves more"))

@@ -1,0 +1,78 @@
+// Moves a document or a worker through page time, one timer or animation at a time.
+
+const MOST_HOPS = 100;
+const MOST_FRAMES = 8;
+
+/** Waits until there is nothing left to do at this instant. */
+async function drain() {
+  // A page may post to itself for ever, so the turns are counted.
+  for (let turn = 0, quiet = 0; quiet < 2 && turn < MOST_HOPS; turn++) {
+    const posted = signals.posted;
+    const waited = work.size > 0;
+    if (!quiet) pingWorkers();
+    for (const each of [...work]) await each;
+    while (isLoading() && !signals.leaving) await new Promise((go) => real.setTimeout(go, 2));
+    await hop();
+    quiet = waited || work.size > 0 || signals.posted !== posted ? 0 : quiet + 1;
+  }
+  reads = nesting = 0;
+}
+
+const nextDue = () => Math.max(now(), Math.min(firstTimer()?.due ?? Infinity, now() + untilAnimationEnds()));
+
+/** Returns whether an animation has ended. */
+function moveTo(time) {
+  const step = Math.max(0, time - now());
+  elapsed += step;
+  return moveAnimations(step);
+}
+
+/**
+ * Runs until page time `until`, or until the kit has to act: a request awaits its answer, or
+ * documents come or go. `held` requests may stay open; `answered` ones are waited for.
+ */
+async function run({ until, held, answered, blocked, paint, acted }) {
+  if (!runsScripts()) return null;
+  const [framesBefore, postedBefore] = [frameCount(), signals.posted];
+  const isInterrupted = () => signals.leaving || signals.needsKit || frameCount() !== framesBefore;
+  const hasRequests = () => !blocked && [...requests.keys()].some((id) => !held.includes(id));
+  let frames = 0;
+
+  signals.changed ||= acted;
+  for (const id of answered) await requests.get(id)?.done;
+  await drain();
+  while (!isInterrupted() && !hasRequests()) {
+    const due = nextDue();
+    const isLast = due > until;
+    if (paint && signals.changed && frames < MOST_FRAMES + (isLast ? 2 : 0)) {
+      // Scroll, resize, observer and animation events are delivered only in a real frame.
+      signals.changed = false;
+      frames++;
+      await frame();
+    } else if (isLast) {
+      moveTo(until);
+      break;
+    } else {
+      if (moveTo(due)) signals.changed = true;
+      const timer = firstTimer();
+      if (timer?.due <= now()) fire(timer);
+    }
+    await drain();
+  }
+
+  for (const request of requests.values()) request.reported = true;
+  const due = nextDue();
+  const state = {
+    now: now(),
+    due: due === Infinity ? null : due,
+    is_interrupted: isInterrupted(),
+    has_posted: signals.posted !== postedBefore,
+    requests: [...requests.keys()],
+    dropped: droppedRequests.splice(0),
+    expiries: signals.expiries.splice(0),
+    downloads: signals.downloads,
+  };
+  signals.leaving = signals.needsKit = false;
+  signals.downloads = 0;
+  return state;
+}
