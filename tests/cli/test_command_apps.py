@@ -40,11 +40,11 @@ def test_a_build_or_server_that_breaks_fails_with_its_own_words(cli):
 
 
 @pytest.mark.thorough
-def test_a_server_that_is_killed_is_an_error_and_one_that_crashes_fails(cli):
+def test_a_server_that_kills_itself_or_crashes_fails(cli):
     crash = "globalThis.fetch = () => process.exit(1);"
     arguments = servers_that(cli, "process.kill(0, 'SIGKILL');", crash)
-    batch = cli.json(*arguments, "--bare", status=3)
-    assert outcomes(batch) == [("error", None), ("fail", "all_counted")]
+    batch = cli.json(*arguments, "--bare", status=1)
+    assert outcomes(batch) == [("fail", "builds"), ("fail", "all_counted")]
 
 
 @pytest.mark.thorough

@@ -45,6 +45,9 @@ def test_verdicts_are_shared_and_copied_with_their_evidence(farm, cli):
     )
 
     assert "trace" in cli.json("judge", TASK, REFERENCE, "--trace")["evidence"]
+    cli.run("retract", batch["cases"][2]["verdict"]["attempt"], "--why", "A test.")
+    third = cli.json(*arguments, "--store", "third", status=1)
+    assert [case["verdict"]["cached"] for case in third["cases"]] == [True, True, False, True]
     assert (
         "2 attempts"
         in cli.run("gc", "--older-than", 0, "--dry-run", env={"DOCKER_HOST": "unix:///none"}).stdout

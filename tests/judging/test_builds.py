@@ -131,7 +131,7 @@ def test_a_broken_configuration_of_the_app_is_an_error(cli):
     assert "configuration does not load: ours" in verdict.reason
 
 
-def test_a_name_that_a_library_lacks_fails_as_it_would_in_development(client):
+def test_a_name_that_a_library_lacks_fails(client):
     files = {"src/main.tsx": "import { nothing } from 'react-router'; console.log(nothing);"}
     verdict = client.judge("double-submit", solution(files=files, task="double-submit"))
     assert verdict.status == "fail" and "nothing" in verdict.reason

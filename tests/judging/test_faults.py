@@ -67,7 +67,7 @@ def pause_judge(cli):
         "--remote-debugging-pipe",
         *(
             pytest.param(each, marks=pytest.mark.thorough)
-            for each in ("--type=renderer", "run-driver", "judgefarm.judging")
+            for each in ("--type=renderer", "--type=gpu-process", "judgefarm.judging")
         ),
     ],
 )

@@ -22,6 +22,9 @@ def thorough(condition):
 
 CATALOG = Catalog()
 TASKS = CATALOG.select()
+JUDGES = {task.id: task.judge.tree for task in TASKS} | {
+    f"checks-{task.app.name}": task.app.regressions.tree for task in TASKS
+}
 # They fetch a project's source.
 EACH_TASK = [pytest.param(task, id=task.id, marks=thorough(task.file.upstream)) for task in TASKS]
 FIVE_RUNS = {"long", "interaction"}
@@ -94,10 +97,10 @@ def test_a_task_is_complete(task):
     assert not re.search(r"\w\.(tsx?|css|html)\b|\bsrc/", " ".join(task.rounds))
 
 
-@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
-def test_a_judge_neither_sleeps_nor_knows_the_markup(task):
+@pytest.mark.parametrize("name", JUDGES)
+def test_a_judge_neither_sleeps_nor_knows_the_markup(name):
     code = b"\n".join(
-        content for path, content in task.judge.tree.files.items() if path.endswith((".py", ".js"))
+        content for path, content in JUDGES[name].files.items() if path.endswith((".py", ".js"))
     ).decode()
     assert not re.search(
         r"sleep\(|import time|test-?id|className|classList|ElementById|ElementsByClass", code, re.I
@@ -126,7 +129,7 @@ def test_the_page_on_the_tasks_is_current():
 
 def test_judges_and_mock_apis_pass_strict_mypy(tmp_path):
     """They are checked as a slot loads them: each as a package."""
-    trees = {f"judge_{task.id}": task.judge.tree for task in TASKS}
+    trees = {f"judge_{name}": tree for name, tree in JUDGES.items()}
     trees |= {
         f"api_{name}": tree for name in CATALOG.app_names if (tree := CATALOG.app(name).mock_api)
     }

@@ -79,7 +79,7 @@ def plan(
             continue
         task = catalog.task(case.task)
         renewed = renewed_case(task, case, _before(judged), stored)
-        if everything or renewed.case.inputs("") != case.inputs(""):
+        if everything or judged.is_retracted or renewed.case.inputs("") != case.inputs(""):
             taken.append(judged)
             submissions.append(renewed)
         else:
@@ -116,10 +116,10 @@ def _latest(store: Store, ids: Sequence[str]) -> list[Judged]:
             if ids:
                 raise InputError(f"{batch.batch} is a trial, which leaves nothing to judge again.")
             continue
-        for judged in judged_cases(store, batch.batch):
+        for judged in judged_cases(store, batch.batch, with_retracted=True):
             case = judged.case
             which = (case.task, case.name, frozenset(case.labels.items()), case.candidate)
-            is_news = judged.verdict.status != "error" or which not in latest
+            is_news = judged.verdict.status != "error" or judged.is_retracted or which not in latest
             if is_news and not case.probe and not case.broken:
                 latest[which] = judged
     return list(latest.values())

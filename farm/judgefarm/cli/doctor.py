@@ -23,6 +23,7 @@ from judgefarm.model.words import count
 from judgefarm.store.store import Store
 from judgefarm.toolchain.browser import find_browser
 from judgefarm.toolchain.dependencies import install_dependencies, node_modules_of
+from judgefarm.toolchain.inventory import discard, find_damage, installations, inventory_of
 from judgefarm.toolchain.node import node_version
 
 
@@ -41,6 +42,7 @@ def doctor(
         "git": lambda: git(Path(), "--version").decode().strip().removeprefix("git version "),
         "node": partial(node_version, fix=fix),
         "browser": partial(_browser, fix),
+        "cache": partial(_cache, fix),
         **{name: partial(_app, catalog, name, fix) for name in catalog.app_names},
         "tasks": lambda: count(len([task.base for task in catalog.at_hand()]), "task"),
         "store": partial(_store, store),
@@ -66,13 +68,25 @@ def doctor(
 
 
 def _browser(fix: bool) -> str:
-    # Importing Playwright is slow, and no other command needs it in this process.
+    # No other command needs the kit in this process.
     from judgefarm.judging.chrome import try_launch
 
     node_version()
     browser = find_browser(download=False, fix=fix)
     try_launch(browser.path)
     return f"{browser.build}, {browser.path}" + (f"; {browser.note}" if browser.note else "")
+
+
+def _cache(fix: bool) -> str:
+    """Of all apps that have ever been installed here, whichever catalog they are in."""
+    installed = installations()
+    damages = {each: found for each in installed if (found := find_damage(each, is_thorough=True))}
+    if damages and not fix:
+        raise SetupError(f"{' '.join(damages.values())} Run `judgefarm doctor --fix`.")
+    for folder in damages:
+        discard(folder)
+    removed = f"; removed {len(damages)} damaged, to be installed anew" if damages else ""
+    return f"{count(len(installed) - len(damages), 'installation')} checked{removed}"
 
 
 def _app(catalog: Catalog, name: str, fix: bool) -> str:
@@ -82,7 +96,7 @@ def _app(catalog: Catalog, name: str, fix: bool) -> str:
     configuration = app.configuration
     if fix:
         install_dependencies(configuration)
-    if node_modules_of(configuration).is_dir():
+    if inventory_of(node_modules_of(configuration)).exists():
         return "dependencies installed"
     return "dependencies will be installed on first use, or by `judgefarm doctor --fix`"
 

@@ -20,7 +20,7 @@ from judgefarm.cli.pair import pair
 from judgefarm.cli.reports import report, verify, view
 from judgefarm.cli.services import down, image, server, up, worker
 from judgefarm.cli.status import cancel, status
-from judgefarm.cli.stores import gc, import_
+from judgefarm.cli.stores import gc, import_, retract
 from judgefarm.cli.tasks import tasks
 from judgefarm.cli.trials import trial
 from judgefarm.cli.workspaces import checkout, serve
@@ -34,7 +34,8 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    *(doctor, tasks, checkout, serve, judge, selftest, audit, mutate, rejudge, new, rebase, pair),
+    *(doctor, tasks, checkout, serve, judge, selftest, audit, mutate, rejudge, retract),
+    *(new, rebase, pair),
     *(up, down, status, cancel, image, server, worker, gc),
     *(report, verify, import_, export, view),
 ):

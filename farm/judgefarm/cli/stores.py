@@ -1,4 +1,4 @@
-"""The commands that look after stores: import and gc."""
+"""The commands that look after stores: import, retract and gc."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -15,8 +15,9 @@ from judgefarm.cli.output import err, near, out, plain, print_json
 from judgefarm.dispatch.choose import find_farm
 from judgefarm.dispatch.farm.images import base_recipe, recipes_of
 from judgefarm.dispatch.farm.local import LocalFarm
-from judgefarm.model.errors import SetupError
+from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.words import count
+from judgefarm.store import retractions
 from judgefarm.store.evidence import Evidence
 from judgefarm.store.experiments import add_experiment, record_of, set_source
 from judgefarm.store.merge import merge
@@ -70,6 +71,33 @@ def _merge(store: Store, source: Path) -> tuple[Mapping[str, object], str]:
     runs = f", {count(added['runs'], 'run')}" * (added["runs"] > 0)
     runs += f", {count(added['entries'], 'entry', 'entries')}" * (added["entries"] > 0)
     return added, f"{new}{runs} and {count(added['attempts'], 'attempt')} added"
+
+
+def retract(
+    ids: Annotated[list[str], Argument(metavar="ID...", help="Attempts, or whole batches.")],
+    why: Annotated[str, Option("--why", metavar="TEXT", help="The reason, for the history.")],
+    as_json: o.Json = False,
+    local: o.Local = False,
+    farm: o.Farm = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+) -> None:
+    """Withdraw wrong verdicts. They stay in the history, and count for nothing."""
+    if not (why := " ".join(why.encode(errors="replace").decode().split())):
+        raise InputError("--why needs a reason.")
+    with closing(Store.existing(store)) as opened:
+        attempts = retractions.attempts_named(opened, ids)
+        new = retractions.retract(opened, attempts, why)
+    places = near(store)
+    if not local and (connection := find_farm(farm)):
+        with closing(connection):
+            connection.retract(attempts, why)
+        places = f"{places} and on {connection.url}"
+    if as_json:
+        print_json({"attempts": attempts, "new": new})
+        return
+    before = f" ({len(attempts) - new} of them before)" if new < len(attempts) else ""
+    out.print(plain(f"Retracted {count(len(attempts), 'attempt')}{before} in {places}."))
+    out.print("`judgefarm rejudge` judges again what is left without a verdict.")
 
 
 def gc(

@@ -46,11 +46,11 @@ def add_case_pages(router: APIRouter, site: Site) -> None:
     @router.get("/batches/{id}/cases/{position}")
     def case_page(id: str, position: Position, attempt: str = "") -> Response:
         listed = find(id, position)
-        case, verdict = listed.case, listed.verdict
+        case, verdict, why_retracted = listed.case, listed.verdict, None
         if attempt:
             if not (chosen := browse.history_of(store, case, 1, attempt)):
                 raise HTTPException(404, f"This candidate has no attempt {attempt!r}.")
-            verdict = chosen[0].verdict
+            verdict, why_retracted = chosen[0].verdict, chosen[0].why_retracted
         docs = dict(BUILT_IN_DOCS)
         with suppress(InputError, SetupError):
             docs |= docstrings(store.content.tree(verdict.inputs.judge if verdict else case.judge))
@@ -71,6 +71,7 @@ def add_case_pages(router: APIRouter, site: Site) -> None:
             case=case,
             verdict=verdict,
             standing=store.standing(verdict.key if verdict else listed.key),
+            why_retracted=why_retracted,
             docs=docs,
             unfolded=[each for each in results if not _is_folded(each)],
             folded=[each for each in results if _is_folded(each)],

@@ -12,6 +12,7 @@ from judgefarm.model.record import Record
 from judgefarm.model.task import NAME_PATTERN
 from judgefarm.model.verdict import Verdict
 from judgefarm.server.scheduler import Scheduler
+from judgefarm.store.retractions import retract
 
 R = TypeVar("R", bound=Record)
 
@@ -63,6 +64,12 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
         files = unpack(archive)
         verdict = _parsed(Verdict, files.pop(VERDICT_FILE, b""))
         scheduler.deliver(verdict, files)
+
+    @router.post("/retractions")
+    def retractions(
+        attempts: Annotated[list[str], Body(min_length=1)], why: Annotated[str, Body()]
+    ) -> None:
+        retract(scheduler.store, attempts, why)
 
     @router.post("/gc")
     def gc(days: Annotated[float, Query(ge=0)], dry_run: bool) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from judgefarm.model.case import Case
 from judgefarm.model.record import digest_of_record
 from judgefarm.model.trial import COMMAND as TRIAL
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store.schema import attempts, batches, cases
+from judgefarm.store.schema import attempts, batches, cases, retractions
 from judgefarm.store.store import Store
 
 _IS_SETTLED = cases.c.outcome.in_(("pass", "fail"))
@@ -40,6 +40,7 @@ class Made:
     batch: str
     finished_at: datetime
     verdict: Verdict
+    why_retracted: str | None
 
 
 @dataclass(frozen=True)
@@ -126,13 +127,19 @@ def history_of(store: Store, case: Case, most: int, attempt: str | None = None) 
     if attempt:
         numbers = numbers.filter_by(id=attempt)
     latest = numbers.order_by(attempts.c.number.desc()).limit(most)
-    query = select(attempts).where(attempts.c.number.in_(latest)).order_by(attempts.c.number.desc())
+    query = (
+        select(attempts, retractions.c.why)
+        .outerjoin(retractions, retractions.c.attempt == attempts.c.id)
+        .where(attempts.c.number.in_(latest))
+        .order_by(attempts.c.number.desc())
+    )
     with store.transaction() as connection:
         return [
             Made(
                 row.batch,
                 datetime.fromisoformat(row.finished_at),
                 Verdict.model_validate_json(row.record),
+                row.why,
             )
             for row in connection.execute(query)
         ]

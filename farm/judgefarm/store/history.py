@@ -10,10 +10,11 @@ from judgefarm.model.case import Case
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.verdict import Verdict
 from judgefarm.store import rows
-from judgefarm.store.schema import attempts, batches, cases
+from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases
 from judgefarm.store.store import Store
 
 MOST_SUGGESTED = 500
+WITHDRAWN = {"status": "error", "score": None, "first_failed": None, "reason": "It was retracted."}
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Judged:
     batch: str
     case: Case
     verdict: Verdict
+    is_retracted: bool = False
+    """Whether all its attempts are. The verdict is then an `error` that says so."""
 
 
 def list_batches(
@@ -61,17 +64,26 @@ def find_batches(store: Store, ids: Sequence[str]) -> list[StoredBatch]:
     return sorted(found, key=lambda each: each.created_at)
 
 
-def judged_cases(store: Store, batch: str) -> Iterator[Judged]:
+def judged_cases(store: Store, batch: str, *, with_retracted: bool = False) -> Iterator[Judged]:
     """In their order, without those that the batch never reached."""
     of_key = attempts.c.key == cases.c.key
     reached = select(cases).where(cases.c.batch == batch, exists().where(of_key))
-    latest = select(attempts.c.record).order_by(attempts.c.number.desc()).limit(1)
+    latest = select(attempts.c.record, IS_RETRACTED).order_by(
+        IS_RETRACTED, attempts.c.number.desc()
+    )
     with store.transaction() as connection:
         result = connection.execute(reached.order_by(cases.c.position))
         for page in result.partitions(rows.KEYS_PER_QUERY):
             standings = rows.standings(connection, [row.key for row in page])
             for row in page:
-                verdict = standings[row.key].verdict or Verdict.model_validate_json(
-                    connection.execute(latest.filter_by(key=row.key)).scalar_one()
-                )
-                yield Judged(batch, Case.model_validate_json(row.record), verdict)
+                case = Case.model_validate_json(row.record)
+                if verdict := standings[row.key].verdict:
+                    yield Judged(batch, case, verdict)
+                    continue
+                last = latest.where(attempts.c.key == row.key).limit(1)
+                record, is_retracted = connection.execute(last).one()
+                verdict = Verdict.model_validate_json(record)
+                if not is_retracted:
+                    yield Judged(batch, case, verdict)
+                elif with_retracted:
+                    yield Judged(batch, case, verdict.model_copy(update=WITHDRAWN), True)

@@ -13,7 +13,17 @@ from judgefarm.model.errors import InputError, SetupError
 from judgefarm.store.content import Content
 from judgefarm.store.evidence import Evidence
 from judgefarm.store.launches import restate_runs
-from judgefarm.store.schema import attempts, batches, cases, entries, experiments, launches, runs
+from judgefarm.store.retractions import restate_cases
+from judgefarm.store.schema import (
+    attempts,
+    batches,
+    cases,
+    entries,
+    experiments,
+    launches,
+    retractions,
+    runs,
+)
 from judgefarm.store.store import DATABASE, Store
 
 ROWS_AT_ONCE = 1000
@@ -72,7 +82,7 @@ def _merge_files(store: Store, source: Path) -> None:
 def _merge_rows(store: Store, source: Store) -> dict[str, int]:
     added = {}
     with source.transaction() as theirs, store.transaction() as ours:
-        for table in (batches, cases, attempts, experiments, runs, launches, entries):
+        for table in (batches, cases, attempts, retractions, experiments, runs, launches, entries):
             # An attempt's number is its place in one store's order.
             columns = [column for column in table.c if column.name != "number"]
             found = theirs.execute(select(*columns).order_by(*table.primary_key))
@@ -81,6 +91,7 @@ def _merge_rows(store: Store, source: Store) -> dict[str, int]:
                 for page in found.mappings().partitions(ROWS_AT_ONCE)
             )
         _merge_launches(ours, theirs)
+        restate_cases(ours)
     return added
 
 

@@ -11,14 +11,15 @@ from judgefarm.model.batch import outcome_words
 from judgefarm.model.case import Case
 from judgefarm.model.record import digest_of_record
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store.schema import attempts, batches, cases
+from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases
 
 _ADD_BATCH = insert(batches).on_conflict_do_nothing()
 _ADD_CASE = insert(cases).on_conflict_do_nothing()
 _ADD_ATTEMPT = insert(attempts).on_conflict_do_nothing(index_elements=["id"])
+_COUNTS = (attempts.c.status != "error") & ~IS_RETRACTED
 _FIRST_OF_EACH_OUTCOME = (
     select(func.min(attempts.c.number))
-    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), attempts.c.status != "error")
+    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), _COUNTS)
     .group_by(attempts.c.key, attempts.c.status, attempts.c.first_failed)
 )
 _TELLING = (
@@ -28,7 +29,7 @@ _TELLING = (
 )
 _OUTCOMES_OF_KEY = (
     select(func.count(func.coalesce(attempts.c.first_failed, "").distinct()))
-    .where(attempts.c.key == bindparam("of_key"), attempts.c.status != "error")
+    .where(attempts.c.key == bindparam("of_key"), _COUNTS)
     .scalar_subquery()
 )
 _IS_UNSTABLE = (bindparam("status") != "error") & (_OUTCOMES_OF_KEY > 1)
@@ -48,7 +49,7 @@ KEYS_PER_QUERY = 500
 
 @dataclass(frozen=True)
 class Standing:
-    """For one key, the first verdict with each outcome, errors aside."""
+    """For one key, the first verdict with each outcome, without errors and retracted ones."""
 
     firsts: tuple[Verdict, ...] = ()
 

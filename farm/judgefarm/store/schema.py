@@ -11,9 +11,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    exists,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData()
 
@@ -64,6 +65,16 @@ attempts = Table(
     ForeignKeyConstraint(["batch", "position"], ["cases.batch", "cases.position"]),
     Index("attempts_by_key", "key", "status", "first_failed"),
 )
+
+retractions = Table(
+    "retractions",
+    metadata,
+    Column("attempt", Text, primary_key=True),
+    Column("why", Text, nullable=False),
+    Column("retracted_at", Text, nullable=False),
+)
+
+IS_RETRACTED = exists().where(retractions.c.attempt == attempts.c.id)
 
 experiments = Table(
     "experiments",

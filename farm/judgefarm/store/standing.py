@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.report import Outcome
-from judgefarm.store.schema import attempts, batches, cases
+from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases, retractions
 from judgefarm.store.store import Store
 
 # Whole records of 100,000 cases would take several times as long to read.
@@ -42,7 +42,7 @@ class Brief(NamedTuple):
 def briefs(store: Store, stored: StoredBatch) -> Iterator[Brief]:
     batch = stored.batch
     keys = select(cases.c.key).filter_by(batch=batch)
-    made = select(attempts.c.key, attempts.c.status, attempts.c.first_failed)
+    made = select(attempts.c.key, attempts.c.status, attempts.c.first_failed).where(~IS_RETRACTED)
     parts = func.json_extract(cases.c.record, *_PARTS)
     listed = select(cases.c.task, cases.c.candidate, cases.c.key, parts).filter_by(batch=batch)
     browser_of = select(func.json_extract(batches.c.environment, "$.browser")).filter_by(id=batch)
@@ -64,4 +64,5 @@ def version_of(store: Store) -> tuple[int | None, ...]:
     """It changes whenever some batch's briefs do."""
     with store.transaction() as connection:
         last_case = connection.exec_driver_sql("SELECT max(rowid) FROM cases").scalar()
-        return last_case, connection.scalar(select(func.max(attempts.c.number)))
+        retracted = connection.scalar(select(func.count()).select_from(retractions))
+        return last_case, connection.scalar(select(func.max(attempts.c.number))), retracted

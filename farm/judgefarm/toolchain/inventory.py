@@ -3,8 +3,11 @@
 import hashlib
 import json
 import os
+import shutil
 from functools import lru_cache
 from pathlib import Path
+
+from judgefarm.toolchain.cache import cache_folder
 
 SUFFIX = ".inventory.json"
 NS = 10**9
@@ -13,6 +16,21 @@ NS = 10**9
 def inventory_of(folder: Path) -> Path:
     """It lies beside the folder, and is written last, so it also marks a finished installation."""
     return folder.with_name(folder.name + SUFFIX)
+
+
+def installations() -> list[Path]:
+    """The `node_modules` of Vite apps, and the workspaces of command apps."""
+    inventories = [
+        *cache_folder("dependencies").glob(f"*/*{SUFFIX}"),
+        *cache_folder("installations").glob(f"*{SUFFIX}"),
+    ]
+    return sorted(each.with_name(each.name.removesuffix(SUFFIX)) for each in inventories)
+
+
+def discard(folder: Path) -> None:
+    """Whoever needs it next installs it anew."""
+    inventory_of(folder).unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_inventory(folder: Path) -> None:
@@ -33,7 +51,7 @@ def find_damage(folder: Path, *, is_thorough: bool = False) -> str | None:
     Unless `is_thorough`, a file is read only if its size or its time has changed. An image's layer
     keeps times in whole seconds.
     """
-    name = SUFFIX
+    name = inventory_of(folder).name
     try:
         entries = _entries(inventory := inventory_of(folder), _size_and_time(inventory))
         for name, (size, modified, digest) in entries.items():

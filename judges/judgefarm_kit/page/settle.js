@@ -2,6 +2,7 @@
 
 const MOST_HOPS = 100;
 const MOST_FRAMES = 8;
+const LONGEST_PAUSE_MS = 100;
 
 /** Waits until there is nothing left to do at this instant. */
 async function drain() {
@@ -11,7 +12,9 @@ async function drain() {
     const waited = work.size > 0;
     if (!quiet) pingWorkers();
     for (const each of [...work]) await each;
-    while (isLoading() && !signals.leaving) await new Promise((go) => real.setTimeout(go, 2));
+    for (let pause = 2; isLoading() && !signals.leaving; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      await new Promise((go) => real.setTimeout(go, pause));
+    }
     await hop();
     quiet = waited || work.size > 0 || signals.posted !== posted ? 0 : quiet + 1;
   }

@@ -120,6 +120,9 @@ class Connection:
         number, size = self._ask("POST", "/private/gc", params=query, timeout=None).json()
         return number, size
 
+    def retract(self, attempts: Sequence[str], why: str) -> None:
+        self._ask("POST", "/private/retractions", json={"attempts": attempts, "why": why})
+
     def missing(self, digests: Sequence[str]) -> list[str]:
         return list(self._ask("POST", "/private/content/missing", json=digests).json())
 

@@ -21,6 +21,7 @@ from judgefarm.model.case import Policy, Submission
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.farm import COMMAND_APPS, Entry, Outcome, Part, Progress
 from judgefarm.model.words import count
+from judgefarm.store.retractions import keys_with_retractions
 from judgefarm.store.store import Store
 from judgefarm.toolchain.dependencies import dependencies_digest
 
@@ -200,12 +201,12 @@ def _parts(
 ) -> Iterator[tuple[int, Part]]:
     for start in range(0, len(batch.cases), CASES_PER_PART):
         keys = batch.keys[start : start + CASES_PER_PART]
-        # The local store may know of a disagreement that the farm's does not.
-        standings = store.standings(keys)
+        # The local store may know of a disagreement or a retraction that the farm's does not.
+        standings, retracted = store.standings(keys), keys_with_retractions(store, keys)
         entries = []
         for position, key in enumerate(keys, start):
             case = batch.cases[position]
-            reuses = batch.policy.reuses and not standings[key].unstable
+            reuses = batch.policy.reuses and not standings[key].unstable and key not in retracted
             entries.append(
                 Entry(
                     position=position,
