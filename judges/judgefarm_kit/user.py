@@ -320,7 +320,7 @@ class User(Scope):
         """Type wherever the focus is, key by key."""
         for character in text:
             self._tab.keyboard.type(character)
-            self._beat(KEY_MS)
+            self._beat(KEY_MS, paint=False)
         self._settle()
 
     @step
@@ -424,9 +424,9 @@ class User(Scope):
     def _settle(self) -> None:
         self._stage.settle()
 
-    def _beat(self, ms: int) -> None:
+    def _beat(self, ms: int, *, paint: bool = True) -> None:
         """The moment between two parts of one action."""
-        self._stage.settle(min(ms, self._stage.settle_ms), paint=False)
+        self._stage.settle(min(ms, self._stage.settle_ms), paint=paint, acted=False)
 
     def _reach(self, control: Control, *, enabled: bool = False, **how: Any) -> Target:
         self._stage.last_used = self._window

@@ -19,9 +19,9 @@ def test_a_retracted_batch_counts_nowhere_and_rejudge_takes_it_up(cli):
     cli.run("import", ".judgefarm", "--store", "copy")
     (attempt,) = cli.json("retract", batch, "--why", MARKUP)["attempts"]
 
-    assert cli.run("export", "verdicts").stdout == ""
+    assert "no verdict" in cli.run("export", "verdicts", status=2).stderr
     cli.run("import", ".judgefarm", "--store", "copy")
-    assert cli.run("export", "verdicts", "--store", "copy").stdout == ""
+    assert "no verdict" in cli.run("export", "verdicts", "--store", "copy", status=2).stderr
     address = f"{cli.view()}batches/{batch}/cases/0"
     assert "Its verdict was retracted" in httpx.get(address).text
     page = httpx.get(address, params={"attempt": attempt}).text

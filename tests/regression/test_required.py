@@ -101,7 +101,7 @@ def test_an_app_can_ask_for_a_development_build(cli, changed):
 
 
 def test_mutate_app_breaks_only_what_the_reference_leaves_alone(cli):
-    found = cli.json("mutate", "--app", "--count", 4, "--seed", 1, "--shard", "1/1")
+    found = cli.json("mutate", TASK, "--app", "--count", 4, "--seed", 1)
     assert len({each["name"] for each in found["mutants"]}) == 4
     assert all(each["path"] != "src/basket.js" or each["line"] < 11 for each in found["mutants"])
     assert any((each["caught_at"] or "").startswith("regression.") for each in found["mutants"])

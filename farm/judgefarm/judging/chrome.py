@@ -24,6 +24,8 @@ DISABLED_FEATURES = (
     "OptimizationHints",
     "PreconnectToSearch",
     "Translate",
+    # The kit waits for a frame where one matters, and not after each character.
+    "DeferRendererTasksAfterInput",
     # A new document takes input at once.
     "PaintHolding",
     "ThirdPartyStoragePartitioning",
@@ -41,7 +43,6 @@ FLAGS = (
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
     *("--disable-renderer-backgrounding", "--disable-ipc-flooding-protection"),
     *(
-        "--disable-frame-rate-limit",
         "--disable-hang-monitor",
         "--disable-smooth-scrolling",
         "--allow-pre-commit-input",
@@ -113,6 +114,7 @@ def try_launch(path: Path) -> None:
         try:
             tab = Window(chrome.browser, options, Clock(0), []).current
             tab.session.send("Page.navigate", url=f"data:text/html;base64,{page}")
+            chrome.connection.wait(lambda: tab.url.startswith("data:") and not tab.loading)
             tab.screenshot()
         except (BrowserLost, ProtocolError) as error:
             raise SetupError(
