@@ -65,6 +65,7 @@ bench: setup
 	$(BIN)/python benchmarks/page_speed.py
 	$(BIN)/python benchmarks/audit_speed.py $(ARGS)
 	$(BIN)/python benchmarks/warm_vs_cold.py --suite quick
+	$(if $(OTHER_PYTHON),$(BIN)/python benchmarks/pass_cost.py $(OTHER_PYTHON))
 	$(BIN)/python benchmarks/farm_vs_embedded.py --shard 1/8 $(ARGS)
 	$(BIN)/python benchmarks/slot_use.py audit $(ARGS)
 	$(BIN)/python benchmarks/real_projects.py

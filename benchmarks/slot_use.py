@@ -17,7 +17,6 @@ PAGES = "Chrome's pages"
 # By a word of the command line; the first that matches counts.
 KINDS = {
     "chrom": "The rest of Chrome",
-    "run-driver": "Playwright's driver",
     "node": "The bundler",
     "": "Python: the judge, the kit and the mock API",
 }

@@ -120,9 +120,8 @@ class Stage:
         `paint` waits for real frames where the page changed; `acted` says that it may have.
         """
         if not self.windows:
-            raise RuntimeError(
-                "a site's checkpoints look at its server alone, and time is not theirs"
-            )
+            # A trial's checkpoints have only the server, and the driver's time is over.
+            return
         with self._connection.waiting():
             self._run_until(self.clock.now + (self.settle_ms if ms is None else ms), paint, acted)
         for window in self.windows:

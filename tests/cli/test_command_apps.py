@@ -39,6 +39,23 @@ def test_a_build_or_server_that_breaks_fails_with_its_own_words(cli):
     assert "no database" in next(cli.folder.rglob("serve.log")).read_text()
 
 
+def test_regression_checks_get_a_server_that_remembers_nothing(cli):
+    (cli.catalog / "apps/roster/regressions.py").write_text(
+        "from judgefarm_kit import checkpoint\n\n@checkpoint\ndef first_visit(user):\n"
+        "    user.open('/')\n    user.see(user.text('Visit 1 1'))\n"
+    )
+    counts = (
+        'const fs = await import("node:fs");\n'
+        '    const isPage = request.headers.accept.includes("html");\n'
+        '    if (isPage) fs.appendFileSync("visits", "x"), (globalThis.visits = (globalThis.visits ?? 0) + 1);\n'
+        '    response.write(`<p>Visit ${globalThis.visits} ${fs.statSync("visits").size}</p>`);\n    response.end('
+    )
+    cli.edit("apps/roster/source/src/server.js", "response.end(", counts)
+    reference = cli.json("selftest", TASK, "--bare")["cases"][1]["verdict"]
+    assert reference["checkpoints"][-1]["name"] == "regression.first_visit"
+    assert reference["checkpoints"][-1]["status"] == "pass"
+
+
 @pytest.mark.thorough
 def test_a_server_that_kills_itself_or_crashes_fails(cli):
     crash = "globalThis.fetch = () => process.exit(1);"

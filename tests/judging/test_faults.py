@@ -254,11 +254,12 @@ def page_loads(user, api):
     body = user.element("body")
     with api.hold("GET /api/tasks"):
         # Chrome drops only the requests that are still waiting for a connection.
-        body.read("() => { window.lost = 0; for (let n = 0; n < 9; n++) fetch(`/api/tasks?${n}`).catch(() => lost++) }")
+        code = "for (let n = 0; n < 9; n++) fetch(`/api/tasks?${n}`).catch(() => document.body.title = 'lost')"
+        body.read("(e, text) => e.append(Object.assign(document.createElement('script'), { text }))", code)
         user.wait(0.1)
         if os.system("ip address add 192.0.2.1/24 dev near") == 0:
             time.sleep(3)
-    expect(body.read("() => lost"), "lost requests").to_equal(0)
+    expect(body.attribute("title"), "the mark of a lost request").to_equal(None)
 """
     )
     cli.edit("tasks/roam/task.toml", "notice_shown", "page_loads")

@@ -50,6 +50,20 @@ def test_stored_candidates_are_judged_as_before(cli):
     assert (rejudged["changes"], rejudged["left_out"]) == ([], {})
 
 
+def test_a_stored_pass_is_not_held_to_what_the_app_has_gained_since(cli):
+    """The app has since got a note and a check for it, and no stored candidate has that note."""
+    app = cli.catalog / "apps/sketch"
+    cli.edit("apps/sketch/index.html", "<h1>Sketch</h1>", "<h1>Sketch</h1><h2>New</h2>")
+    (app / "regressions.py").write_text(
+        "from judgefarm_kit import checkpoint\n\n@checkpoint\ndef has_note(user):\n"
+        "    user.open('/')\n    user.see(user.heading('New'))\n"
+    )
+    rejudged = cli.json("rejudge")
+    passes = [case["verdict"] for case in rejudged["cases"] if case["verdict"]["status"] == "pass"]
+    assert passes and rejudged["changes"] == []
+    assert {each["checkpoints"][-1]["status"] for each in passes} == {"skipped"}
+
+
 def test_the_catalog_the_experiment_and_the_driver_work(cli):
     assert cli.json("selftest", TASK)["ok"]
     assert cli.json("audit", TASK)["ok"]

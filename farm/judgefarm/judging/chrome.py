@@ -42,11 +42,7 @@ FLAGS = (
     # Nothing is slowed, deferred or asked about in wall time.
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
     *("--disable-renderer-backgrounding", "--disable-ipc-flooding-protection"),
-    *(
-        "--disable-hang-monitor",
-        "--disable-smooth-scrolling",
-        "--allow-pre-commit-input",
-    ),
+    *("--disable-hang-monitor", "--disable-smooth-scrolling", "--allow-pre-commit-input"),
     *("--disable-back-forward-cache", "--disable-popup-blocking", "--disable-prompt-on-repost"),
     # Frames of other origins share their page's process, and so its frozen animation timeline.
     "--disable-site-isolation-trials",

@@ -82,7 +82,8 @@ class Session:
         self.stage.start_over(self._start)
         self._mock_api = self._new_mock_api("default")
         self._proxy.refused.clear()
-        self.site.start_over()
+        with self.stage.windows[0].connection.waiting():
+            self.site.start_over()
 
     def recover(self) -> None:
         """Clear away what a failed checkpoint left open or waiting. The data stays."""

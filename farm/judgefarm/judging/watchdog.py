@@ -109,6 +109,7 @@ class Watchdog:
             if self._connection.failure:
                 is_urgent = self._is_past(limits.memory_mb)
                 if is_urgent or not has_ended.wait(GRACE_S):
+                    self._services.clear()
                     kill(descendants(os.getpid()))
                 return
 
