@@ -17,7 +17,7 @@ from .helpers.pages import (
     visit,
     visit_task,
 )
-from .helpers.task_list import expect_counts, expect_struck, listed, status_button, task_link
+from .helpers.task_list import expect_counts, expect_struck, link_to, listed, status_button
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
 
@@ -62,7 +62,7 @@ def confirm_deletion(user: User, api: Api, title: str) -> None:
     user.press(dialog_button(user, "Delete"))
     expect(lambda: api.count("tasks", title=title), f'"{title}" stored after Delete').to_equal(0)
     expect_gone(user.dialog(), "dialogs after Delete")
-    expect_gone(task_link(user).containing(title), f'links to "{title}" after Delete')
+    expect_gone(link_to(user, title), f'links to "{title}" after Delete')
     expect_said(user, "deleted")
     outwait_toasts(user)
 
@@ -71,7 +71,9 @@ def expect_dialog_keys(user: User, opener: Control) -> None:
     """The focus is in the open dialog and stays there, and Escape gives it back."""
     expect(user.dialog().focused, "the focus is in the dialog").to_be_true()
     user.keys("Shift+Tab", "Shift+Tab", "Tab")
-    expect(user.dialog().focused, "the focus stays in the dialog").to_be_true()
+    # From a native dialog, Tab also leads to the browser's own controls.
+    behind = user.focused_control().outside("dialog", "alertdialog")
+    expect_gone(behind, "controls behind the dialog that Tab reaches")
     user.keys("Escape")
     expect_gone(user.dialog(), "dialogs after Escape")
     expect(opener.focused, f"the focus is back on {opener}").to_be_true()
@@ -162,7 +164,7 @@ def duplicate_task(user: User, api: Api) -> None:
     title = f"{original['title']} (copy)"
     for field in ("description", "priority", "column"):
         expect_stored(api, title, field, original[field])
-    user.see(task_link(user).containing(title))
+    user.see(link_to(user, title))
     expect_gone(user.role("menu"), "menus after Duplicate")
     expect_said(user, "duplicated")
     outwait_toasts(user)
@@ -460,7 +462,7 @@ def viewer_changes_no_task(user: User, api: Api) -> None:
     """A viewer reads the list, the board and a task's details, and can change nothing there."""
     title = "Review pricing page"
     visit(user, api, "Tasks", VIEWER)
-    user.see(task_link(user).containing(title))
+    user.see(link_to(user, title))
     expect_denied(user.field("New task").or_(user.checkbox(f"Done: {title}")), "a viewer")
     if user.try_press(user.button(f"Actions for {title}")):
         expect_denied(user.role("menuitem", starting_words("Duplicate|Delete")), "a viewer")

@@ -78,8 +78,8 @@ def test_a_task_saved_on_windows_reads_the_same(cli, encoding):
         (JUDGE, "19:00", "20:00", {"judge"}),
         (TOML, "kind =", "judge_viewport = { width = 400 }\nkind =", {"settings"}),
         ("apps/sketch/app.toml", "512", "600", {"settings"}),
-        ("apps/sketch/index.html", "<h1>", "<h1 id=a>", {"base", "candidate"}),
-        ("apps/sketch/package.json", "true", "false", {"app", "base", "candidate"}),
+        ("apps/sketch/index.html", "<h1>", "<h1 id=a>", {"base", "candidate", "regression"}),
+        ("apps/sketch/package.json", "true", "false", {"app", "base", "candidate", "regression"}),
     ],
 )
 def test_only_what_can_change_a_verdict_is_hashed(cli, path, old, new, parts):

@@ -44,13 +44,10 @@ def test_regression_checks_get_a_server_that_remembers_nothing(cli):
         "from judgefarm_kit import checkpoint\n\n@checkpoint\ndef first_visit(user):\n"
         "    user.open('/')\n    user.see(user.text('Visit 1 1'))\n"
     )
-    counts = (
-        'const fs = await import("node:fs");\n'
-        '    const isPage = request.headers.accept.includes("html");\n'
-        '    if (isPage) fs.appendFileSync("visits", "x"), (globalThis.visits = (globalThis.visits ?? 0) + 1);\n'
-        '    response.write(`<p>Visit ${globalThis.visits} ${fs.statSync("visits").size}</p>`);\n    response.end('
-    )
-    cli.edit("apps/roster/source/src/server.js", "response.end(", counts)
+    counting = """import fs from "node:fs";
+let visits = 0;
+const escape = (text) => (fs.appendFileSync("log", "x"), `${text} Visit ${++visits} ${fs.statSync("log").size}`);"""
+    cli.edit("apps/roster/source/src/server.js", 'import escape from "escape-html";', counting)
     reference = cli.json("selftest", TASK, "--bare")["cases"][1]["verdict"]
     assert reference["checkpoints"][-1]["name"] == "regression.first_visit"
     assert reference["checkpoints"][-1]["status"] == "pass"

@@ -39,6 +39,14 @@ def test_the_verifier_needs_no_catalog_and_rewards_only_a_pass(cli):
         cli, "solved", lambda at: subprocess.check_call(["git", "apply", patch], cwd=at)
     )
     assert solved == {"reward": 1, "score": 1}
+
+    def without_heading(workspace):
+        subprocess.check_call(["git", "apply", patch], cwd=workspace)
+        page = workspace / "index.html"
+        page.write_text(page.read_text().replace("<h1>Sketch</h1>", ""))
+
+    assert verified(cli, "regressed", without_heading) == {"reward": 0, "score": 0}
+    assert "regression.page_texts" in (cli.folder / "regressed-logs/verdict.json").read_text()
     assert verified(cli, "idle", lambda _: None) == {"reward": 0, "score": 0}
     assert verified(cli, "linked", lambda at: (at / "src/x.js").symlink_to(patch)) == {
         "reward": 0,

@@ -18,6 +18,7 @@ def test_shards_merge_into_a_store_that_serves_as_if_it_had_judged_them(cli):
             "batches": 0,
             "cases": 0,
             "attempts": 0,
+            "retractions": 0,
             "experiments": 0,
             "runs": 0,
             "launches": 0,

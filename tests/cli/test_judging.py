@@ -34,7 +34,7 @@ def test_selftest_of_a_users_app_and_then_from_the_store(cli):
         "pass",
         "pass",
         "fail",
-        "skipped",
+        *["skipped"] * 7,
     ]
 
     again = cli.run("selftest", TASK)
@@ -53,7 +53,7 @@ def test_a_failure_says_what_was_expected_and_where_the_evidence_lies(cli):
         {"src/time.js": "export const timeOfDay = () => '[b]noon';"},
     )
     out = cli.run("judge", TASK, "-", stdin=patch, status=1).stdout
-    assert "fail at local_time (score 0.50" in out
+    assert "fail at local_time (score 0.50" in out, out
     fields = dict(line.split(maxsplit=1) for line in out.split("\n\n")[1].splitlines()[1:])
     assert fields["expected"] == "the status: to contain '19:00'"
     assert fields["observed"] == "'Marked at [b]noon — thanks'"

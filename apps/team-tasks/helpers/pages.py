@@ -5,7 +5,7 @@ import re
 from judgefarm_kit import Api, Control, User, expect
 
 from .accounts import ADMIN, become
-from .task_list import task_link
+from .task_list import link_to
 
 PATHS = {
     "Tasks": "/",
@@ -33,7 +33,7 @@ def visit_task(user: User, api: Api, title: str, member: int = ADMIN) -> None:
         user.open(path)
     elif user.path() != path:
         visit(user, api, "Board" if user.path() == PATHS["Board"] else "Tasks", member)
-        user.press(task_link(user).containing(title))
+        user.press(link_to(user, title))
         expect(user.path, f'the address after a click on "{title}"').to_match(rf"^{path}\b")
 
 

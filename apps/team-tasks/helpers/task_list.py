@@ -13,10 +13,17 @@ def task_link(user: User, title: str | re.Pattern[str] | None = None) -> Control
     return user.role("main").link(title).outside("status", "alert", "dialog", "alertdialog")
 
 
+def link_to(user: User, title: str) -> Control:
+    """A link that covers its row has the title only in its name."""
+    return task_link(user, re.compile(re.escape(title))).or_(task_link(user).containing(title))
+
+
 def listed(user: User, api: Api) -> list[str]:
     """The titles that the page links to, in its order. No title may contain another."""
     titles = {task["title"] for task in (*api.rows("tasks"), *api.rows("deletedTasks"))}
-    return [title for link in task_link(user).contents() for title in titles if title in link]
+    if not all(links := task_link(user).contents()):
+        links = [e.content() or e.attribute("aria-label") or "" for e in task_link(user).all()]
+    return [title for link in links for title in titles if title in link]
 
 
 def status_button(user: User, status: str) -> Control:
@@ -31,6 +38,8 @@ def expect_counts(user: User, counts: dict[str, int]) -> None:
 
 def expect_struck(user: User, title: str, wanted: bool) -> None:
     link = task_link(user).containing(title)
+    if not link.shown():
+        link = link_to(user, title).around().text(title)
     expect(lambda: link.read(STRUCK), f'"{title}" is struck through').to_equal(wanted)
 
 
