@@ -26,14 +26,15 @@ def test_one_call_stores_its_verdict_and_leaves_no_process(tmp_path):
     assert not alive(set(psutil.Process().children(recursive=True)) - before)
 
 
-def test_a_slot_starts_anew_after_its_share_of_cases(monkeypatch):
-    monkeypatch.setattr("judgefarm.judging.slot_process.CASES_PER_PROCESS", 2)
+def test_a_slot_starts_anew_after_its_share_of_builds(monkeypatch):
+    monkeypatch.setattr("judgefarm.judging.slot_process.BUILDS_PER_PROCESS", 3)
     before, lives = set(psutil.Process().children(recursive=True)), []
     with judgefarm.Client(store=None, catalogs=[SAMPLE], jobs=1) as client:
+        # The first case also builds the base.
         for _ in range(4):
             assert client.judge(TASK, REFERENCE, fresh=True).status == "pass"
             lives.append(alive(set(psutil.Process().children(recursive=True)) - before))
-    assert [bool(processes) for processes in lives] == [True, False, True, False]
+    assert [bool(processes) for processes in lives] == [True, False, True, True]
 
 
 def test_many_come_back_in_order_and_equal_ones_are_judged_once(client):

@@ -17,7 +17,14 @@ from .helpers.pages import (
     visit,
     visit_task,
 )
-from .helpers.task_list import expect_counts, expect_struck, link_to, listed, status_button
+from .helpers.task_list import (
+    expect_counts,
+    expect_struck,
+    link_to,
+    listed,
+    status_button,
+    titles_in,
+)
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
 
@@ -42,10 +49,7 @@ def expect_column(user: User, api: Api, name: str) -> None:
     cards = sorted(api.rows("tasks", column=name.lower()), key=lambda task: task["position"])
     titles, column = [task["title"] for task in cards], user.role("region", starting_words(name))
 
-    def shown() -> list[str]:
-        return [title for link in column.link().contents() for title in titles if title in link]
-
-    expect(shown, f"the cards in {name}").to_equal(titles)
+    expect(lambda: titles_in(column.link(), titles), f"the cards in {name}").to_equal(titles)
     expect(column.content, f"the column {name}").to_match(rf"\b{len(titles)} tasks?\b")
 
 
@@ -74,6 +78,7 @@ def expect_dialog_keys(user: User, opener: Control) -> None:
     # From a native dialog, Tab also leads to the browser's own controls.
     behind = user.focused_control().outside("dialog", "alertdialog")
     expect_gone(behind, "controls behind the dialog that Tab reaches")
+    user.tab_to(user.dialog())
     user.keys("Escape")
     expect_gone(user.dialog(), "dialogs after Escape")
     expect(opener.focused, f"the focus is back on {opener}").to_be_true()

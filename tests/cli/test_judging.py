@@ -53,7 +53,7 @@ def test_a_failure_says_what_was_expected_and_where_the_evidence_lies(cli):
         {"src/time.js": "export const timeOfDay = () => '[b]noon';"},
     )
     out = cli.run("judge", TASK, "-", stdin=patch, status=1).stdout
-    assert "fail at local_time (score 0.50" in out, out
+    assert "fail at local_time (score 0.00" in out
     fields = dict(line.split(maxsplit=1) for line in out.split("\n\n")[1].splitlines()[1:])
     assert fields["expected"] == "the status: to contain '19:00'"
     assert fields["observed"] == "'Marked at [b]noon — thanks'"

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.checkpoints import run_checkpoints
+from judgefarm.judging.checkpoints import run_checkpoint
 from judgefarm.judging.loading import load_judge
 from judgefarm_kit import Api
 
@@ -51,8 +51,8 @@ def test_a_sites_judge(site, tmp_path):
     judge, names = load_judge(site.judge.tree, tmp_path), list(site.judge.checkpoints)
 
     def first_failed(tables):
-        offers, results = {"api": lambda: Api(None, defaultdict(list, tables))}, []
-        run_checkpoints(judge, names, offers, results, lambda: None)
+        offers = {"api": lambda: Api(None, defaultdict(list, tables))}
+        results = (run_checkpoint(judge, name, offers) for name in names)
         return next((each.name for each in results if each.status == "fail"), None)
 
     right = RIGHT[site.name]

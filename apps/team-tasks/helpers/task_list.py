@@ -1,6 +1,7 @@
 """Reading and working the Tasks page."""
 
 import re
+from collections.abc import Collection
 
 from judgefarm_kit import Api, Control, User, expect
 
@@ -18,12 +19,16 @@ def link_to(user: User, title: str) -> Control:
     return task_link(user, re.compile(re.escape(title))).or_(task_link(user).containing(title))
 
 
+def titles_in(links: Control, titles: Collection[str]) -> list[str]:
+    if not all(texts := links.contents()):
+        texts = [each.content() or each.attribute("aria-label") or "" for each in links.all()]
+    return [title for text in texts for title in titles if title in text]
+
+
 def listed(user: User, api: Api) -> list[str]:
     """The titles that the page links to, in its order. No title may contain another."""
     titles = {task["title"] for task in (*api.rows("tasks"), *api.rows("deletedTasks"))}
-    if not all(links := task_link(user).contents()):
-        links = [e.content() or e.attribute("aria-label") or "" for e in task_link(user).all()]
-    return [title for link in links for title in titles if title in link]
+    return titles_in(task_link(user), titles)
 
 
 def status_button(user: User, status: str) -> Control:

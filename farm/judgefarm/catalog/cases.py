@@ -110,7 +110,7 @@ def mutant_case(task: TaskFolder, name: str, file: Tree, *, is_correct: bool) ->
     reference = task.solution()
     changes = replace(reference, written=reference.written.changed(file))
     expected = Expected(status="pass" if is_correct else "fail")
-    return _case(task, name, lambda: (task.base, changes), expected, is_scored=is_correct)
+    return _case(task, name, lambda: (task.base, changes), expected, is_scored=False)
 
 
 def audit_cases(task: TaskFolder) -> Iterator[Submission]:

@@ -108,6 +108,9 @@ class Commands:
         if not self._has_served or not self._built:
             return
         self._serving.close()
+        # Killed processes take a moment to let go of their port.
+        while self._is_listening():
+            time.sleep(POLL_S)
         with acting_as(self._uid):
             self._built.restore()
         self._start_server()
