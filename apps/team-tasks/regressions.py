@@ -311,7 +311,8 @@ def follow_activity(user: User, api: Api) -> None:
     user.press(main(user).link().containing("Fix login redirect"))
     expect(user.path, "the address").to_match(r"^/tasks/\d+")
     user.see(main(user).heading().containing("Fix login redirect"))
-    user.press(user.link(starting_words("All tasks")))
+    back = starting_words("All tasks")
+    user.press(user.link(back).or_(user.button(back)))
     expect(user.path, "the address after All tasks").to_equal("/")
 
 
