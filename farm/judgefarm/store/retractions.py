@@ -13,7 +13,7 @@ from judgefarm.store.store import Store
 
 def attempts_named(store: Store, ids: Sequence[str]) -> list[str]:
     """An id is an attempt's, or a batch's for all the attempts that the batch made."""
-    found = []
+    found: list[str] = []
     with store.transaction() as connection:
         for id in ids:
             named = select(attempts.c.id).where(or_(attempts.c.id == id, attempts.c.batch == id))
