@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
+from judgefarm import Client
 from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.patches import make_patch
 from judgefarm.toolchain.dependencies import install_dependencies
 from support import ROOT, Cli
 
@@ -53,3 +55,10 @@ def test_a_workspace_and_its_dependencies_hold_no_fix(task, tmp_path):
     for name, content in [("git", history), *((path, path.read_bytes()) for path in files)]:
         assert not all(line in content for line in added), name
         assert not any(line in content for line in added if len(line) >= TELLING), name
+
+
+def test_the_apps_regression_checks_hold_on_the_reference(task):
+    """One that the base fails too would be skipped for every candidate, and catch nothing."""
+    with Client(store=None) as client:
+        verdict = client.judge(task.id, make_patch(task.base, task.solved))
+    assert {each.status for each in verdict.checkpoints} == {"pass"}

@@ -48,7 +48,8 @@ function leaveOut(used) {
         const [, name, kind] = id.match(/:(\w+)\.(\w+)/);
         return kind === "cjs"
           ? `module.exports = require(${JSON.stringify(`\0library:${name}.mjs`)}).default;`
-          : `export { default } from "${ADDRESS}${name}.js";`;
+          : // A polyfill exports nothing at all.
+            `import * as library from "${ADDRESS}${name}.js"; export default library.default ?? {};`;
       },
     },
   };
