@@ -4,10 +4,12 @@ import codecs
 import shutil
 import subprocess
 import textwrap
+import zlib
+from base64 import b85encode
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judgefarm.catalog.changes import Changes
@@ -132,8 +134,7 @@ SAVERS = {
     "crlf": crlf,
     "byte-order mark": lambda patch: codecs.BOM_UTF8 + patch,
     "utf-16": lambda patch: crlf(patch).decode().encode("utf-16"),
-    "utf-16 big end, no mark": lambda patch: patch.decode().encode("utf-16-be"),
-    "windows powershell": lambda patch: crlf(patch).decode("cp437").encode("utf-16"),
+    "utf-16 big end": lambda patch: codecs.BOM_UTF16_BE + patch.decode().encode("utf-16-be"),
     "no last newline": lambda patch: patch.removesuffix(b"\n"),
     "stripped": lambda patch: patch.strip(),
     "trailing spaces trimmed": lambda patch: b"\n".join(
@@ -218,6 +219,18 @@ EDIT = "--- a/src/gone.ts\n+++ b/src/gone.ts\n"
         (EDIT + "@@ -1 +1,9 @@\n-bye\n+a\n", "fewer lines than its header"),
         (EDIT + "@@ ... @@\n-bye\n+a\n", "should start a hunk"),
         ("I could not find the bug.", "no unified diff"),
+        ("\0".join(new_file("src/x")), "UTF-16 without a byte-order mark"),
+        (EDIT + f"@@ -1 +1,{'9' * 5000} @@\n-bye\n+a\n", "should start a hunk"),
+        ('--- "a/src/\\x"\n+++ "b/src/\\x"\n@@ -1 +1 @@\n-a\n+b\n', "outside|no such file"),
+        (
+            "diff --git a/src/x b/src/x\nnew file mode 100644\ndeleted file mode 100644\n",
+            "both new",
+        ),
+        ("--- /dev/null\n+++ /dev/null\n@@ -0,0 +0,0 @@\n", "names no file"),
+        (
+            "diff --cc src/gone.ts\n--- a/src/gone.ts\n+++ b/src/gone.ts\n@@@ -1 -1 +1 @@@\n",
+            "merge",
+        ),
     ],
 )
 def test_a_refusal_names_its_cause(patch, cause):
@@ -232,6 +245,40 @@ def test_a_small_patch_cannot_unpack_past_the_limit(tmp_path):
     assert len(patch) < 1_000_000
     with pytest.raises(Refused, match="20 MB"):
         apply_patch(BASE, patch, EDITABLE)
+
+
+def test_nor_can_copies_or_a_binary_delta():
+    large = Tree({"src/large": bytes(5_000_000)})
+    copy = "diff --git a/src/large b/src/{0}\ncopy from src/large\ncopy to src/{0}\n"
+    # From 5,000,000 bytes to 2 ** 35.
+    delta = zlib.compress(b"\xc0\x96\xb1\x02" + b"\x80\x80\x80\x80\x80\x01")
+    line = chr(64 + len(delta)) + b85encode(delta, pad=True).decode()
+    binary = f"diff --git a/src/large b/src/large\nGIT binary patch\ndelta 10\n{line}\n\n"
+    for patch in ("".join(map(copy.format, range(10_000))), binary):
+        with pytest.raises(Refused, match="20 MB"):
+            apply_patch(large, patch.encode(), EDITABLE)
+
+
+LOCK = "--- a/package-lock.json\n+++ b/package-lock.json\n"
+IGNORED_PARTS = {
+    "too few lines": LOCK + "@@ -1,9 +1,9 @@\n-a\n+b\n",
+    "one line short": LOCK + "@@ -1,2 +1,2 @@\n-a\n+b\n",
+    "too many lines": LOCK + "@@ -1 +1 @@\n-a\n+b\n+c\n",
+    "no hunk": LOCK,
+    "a note between hunks": LOCK + "@@ -1 +1 @@\n-a\n+b\n[cut]\n@@ -9 +9 @@\n-a\n+b\n",
+    "a merge": "diff --cc package-lock.json\n" + LOCK + "@@@ -1 -1 +1 @@@\n",
+    "an unusable name": new_file("node_modules/" + "x" * 300),
+    "a link": new_file("node_modules/.bin/vite", "120000"),
+    "25 MB": LOCK + "@@ -0,0 +1,250 @@\n" + f"+{'x' * 100_000}\n" * 250,
+}
+
+
+@pytest.mark.parametrize("part", IGNORED_PARTS)
+def test_an_ignored_file_counts_for_nothing(part):
+    fix, other = EDIT + "@@ -1 +1 @@\n-bye\n+hi\n", IGNORED_PARTS[part]
+    for patch in (fix + other, other + fix):
+        changes = apply_patch(BASE, patch.encode(), EDITABLE)
+        assert (changes.written.files, len(changes.ignored)) == ({"src/gone.ts": b"hi\n"}, 1)
 
 
 @pytest.mark.parametrize("patch", [b"", b"\r\n", codecs.BOM_UTF16_LE])
@@ -279,3 +326,53 @@ def test_a_damaged_patch_is_applied_or_refused_and_never_crashes(data):
             path.startswith(EDITABLE)
             for path in apply_patch(BASE, bytes(patch), EDITABLE).written.files
         )
+
+
+NAMES = st.sampled_from(
+    [
+        "a/src/gone.ts",
+        "b/src/gone.ts",
+        "src/new",
+        "/dev/null",
+        '"a/\\400"',
+        '"\\"',
+        "",
+        ".",
+        "a/",
+        "src",
+        "b/src/gone.ts/x",
+        "\udcff",
+        "src/.git/x",
+        "package.json",
+    ]
+)
+NUMBERS = st.sampled_from(["0", "1", "2", "٣", "9" * 12])
+LINES = st.one_of(
+    st.builds("diff --git {} {}".format, NAMES, NAMES),
+    st.builds("--- {}\n+++ {}".format, NAMES, NAMES),
+    st.builds("{0} from {1}\n{0} to {2}".format, st.sampled_from(["rename", "copy"]), NAMES, NAMES),
+    st.builds("Binary files {} and {} differ".format, NAMES, NAMES),
+    st.builds("Only in {}: {}".format, NAMES, NAMES),
+    st.builds("@@ -{},{} +{},{} @@".format, *[NUMBERS] * 4),
+    st.builds("GIT binary patch\n{} {}".format, st.sampled_from(["literal", "delta"]), NUMBERS),
+    st.sampled_from(
+        [
+            "new file mode 100644",
+            "deleted file mode 100644",
+            "-bye",
+            "+a",
+            " ",
+            "",
+            "\\ No newline",
+            "HcmV?d00001",
+        ]
+    ),
+)
+
+
+@settings(max_examples=400)
+@given(st.lists(LINES, max_size=8))
+def test_no_jumble_of_a_diffs_lines_crashes(lines):
+    with suppress(Refused):
+        changes = apply_patch(BASE, "\n".join(lines).encode(errors="surrogateescape"), EDITABLE)
+        assert all(path.startswith(EDITABLE) for path in (*changes.written.files, *changes.deleted))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from judgefarm.catalog.json_rows import DECODER
 from judgefarm.catalog.predictions import read_predictions
 from support import prediction
 
@@ -110,3 +111,30 @@ def test_a_stray_byte_changes_no_other_row():
     good = as_lines([prediction("é", task="one")], ensure_ascii=False)
     found, _ = read(good.encode("cp1252") + good.encode())
     assert [each.patch.decode() for each in found] == ["é", "é"]
+
+
+def test_a_bad_row_keeps_its_task_and_its_model_where_they_can_be_read():
+    good = as_lines([prediction("", "a", "one"), prediction("", "b", "one")])
+    cut = '{"instance_id": "two", "model_name_or_path": "a", "model_patch": "dif\n'
+    _, bad = read(good + cut + '{"instance_id": "two"}\n{"inst\n')
+    assert [(row.task, row.models) for row in bad] == [
+        ("two", ("a",)),
+        ("two", ("a", "b")),
+        (None, ("a", "b")),
+    ]
+
+
+def test_each_of_several_lines_without_json_is_a_bad_row():
+    _, bad = read('log: {"instance_id": "one"}\nlog: {"instance_id": "two"}\n')
+    assert [(row.line, row.task) for row in bad] == [(1, "one"), (2, "two")]
+
+
+def test_the_work_on_bad_rows_grows_with_their_number(monkeypatch):
+    lengths, parse = [], DECODER.raw_decode
+    monkeypatch.setattr(
+        DECODER, "raw_decode", lambda text, at: lengths.append(len(text)) or parse(text, at)
+    )
+    text = '{"instance_id": "one", "model_patch": x\n' * 3000 + '{"a": {"b": x}}\n' * 3000
+    _, bad = read(text)
+    assert len(bad) == 6000
+    assert sum(lengths) < 3 * len(text)

@@ -48,6 +48,9 @@ def test_the_verifier_needs_no_catalog_and_rewards_only_a_pass(cli):
     assert verified(cli, "regressed", without_heading) == {"reward": 0, "score": 0}
     assert "regression.page_texts" in (cli.folder / "regressed-logs/verdict.json").read_text()
     assert verified(cli, "idle", lambda _: None) == {"reward": 0, "score": 0}
+    assert verified(cli, "removed", shutil.rmtree) == {"reward": 0, "score": 0}
+    emptied = verified(cli, "emptied", lambda at: (shutil.rmtree(at), at.mkdir()))
+    assert emptied == {"reward": 0, "score": 0}
     assert verified(cli, "linked", lambda at: (at / "src/x.js").symlink_to(patch)) == {
         "reward": 0,
         "score": 0,

@@ -11,7 +11,7 @@ import tomlkit
 from judgefarm.catalog.apps import App
 from judgefarm.catalog.diffs import Refused
 from judgefarm.catalog.edits import make_edits
-from judgefarm.catalog.folders import read_folder
+from judgefarm.catalog.folders import check_is_workspace, read_folder
 from judgefarm.catalog.patches import make_patch
 from judgefarm.catalog.paths import is_editable
 from judgefarm.catalog.tasks import TaskFolder
@@ -113,6 +113,7 @@ def _read(start: Tree, workspace: Path, editable: tuple[str, ...], app: App) -> 
     if not workspace.is_dir():
         raise InputError(f"{workspace} is not a folder.")
     with _taking(workspace):
+        check_is_workspace(workspace, start)
         return read_folder(start, workspace, editable, app).applied_to(start)
 
 

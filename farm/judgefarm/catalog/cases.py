@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from judgefarm.catalog import diffs
-from judgefarm.catalog.changes import SIZE_LIMIT, Changes, check_size
+from judgefarm.catalog.changes import INPUT_LIMIT, Changes, check_size
 from judgefarm.catalog.diffs import Refused
-from judgefarm.catalog.folders import base_of, read_folder
+from judgefarm.catalog.folders import base_of, check_is_workspace, read_folder
 from judgefarm.catalog.patches import apply_patch, make_patch
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
 from judgefarm.catalog.text import decode
@@ -36,10 +36,12 @@ def candidate_case(
         try:
             if isinstance(source, Path) and source.is_dir():
                 base = base_of(source, task.id, base, stored)
+                check_is_workspace(source, base)
                 return base, read_folder(base, source, task.editable, task.app)
             content = _read_file(source) if isinstance(source, Path) else source
-            check_size(len(content))
+            check_size(len(content), INPUT_LIMIT)
             if task.is_qa and not _patches_report(content):
+                check_size(len(content))
                 return base, Changes(Tree({REPORT: decode(content).encode()}))
             return base, apply_patch(base, content, task.editable)
         except Refused as refusal:
@@ -212,8 +214,9 @@ def _settings(task: TaskFolder, probe: str | None, *, is_scored: bool) -> Settin
 
 def _read_file(path: Path) -> bytes:
     try:
+        check_size(path.stat().st_size, INPUT_LIMIT)
         with path.open("rb") as file:
-            return file.read(SIZE_LIMIT + 1)
+            return file.read(INPUT_LIMIT + 1)
     except OSError as error:
         raise InputError(f"Cannot read the candidate {path}: {error.strerror}.") from error
 
@@ -221,5 +224,6 @@ def _read_file(path: Path) -> bytes:
 def _patches_report(content: bytes) -> bool:
     """Whether this is a patch that writes the report, and not a report that quotes a patch."""
     with suppress(Refused):
-        return any((diff.new or "").endswith(REPORT) for diff in diffs.parse(content).files)
+        files = diffs.parse(content).files
+        return any((diff.new or "").endswith(REPORT) and not diff.damage for diff in files)
     return False

@@ -9,12 +9,14 @@ from judgefarm.catalog.diffs import Refused
 from judgefarm.model.tree import Tree
 
 SIZE_LIMIT = 20_000_000
+# Of a patch with all its ignored files, which is read into memory whole.
+INPUT_LIMIT = 500_000_000
 MOST_IGNORED = 50
 
 
-def check_size(size: int) -> None:
-    if size > SIZE_LIMIT:
-        raise Refused(f"the candidate is larger than the limit of {SIZE_LIMIT // 10**6} MB")
+def check_size(size: int, limit: int = SIZE_LIMIT) -> None:
+    if size > limit:
+        raise Refused(f"the candidate is larger than the limit of {limit // 10**6} MB")
 
 
 @dataclass(frozen=True)

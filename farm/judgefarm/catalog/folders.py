@@ -33,7 +33,7 @@ def base_of(folder: Path, task: str, today: Tree, stored: Callable[[str], Tree |
     try:
         record = json.loads(read_text(path))
         owner, digest = str(record["task"]), str(record["base"])
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(
             f"{path} is damaged. Restore it, or delete it to use today's base."
         ) from error
@@ -48,6 +48,14 @@ def base_of(folder: Path, task: str, today: Tree, stored: Callable[[str], Tree |
     return base
 
 
+def check_is_workspace(folder: Path, base: Tree) -> None:
+    """A folder that a user names may be the wrong one. One that an agent has emptied is not."""
+    if not any(os.path.lexists(folder / name) for name in (MARKER, REPORT, *base.files)):
+        raise InputError(
+            f"{folder} holds none of the app's files; give the workspace's top folder."
+        )
+
+
 def read_folder(
     base: Tree, folder: Path, editable: Sequence[str], app: App | None = None
 ) -> Changes:
@@ -55,10 +63,6 @@ def read_folder(
     if app and app.file.commands:
         others = git_ignored(base, found.keys() - base.files.keys()) | app.layout.links.keys()
         found = {name: path for name, path in found.items() if name not in others}
-    if not any(name in found for name in (*base.files, REPORT)):
-        raise InputError(
-            f"{folder} holds none of the app's files; give the workspace's top folder."
-        )
     tops = {name.split("/")[0] for name in base.files}
     files = {name: c for name, c in base.files.items() if not is_editable(name, editable)}
     ignored = [name for name in files if name not in found]

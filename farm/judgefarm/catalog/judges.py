@@ -1,6 +1,7 @@
 """Reads a judge without running it: its checkpoints, and the files that it needs."""
 
 import ast
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS
 
 MARKS = ("checkpoint", "probe")
+# Python 3.11's parser keeps one count of its depth for all threads, and raises if two meet.
+_PARSING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,8 @@ def docstrings(tree: Tree) -> dict[str, str]:
 
 def _parse(source: str, path: Path) -> ast.Module:
     try:
-        return ast.parse(source)
+        with _PARSING:
+            return ast.parse(source)
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}.") from error
 

@@ -2,7 +2,10 @@
 
 import re
 import tempfile
+import zlib
+from base64 import b85decode
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from judgefarm.catalog import diffs
@@ -10,7 +13,7 @@ from judgefarm.catalog.changes import Changes, check_size
 from judgefarm.catalog.diffs import FileDiff, Hunk, Refused
 from judgefarm.catalog.exact import apply_exactly
 from judgefarm.catalog.git import GitError, git
-from judgefarm.catalog.paths import is_editable, localise
+from judgefarm.catalog.paths import check_name, is_editable, localise
 from judgefarm.model.tree import Tree
 
 LINK_MODES = ("120000", "160000")
@@ -18,20 +21,24 @@ LINK_MODES = ("120000", "160000")
 
 def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) -> Changes:
     """What the patch changes among the editable paths. Raises `Refused` if it does not apply."""
-    check_size(len(content))
     patch = diffs.parse(content)
     if not patch.files and not patch.only_in and content.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+        if b"@\0@\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise Refused("it is UTF-16 without a byte-order mark; save it as UTF-8")
         raise Refused("it holds no unified diff; make one with `git diff` or `diff -ruN`")
     removed, added = localise(patch, base.files)
 
     ignored = [path for path in (*added, *removed) if not is_editable(path, editable)]
-    ignored += [f"{p} (the diff lacks its content: use diff -N)" for p in added if p not in ignored]
+    lacking = [path for path in added if is_editable(path, editable)]
+    ignored += [f"{path} (the diff lacks its content: use diff -N)" for path in lacking]
     removed = [path for path in removed if is_editable(path, editable)]
     kept: list[FileDiff] = []
     for diff in patch.files:
         barred = [path for path in diff.paths if not is_editable(path, editable)]
         if barred == diff.paths:
             ignored += barred
+        elif diff.damage:
+            raise Refused(diff.damage)
         elif any(
             value.endswith(LINK_MODES) for name, value in diff.headers.items() if _is_mode(name)
         ):
@@ -45,9 +52,9 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
             kept.append(diff)
             ignored += [path for path in barred if path == diff.new or "rename to" in diff.headers]
 
-    sizes = (re.fullmatch(r"literal (\d+)", line) for diff in kept for line in diff.binary[1:2])
-    check_size(sum(int(size[1]) for size in sizes if size))
-    touched = {path for diff in kept for path in diff.paths}
+    check_size(sum(diff.size for diff in kept))
+    check_size(_unpacked_size(kept, base))
+    touched = {check_name(path) for diff in kept for path in diff.paths}
     before = base.only(touched)
     result = apply_exactly(before, kept) or _run_git(before, kept)
     free = [path for path in touched if is_editable(path, editable)]
@@ -72,6 +79,35 @@ def make_patch(before: Tree, after: Tree) -> bytes:
             git(repository / side, *place, "add", "--all", "--force")
             trees.append(git(repository / side, *place, "write-tree").decode().strip())
         return git(repository / "objects", "diff", "--binary", "--find-renames", *trees)
+
+
+def _unpacked_size(kept: list[FileDiff], base: Tree) -> int:
+    """What copies and binary parts would add, since a few bytes of them can stand for gigabytes."""
+    sizes: dict[str | None, int] = {}
+    added = 0
+    for diff in kept:
+        old = sizes.get(diff.old, len(base.files.get(diff.old or "", b"")))
+        sizes[diff.new] = _binary_size(diff.binary) if diff.binary else old + diff.size
+        if diff.binary or "copy to" in diff.headers:
+            added += sizes[diff.new]
+    return added
+
+
+def _binary_size(lines: list[str]) -> int:
+    """That of the file which a `GIT binary patch` makes. git refuses one that it cannot read."""
+    kind, _, stated = "".join(lines[1:2]).partition(" ")
+    if kind not in ("literal", "delta") or not stated:
+        return 0
+    if kind == "literal":
+        return int(stated)
+    try:
+        packed = b"".join(b85decode(line[1:]) for line in takewhile(bool, lines[2:50]))
+        head = zlib.decompressobj().decompress(packed, 20)
+        # A delta begins with the old size and the new, at seven bits a byte, the lowest first.
+        _, new = re.findall(rb"[\x80-\xff]*[\x00-\x7f]", head)[:2]
+    except (ValueError, zlib.error) as error:
+        raise Refused("a binary part of the patch is damaged") from error
+    return max(int(stated), sum((byte & 0x7F) << 7 * place for place, byte in enumerate(new)))
 
 
 def _is_mode(header: str) -> bool:

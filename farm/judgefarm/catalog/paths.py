@@ -71,6 +71,8 @@ def _roots(
     old: str, new: str, known: Collection[str], tops: Collection[str]
 ) -> tuple[str, str] | None:
     """The two folders that were compared, if these names show them."""
+    if len(new) > LONGEST_PATH * 2:
+        return None
     parts = new.split("/")
     tails = [tail for i in range(len(parts)) if old.endswith(tail := "/".join(parts[i:]))]
     tails = [tail for tail in tails if f"/{old}".endswith(f"/{tail}")]
@@ -97,7 +99,7 @@ def _strip(name: str, roots: tuple[str, str] | None, tops: Collection[str]) -> s
 def _checked(path: str) -> str:
     if path.startswith("/") or ".." in path.split("/") or re.match(r"[A-Za-z]:/", path):
         raise Refused(f"the path {path!r} lies outside the workspace")
-    return check_name(posixpath.normpath(path))
+    return posixpath.normpath(path)
 
 
 def check_name(path: str) -> str:

@@ -1,5 +1,6 @@
 """Reads a `runs.jsonl` file. One bad row refuses it all: figures from the rest would mislead."""
 
+import reprlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -78,7 +79,8 @@ def explain(problem: ErrorDetails) -> str:
     message = problem["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list")
     if not field:
         return f"{message}."
-    return f"`{field}`: {message[0].lower()}{message[1:]} (it is {problem['input']!r:.60})."
+    given = reprlib.repr(problem["input"])[:60]
+    return f"`{field}`: {message[0].lower()}{message[1:]} (it is {given})."
 
 
 def _check_kind(first: Row, name: str) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from judgefarm.catalog.judges import OF_A_SITE, read_judge
-from judgefarm.catalog.text import as_utf8, read_text
+from judgefarm.catalog.text import decode_exactly, read_text
 from judgefarm.catalog.toml import read_toml
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import canonical, digest_of
@@ -80,5 +80,5 @@ class Condition:
 
 def _with_tag(page: bytes) -> bytes:
     if page.startswith((b"\xff\xfe", b"\xfe\xff")):
-        page = b"\xef\xbb\xbf" + as_utf8(page)
+        page = decode_exactly(page).encode("utf-8-sig")
     return OPENING.sub(lambda opening: opening[0] + TAG, page, count=1)

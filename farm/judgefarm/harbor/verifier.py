@@ -62,9 +62,10 @@ def _submission(folder: Path, workspace: Path) -> Submission:
         name: Tree.from_tar((folder / f"{name}.tar").read_bytes()) for name in brief.case.trees
     }
     base = trees[brief.case.candidate.base]
-    if not workspace.is_dir():
-        raise InputError(f"The agent's {workspace} did not reach the verifier.")
     try:
+        # An `error` here would let an agent leave the pass rate by deleting its workspace.
+        if not workspace.is_dir():
+            raise Refused(f"the agent left no folder {workspace}")
         changes = read_folder(base, workspace, brief.editable)
     except Refused as refusal:
         changes = Changes.refused(refusal)

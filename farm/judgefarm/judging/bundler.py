@@ -77,7 +77,9 @@ class Bundler:
                 self.close()
                 raise SetupError(f"The app's Vite configuration does not load: {problem}")
             self._ready = True
-        self._lay_out(workspace.changed(self._configuration))
+        tree = workspace.changed(self._configuration)
+        before, self._written = self._written, tree
+        tree.write_over(before, self._workspace)
         self._send({"command": "build", "isWhole": self._cold, "isTraced": is_traced})
 
     def finish(self) -> Bundle:
@@ -98,18 +100,6 @@ class Bundler:
     def close(self) -> None:
         self._process.kill()
         self._process.communicate()
-
-    def _lay_out(self, tree: Tree) -> None:
-        """Write only what differs from the workspace before."""
-        before, self._written = self._written.files, tree
-        for path in set(before) - set(tree.files):
-            file = self._workspace / path
-            file.unlink(missing_ok=True)
-            for parent in file.parents:
-                if not parent.is_dir() or any(parent.iterdir()):
-                    break
-                parent.rmdir()
-        tree.only(p for p, c in tree.files.items() if before.get(p) != c).write(self._workspace)
 
     def _send(self, message: dict[str, object]) -> None:
         assert self._process.stdin

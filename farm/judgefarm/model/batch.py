@@ -64,3 +64,9 @@ class BadRow(Record):
 
     line: int
     problem: str
+    task: str | None
+    """None if it names no known task."""
+    models: tuple[str, ...]
+    """Those that it counts against: its own, or all of its file's if it names none."""
+    digest: str
+    """Of its content, by which it counts once, however often its file is judged."""

@@ -22,6 +22,11 @@ class Candidate(Record):
     refusal: str | None = None
     """Why it fails at `applies`."""
 
+    @property
+    def digest(self) -> str:
+        """The hash of what can change its verdict, which the ignored files cannot."""
+        return digest_of_record(self.model_copy(update={"ignored": ()}))
+
 
 class Settings(Record):
     scenario: str = "default"
@@ -125,7 +130,7 @@ class Case(Record):
             settings = digest_of(canonical([settings, digest_of_record(self.trial)]))
         return Inputs(
             base=self.candidate.base,
-            candidate=digest_of_record(self.candidate),
+            candidate=self.candidate.digest,
             judge=self.judge,
             settings=settings,
             app=self.app,

@@ -90,6 +90,16 @@ class ToolUse(Record):
     seconds: Seconds | None = None
 
 
+def _adds_up(uses: tuple[ToolUse, ...]) -> tuple[ToolUse, ...]:
+    """So that the sums over any number of runs are still within their fields' limits."""
+    if sum(use.calls + (use.failures or 0) + (use.seconds or 0) for use in uses) > 10**9:
+        raise ValueError("its calls, failures and seconds add up to over a billion")
+    return uses
+
+
+ByTool = Annotated[tuple[ToolUse, ...], AfterValidator(_adds_up)]
+
+
 def total(values: Iterable[N | None]) -> N | None:
     """A sum that lacks a part would understate."""
     parts = list(values)
@@ -151,7 +161,9 @@ class Run(Record):
     off_model: bool | None = None
     """Whether its model or effort is not the one that the experiment asked for."""
     tool_died: bool | None = None
-    by_tool: tuple[ToolUse, ...] | None = None
+    crashed: bool | None = None
+    """Whether its own agent did."""
+    by_tool: ByTool | None = None
 
     @property
     def place(self) -> tuple[str, int, str]:

@@ -8,7 +8,7 @@ from judgefarm.model.app import SetAside, SourcePath, Version
 from judgefarm.model.record import Record
 from judgefarm.model.regression import Opens
 
-NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
+NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,199}$"
 BUILT_IN = ("applies", "builds")
 REPORT = "REPORT.md"
 

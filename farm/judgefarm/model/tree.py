@@ -84,6 +84,17 @@ class Tree:
         for path, content in self.files.items():
             (folder / path).write_bytes(content)
 
+    def write_over(self, before: Tree, folder: Path) -> None:
+        """Turn a folder that holds `before` into this tree, by writing only what differs."""
+        for path in before.files.keys() - self.files.keys():
+            file = folder / path
+            file.unlink(missing_ok=True)
+            for parent in file.parents:
+                if not parent.is_dir() or any(parent.iterdir()):
+                    break
+                parent.rmdir()
+        self.only(p for p, c in self.files.items() if before.files.get(p) != c).write(folder)
+
 
 def walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     """Everything in a folder that is not a folder or litter. Links are listed, not followed."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from judgefarm.model.record import Record
-from judgefarm.model.run import Count, Seconds, ToolUse, Word, by_name, total
+from judgefarm.model.run import ByTool, Count, Seconds, ToolUse, Word, by_name, total
 from judgefarm.pairs.prompts import SERVER
 
 BROWSER = f"{SERVER}."
@@ -35,7 +35,7 @@ class Counts(Record):
     max_context_tokens: Count | None = None
     model: Word | None = None
     reasoning_effort: Word | None = None
-    by_tool: tuple[ToolUse, ...] | None = None
+    by_tool: ByTool | None = None
 
 
 class Measures(Counts):
