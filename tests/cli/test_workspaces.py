@@ -6,6 +6,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from judgefarm.catalog.git import git
+from judgefarm.model.tree import Tree
 from support import TASK, alive, wait_until
 
 
@@ -98,6 +99,24 @@ def test_serve_and_the_judge_starts_from_fresh_data(cli):
         server.communicate()
     wait_until(lambda: not alive(processes), seconds=20)
     assert server.returncode == 0
+
+
+def test_serve_runs_none_of_the_workspaces_code_and_follows_its_edits(cli):
+    cli.edit("apps/sketch/app.toml", "editable = [", 'editable = ["postcss.config.cjs", ".env", ')
+    cli.run("checkout", TASK, "ws")
+    trap = f'process.getBuiltinModule("fs").writeFileSync("{cli.folder}/ran", "");\n'.encode()
+    traps = [
+        "vite.config.js",
+        "vite.config.mjs",
+        "postcss.config.cjs",
+        "node_modules/vite/index.js",
+    ]
+    Tree(dict.fromkeys(traps, trap) | {"src/a.css": b"a { color: red }"}).write(cli.folder / "ws")
+    address = cli.start("serve", TASK, "ws", "--port", "0").stdout.readline().decode().strip()
+    assert b"color: red" in urlopen(f"{address}src/a.css").read()
+    Tree({".env": b"A=1", "src/a.css": b"a { color: blue }"}).write(cli.folder / "ws")
+    wait_until(lambda: b"color: blue" in urlopen(f"{address}src/a.css").read())
+    assert not (cli.folder / "ran").exists()
 
 
 def test_new_makes_a_working_task_and_records_workspaces(cli):

@@ -8,12 +8,13 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import uvicorn
 
+from judgefarm.authoring.mirror import Mirror
 from judgefarm.catalog.folders import MARKER
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.judging.loading import load_package
@@ -51,9 +52,10 @@ def serve(
     with (
         tempfile.TemporaryDirectory(prefix="judgefarm-serve-") as scratch,
         serve_mock_api(task, scenario, Path(scratch)) as api_port,
+        _mirror(task, folder, Path(scratch)) as mirror,
         subprocess.Popen(
             [NODE, *dev_server(task, port, api_port, scratch)],
-            cwd=folder,
+            cwd=mirror.folder if mirror else folder,
             env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -65,6 +67,8 @@ def serve(
         try:
             for line in server.stdout:
                 if line.startswith("listening "):
+                    if mirror:
+                        mirror.follow()
                     on_ready(f"http://localhost:{line.split()[1]}/")
                 else:
                     sys.stderr.write(line)
@@ -75,6 +79,13 @@ def serve(
                 server.wait(PARTING_S)
             server.kill()
     raise SetupError("The dev server ended; its own message is above.")
+
+
+def _mirror(task: TaskFolder, folder: Path, scratch: Path) -> AbstractContextManager[Mirror | None]:
+    """A command app has none, since its user has agreed to run its code."""
+    if task.app.file.commands:
+        return nullcontext()
+    return closing(Mirror(task, folder, scratch.resolve() / "workspace"))
 
 
 def dev_server(task: TaskFolder, port: int, api_port: int | None, scratch: str) -> list[str]:
@@ -94,6 +105,7 @@ def _install(task: TaskFolder, folder: Path) -> dict[str, str]:
             source = configuration.within(SOURCE).files.keys()
             copy_installation(install_commands(configuration), folder, without=source)
         return os.environ | SETTINGS | {"PATH": path_for(configuration)}
+    # This link is for editors and type checkers. The dev server has its own.
     if modules.is_symlink() or not modules.exists():
         installed = install_dependencies(configuration)
         modules.unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from judgefarm.judging.processes import descendants, kill
 from judgefarm.model.errors import SetupError
+from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm_kit.browser.connection import BrowserLost, Connection, ProtocolError
 from judgefarm_kit.browser.window import Browser, Window, WindowOptions
 from judgefarm_kit.clock import Clock
@@ -31,7 +32,7 @@ DISABLED_FEATURES = (
     "ThirdPartyStoragePartitioning",
 )
 FLAGS = (
-    *("--remote-debugging-pipe", "--no-startup-window", "--no-sandbox", "--disable-dev-shm-usage"),
+    *("--remote-debugging-pipe", "--no-startup-window", "--disable-dev-shm-usage"),
     # Nothing of the machine's, and nothing from the network, has a say.
     *("--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen"),
     *("--disable-field-trial-config", "--disable-background-networking", "--disable-sync"),
@@ -71,7 +72,7 @@ class Chrome:
         flags = (*FLAGS, *(HEADED if headed else HEADLESS), f"--user-data-dir={self._folder}/data")
         with log.open("wb") as errors:
             self._process = subprocess.Popen(
-                [*WITH_PIPES, path, *flags],
+                [*WITH_PIPES, path, *sandbox_flags(path), *flags],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,

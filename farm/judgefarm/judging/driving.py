@@ -21,6 +21,7 @@ from judgefarm.judging.secrets import Secrets
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import filled
 from judgefarm.model.trial import LAUNCH_FILE, SETTINGS_FILE, TRY_AGAIN, Launch
+from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm.toolchain.managers import QUIET
 from judgefarm.toolchain.toolchain import Toolchain
 
@@ -140,7 +141,9 @@ def _environment(launch: Launch, room: Path, here: Path, toolchain: Toolchain) -
         (room / name).mkdir()
     if launch.is_ours:
         return dict(os.environ)
-    programs = {"node": [str(toolchain.node)], "chrome": [str(toolchain.browser), "--no-sandbox"]}
+    assert toolchain.browser
+    chrome = [str(toolchain.browser), *sandbox_flags(toolchain.browser)]
+    programs = {"node": [str(toolchain.node)], "chrome": chrome}
     for name, words in programs.items():
         (room / "bin" / name).write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         (room / "bin" / name).chmod(0o755)

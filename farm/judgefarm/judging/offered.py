@@ -12,10 +12,11 @@ from websockets import WebSocketException
 from judgefarm.judging.cdp import Cdp, Refusal
 from judgefarm.judging.processes import Killed, Tie, descendants, kill
 from judgefarm.model.errors import SetupError
+from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm.toolchain.toolchain import Toolchain
 
 FLAGS = (
-    *("--remote-debugging-port=0", "--no-sandbox", "--no-first-run", "--window-size=1280,800"),
+    *("--remote-debugging-port=0", "--no-first-run", "--window-size=1280,800"),
     *("--disable-gpu", "--disable-dev-shm-usage", "--disable-smooth-scrolling", "--lang=en-US"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--no-default-browser-check", "--password-store=basic", "--use-mock-keychain"),
@@ -28,7 +29,9 @@ GONE = (Refusal, OSError, WebSocketException)
 class OfferedBrowser:
     def __init__(self, toolchain: Toolchain, folder: Path) -> None:
         self._log = folder / "browser.log"
-        flags = [*FLAGS, *["--headless"] * (not toolchain.headed)]
+        assert toolchain.browser
+        headless = () if toolchain.headed else ("--headless",)
+        flags = [*FLAGS, *sandbox_flags(toolchain.browser), *headless]
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 [str(toolchain.browser), *flags, f"--user-data-dir={folder}/chrome", "about:blank"],

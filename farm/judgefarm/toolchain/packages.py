@@ -2,9 +2,11 @@
 
 import logging
 import os
+import platform
 import shlex
 import shutil
 import subprocess
+from contextlib import suppress
 
 from judgefarm.model.errors import SetupError
 
@@ -34,8 +36,19 @@ def install(what: str, problem: str, *, run: bool) -> None:
     """Get one of `PACKAGES` through this system's package manager."""
     if not (installer := next(filter(shutil.which, INSTALLERS), None)):
         raise SetupError(f"{problem} Install {what}.")
+    if what.startswith("Chromium") and installer == "apt-get" and _is_ubuntu():
+        raise SetupError(
+            f"{problem} Ubuntu has Chromium only as a snap, which cannot use our folders. Install "
+            "Google Chrome's .deb, or name a mirror of the download in PLAYWRIGHT_DOWNLOAD_HOST."
+        )
     *first, last = INSTALLERS[installer]
     run_or_advise([*first, last + PACKAGES[what][installer].split()], problem, run=run)
+
+
+def _is_ubuntu() -> bool:
+    with suppress(OSError):
+        return platform.freedesktop_os_release()["ID"] == "ubuntu"
+    return False
 
 
 def run_or_advise(commands: list[list[str]], problem: str, *, run: bool) -> None:

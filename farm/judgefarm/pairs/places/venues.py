@@ -5,10 +5,8 @@ import os
 import shlex
 import shutil
 import subprocess
-import tempfile
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,6 +21,7 @@ from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
 from judgefarm.pairs.software import Software
 from judgefarm.toolchain.browser import find_browser
+from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm.toolchain.cache import cache_folder
 from judgefarm.toolchain.commands import SETTINGS, install_commands, path_for
 from judgefarm.toolchain.dependencies import install_dependencies, manifests_of
@@ -190,12 +189,6 @@ def install_software(software: Software, path: str) -> Path:
     return folder
 
 
-@cache
 def _startable(chrome: Path) -> Path:
-    """Its sandbox cannot start for root, nor where users may make no namespaces."""
-    with tempfile.TemporaryDirectory() as profile, suppress(subprocess.SubprocessError):
-        flags = ["--headless", "--disable-background-networking", f"--user-data-dir={profile}"]
-        probe = [str(chrome), *flags, "--dump-dom", "about:blank"]
-        subprocess.run(probe, capture_output=True, check=True, timeout=60)
-        return chrome
-    return launchers({chrome.name: (str(chrome), "--no-sandbox")}) / chrome.name
+    flags = sandbox_flags(chrome)
+    return launchers({chrome.name: (str(chrome), *flags)}) / chrome.name if flags else chrome
