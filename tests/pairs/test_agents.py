@@ -4,11 +4,14 @@ import json
 import threading
 import time
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import psutil
 import pytest
 
 from judgefarm.model.experiment import Call
+from judgefarm.pairs.agents.agent import provider_fault
 from judgefarm.pairs.presets import PRESETS
 from judgefarm.pairs.scripted.steps import Refuse, Say, Shell, Use
 from pairing import (
@@ -16,13 +19,15 @@ from pairing import (
     KEY,
     PRICES,
     RELAUNCH_AT_ONCE,
+    SOLVE,
     Model,
     by_arm,
     experiment,
     files_holding,
     mortal_tool,
+    shell_agent,
 )
-from support import ROOT
+from support import ROOT, with_argument
 
 BOTH = pytest.mark.parametrize("agent", AGENTS)
 CODEX_FIRST = pytest.mark.parametrize(
@@ -226,6 +231,61 @@ def test_an_api_error_is_an_error_and_only_an_unanswered_prompt_is_relaunched(cl
         "b": ("pass", "finished", 1),
     }
     assert result["left"] == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "fault"),
+    [
+        ("Selected model is at capacity. Please try a different model.", "rate limit"),
+        ("We're currently experiencing high demand", "rate limit"),
+        ("Policy-restricted capacity is unavailable", "rate limit"),
+        ("Repeated 529 Overloaded errors", "rate limit"),
+        ("Your workspace is out of credits", "refused"),
+        ("You hit your spend cap", "refused"),
+        ("Credit balance is too low", "refused"),
+        ("Quota exceeded. Check your plan and billing details.", "refused"),
+        ("TypeError: x is not a function", None),
+    ],
+)
+def test_overload_and_billing_are_the_providers_faults(words, fault):
+    assert provider_fault(words) == fault
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("agent", "refusal", "ending"),
+    [
+        ("codex", Refuse(503, "server_is_overloaded", "Busy."), "rate limit"),
+        ("claude-code", Refuse(529, "overloaded_error", "Overloaded"), "rate limit"),
+        ("codex", Refuse(429, "insufficient_quota", "You exceeded your current quota."), "refused"),
+        (
+            "claude-code",
+            Refuse(400, "invalid_request_error", "Your credit balance is too low."),
+            "refused",
+        ),
+    ],
+)
+def test_a_providers_fault_in_mid_run_is_not_the_arms(cli, agent, refusal, ending):
+    model = Model(twist=lambda asked: refusal if asked.results else None)
+    result = run_pair(cli, agent, model, Model(), status=3, limits={"relaunches": 0})
+    assert by_arm(result, "status", "ending")["a"] == ("error", ending)
+    assert result["left"] == 1
+
+
+@BOTH
+@pytest.mark.thorough
+def test_an_agent_that_crashes_has_not_passed(cli, agent):
+    def kill_agent(asked):
+        if asked.results:
+            marks = ("--skip-git-repo-check", "--strict-mcp-config")
+            for process in with_argument(cli.processes(), marks[agent != "codex"]):
+                with suppress(psutil.Error):
+                    process.kill()
+
+    with Model(twist=kill_agent).arm(agent) as first:
+        file = experiment(cli.folder, {"a": first, "b": shell_agent(cli.folder, "b", SOLVE)})
+        result = cli.json("pair", file, status=1)
+    assert by_arm(result, "status", "ending", "relaunches")["a"] == ("fail", "crashed", 0)
 
 
 @pytest.mark.thorough

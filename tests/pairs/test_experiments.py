@@ -217,6 +217,12 @@ def test_a_limit_on_spend_that_cannot_be_kept_stops_the_experiment(cli):
     assert "cannot be kept" in result["stopped"] and result["left"] == 1
 
 
+def test_an_agent_that_crashes_has_not_passed_whatever_it_left(cli):
+    result = cli.json(*scripts(cli, b=f"{SOLVE}; exit 4"), status=1)
+    assert by_arm(result, "status", "ending", "judged")["b"] == ("fail", "crashed", "pass")
+    assert cli.json("report")["pass_rate"] == {"a": 1, "b": 0}
+
+
 @pytest.mark.thorough
 def test_three_broken_pairs_in_a_row_stop_the_experiment(cli):
     ran = cli.run(
@@ -224,9 +230,9 @@ def test_three_broken_pairs_in_a_row_stop_the_experiment(cli):
     )
     assert "usage file cannot be read: `input`" in ran.stderr and "exited with 4" in ran.stderr
     assert {(run["status"], run["relaunches"]) for run in json.loads(ran.stdout)["runs"]} == {
-        ("error", 0)
+        ("fail", 0)
     }
-    assert json.loads(ran.stdout)["stopped"] == "3 pairs in a row ended in an error."
+    assert json.loads(ran.stdout)["stopped"] == "3 pairs in a row ended in an error or a crash."
 
 
 @pytest.mark.thorough
@@ -292,7 +298,7 @@ def test_no_key_reaches_the_store_a_log_or_an_export(cli):
         "pair",
         experiment(cli.folder, arms),
         env={"MY_KEY": KEY, "MY_OTHER": f"other-{KEY[::-1]}"},
-        status=3,
+        status=1,
     )
     assert "a pass" in ran.stderr and "[redacted]" in ran.stderr
     assert KEY not in ran.stdout + ran.stderr

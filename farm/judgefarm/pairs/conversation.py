@@ -21,6 +21,7 @@ Ending = Literal[
     "spend limit",
     "context limit",
     "tool died",
+    "crashed",
     "rate limit",
     "refused",
     "unanswered",
@@ -150,7 +151,9 @@ class Conversation:
                 return "context limit"
             case "tool":
                 return "tool died"
-            case "other":
+            case "crash":
+                return "crashed"
+            case "api":
                 return "unanswered" if is_unanswered else "broke"
             case kind:
                 return kind

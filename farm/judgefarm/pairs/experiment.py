@@ -102,7 +102,7 @@ class _Sitting:
             rows = rows_of(self.store, self.experiment)
             on_pair(done, [row for row in rows if row["run"] in ids])
             endings = {each.row["ending"] for each in results}
-            lost = lost + 1 if endings.intersection((*VOID, "broke")) else 0
+            lost = lost + 1 if endings.intersection((*VOID, "broke", "crashed")) else 0
             if stop := stop or self._reason_to_stop(results, lost):
                 return stop
         return None
@@ -159,10 +159,11 @@ class _Sitting:
         self, occasion: Occasion, results: Sequence[Result], outcome: launches.Outcome
     ) -> None:
         submissions = [each.submission for each in results if each.submission]
-        for tree in (tree for each in submissions for tree in each.trees):
-            self.store.add_tree(tree)
         rows, cases = [each.row for each in results], [each.case for each in submissions]
-        launches.end_launch(self.store, occasion.launch, outcome, rows, cases)
+        with self.store.content_lock():
+            for tree in (tree for each in submissions for tree in each.trees):
+                self.store.add_tree(tree)
+            launches.end_launch(self.store, occasion.launch, outcome, rows, cases)
         for each in results:
             row = each.row
             with self.store.explaining():
@@ -195,7 +196,10 @@ class _Sitting:
         limits = self.plan.file.limits
         for row in (each.row for each in results):
             if row["ending"] == "refused":
-                return Stop(f"The key or login of the arm {row['arm']!r} was refused.")
+                return Stop(
+                    f"The key or login of the arm {row['arm']!r} was refused, or its account "
+                    "is out of money."
+                )
             is_unknown = row["ending"] == "finished" and row["spend"] is None
             if is_unknown and (limits.total_spend or limits.run_spend):
                 return Stop(
@@ -203,7 +207,7 @@ class _Sitting:
                     "tokens, so the limit on spend cannot be kept."
                 )
         if lost >= MOST_LOST_IN_A_ROW:
-            return Stop(f"{lost} pairs in a row ended in an error.")
+            return Stop(f"{lost} pairs in a row ended in an error or a crash.")
         return None
 
     def _out_of_money(self, what: str) -> Stop:

@@ -12,7 +12,7 @@ from judgefarm.pairs.run import Going
 # No fault of the arm's, and no measure of it.
 VOID: tuple[Ending, ...] = ("rate limit", "refused", "unanswered")
 # A second try would let an arm that hangs or dies now and then show only its good runs.
-FINAL: tuple[Ending, ...] = ("time limit", "spend limit", "context limit", "tool died")
+FINAL: tuple[Ending, ...] = ("time limit", "spend limit", "context limit", "tool died", "crashed")
 
 
 class NotReady(Exception):

@@ -29,10 +29,11 @@ OUTCOMES: dict[Ending, tuple[str, str]] = {
     "spend limit": ("limit", "It reached the limit of spend."),
     "context limit": ("limit", "It outgrew the model's context."),
     "tool died": ("fail", "Its browser tool died."),
-    "rate limit": ("error", "It met a rate limit."),
-    "refused": ("error", "Its key or login was refused."),
+    "crashed": ("fail", "The agent crashed."),
+    "rate limit": ("error", "It met a rate limit, or an overloaded model."),
+    "refused": ("error", "Its key or login was refused, or its account is out of money."),
     "unanswered": ("error", "A prompt was never answered."),
-    "broke": ("error", "The agent broke off."),
+    "broke": ("error", "Its model's API or its container failed."),
     "stopped": ("error", "It was stopped with its pair."),
 }
 
@@ -100,6 +101,7 @@ def result_of(run: Going, occasion: Occasion, secrets: Secrets, *, is_kept: bool
         "off_model": _is_off(measures.model, arm.agent.model)
         or _is_off(measures.reasoning_effort, arm.agent.effort),
         "tool_died": run.ending == "tool died",
+        "crashed": run.ending == "crashed",
         "codex_version": versions["agent"] if arm.agent.cli == "codex" else None,
         "chatgpt_version": None,
         "mirasim_cu_version": versions["tool"] if is_mirasim else None,

@@ -1,6 +1,7 @@
 """What a run asks of its agent."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -22,10 +23,28 @@ Rows = Mapping[str, Sequence[tuple[int, Row]]]
 TOOL_START_S = 60
 MCP_CONFIG = "mcp.json"
 
+TroubleKind = Literal["rate limit", "refused", "unanswered", "api", "context", "tool", "crash"]
+# What the CLIs say when a model's provider is at fault. The first that matches counts.
+PROVIDER_FAULTS: dict[TroubleKind, str] = {
+    "refused": r"out of credits|spend cap|credit balance is too low|quota exceeded"
+    r"|insufficient_quota|exceeded your current quota|billing_error|status:? 40[123]"
+    r"|log (out|in)|sign in",
+    "rate limit": r"status:? (429|529)|rate.limit|usage limit|at capacity|high demand"
+    r"|capacity is unavailable|overloaded",
+}
+
+
+def provider_fault(words: str) -> TroubleKind | None:
+    """`words` are a CLI's own about a failed request, and never the model's or a tool's."""
+    found = (kind for kind, signs in PROVIDER_FAULTS.items() if re.search(signs, words, re.I))
+    return next(found, None)
+
 
 @dataclass(frozen=True)
 class Trouble:
-    kind: Literal["rate limit", "refused", "unanswered", "context", "tool", "other"]
+    """Why a round did not end well. Only `context`, `tool` and `crash` are the arm's own doing."""
+
+    kind: TroubleKind
     words: str
 
 

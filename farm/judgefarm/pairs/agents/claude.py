@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from uuid import uuid4
 
 from judgefarm.model.experiment import AgentTable
-from judgefarm.pairs.agents.agent import MCP_CONFIG, TOOL_START_S, Agent, Row, Trouble
+from judgefarm.pairs.agents.agent import (
+    MCP_CONFIG,
+    TOOL_START_S,
+    Agent,
+    Row,
+    Trouble,
+    provider_fault,
+)
 from judgefarm.pairs.agents.claude_log import read_claude_log
 from judgefarm.pairs.measures import Measures, measures_of
 from judgefarm.pairs.places.keeper import Program
@@ -73,29 +80,28 @@ class ClaudeCode(Agent):
                 self.trouble = Trouble("tool", f"Claude Code says that the tool is {status}.")
             case _ if self.trouble:
                 pass
-            case (
-                {"subtype": "api_retry", "error_status": 429}
-                | {"api_error_status": 429}
-                | {
-                    "type": "rate_limit_event",
-                    "rate_limit_info": {"status": "rejected", "isUsingOverage": False},
-                }
-            ):
-                self.trouble = Trouble("rate limit", "The model's API answered 429.")
+            case {"subtype": "api_retry", "error_status": 429 | 529 as status}:
+                self.trouble = Trouble("rate limit", f"The model's API answered {status}.")
+            case {
+                "type": "rate_limit_event",
+                "rate_limit_info": {"status": "rejected", "isUsingOverage": False},
+            }:
+                self.trouble = Trouble("rate limit", "The subscription's limit is reached.")
             case {"type": "result", "is_error": True}:
                 words = str(event.get("result") or event.get("errors"))
                 if "prompt is too long" in words.lower():
                     self.trouble = Trouble("context", words)
                 else:
-                    is_refused = event.get("api_error_status") in (401, 403)
-                    self.trouble = Trouble("refused" if is_refused else "other", words)
+                    is_own = event.get("subtype") == "error_during_execution"
+                    fault = provider_fault(f"status {event.get('api_error_status')} {words}")
+                    self.trouble = Trouble(fault or ("crash" if is_own else "api"), words)
             case {"type": "result"}:
                 self._is_complete = True
 
     def ended(self, program: Program) -> None:
         if not self.trouble and (program.status or not self._is_complete):
             said = program.last_words * bool(program.err)
-            self.trouble = Trouble("other", f"Claude Code exited with {program.status}.\n{said}")
+            self.trouble = Trouble("crash", f"Claude Code exited with {program.status}.\n{said}")
 
     def measures(self, clocked: Sequence[float], finished: int) -> Measures:
         return measures_of(read_claude_log(self.rows), clocked, finished)

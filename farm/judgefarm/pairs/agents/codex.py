@@ -1,11 +1,10 @@
 """Codex CLI."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from judgefarm.model.experiment import AgentTable
-from judgefarm.pairs.agents.agent import TOOL_START_S, Agent, Row, Trouble
+from judgefarm.pairs.agents.agent import TOOL_START_S, Agent, Row, Trouble, provider_fault
 from judgefarm.pairs.agents.codex_log import read_codex_log
 from judgefarm.pairs.measures import Measures, measures_of
 from judgefarm.pairs.places.keeper import Program
@@ -34,8 +33,6 @@ SETTINGS = {
         False,
     ),
 }
-RATE_LIMIT = re.compile(r"status:? 429|rate.limit|usage limit|quota", re.IGNORECASE)
-REFUSED = re.compile(r"status:? 40[13]|log (out|in)|sign in", re.IGNORECASE)
 
 
 class Codex(Agent):
@@ -84,19 +81,19 @@ class Codex(Agent):
                 self._thread = thread
             case {"type": "turn.completed"}:
                 self._is_complete = True
-            case {"type": "error", "message": str(words)} if RATE_LIMIT.search(words):
+            case {"type": "error", "message": str(words)} if provider_fault(words) == "rate limit":
                 self.trouble = Trouble("rate limit", words)
             case {"type": "turn.failed", "error": {"message": str(words)}} if not self.trouble:
                 if "context window" in words or "context_length_exceeded" in words:
                     self.trouble = Trouble("context", words)
                 else:
-                    self.trouble = Trouble("refused" if REFUSED.search(words) else "other", words)
+                    self.trouble = Trouble(provider_fault(words) or "api", words)
 
     def ended(self, program: Program) -> None:
         if not self.trouble and (program.status or not self._is_complete):
             words = f"Codex exited with {program.status}.\n{program.last_words}"
             self.trouble = Trouble(
-                "tool" if b"required MCP server" in program.err else "other", words
+                "tool" if b"required MCP server" in program.err else "crash", words
             )
 
     def measures(self, clocked: Sequence[float], finished: int) -> Measures:

@@ -53,9 +53,9 @@ class Command(Agent):
     def ended(self, program: Program) -> None:
         if program.status:
             words = f"The agent exited with {program.status}.\n{program.last_words}"
-            self.trouble = Trouble("unanswered" if program.status == TRY_AGAIN else "other", words)
+            self.trouble = Trouble("unanswered" if program.status == TRY_AGAIN else "crash", words)
         elif isinstance(usage := self._usage(self.round), str):
-            self.trouble = Trouble("other", f"Its usage file cannot be read: {usage}")
+            self.trouble = Trouble("crash", f"Its usage file cannot be read: {usage}")
 
     def measures(self, clocked: Sequence[float], finished: int) -> Measures:
         read = [self._usage(number) for number in range(len(clocked))]
