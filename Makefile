@@ -61,6 +61,7 @@ check-full: lint test
 # The two comparisons judge each case several times, so they take a sample.
 bench: setup
 	$(BIN)/python benchmarks/interval_coverage.py $(DEVBROWSE_RUNS)
+	$(BIN)/python benchmarks/gate_errors.py
 	$(BIN)/python benchmarks/report_speed.py
 	$(BIN)/python benchmarks/page_speed.py
 	$(BIN)/python benchmarks/audit_speed.py $(ARGS)

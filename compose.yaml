@@ -55,7 +55,7 @@ services:
     environment:
       JUDGEFARM_FARM: http://server:8750
       JUDGEFARM_REDIS: redis://redis:6379
-      JUDGEFARM_TOKEN: ${JUDGEFARM_TOKEN}
+      JUDGEFARM_TOKEN: ${JUDGEFARM_WORKER_TOKEN:?run judgefarm up}
       no_proxy: server
     # A trial's driver is unpacked and started there.
     tmpfs: ["/tmp:size=1g,exec"]

@@ -1,4 +1,5 @@
 import asyncio
+import sys
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import psutil
@@ -86,3 +87,49 @@ def test_tasks_and_bad_input(client):
     assert {TASK, "double-submit"} <= {task.id for task in judgefarm.tasks(catalogs=[SAMPLE])}
     with pytest.raises(judgefarm.InputError, match="Did you mean"):
         client.judge("mark-the-spat", "")
+
+
+def test_ignored_files_are_no_part_of_the_key(client):
+    plain, noisy = (client.judge(TASK, solution(files=each)) for each in ({}, {"notes.md": "x"}))
+    assert (noisy.key, noisy.cached) == (plain.key, True)
+    assert (plain.ignored, noisy.ignored) == ((), ("notes.md",))
+
+
+FIRST_CALLS = """
+import gc, sys, threading, time, judgefarm
+from concurrent.futures import ThreadPoolExecutor
+
+# A collection lets another thread in, wherever this one is.
+gc.callbacks.append(lambda *_: time.sleep(0))
+barrier, tasks = threading.Barrier(24), ["double-submit", "stale-search", "toast-undo"] * 8
+with judgefarm.Client(store=None) as client, ThreadPoolExecutor(24) as threads:
+    def call(task):
+        barrier.wait()
+        return client.judge(task, "This is no patch.").first_failed
+    print(set(threads.map(call, tasks)))
+"""
+AFTER_A_FORK = """
+import os, sys, judgefarm
+
+with judgefarm.Client(catalogs=[sys.argv[1]], jobs=1) as client:
+    print(client.judge(sys.argv[2], "").status, flush=True)
+    if not os.fork():
+        try:
+            client.judge(sys.argv[2], "", fresh=True)
+        except judgefarm.SetupError as error:
+            print("fork" in str(error), judgefarm.judge(sys.argv[2], "no patch", catalogs=[sys.argv[1]]).status)
+        sys.exit()
+    os.wait()
+    print(client.judge(sys.argv[2], "", fresh=True).status)
+"""
+
+
+def test_many_threads_may_make_the_first_calls(cli):
+    cli.program = [sys.executable, "-c", FIRST_CALLS]
+    assert cli.run().stdout == "{'applies'}\n"
+
+
+def test_after_a_fork_a_call_raises_and_a_new_client_works(cli):
+    cli.program = [sys.executable, "-c", AFTER_A_FORK]
+    assert cli.run(SAMPLE, TASK).stdout.split() == ["fail", "True", "fail", "fail"]
+    assert len(cli.attempts()) == 3

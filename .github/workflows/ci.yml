@@ -32,7 +32,7 @@ jobs:
           .venv/bin/playwright install-deps chromium
           sudo apt-get install -y faketime redis-server
       - run: make lint test-processes THOROUGH=1 ARGS=--junitxml=junit/tests.xml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: junit-tests-${{ matrix.runner }}-${{ matrix.python }}
@@ -56,7 +56,7 @@ jobs:
           .venv/bin/playwright install-deps chromium
           .venv/bin/judgefarm image team-tasks > tag
           docker save "$(cat tag)" | zstd -T0 -o image.tar.zst
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: image-${{ matrix.runner }}
           path: |
@@ -65,7 +65,7 @@ jobs:
           compression-level: 0
           retention-days: 1
       - run: make test-containers THOROUGH=1 ARGS=--junitxml=junit/containers.xml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: junit-containers-${{ matrix.runner }}
@@ -83,12 +83,12 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: image-${{ matrix.runner }}
       - run: zstd --decompress --stdout image.tar.zst | docker load
       - run: .ci/shard "$(cat tag)" results ${{ matrix.command }} --shard ${{ matrix.shard }}/4
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.runner }}-${{ matrix.command }}-${{ matrix.shard }}
@@ -104,7 +104,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
@@ -112,7 +112,7 @@ jobs:
         run: |
           make .venv/installed
           .venv/bin/judgefarm import shards/*/store --store store
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: store
           path: store

@@ -16,7 +16,7 @@ from judgefarm.dispatch.batch import Runner, Watcher
 from judgefarm.dispatch.choose import connect, farm_runner
 from judgefarm.dispatch.embedded import Embedded
 from judgefarm.model.case import Policy
-from judgefarm.model.errors import InputError
+from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.task import Task
 from judgefarm.model.verdict import Verdict
 from judgefarm.store.store import DEFAULT_STORE, Store
@@ -51,6 +51,7 @@ class Client:
             raise InputError(f"jobs must be at least 1, not {jobs}.")
         if bare and farm:
             raise InputError("bare works only on this machine; leave farm out.")
+        self._owner = os.getpid()
         self._catalog = _catalog(catalogs)
         connection = connect(farm, token) if farm else None
         self._temporary = store is None
@@ -82,6 +83,7 @@ class Client:
         self, cases: Iterable[tuple[str, Source]], *, fresh: bool = False
     ) -> list[Verdict]:
         """Cancelling the awaiting task ends its cases and frees their slots."""
+        self._check_owner()
         cancelled = threading.Event()
         loop = asyncio.get_running_loop()
         try:
@@ -91,11 +93,15 @@ class Client:
 
     def cancel(self) -> None:
         """Make the calls that are under way raise `CancelledError`. Their verdicts so far stay."""
+        self._check_owner()
         with self._quiet:
             for cancelled in self._calls:
                 cancelled.set()
 
     def close(self) -> None:
+        # A forked child leaves the slots and the store to its parent.
+        if os.getpid() != self._owner:
+            return
         with self._quiet:
             self._closed = True
             self.cancel()
@@ -112,9 +118,17 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _check_owner(self) -> None:
+        if os.getpid() != self._owner:
+            raise SetupError(
+                "This Client was made before a fork, and its threads stayed in the parent. Make "
+                "a new one in this process."
+            )
+
     def _judge(
         self, cases: Iterable[tuple[str, Source]], fresh: bool, cancelled: threading.Event
     ) -> list[Verdict]:
+        self._check_owner()
         with self._quiet:
             if self._closed:
                 raise RuntimeError("This client is closed.")

@@ -21,8 +21,21 @@ def test_good_rows_are_judged_and_bad_ones_named(cli):
         {"model": "b", "sample": "1"},
     ]
     text = cli.run(*arguments, status=2).stdout
-    assert "a: 1 of 2 passed\nb: 0 of 1 passed\n" in text
-    assert "1 bad row left out" in text
+    assert (
+        "a: 1 of 2 passed\nb: 0 of 1 passed\nmodel: 0 of 1 passed; 1 bad row not judged\n" in text
+    )
+
+    cli.run(*cli.predictions(rows[::-1]), "--junit", "junit.xml", status=2)
+    assert 'name="line 2"' in (cli.folder / "junit.xml").read_text()
+    cli.run("import", ".judgefarm", "--store", "merged")
+    report = cli.json("report", "--store", "merged")
+    assert (len(report["rows"]), len(report["bad_rows"]), report["resubmitted"]) == (3, 1, 0)
+    assert "| a     | 1 of 2 " in (table := cli.run("rejudge", "--all").stdout)
+    assert "0 of 1, 1 bad row" in table
+    assert len(cli.json("report", "latest")["bad_rows"]) == 1
+
+    cli.run(*cli.predictions([*rows[:2], prediction(""), rows[3]]), status=1)
+    assert cli.json("report")["bad_rows"] == []
 
     piped = cli.json(
         "judge", "--predictions", "-", "--shard", "1/2", stdin=json.dumps(rows[:2]).encode()

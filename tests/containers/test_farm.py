@@ -1,12 +1,18 @@
+import json
 import signal
 import socket
 import stat
 import time
+from contextlib import closing
 from ipaddress import ip_network
+from uuid import uuid4
 
 import pytest
 from redis import AuthenticationError, Redis
 
+from judgefarm.dispatch.farm.engine import Engine
+from judgefarm.dispatch.farm.images import Recipe
+from judgefarm.model.tree import Tree
 from support import TASK, finish, free_port, outcomes, prediction, solution, wait_until
 
 RECOVERY_S = 120
@@ -63,6 +69,7 @@ def test_workers_are_confined_and_only_the_server_is_published(stack):
     ]
     assert published == [{"HostIp": "127.0.0.1", "HostPort": str(stack.port)}]
     assert "NOAUTH" in run("redis-cli -h redis ping")
+    assert stack.local.state().token not in run("cat /proc/*/environ")
     assert stat.S_IMODE(stack.local.token_file.stat().st_mode) == 0o600
 
 
@@ -240,3 +247,16 @@ def test_listen_lets_a_worker_outside_join_and_the_store_outlasts_down(stack, cl
     finally:
         worker.terminate()
     finish(worker)
+
+
+def test_a_build_asks_no_credential_helper(stack, tmp_path, monkeypatch):
+    helpers = {"credsStore": "desktop", "credHelpers": {"registry.example": "gcloud"}}
+    (tmp_path / "config.json").write_text(json.dumps(helpers))
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
+    with closing(Engine()) as engine:
+        context = Tree({"Dockerfile": f"ARG BASE\nFROM $BASE\nLABEL test={uuid4()}\n".encode()})
+        recipe = Recipe(
+            "judgefarm-test", context, stack.local.state().server_image, engine.architecture
+        )
+        assert engine.ensure(recipe)
+    stack.engine.images.remove(recipe.tag)

@@ -9,10 +9,11 @@ import httpx
 import pytest
 from redis import Redis
 
-from judgefarm.dispatch.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, pack, release
+from judgefarm.dispatch.farm.wire import HOLDER_HEADER, RELEASE_HEADER, UPLOAD_LIMIT, pack, release
 from support import REFERENCE, ROOT, TASK, another_release, finish, wait_until
 
 OURS = {RELEASE_HEADER: release()}
+HOLDER = {HOLDER_HEADER: "a-test"}
 
 
 def test_every_route_but_the_health_check_needs_the_token(farm):
@@ -20,7 +21,14 @@ def test_every_route_but_the_health_check_needs_the_token(farm):
     assert {"/health", "/v1/status", "/v1/batches/{batch}/progress"} <= set(described)
     documented = (ROOT / "docs/farm.md").read_text()
     assert [path for path in described if f" {path}" not in documented] == []
-    others = ["/docs", "/openapi.json", "/private/heartbeat", "/private/trees/x", "/health/", "/x"]
+    others = [
+        "/docs",
+        "/openapi.json",
+        "/private/worker/heartbeat",
+        "/private/gc",
+        "/health/",
+        "/x",
+    ]
     with httpx.Client(base_url=farm.url, trust_env=False) as stranger:
         assert stranger.get("/health").status_code == 200
         for path in [*(set(described) - {"/health"}), *others]:
@@ -76,7 +84,7 @@ def test_a_worker_or_client_of_another_release_is_turned_away(farm, cli):
 
 def test_uploads_that_are_too_large_or_malformed_are_refused(farm, cli):
     def post(route, content):
-        answer = farm.http.post(f"/private/{route}", content=content, headers=OURS)
+        answer = farm.http.post(f"/private/{route}", content=content, headers=OURS | HOLDER)
         return answer.status_code, str(answer.json()["detail"])
 
     assert post("content", bytes(UPLOAD_LIMIT + 1)) == (
@@ -85,7 +93,7 @@ def test_uploads_that_are_too_large_or_malformed_are_refused(farm, cli):
     )
     assert post("content", iter([b"no length"]))[0] == 411
     assert post("content", b"no archive")[0] == 400
-    assert post("verdicts", pack({"screenshot.png": b""}))[0] == 400
+    assert post("worker/verdicts", pack({"screenshot.png": b""}))[0] == 400
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("zeros", bytes(10**7))
     assert post("content", bomb.getvalue()) == (400, "The archive must not be compressed.")
@@ -106,7 +114,7 @@ def test_the_public_routes_tell_a_batch_and_redis_holds_json(farm, cli):
     redis = Redis(port=farm.redis_port, password="a-password-for-redis")
     (queue,) = wait_until(lambda: redis.smembers("rq:queues"))
     job = redis.hget(b"rq:job:" + redis.lindex(queue, 0), "data")
-    assert json.loads(zlib.decompress(job))[0] == "judgefarm.worker.queue.judge"
+    assert json.loads(zlib.decompress(job))[0] == "judge"
 
     batch, _ = finish(command, status=1)
     route = f"/v1/batches/{batch['batch']}"

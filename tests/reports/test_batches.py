@@ -1,11 +1,15 @@
 import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import judgefarm
 from judgefarm.analysis.rendering.forms import Forms
 from judgefarm.analysis.reports.predictions import prediction_report
 from judgefarm.analysis.reports.verify import first_difference
+from judgefarm.analysis.samples import Sample, distinct_samples
+from judgefarm.model.batch import BadRow
 from judgefarm.model.report import GradedPrediction, PredictionSettings
 from support import HIDDEN, JUDGE, TASK, prediction, solution
 
@@ -25,7 +29,7 @@ def graded(task, status, model="m", judge="1"):
     )
 
 
-def test_each_task_weighs_the_same_and_our_faults_count_against_nobody():
+def test_each_task_weighs_the_same_and_the_second_rate_counts_all_that_is_missing():
     rows = [
         graded("a", "pass"),
         *[graded("b", "fail")] * 3,
@@ -34,7 +38,7 @@ def test_each_task_weighs_the_same_and_our_faults_count_against_nobody():
         graded("c", "error"),
         graded("d", "unjudged"),
     ]
-    report = prediction_report(rows, PredictionSettings(suite="s", tasks=tuple("abcde")), "")
+    report = prediction_report(rows, [], PredictionSettings(suite="s", tasks=tuple("abcde")), "")
     result = report.models["m"]
     assert (result.passed, result.failed, result.errors, result.unstable, result.unjudged) == (
         2,
@@ -46,7 +50,7 @@ def test_each_task_weighs_the_same_and_our_faults_count_against_nobody():
     assert (result.pass_rate.rate, result.pass_rate.tasks) == (0.625, 2)
     assert (result.missing_tasks, result.pass_rate_with_missing) == (
         ("e",),
-        pytest.approx(1.25 / 3),
+        pytest.approx(1.2 / 5),
     )
     assert {k: (rate.rate, rate.tasks) for k, rate in result.pass_at_k.items()} == {
         "1": (0.625, 2),
@@ -54,7 +58,53 @@ def test_each_task_weighs_the_same_and_our_faults_count_against_nobody():
         "4": (1, 1),
     }
     assert result.pass_at_k["2"].low is None
-    assert prediction_report(rows[::-1], report.settings, "") == report
+    assert prediction_report(rows[::-1], [], report.settings, "") == report
+
+
+def bad(task, *models):
+    return BadRow(line=1, problem="It is cut.", task=task, models=models, digest="d")
+
+
+@pytest.mark.parametrize(
+    ("bad_rows", "suite", "rate"),
+    [
+        ([bad("c", "m"), bad("d", "m")], "", 1 / 2),
+        ([bad("a", "m")], "", 3 / 4),
+        ([bad(None, "m")] * 2, "", 1 / 2),
+        ([bad(None, "m")] * 2, "abcd", 1 / 2),
+    ],
+)
+def test_a_bad_row_counts_as_failed_once(bad_rows, suite, rate):
+    rows = [graded("a", "pass"), graded("b", "pass")]
+    report = prediction_report(rows, bad_rows, PredictionSettings(tasks=tuple(suite)), "")
+    assert report.models["m"].pass_rate_with_missing == rate
+    assert first_difference(report.model_dump(mode="json")) is None
+    forms = Forms(report)
+    assert all("It is cut." in text for text in (forms.text(100), forms.markdown(), forms.html()))
+
+
+def test_a_model_gains_no_rank_from_what_it_lacks():
+    rows = [graded("a", "pass", "lucky"), graded("b", "error", "lucky")]
+    rows += [
+        graded(task, status, "sound")
+        for task, status in (("a", "pass"), ("b", "pass"), ("c", "fail"))
+    ]
+    text = Forms(prediction_report(rows, [bad("a", "unread")], PredictionSettings(), "")).text(160)
+    assert text.index("\nsound ") < text.index("\nlucky ") < text.index("\nunread ")
+
+
+@given(st.lists(st.sampled_from("xyz"), min_size=1, max_size=6), st.data())
+def test_a_file_has_the_same_samples_in_any_order_and_in_shards(patches, data):
+    batches = []
+    for _ in range(data.draw(st.integers(1, 3))):
+        file = [
+            Sample("task", patch, n)
+            for n, patch in enumerate(data.draw(st.permutations(patches)), 1)
+        ]
+        shards = data.draw(st.integers(1, 3)) if not batches else 1
+        batches += [file[shard::shards] for shard in range(shards)]
+    found = [each.candidate for copies in distinct_samples(batches).values() for each in copies]
+    assert sorted(found) == sorted(patches)
 
 
 def test_what_makes_models_incomparable_is_said():
@@ -64,14 +114,14 @@ def test_what_makes_models_incomparable_is_said():
         graded("a", "fail", "n", "2"),
         graded("a", "error", "o"),
     ]
-    text = Forms(prediction_report(rows, PredictionSettings(), "")).text(100)
+    text = Forms(prediction_report(rows, [], PredictionSettings(), "")).text(100)
     assert "More than one version of the judge gave the verdicts on a." in text
     assert "not over the same tasks" in text
     assert "different patches" not in text
     again = [*rows, rows[0].model_copy(update={"candidate": "another"})]
-    assert "patches for 1 sample" in Forms(prediction_report(again, PredictionSettings(), "")).text(
-        100
-    )
+    assert "patches for 1 sample" in Forms(
+        prediction_report(again, [], PredictionSettings(), "")
+    ).text(100)
 
 
 @pytest.mark.thorough

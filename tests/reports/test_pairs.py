@@ -186,6 +186,7 @@ def test_where_there_is_no_interval_every_form_says_so(cli, rows, why, words):
         "--fail-if",
         "duration_s:+1%",
         *("-o", "r.md", "-o", "r.html", "-o", "r.json"),
+        status=0 if why == "one task" else 3,
     )
     change = json.loads((cli.folder / "r.json").read_text())["metrics"]["duration_s"]
     assert (change["low"], change["high"], change["no_interval"]) == (None, None, why)
@@ -195,7 +196,7 @@ def test_where_there_is_no_interval_every_form_says_so(cli, rows, why, words):
         (cli.folder / "r.html").read_text(),
     ):
         assert words in text
-        assert "duration_s: undecided" in text
+        assert f"duration_s: {'undecided' if why == 'one task' else 'no evidence'}" in text
 
 
 @pytest.mark.parametrize(

@@ -66,12 +66,17 @@ def _passes_by(label: str, planned: Plan, compared: Sequence[Comparison]) -> str
         if name := each.labels.get(label):
             after = each.after if each.is_settled else each.before
             moves[name].append((each.before.status, after.status))
+    if label == "model":
+        for name in (name for row in planned.bad_rows for name in row.models):
+            moves[name].append(("bad", "bad"))
     rows = [(name, *map(_share, zip(*moves[name], strict=True))) for name in sorted(moves)]
     return table((label.capitalize(), "Passed before", "Passed after"), rows) if rows else None
 
 
 def _share(statuses: Sequence[str]) -> str:
-    return f"{statuses.count('pass')} of {len(statuses) - statuses.count('error')}"
+    lacking = {"error": statuses.count("error"), "bad row": statuses.count("bad")}
+    asides = (f", {count(number, noun)}" for noun, number in lacking.items() if number)
+    return f"{statuses.count('pass')} of {len(statuses)}{''.join(asides)}"
 
 
 def _names(compared: Sequence[Comparison]) -> dict[int, str]:

@@ -1,19 +1,23 @@
 """Which stored candidates to judge again, and what that changed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from judgefarm.catalog.cases import renewed_case
+from judgefarm.analysis.samples import Sample, distinct_bad_rows, distinct_samples
+from judgefarm.catalog.cases import reference_case, renewed_case
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
-from judgefarm.model.batch import MUTATE, BatchResult, CaseResult
+from judgefarm.model.batch import MUTATE, BadRow, BatchResult, CaseResult
 from judgefarm.model.case import Before, Case, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import Record
+from judgefarm.model.tree import Tree
 from judgefarm.model.trial import COMMAND as TRIAL
 from judgefarm.model.verdict import Status, Verdict
+from judgefarm.store.content import DamagedContent
 from judgefarm.store.history import Judged, find_batches, judged_cases, list_batches
 from judgefarm.store.store import Store
 
@@ -59,6 +63,10 @@ class Plan:
     """Those whose task has not changed."""
     left_out: dict[str, int]
     """How many candidates there are for each task that the catalog lacks."""
+    bad_rows: list[BadRow]
+    """Those of the candidates' batches."""
+    damaged: list[str]
+    """A message for each candidate that cannot be judged again, since the store has lost a file."""
 
 
 def plan(
@@ -68,6 +76,7 @@ def plan(
     known = set(catalog.task_ids)
     wanted = {task.id for task in catalog.select(suite=suite)} if suite else None
     stored = cache(store.content.tree)
+    damaged = []
     taken, submissions, untouched = [], [], []
     left_out = Counter[str]()
     for judged in _latest(store, batches):
@@ -78,13 +87,21 @@ def plan(
             left_out[case.task] += 1
             continue
         task = catalog.task(case.task)
-        renewed = renewed_case(task, case, _before(judged), stored)
+        try:
+            renewed = _renewed(task, judged, store, stored)
+        except DamagedContent as error:
+            damaged.append(f"{case.task} {case.name}: {error}")
+            untouched.append(judged)
+            continue
         if everything or judged.is_retracted or renewed.case.inputs("") != case.inputs(""):
             taken.append(judged)
             submissions.append(renewed)
         else:
             untouched.append(judged)
-    return Plan(taken, submissions, untouched, dict(left_out))
+    origins = find_batches(store, batches) if batches else list_batches(store)
+    bad = distinct_bad_rows(store, [each for each in origins if each.command != COMMAND])
+    bad = [row for row in bad if wanted is None or row.task is None or row.task in wanted]
+    return Plan(taken, submissions, untouched, dict(left_out), bad, damaged)
 
 
 def compare(planned: Plan, batch: BatchResult, catalog: Catalog) -> list[Comparison]:
@@ -110,19 +127,36 @@ def _latest(store: Store, ids: Sequence[str]) -> list[Judged]:
     """
     stored = (each for each in list_batches(store) if each.command != MUTATE)
     batches = [each for each in stored if each.finished or each.command != COMMAND]
-    latest: dict[object, Judged] = {}
+    latest: dict[Sample, Judged] = {}
+    handed_in: list[list[Sample]] = []
     for batch in find_batches(store, ids) if ids else batches:
         if batch.command == TRIAL:
             if ids:
                 raise InputError(f"{batch.batch} is a trial, which leaves nothing to judge again.")
             continue
+        handed_in.append([])
         for judged in judged_cases(store, batch.batch, with_retracted=True):
             case = judged.case
-            which = (case.task, case.name, frozenset(case.labels.items()), case.candidate)
+            which = Sample.of_case(case)
+            if batch.command != COMMAND:
+                handed_in[-1].append(which)
             is_news = judged.verdict.status != "error" or judged.is_retracted or which not in latest
             if is_news and not case.probe and not case.broken:
                 latest[which] = judged
-    return list(latest.values())
+    distinct = distinct_samples(handed_in)
+    counted = {sample for copies in distinct.values() for sample in copies}
+    return [j for each, j in latest.items() if each in counted or each.identity not in distinct]
+
+
+def _renewed(
+    task: TaskFolder, judged: Judged, store: Store, stored: Callable[[str], Tree]
+) -> Submission:
+    """Today's task may have the very files that the store has lost."""
+    with suppress(DamagedContent):
+        return renewed_case(task, judged.case, _before(judged), stored)
+    for tree in reference_case(task).trees:
+        store.add_tree(tree)
+    return renewed_case(task, judged.case, _before(judged), stored)
 
 
 def _before(judged: Judged) -> Before:
@@ -146,7 +180,8 @@ def _comparison(before: Judged, after: CaseResult, task: TaskFolder) -> Comparis
         after=_side(new),
         unstable=after.unstable,
         parts=(
-            *old.inputs.differences(new.inputs),
+            # The candidate is the same. Its stored hash may still cover the ignored files.
+            *(part for part in old.inputs.differences(new.inputs) if part != "candidate"),
             *["environment"] * (old.environment != new.environment),
         ),
         outdated=_outdated(before.case, task),

@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtrit
+from scipy.special import bdtr, betaincinv, stdtrit
 
 Values = NDArray[np.float64]
 Ends = tuple[float, float]
@@ -105,6 +105,11 @@ def chance_of_drop(cells: Iterable[tuple[Counts, Counts]]) -> Fraction:
             ways[so_far + more] += many * each
         ways = +ways
     return Fraction(sum(many for sum_, many in ways.items() if sum_ <= seen), ways.total())
+
+
+def sign_test(lost: int, won: int) -> float:
+    """The chance that an arm as good as its baseline wins so few of the pairs that differ."""
+    return float(bdtr(won, lost + won, 0.5))
 
 
 def pass_at(k: int, samples: int, passed: int) -> float:

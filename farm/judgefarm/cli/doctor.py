@@ -10,6 +10,7 @@ from typing import Annotated
 from rich.text import Text
 from typer import Exit, Option
 
+from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.git import git
 from judgefarm.cli import options as o
@@ -20,11 +21,15 @@ from judgefarm.dispatch.farm.wire import release
 from judgefarm.dispatch.pool import usable_cores
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.words import count
+from judgefarm.store.damage import find_damaged, restore
 from judgefarm.store.store import Store
 from judgefarm.toolchain.browser import find_browser
+from judgefarm.toolchain.browser_sandbox import why_no_sandbox
 from judgefarm.toolchain.dependencies import install_dependencies, node_modules_of
 from judgefarm.toolchain.inventory import discard, find_damage, installations, inventory_of
 from judgefarm.toolchain.node import node_version
+
+MOST_DAMAGED_NAMED = 20
 
 
 def doctor(
@@ -42,10 +47,11 @@ def doctor(
         "git": lambda: git(Path(), "--version").decode().strip().removeprefix("git version "),
         "node": partial(node_version, fix=fix),
         "browser": partial(_browser, fix),
+        "sandbox": _sandbox,
         "cache": partial(_cache, fix),
         **{name: partial(_app, catalog, name, fix) for name in catalog.app_names},
         "tasks": lambda: count(len([task.base for task in catalog.at_hand()]), "task"),
-        "store": partial(_store, store),
+        "store": partial(_store, store, catalog, fix),
         "slots": lambda: f"{usable_cores()}, one for each core",
         "agents": _agents,
         "docker": _docker,
@@ -77,6 +83,12 @@ def _browser(fix: bool) -> str:
     return f"{browser.build}, {browser.path}" + (f"; {browser.note}" if browser.note else "")
 
 
+def _sandbox() -> str:
+    if why := why_no_sandbox(find_browser(download=False).path):
+        return f"Chrome runs without its own, since {why}"
+    return "Chrome runs in its own"
+
+
 def _cache(fix: bool) -> str:
     """Of all apps that have ever been installed here, whichever catalog they are in."""
     installed = installations()
@@ -101,11 +113,24 @@ def _app(catalog: Catalog, name: str, fix: bool) -> str:
     return "dependencies will be installed on first use, or by `judgefarm doctor --fix`"
 
 
-def _store(folder: Path) -> str:
+def _store(folder: Path, catalog: Catalog, fix: bool) -> str:
     if not folder.exists():
         return f"{near(folder)} will be made on first use"
     with closing(Store(folder)) as store:
-        return f"{near(folder)}, {count(store.count_attempts(), 'attempt')}"
+        found = damaged = find_damaged(store)
+        if found and fix:
+            for submission in (each for t in catalog.at_hand() for each in selftest_cases(t)):
+                restore(store, found, submission.trees)
+            damaged = find_damaged(store)
+        if damaged:
+            advice = "" if fix else "`judgefarm doctor --fix` restores what a catalog has. "
+            lines = [f"{store.content.path_of(each)}, of {damaged[each]}" for each in damaged]
+            raise SetupError(
+                f"Missing or damaged: {count(len(lines), 'file')}. {advice}Judging a candidate "
+                "again restores its own.\n" + "\n".join(lines[:MOST_DAMAGED_NAMED])
+            )
+        restored = f"; restored {count(len(found), 'file')}" if found else ""
+        return f"{near(folder)}, {count(store.count_attempts(), 'attempt')}{restored}"
 
 
 def _docker() -> str:

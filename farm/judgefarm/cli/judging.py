@@ -13,7 +13,7 @@ from judgefarm.analysis import rejudging
 from judgefarm.analysis.changes import changes_report
 from judgefarm.catalog.cases import audit_cases, candidate_case, selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.changes import SIZE_LIMIT
+from judgefarm.catalog.changes import INPUT_LIMIT
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
 from judgefarm.cli.output import err, plain, print_batch, print_json, print_problems, print_verdict
@@ -67,7 +67,7 @@ def judge(
     folder = catalog.task(task)
     if not candidate:
         raise InputError("CANDIDATE is empty. Give a file, a folder or -.")
-    source = sys.stdin.buffer.read(SIZE_LIMIT + 1) if candidate == "-" else Path(candidate)
+    source = sys.stdin.buffer.read(INPUT_LIMIT + 1) if candidate == "-" else Path(candidate)
     name = candidate.encode(errors="replace").decode()
     with closing(Store(store)) as opened:
         submission = candidate_case(folder, source, name, opened.content.find)
@@ -157,7 +157,9 @@ def rejudge(
         planned = rejudging.plan(opened, catalog, named, suite, everything)
         batch = how.run(rejudging.COMMAND, planned.submissions, opened)
     compared = rejudging.compare(planned, batch, catalog)
-    ok = all(each.is_settled for each in compared)
+    for problem in planned.damaged:
+        err.print(plain(f"Not rejudged. {problem}"), style="red")
+    ok = all(each.is_settled for each in compared) and not planned.damaged
     if as_json:
         print_json(
             batch.model_dump(mode="json")

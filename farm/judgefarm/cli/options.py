@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from judgefarm.dispatch.farm.images import DEFAULT_BASE
 from judgefarm.store import store
@@ -80,6 +80,12 @@ Seconds = Annotated[
 Watched = Annotated[bool, Option("--headed", help="In a browser that you can watch.")]
 Trace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwright trace.")]
 Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that you can watch.")]
+
+
+def is_typed(context: Context, name: str) -> bool:
+    """Whether an option is on the command line, and not a default or a variable."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
 
 
 def catalog_flags(catalogs: list[Path] | None) -> list[str]:

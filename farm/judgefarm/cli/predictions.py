@@ -19,6 +19,8 @@ from judgefarm.model.errors import InputError
 from judgefarm.model.words import count
 from judgefarm.store.store import Store
 
+MOST_PRINTED = 50
+
 
 def judge_predictions(
     file: str,
@@ -34,13 +36,16 @@ def judge_predictions(
     part = shard_of(shard)
     content = read_input(Path(file))
     rows, bad = read_predictions(content, set(catalog.task_ids))
-    for row in bad:
+    for row in bad[:MOST_PRINTED]:
         err.print(plain(f"{file}, line {row.line}: {row.problem}"), style="red")
+    if len(bad) > MOST_PRINTED:
+        err.print(f"And {count(len(bad) - MOST_PRINTED, 'more bad row')}.", style="red")
     if not rows:
         raise InputError(f"{file} holds no prediction that can be judged.")
     if suite:
         chosen = {task.id for task in catalog.select(suite=suite)}
         rows = [row for row in rows if row.task in chosen]
+        bad = [row for row in bad if row.task in (None, *chosen)]
     tasks = {row.task: catalog.task(row.task) for row in rows}
     with closing(Store(store)) as opened:
 
@@ -52,9 +57,10 @@ def judge_predictions(
         # Each patch is applied by a git process.
         with ThreadPoolExecutor(usable_cores()) as threads:
             submissions = list(threads.map(submission, rows[part]))
-        batch = how.run("judge", submissions, opened)
+        batch = how.run("judge", submissions, opened, bad)
     if as_json:
-        extra = {"ok": batch.ok and not bad, "bad_rows": [row.model_dump() for row in bad]}
+        listed = [row.model_dump(include={"line", "problem"}) for row in bad]
+        extra = {"ok": batch.ok and not bad, "bad_rows": listed}
         print_json(batch.model_dump(mode="json") | extra)
     else:
         _print(batch, bad, time.monotonic() - began)
@@ -67,10 +73,16 @@ def _print(batch: BatchResult, bad: list[BadRow], seconds: float) -> None:
     by_model: dict[str, Counter[int]] = defaultdict(Counter)
     for case in batch.cases:
         by_model[case.labels["model"]][case.exit_status] += 1
+    for model in (model for row in bad for model in row.models):
+        by_model[model][2] += 1
     out.print()
     for model, statuses in by_model.items():
-        aside = f"; {statuses[3]} more with an error, or unstable" * (statuses[3] > 0)
-        out.print(plain(f"{model}: {statuses[0]} of {statuses[0] + statuses[1]} passed{aside}"))
-    skipped = f"; {count(len(bad), 'bad row')} left out" * bool(bad)
+        words = [f"{model}: {statuses[0]} of {statuses.total()} passed"]
+        if statuses[2]:
+            words.append(f"{count(statuses[2], 'bad row')} not judged")
+        if statuses[3]:
+            words.append(f"{statuses[3]} with an error, or unstable")
+        out.print(plain("; ".join(words)))
+    skipped = f"; {count(len(bad), 'bad row')} not judged" if bad else ""
     cases = count(len(batch.cases), "case")
     out.print(f"{cases} in batch {batch.batch} ({took(batch, seconds)}){skipped}", style="bold")

@@ -55,7 +55,8 @@ def report(
         Option(
             "--fail-if",
             metavar="METRIC:LIMIT",
-            help="Exit 1 if the whole interval is worse than this, such as duration_s:+10%.",
+            help="Exit 1 if the change is worse than this, such as duration_s:+10%, and 3 if "
+            "the runs cannot tell.",
         ),
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Exit 1 on an undecided gate too.")] = False,
@@ -81,10 +82,10 @@ def report(
     if (made := forms.report).kind == "pairs":
         if not baseline and not treatment:
             err.print(plain(f"The baseline is {made.baseline}; --baseline picks the other arm."))
-        failing = ("worse", "undecided") if strict else ("worse",)
-        for gate in made.gates:
-            err.print(plain(gate_words(gate, made)), style="red" if gate.result in failing else "")
-        raise Exit(int(any(gate.result in failing for gate in made.gates)))
+        statuses = [g.exit_status or int(strict and g.result == "undecided") for g in made.gates]
+        for gate, status in zip(made.gates, statuses, strict=True):
+            err.print(plain(gate_words(gate, made)), style="red" if status else "")
+        raise Exit(max(statuses, default=0))
 
 
 def verify(

@@ -13,7 +13,7 @@ from judgefarm.cli.output import err, progress, write_file
 from judgefarm.dispatch.batch import Runner
 from judgefarm.dispatch.choose import farm_runner, find_farm
 from judgefarm.dispatch.embedded import Embedded
-from judgefarm.model.batch import BatchResult
+from judgefarm.model.batch import BadRow, BatchResult
 from judgefarm.model.case import Policy, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.words import count
@@ -35,7 +35,13 @@ class How:
     trace: bool = False
     headed: bool = False
 
-    def run(self, command: str, submissions: Sequence[Submission], store: Store) -> BatchResult:
+    def run(
+        self,
+        command: str,
+        submissions: Sequence[Submission],
+        store: Store,
+        bad_rows: Sequence[BadRow] = (),
+    ) -> BatchResult:
         if self.junit:
             # A path that cannot be written should stop the command before the batch, not after it.
             write_file(self.junit, b"")
@@ -44,9 +50,9 @@ class How:
             closing(self._runner(store)) as runner,
             progress(len(submissions), policy.repeat) as watcher,
         ):
-            batch = runner.run(command, submissions, policy, watcher)
+            batch = runner.run(command, submissions, policy, watcher, bad_rows)
         if self.junit:
-            write_file(self.junit, to_junit(batch))
+            write_file(self.junit, to_junit(batch, bad_rows))
         return batch
 
     def _runner(self, store: Store) -> Runner:

@@ -4,6 +4,7 @@ Each imports its libraries when it runs, so that no other command waits for them
 """
 
 import os
+import sys
 from collections import Counter
 from contextlib import closing, suppress
 from ipaddress import ip_address
@@ -14,9 +15,10 @@ from typer import Argument, Option
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
 from judgefarm.cli.output import err, out, print_json
+from judgefarm.dispatch.choose import connect, token_for
 from judgefarm.dispatch.farm.images import architecture_of, base_recipe, recipes_of
 from judgefarm.dispatch.farm.local import LOOPBACK, LocalFarm
-from judgefarm.dispatch.farm.wire import DEFAULT_PORT
+from judgefarm.dispatch.farm.wire import DEFAULT_PORT, worker_token
 from judgefarm.dispatch.housing import Housing, for_vite_apps, in_containers, on_the_bare_machine
 from judgefarm.dispatch.pool import usable_cores
 from judgefarm.model.errors import InputError, SetupError
@@ -113,8 +115,9 @@ def up(
     if state.is_open:
         host = "THIS_HOST" if state.host == LOOPBACK else state.host
         err.print(
-            "Server and Redis are open to other machines, without encryption. There, with the "
-            f"token in JUDGEFARM_TOKEN, run:\n  judgefarm worker --farm http://{host}:{state.port} "
+            "Server and Redis are open to other machines, without encryption. There, set "
+            "JUDGEFARM_TOKEN to what `judgefarm worker --print-token` prints here, and run:\n"
+            f"  judgefarm worker --farm http://{host}:{state.port} "
             f"--redis redis://{host}:{state.redis_port}"
         )
 
@@ -147,6 +150,7 @@ def server(
     """Run a farm's server in the foreground. JUDGEFARM_TOKEN sets its token."""
     from judgefarm.server.main import serve
 
+    _restart_with(redis)
     with suppress(KeyboardInterrupt):
         serve(store, redis, listen, port, os.environ.get("JUDGEFARM_TOKEN"), lease)
 
@@ -164,12 +168,21 @@ def worker(
     bare: Annotated[
         bool, Option("--bare", help="Judge command apps, running their code on this machine.")
     ] = False,
+    print_token: Annotated[
+        bool, Option("--print-token", help="Only print the token for this farm's workers.")
+    ] = False,
 ) -> None:
     """Judge a farm's cases in the foreground: those of Vite apps, or of command apps.
 
     It joins the farm of `up`, or that of --farm and --redis with the token in JUDGEFARM_TOKEN.
     """
-    from judgefarm.dispatch.choose import connect
+    if print_token:
+        if not (token := worker_token(token_for(farm))):
+            raise InputError("Set JUDGEFARM_TOKEN to the farm's token, or run `judgefarm up`.")
+        print(token)
+        return
+    _restart_with(redis, JUDGEFARM_TOKEN=worker_token(os.environ.get("JUDGEFARM_TOKEN", "")))
+
     from judgefarm.worker.main import Worker
 
     if containers and bare:
@@ -179,12 +192,26 @@ def worker(
         farm, redis = state.url, state.redis_url
     if not farm or not redis:
         raise InputError("--farm and --redis go together.")
-    with closing(connect(farm)) as connection:
+    with closing(connect(farm, worker_token(token_for(farm)))) as connection:
         # Slots and their browsers inherit the environment.
         for secret in ("JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
             os.environ.pop(secret, None)
         housing = in_containers() if containers else _housing_here(bare)
         Worker(connection, redis, housing, jobs or usable_cores()).run()
+
+
+def _restart_with(redis: str | None, **variables: str) -> None:
+    """Start this command anew, if need be, since no process can take back what it was given.
+
+    Every user can read its arguments, and any of its children the environment that it began with.
+    """
+    arguments = list(sys.orig_argv)
+    if redis and ("@" in redis or "password=" in redis):
+        variables["JUDGEFARM_REDIS"] = redis
+        arguments = [a for a in arguments if a not in ("--redis", redis, f"--redis={redis}")]
+    is_same = all(os.environ.get(name, "") == value for name, value in variables.items())
+    if not is_same or arguments != sys.orig_argv:
+        os.execve(sys.executable, [sys.executable, *arguments[1:]], os.environ | variables)
 
 
 def _housing_here(bare: bool) -> Housing:

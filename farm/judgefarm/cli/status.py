@@ -67,7 +67,7 @@ def _local_status(folder: Path, as_json: bool, *, asked: bool) -> None:
     batches: list[StoredBatch] = []
     experiments: list[Experiment] = []
     if (folder / DATABASE).exists():
-        with closing(Store(folder)) as store:
+        with closing(Store.existing(folder)) as store:
             batches, experiments = list_batches(store, LATEST), list_experiments(store)
     if as_json:
         print_json(

@@ -1,11 +1,13 @@
 """The commands that look after stores: import, retract and gc."""
 
+import math
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from pydantic import ByteSize, TypeAdapter, ValidationError
+from typer import Argument, Context, Option
 
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.runs import file_of_runs, name_of, read_runs
@@ -16,12 +18,15 @@ from judgefarm.dispatch.choose import find_farm
 from judgefarm.dispatch.farm.images import base_recipe, recipes_of
 from judgefarm.dispatch.farm.local import LocalFarm
 from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.gc import Collected, Collection
 from judgefarm.model.words import count
 from judgefarm.store import retractions
-from judgefarm.store.evidence import Evidence
 from judgefarm.store.experiments import add_experiment, record_of, set_source
+from judgefarm.store.gc import collect
 from judgefarm.store.merge import merge
 from judgefarm.store.store import DATABASE, Store
+
+USUAL_DAYS = 14
 
 
 def import_(
@@ -101,34 +106,81 @@ def retract(
 
 
 def gc(
+    context: Context,
     days: Annotated[
-        float, Option("--older-than", metavar="DAYS", min=0, help="Keep what is younger.")
-    ] = 14,
+        float | None,
+        Option(
+            "--older-than",
+            metavar="DAYS",
+            min=0,
+            help=f"Remove evidence of this age; {USUAL_DAYS} unless --max-size is given.",
+        ),
+    ] = None,
+    max_size: Annotated[
+        str | None,
+        Option(
+            "--max-size",
+            metavar="SIZE",
+            help="Such as 10GB. Remove the oldest evidence, and then the oldest batches, to fit.",
+        ),
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
     local: o.Local = False,
     farm: o.Farm = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
-    """Remove old evidence and outdated images. Verdicts and candidates stay."""
-    verb = "Would remove" if dry_run else "Removed"
-
-    def tell(where: str, number: int, size: int) -> None:
-        out.print(
-            f"{verb} the evidence of {count(number, 'attempt')} ({size / 2**20:.1f} MB) {where}."
-        )
-
-    # Opening the store takes room, and its disk may be full.
-    if (store / DATABASE).exists():
-        try:
-            tell(f"in {near(store)}", *Evidence(store / "evidence").prune(days, dry_run=dry_run))
-        except OSError as error:
-            raise SetupError(f"Cannot remove {error.filename}: {error.strerror}.") from error
-    if not local and (connection := find_farm(farm)):
+    """Remove old evidence and outdated images, or bring a store down to a size."""
+    if days is not None and not math.isfinite(days):
+        raise InputError(f"--older-than takes a number of days, not {days}.")
+    if max_size is None and days is None:
+        days = USUAL_DAYS
+    max_bytes = None if max_size is None else _bytes_of(max_size)
+    asked = Collection(days=days, max_bytes=max_bytes, dry_run=dry_run)
+    # A store or farm that is named is the only one meant. So is the local store, for a size.
+    has_store, has_farm = (o.is_typed(context, name) for name in ("store", "farm"))
+    has_farm = has_farm and not local
+    is_general = not has_store and not has_farm and max_bytes is None
+    if (has_store or not has_farm) and (not is_general or (store / DATABASE).exists()):
+        _tell(f"in {near(store)}", asked, collect(store, asked))
+    if (has_farm or (is_general and not local)) and (connection := find_farm(farm)):
         with closing(connection):
-            tell(f"on {connection.url}", *connection.prune(days, dry_run=dry_run))
-    for tag in _prune_images(Catalog(catalogs or ()), days, dry_run):
-        out.print(f"{verb} the image {tag}.")
+            _tell(f"on {connection.url}", asked, connection.collect(asked))
+    if is_general and days is not None:
+        for tag in _prune_images(Catalog(catalogs or ()), days, dry_run):
+            out.print(f"{'Would remove' if dry_run else 'Removed'} the image {tag}.")
+
+
+def _bytes_of(size: str) -> int:
+    try:
+        # A bare number is more likely a slip than a wish for so few bytes.
+        if not size.strip()[-1:].isdigit():
+            return int(TypeAdapter(ByteSize).validate_python(size))
+    except ValidationError:
+        pass
+    raise InputError(f"--max-size takes a size with its unit, such as 500MB or 10GB; not {size!r}.")
+
+
+def _tell(where: str, asked: Collection, done: Collected) -> None:
+    verb = "Would remove" if asked.dry_run else "Removed"
+    evidence = f"{count(done.evidence, 'attempt')} ({_megabytes(done.evidence_bytes)})"
+    out.print(plain(f"{verb} the evidence of {evidence} {where}."))
+    if done.batches:
+        first, last = done.batches[0], done.batches[-1]
+        which = first if first == last else f"{first} to {last}"
+        out.print(plain(f"{verb} {count(len(done.batches), 'batch', 'batches')}: {which}."))
+    if asked.max_bytes is not None and done.size is not None:
+        about = "would take about" if asked.dry_run else "takes"
+        out.print(f"The store {about} {_megabytes(done.size)}.")
+        if done.size > asked.max_bytes:
+            raise SetupError(
+                "That is more than was asked for. Experiments, running batches and the empty "
+                "database are never removed."
+            )
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 10**6:,.1f} MB"
 
 
 def _prune_images(catalog: Catalog, days: float, dry_run: bool) -> list[str]:

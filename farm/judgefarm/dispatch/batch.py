@@ -8,7 +8,7 @@ from typing import Protocol
 from uuid import uuid4
 
 from judgefarm.judging.job import Order, engine_digest
-from judgefarm.model.batch import BatchResult, CaseResult
+from judgefarm.model.batch import BadRow, BatchResult, CaseResult
 from judgefarm.model.case import Case, Policy, Submission
 from judgefarm.model.farm import Outcome
 from judgefarm.model.verdict import Environment, Fault, Verdict, key_of
@@ -36,7 +36,12 @@ class Runner(Protocol):
     """This machine's slots, or a farm. Several threads may run batches on one."""
 
     def run(
-        self, command: str, submissions: Sequence[Submission], policy: Policy, watcher: Watcher
+        self,
+        command: str,
+        submissions: Sequence[Submission],
+        policy: Policy,
+        watcher: Watcher,
+        bad_rows: Sequence[BadRow] = (),
     ) -> BatchResult: ...
 
     def close(self) -> None: ...
@@ -51,14 +56,16 @@ class Batch:
         policy: Policy,
         environment: Environment,
         places: Mapping[str, Environment],
+        bad_rows: Sequence[BadRow],
     ) -> None:
         """`places` tells by `Case.app` which cases run in an image."""
         self.cases = [each.case for each in submissions]
         self.policy = policy
+        self.bad_rows = tuple(bad_rows)
         self._store = store
         self._places = {case.app: places.get(case.app, environment) for case in self.cases}
         self.keys = [key_of(c.inputs(engine_digest()), self._places[c.app]) for c in self.cases]
-        self.id = store.add_batch(command, environment, submissions, self.keys)
+        self.id = store.add_batch(command, environment, submissions, self.keys, bad_rows)
         twins: dict[tuple[str, str | None], list[int]] = {}
         for position, (key, case) in enumerate(zip(self.keys, self.cases, strict=True)):
             twins.setdefault((key, case.broken), []).append(position)
@@ -110,5 +117,5 @@ def _result(case: Case, verdict: Verdict, attempts: int) -> CaseResult:
         as_expected=expected.is_met(verdict.status, verdict.first_failed) if expected else None,
         attempts=attempts,
         unstable=verdict.unstable,
-        verdict=verdict.model_copy(update={"task": case.task}),
+        verdict=verdict.model_copy(update={"task": case.task, "ignored": case.candidate.ignored}),
     )

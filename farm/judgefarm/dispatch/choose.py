@@ -18,10 +18,14 @@ def connect(url: str, token: str | None = None) -> "Connection":
     # Importing httpx would slow every command that judges on this machine.
     from judgefarm.dispatch.farm.connection import Connection
 
-    own = LocalFarm().owns(url)
-    return Connection(
-        url, token or os.environ.get("JUDGEFARM_TOKEN") or (own.token if own else None)
-    )
+    return Connection(url, token or token_for(url))
+
+
+def token_for(url: str | None) -> str:
+    """Returns JUDGEFARM_TOKEN, or else the token of the farm of `up`, if that is the one meant."""
+    farm = LocalFarm()
+    own = farm.owns(url) if url else farm.state()
+    return os.environ.get("JUDGEFARM_TOKEN") or (own.token if own else "")
 
 
 def find_farm(url: str | None) -> "Connection | None":

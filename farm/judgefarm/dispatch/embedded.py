@@ -14,7 +14,7 @@ from judgefarm.dispatch.housing import Housing, for_vite_apps, in_containers, on
 from judgefarm.dispatch.pool import Pool, usable_cores
 from judgefarm.judging.job import Job, Order, SlotHandle
 from judgefarm.model.app import runs_commands
-from judgefarm.model.batch import BatchResult
+from judgefarm.model.batch import BadRow, BatchResult
 from judgefarm.model.case import Policy, Submission
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.farm import Outcome
@@ -44,7 +44,12 @@ class Embedded:
         self._pool = Pool(partial(_Slot, self._housing_of), size)
 
     def run(
-        self, command: str, submissions: Sequence[Submission], policy: Policy, watcher: Watcher
+        self,
+        command: str,
+        submissions: Sequence[Submission],
+        policy: Policy,
+        watcher: Watcher,
+        bad_rows: Sequence[BadRow] = (),
     ) -> BatchResult:
         policy = replace(policy, fresh=policy.fresh or self._toolchain.headed)
         apps = {each.case.app: each for each in submissions}
@@ -55,7 +60,7 @@ class Embedded:
         }
         here = self._toolchain.environment
         environment = here if len(places) < len(apps) else next(iter(places.values()), here)
-        batch = Batch(command, submissions, self._store, policy, environment, places)
+        batch = Batch(command, submissions, self._store, policy, environment, places, bad_rows)
         with self._store.running(batch.id):
             return batch.collect(self._outcomes(batch, watcher.cancelled), watcher)
 
@@ -109,6 +114,8 @@ class Embedded:
                     raise CancelledError
                 verdict = future.result()
                 self._store.add_attempts(batch.id, [(lead, verdict)])
+                if verdict.fault == "setup":
+                    self._store.content.forget_checks()
                 if deserves_another_try(verdict, tries):
                     start(lead, tries + 1)
                 else:

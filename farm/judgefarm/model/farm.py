@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from judgefarm.model.batch import BadRow
 from judgefarm.model.case import Case
 from judgefarm.model.record import Record
 from judgefarm.model.verdict import Environment, Verdict
@@ -82,7 +83,7 @@ class Progress(Record):
 
 
 class Entry(Record):
-    position: int = Field(ge=0)
+    position: int = Field(ge=0, lt=2**63)
     case: Case
     image: str | None
     treatment: Literal["reuse", "fresh", "twin"]
@@ -99,6 +100,8 @@ class Part(Record):
     repeat: int = Field(ge=1)
     trace: bool
     entries: tuple[Entry, ...]
+    bad_rows: tuple[BadRow, ...] = ()
+    """They come with the first part."""
 
 
 class Directions(Record):
@@ -107,4 +110,10 @@ class Directions(Record):
     drop: tuple[str, ...]
     """Attempts that were cancelled, or given to another worker."""
     interval_s: float
-    redis_password: str | None
+    redis_login: tuple[str, str] | None
+    """The user and password with which a worker can take jobs, if Redis needs any."""
+
+
+class Retraction(Record):
+    attempts: tuple[str, ...] = Field(min_length=1)
+    why: str

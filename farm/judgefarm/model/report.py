@@ -5,12 +5,22 @@ It holds no sentences, so that rewording one never makes `verify` refuse a publi
 
 from typing import Annotated, Literal
 
+from judgefarm.model.batch import BadRow
 from judgefarm.model.record import Record
 from judgefarm.model.run import IF_ANY, Price, Run, ToolUse
 
 Interval = Literal["jackknife", "bootstrap"]
 NoInterval = Literal["no pair", "one task", "a total of zero"]
 Outcome = Literal["pass", "fail", "error", "unstable", "unjudged"]
+GateOutcome = Literal["worse", "not worse", "undecided", "no evidence"]
+GateReason = Literal[
+    "the estimate is past the limit",
+    "the pass rate is lower",
+    "runs stopped at a limit exceed it",
+    "nothing to compare",
+    "errors could hide a drop",
+    "too many runs lack the metric",
+]
 
 
 class Gate(Record):
@@ -87,11 +97,16 @@ class Rejudging(Record):
 
 
 class GateResult(Gate):
-    result: Literal["worse", "not worse", "undecided"]
+    result: GateOutcome
+    reason: GateReason | None
+    """Why the gate is not green, where its interval does not show that."""
+    exit_status: int
 
 
 class _Report(Record):
     format: Literal[1] = 1
+    rules: Literal[2] = 2
+    """The version of the rules by which its figures follow from its rows."""
     source: str
     digest: str
     """Of the rows."""
@@ -108,6 +123,8 @@ class PairReport(Comparison, _Report):
     errors: dict[str, int]
     limits: dict[str, int]
     pass_rate: dict[str, float | None]
+    pass_rate_with_missing: dict[str, float]
+    """With each error counted as failed."""
     pass_difference: Estimate
     sooner: Sooner
     all_pairs: AllPairs
@@ -122,7 +139,7 @@ class PairReport(Comparison, _Report):
     by_tool: Annotated[dict[str, tuple[ToolUse, ...]], IF_ANY] = {}
     """By arm, over all of its runs."""
     incidents: Annotated[dict[str, dict[str, int]], IF_ANY] = {}
-    """By kind and by arm: `relaunches`, `tool_died`, `off_model`."""
+    """By kind and by arm: `relaunches`, `tool_died`, `crashed`, `off_model`."""
     rows: tuple[Run, ...]
 
 
@@ -182,9 +199,10 @@ class ModelResult(Record):
     errors: int
     unstable: int
     unjudged: int
+    bad_rows: int
     pass_rate: Rate
-    pass_rate_with_missing: float | None
-    """With each missing task counted as failed."""
+    pass_rate_with_missing: float
+    """With each missing task, bad row and prediction without a verdict counted as failed."""
     pass_at_k: dict[str, Rate]
     missing_tasks: tuple[str, ...]
     by_task: dict[str, TaskResult]
@@ -208,6 +226,7 @@ class PredictionReport(_Report):
     models: dict[str, ModelResult]
     changed: int
     before: dict[str, ModelResult] | None
+    bad_rows: tuple[BadRow, ...]
     rows: tuple[GradedPrediction, ...]
 
 

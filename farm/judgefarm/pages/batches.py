@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from judgefarm.model.batch import StoredBatch
 from judgefarm.pages.site import PageNumber, Site, paged, render
 from judgefarm.store import browse
-from judgefarm.store.history import list_batches
+from judgefarm.store.history import count_bad_rows, list_batches
 
 BATCHES_A_PAGE = 30
 CASES_A_PAGE = 100
@@ -18,7 +18,12 @@ SQUARES_A_PAGE = 1000
 def heading(site: Site, batch: StoredBatch) -> dict[str, object]:
     """What `batch_base.html` needs."""
     environment = browse.environment_of(site.store, batch.batch)
-    return {"batch": batch, "state": site.state_of(batch), "environment": environment}
+    return {
+        "batch": batch,
+        "state": site.state_of(batch),
+        "environment": environment,
+        "bad_rows": count_bad_rows(site.store, batch.batch),
+    }
 
 
 def add_batch_pages(router: APIRouter, site: Site) -> None:

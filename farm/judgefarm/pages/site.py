@@ -19,6 +19,7 @@ from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.farm import FarmStatus
 from judgefarm.model.run import Experiment
 from judgefarm.model.words import count
+from judgefarm.store.content import DamagedContent
 from judgefarm.store.experiments import list_experiments
 from judgefarm.store.history import list_batches
 from judgefarm.store.store import Store
@@ -82,8 +83,10 @@ class Page(APIRoute):
             except RequestValidationError as error:
                 first = error.errors()[0]
                 response = problem_page(400, f"{first['loc'][-1]}: {first['msg']}.")
+            except DamagedContent as error:
+                response = problem_page(410, str(error))
             except (InputError, SetupError) as error:
-                response = problem_page(400 if isinstance(error, InputError) else 500, str(error))
+                response = problem_page(400 if isinstance(error, InputError) else 503, str(error))
             response.headers.update(HEADERS)
             return response
 

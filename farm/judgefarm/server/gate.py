@@ -8,7 +8,13 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from judgefarm.dispatch.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, release
+from judgefarm.dispatch.farm.wire import (
+    FOR_WORKERS,
+    RELEASE_HEADER,
+    UPLOAD_LIMIT,
+    release,
+    worker_token,
+)
 
 HEALTH = "/health"
 
@@ -17,6 +23,7 @@ class Gate:
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app = app
         self._token = token.encode()
+        self._worker_token = worker_token(token).encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -24,7 +31,12 @@ class Gate:
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers, path = Headers(scope=scope), scope["path"]
-        if path != HEALTH and not hmac.compare_digest(_token_of(scope, headers), self._token):
+        given = _token_of(scope, headers)
+        if hmac.compare_digest(given, self._worker_token):
+            if path != HEALTH and not path.startswith(f"{FOR_WORKERS}/"):
+                detail = "This is a worker's token, which only takes jobs and delivers verdicts."
+                return JSONResponse({"detail": detail}, 403)
+        elif path != HEALTH and not hmac.compare_digest(given, self._token):
             challenge = {"www-authenticate": 'Basic realm="judgefarm: any name, and the token"'}
             detail = "The token is wrong or missing. Set JUDGEFARM_TOKEN to this farm's."
             return JSONResponse({"detail": detail}, 401, challenge)

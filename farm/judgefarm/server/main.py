@@ -8,18 +8,20 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi_offline import FastAPIOffline
 from filelock import FileLock, Timeout
 
 from judgefarm.dispatch.farm.queues import Queues
+from judgefarm.dispatch.farm.wire import worker_token
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.pages.routes import page_routes
 from judgefarm.pages.site import Site
 from judgefarm.server.gate import HEALTH, Gate
 from judgefarm.server.listening import NO_TELEMETRY, listen, run
-from judgefarm.server.private import private_routes
+from judgefarm.server.private import private_routes, worker_routes
 from judgefarm.server.public import public_routes
 from judgefarm.server.scheduler import Scheduler
 from judgefarm.store.content import write_whole
@@ -27,7 +29,6 @@ from judgefarm.store.store import Store, StoreFault
 
 log = logging.getLogger(__name__)
 
-WORKER_FUNCTION = "judgefarm.worker.queue.judge"
 SHORTEST_TOKEN = 16
 ABOUT = (
     "Follow and cancel a farm's batches, and fetch what they left. Batches are submitted by the "
@@ -47,6 +48,7 @@ def create_app(scheduler: Scheduler, token: str) -> FastAPI:
     )
     app.add_middleware(Gate, token=token)
     app.include_router(private_routes(scheduler))
+    app.include_router(worker_routes(scheduler))
     app.include_router(public_routes(scheduler), tags=["farm"])
 
     def state_of(batch: StoredBatch) -> str:
@@ -62,12 +64,19 @@ def create_app(scheduler: Scheduler, token: str) -> FastAPI:
         return {"ok": True}
 
     def explain(_: Request, error: Exception) -> JSONResponse:
-        # Callers wait out a 507, since a disk can be given room. A 500 ends their attempt.
-        status = 507 if isinstance(error, StoreFault) else 500
+        # Callers wait out a 507, since a disk can be given room. A 424 ends their attempt.
+        status = 507 if isinstance(error, StoreFault) else 424
         return JSONResponse(
             {"detail": str(error)}, 400 if isinstance(error, InputError) else status
         )
 
+    def explain_invalid(_: Request, error: Exception) -> JSONResponse:
+        """FastAPI's own answer repeats the input, which need not be fit for JSON."""
+        assert isinstance(error, RequestValidationError)
+        first = error.errors()[0]
+        return JSONResponse({"detail": f"{first['loc'][-1]!a}: {first['msg']}."}, 422)
+
+    app.add_exception_handler(RequestValidationError, explain_invalid)
     app.add_exception_handler(InputError, explain)
     app.add_exception_handler(SetupError, explain)
     return app
@@ -77,7 +86,7 @@ def serve(
     folder: Path, redis: str, host: str, port: int, token: str | None, lease_s: float
 ) -> None:
     """Until it is interrupted."""
-    queues = Queues(redis, WORKER_FUNCTION)
+    queues = Queues(redis)
     with closing(Store(folder)) as store, _sole_server(store), listen(host, port) as listener:
         scheduler = Scheduler(store, queues, lease_s)
         app = create_app(scheduler, _token(store, token))
@@ -102,6 +111,8 @@ def _token(store: Store, given: str | None) -> str:
     token = given.strip()
     if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
         raise InputError(f"A token needs at least {SHORTEST_TOKEN} characters, all of them ASCII.")
+    if token == worker_token(token):
+        raise InputError("This is a worker's token. The server needs the farm's.")
     return token
 
 

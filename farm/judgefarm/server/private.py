@@ -1,20 +1,34 @@
 """The routes for judgefarm's own commands and workers. They may change with any release."""
 
+from contextlib import suppress
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query, Request, Response
+from fastapi import APIRouter, Body, Depends, Header, HTTPException, Path, Request, Response
 from pydantic import ValidationError
 
-from judgefarm.dispatch.farm.wire import VERDICT_FILE, pack, unpack
+from judgefarm.dispatch.farm.wire import (
+    FOR_WORKERS,
+    HOLDER_HEADER,
+    ORDER_FILE,
+    VERDICT_FILE,
+    pack,
+    unpack,
+)
+from judgefarm.model.case import Case
 from judgefarm.model.errors import InputError
-from judgefarm.model.farm import Directions, Part, WorkerStatus
+from judgefarm.model.farm import Directions, Part, Retraction, WorkerStatus
+from judgefarm.model.gc import Collected, Collection
 from judgefarm.model.record import Record
 from judgefarm.model.task import NAME_PATTERN
 from judgefarm.model.verdict import Verdict
 from judgefarm.server.scheduler import Scheduler
+from judgefarm.store.content import Content, DamagedContent
+from judgefarm.store.gc import collect
 from judgefarm.store.retractions import retract
 
 R = TypeVar("R", bound=Record)
+
+MOST_ENCLOSED_BYTES = 64 * 2**10
 
 
 async def _body(request: Request) -> bytes:
@@ -22,6 +36,7 @@ async def _body(request: Request) -> bytes:
 
 
 Raw = Annotated[bytes, Depends(_body)]
+Holder = Annotated[str, Header(alias=HOLDER_HEADER)]
 
 
 def _parsed(kind: type[R], content: bytes) -> R:
@@ -49,31 +64,56 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
     def submit(batch: Annotated[str, Path(pattern=NAME_PATTERN)], part: Raw) -> None:
         scheduler.add(batch, _parsed(Part, part))
 
-    @router.get("/trees/{digest}")
-    def tree(digest: str) -> Response:
-        if not store.content.has(digest):
-            raise HTTPException(404, f"There is no tree {digest}.")
-        return Response(pack(dict(store.content.blobs(digest))))
-
-    @router.post("/heartbeat")
-    def heartbeat(worker: Raw) -> Directions:
-        return scheduler.heartbeat(_parsed(WorkerStatus, worker))
-
-    @router.post("/verdicts")
-    def deliver(archive: Raw) -> None:
-        files = unpack(archive)
-        verdict = _parsed(Verdict, files.pop(VERDICT_FILE, b""))
-        scheduler.deliver(verdict, files)
-
     @router.post("/retractions")
-    def retractions(
-        attempts: Annotated[list[str], Body(min_length=1)], why: Annotated[str, Body()]
-    ) -> None:
-        retract(scheduler.store, attempts, why)
+    def retractions(body: Raw) -> None:
+        asked = _parsed(Retraction, body)
+        retract(scheduler.store, asked.attempts, asked.why)
 
     @router.post("/gc")
-    def gc(days: Annotated[float, Query(ge=0)], dry_run: bool) -> tuple[int, int]:
-        with store.explaining():
-            return store.evidence.prune(days, dry_run=dry_run)
+    def gc(body: Raw) -> Collected:
+        return collect(store.folder, _parsed(Collection, body))
 
     return router
+
+
+def worker_routes(scheduler: Scheduler) -> APIRouter:
+    router = APIRouter(prefix=FOR_WORKERS, include_in_schema=False)
+
+    @router.post("/heartbeat")
+    def heartbeat(worker: Raw, holder: Holder) -> Directions:
+        return scheduler.heartbeat(_parsed(WorkerStatus, worker), holder)
+
+    @router.post("/claims")
+    def claim(attempt: str, holder: Holder) -> Response:
+        """The archive is empty if the attempt is no longer wanted, or is another worker's."""
+        if not (order := scheduler.claim(attempt, holder)):
+            return Response(pack({}))
+        files = {ORDER_FILE: order.model_dump_json().encode()}
+        return Response(pack(_enclosed(scheduler.store.content, order.case) | files))
+
+    @router.get("/trees/{digest}")
+    def tree(digest: str, attempt: str, holder: Holder) -> Response:
+        order = scheduler.claim(attempt, holder)
+        if not order or digest not in order.case.trees:
+            raise HTTPException(404, f"No attempt of this worker's has the tree {digest}.")
+        return Response(pack(dict(scheduler.store.content.blobs(digest))))
+
+    @router.post("/verdicts")
+    def deliver(archive: Raw, holder: Holder) -> None:
+        files = unpack(archive)
+        verdict = _parsed(Verdict, files.pop(VERDICT_FILE, b""))
+        scheduler.deliver(verdict, files, holder)
+
+    return router
+
+
+def _enclosed(content: Content, case: Case) -> dict[str, bytes]:
+    """A worker has all else from earlier cases, so a small candidate saves it a request."""
+    blobs, size = {}, 0
+    with suppress(DamagedContent):
+        for digest, blob in content.blobs(case.candidate.changes):
+            if (size := size + len(blob)) > MOST_ENCLOSED_BYTES:
+                return {}
+            blobs[digest] = blob
+        return blobs
+    return {}

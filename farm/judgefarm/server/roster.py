@@ -13,6 +13,8 @@ class Lease:
     ticket: Ticket
     seen: float
     worker: str | None = None
+    holder: str | None = None
+    """The secret of the worker that has claimed it."""
 
 
 class Roster:
@@ -42,14 +44,23 @@ class Roster:
     def lend(self, ticket: Ticket) -> None:
         self.leases[ticket.attempt] = Lease(ticket, self._now)
 
-    def hear(self, worker: WorkerStatus) -> list[str]:
+    def claim(self, attempt: str, holder: str) -> Lease | None:
+        """An attempt belongs to the first worker that names it."""
+        lease = self.leases.get(attempt)
+        if not lease or lease.holder not in (None, holder):
+            return None
+        lease.seen, lease.holder = self._now, holder
+        return lease
+
+    def hear(self, worker: WorkerStatus, holder: str) -> list[str]:
         """Returns the attempts that it holds and that are no longer wanted."""
         self._workers[worker.name] = (worker, self._now)
         if not worker.slots and not worker.attempts:
             del self._workers[worker.name]
-        for lease in filter(None, map(self.leases.get, worker.attempts)):
-            lease.seen, lease.worker = self._now, worker.name
-        return [attempt for attempt in worker.attempts if attempt not in self.leases]
+        held = {attempt: self.claim(attempt, holder) for attempt in worker.attempts}
+        for lease in filter(None, held.values()):
+            lease.worker = worker.name
+        return [attempt for attempt, lease in held.items() if not lease]
 
     def advance(self, seconds: float, queued: Collection[str] | None) -> list[Lease]:
         """Returns the leases that have run out. `queued` is None if Redis could not be asked."""
@@ -57,6 +68,6 @@ class Roster:
         oldest = self._now - self._lease_s
         self._workers = {name: each for name, each in self._workers.items() if each[1] > oldest}
         for attempt, lease in self.leases.items():
-            if lease.worker is None and (queued is None or attempt in queued):
+            if lease.holder is None and (queued is None or attempt in queued):
                 lease.seen = self._now
         return [lease for lease in self.leases.values() if lease.seen <= oldest]

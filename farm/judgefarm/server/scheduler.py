@@ -20,7 +20,6 @@ from judgefarm.dispatch.batch import deserves_another_try
 from judgefarm.dispatch.farm.queues import Queues
 from judgefarm.dispatch.farm.wire import release
 from judgefarm.judging.job import Order, engine_digest
-from judgefarm.model.case import Case
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.farm import (
     BatchStatus,
@@ -42,7 +41,6 @@ log = logging.getLogger(__name__)
 TICK_S = 0.5
 HEARTBEATS_PER_LEASE = 8
 TICKETS_PER_SLOT = 2
-MOST_ENCLOSED_BYTES = 64 * 2**10
 # Lets a large fleet's cases share a transaction. Each slot has its next one queued meanwhile.
 PAUSE_S = 0.05
 
@@ -118,18 +116,26 @@ class Scheduler:
             for lease in ended:
                 self._queues.withdraw(lease.ticket.lane.environment, lease.ticket.attempt)
 
-    def heartbeat(self, worker: WorkerStatus) -> Directions:
+    def heartbeat(self, worker: WorkerStatus, holder: str) -> Directions:
         with self._lock:
-            drop = self._roster.hear(worker)
+            drop = self._roster.hear(worker, holder)
         return Directions(
             drop=tuple(drop),
             interval_s=self._lease_s / HEARTBEATS_PER_LEASE,
-            redis_password=self._queues.password,
+            redis_login=self._queues.worker_login,
         )
 
-    def deliver(self, verdict: Verdict, evidence: Mapping[str, bytes]) -> None:
+    def claim(self, attempt: str, holder: str) -> Order | None:
+        """Orders come from here and not from Redis, to which every worker can write."""
+        with self._lock:
+            lease = self._roster.claim(attempt, holder)
+        return _order_of(lease.ticket) if lease else None
+
+    def deliver(self, verdict: Verdict, evidence: Mapping[str, bytes], holder: str) -> None:
         """A verdict changes nothing if its attempt has one, or was cancelled or given away."""
-        if not (lease := self._roster.leases.get(verdict.attempt)):
+        with self._lock:
+            lease = self._roster.claim(verdict.attempt, holder)
+        if not lease:
             return
         if verdict.key != lease.ticket.key:
             raise InputError(f"The verdict of {verdict.attempt} is not for that attempt's key.")
@@ -178,7 +184,7 @@ class Scheduler:
         was_taken = self._queues.withdraw(ticket.lane.environment, ticket.attempt)
         verdict = None
         # Otherwise it was Redis that lost the case, and that costs it no try.
-        if was_taken or lease.worker:
+        if was_taken or lease.holder:
             worker = f"its worker, {lease.worker}," if lease.worker else "its worker"
             verdict = _order_of(ticket).error("killed", f"{worker} was lost in try {ticket.tries}")
             log.warning("%s %s: %s.", ticket.case.task, ticket.case.name, verdict.reason)
@@ -210,23 +216,12 @@ class Scheduler:
             orders = []
             for ticket in tickets:
                 if (order := _order_of(ticket)).key == ticket.key:
-                    orders.append((order, self._enclosed(order.case)))
+                    orders.append(order)
                 elif ticket.attempt in self._roster.leases:
                     batch = ticket.lane.batch
                     log.warning("Cancelling %s: it was made for another release.", batch)
                     self.cancel(batch)
             self._queues.enqueue(orders)
-
-    def _enclosed(self, case: Case) -> list[bytes]:
-        """A worker has all else from earlier cases, so a small candidate saves it a request."""
-        blobs, size = [], 0
-        with suppress(SetupError):
-            for _, blob in self.store.content.blobs(case.candidate.changes):
-                if (size := size + len(blob)) > MOST_ENCLOSED_BYTES:
-                    return []
-                blobs.append(blob)
-            return blobs
-        return []
 
     def _offer(self, lane: Lane) -> None:
         if lane not in self._turns[lane.environment]:

@@ -1,12 +1,14 @@
 """Files and trees by the hash of their content."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 from uuid import uuid4
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from judgefarm.model.case import Candidate
 from judgefarm.model.errors import SetupError
@@ -14,65 +16,90 @@ from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
 
 DIGEST_PATTERN = "^[0-9a-f]{64}$"
+_MANIFEST = TypeAdapter(dict[str, Annotated[str, Field(pattern=DIGEST_PATTERN)]])
+
+Stamp = tuple[int, int, int]
+
+
+class DamagedContent(SetupError):
+    """A file is missing, or does not have the hash that it is stored under."""
 
 
 class Content:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._known: set[str] = set()
+        self._checked: dict[str, Stamp | None] = {}
 
     def add(self, tree: Tree) -> None:
-        """Store a tree, and mend whatever of it is damaged."""
-        if tree.digest in self._known:
-            return
+        """Store a tree, and restore whatever of it is damaged."""
         for digest, blob in tree.blobs.items():
-            if digest not in self._known:
+            if (stamp := self._stamp(digest)) is None or stamp != self._checked.get(digest):
                 self._write(digest, blob)
-                self._known.add(digest)
+                self._checked[digest] = self._stamp(digest)
+
+    def forget_checks(self) -> None:
+        """Have `add` read every file again. A failing disk changes one without its stamp."""
+        self._checked.clear()
 
     def put(self, blob: bytes) -> None:
         self._write(digest_of(blob), blob)
 
     def has(self, digest: str) -> bool:
-        return bool(re.fullmatch(DIGEST_PATTERN, digest)) and self._path(digest).exists()
+        return bool(re.fullmatch(DIGEST_PATTERN, digest)) and self.path_of(digest).exists()
 
     def is_sound(self, digest: str) -> bool:
-        return self.has(digest) and digest_of(self._path(digest).read_bytes()) == digest
+        with suppress(DamagedContent):
+            return self.has(digest) and self.read(digest) is not None
+        return False
 
     def find(self, digest: str) -> Tree | None:
-        return self.tree(digest) if self.has(digest) else None
+        with suppress(DamagedContent):
+            return self.tree(digest) if self.has(digest) else None
+        return None
 
     def tree(self, digest: str) -> Tree:
         """A stored tree, checked against its hash."""
-        return Tree({path: self.read(each) for path, each in self._manifest(digest).items()})
+        return Tree({path: self.read(each) for path, each in self.manifest(digest).items()})
 
     def sides(self, candidate: Candidate) -> tuple[Tree, Tree]:
         """The files that it changes, before and after."""
-        after, base = self.tree(candidate.changes), self._manifest(candidate.base)
+        after, base = self.tree(candidate.changes), self.manifest(candidate.base)
         paths = (path for path in (*after.files, *candidate.deleted) if path in base)
         return Tree({path: self.read(base[path]) for path in paths}), after
 
     def blobs(self, digest: str) -> Iterator[tuple[str, bytes]]:
         """What `Tree.blobs` gives for a stored tree, read one at a time."""
-        for each in dict.fromkeys((*self._manifest(digest).values(), digest)):
+        for each in dict.fromkeys((*self.manifest(digest).values(), digest)):
             yield each, self.read(each)
 
     def read(self, digest: str) -> bytes:
-        path = self._path(digest)
-        with suppress(FileNotFoundError):
+        path = self.path_of(digest)
+        with suppress(OSError):
             if digest_of(blob := path.read_bytes()) == digest:
                 return blob
-        raise SetupError(f"{path} is missing or damaged; submitting its case again mends it.")
+        raise DamagedContent(f"{path} is missing or damaged; judging its case again restores it.")
 
-    def _manifest(self, digest: str) -> dict[str, str]:
-        return dict(json.loads(self.read(digest)))
+    def manifest(self, digest: str) -> dict[str, str]:
+        """A tree's hashes by path."""
+        try:
+            return _MANIFEST.validate_json(self.read(digest))
+        except ValidationError as error:
+            raise DamagedContent(f"{self.path_of(digest)} is no tree.") from error
 
     def _write(self, digest: str, blob: bytes) -> None:
-        path = self._path(digest)
-        if not path.exists() or path.read_bytes() != blob:
-            write_whole(path, blob)
+        path = self.path_of(digest)
+        with suppress(OSError):
+            if path.read_bytes() == blob:
+                return
+        write_whole(path, blob)
 
-    def _path(self, digest: str) -> Path:
+    def _stamp(self, digest: str) -> Stamp | None:
+        with suppress(OSError):
+            found = self.path_of(digest).stat()
+            return found.st_ino, found.st_size, found.st_ctime_ns
+        return None
+
+    def path_of(self, digest: str) -> Path:
         return self.folder / f"{digest[:2]}/{digest[2:]}"
 
 

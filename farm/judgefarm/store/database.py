@@ -1,7 +1,13 @@
 """Opens a store's SQLite file and brings it to the current schema."""
 
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from uuid import uuid4
+from weakref import WeakSet
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
@@ -10,27 +16,87 @@ from judgefarm.model.errors import SetupError
 from judgefarm.store.schema import REVISION
 
 BUSY_TIMEOUT_S = 60
+_WRITERS = WeakSet[Engine]()
+
+
+def _close_idle_connections() -> None:
+    """A child that inherits one believes that it holds the parent's locks, and can lose data."""
+    for engine in list(_WRITERS):
+        engine.pool.dispose()
+
+
+os.register_at_fork(before=_close_idle_connections)
 
 
 def open_database(path: Path) -> Engine:
-    url = URL.create("sqlite", database=str(path))
-    engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S})
+    engine = _engine(path, partial(_connect_to_write, path))
+    _WRITERS.add(engine)
+    with FileLock(path.with_suffix(".lock")), engine.begin() as connection:
+        if _revision(connection) != REVISION:
+            _migrate(connection, path)
+    return engine
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        # Left to itself, the driver would run a migration's DDL outside the transaction.
-        connection.isolation_level = None
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA foreign_keys = ON")
+
+def open_database_to_read(path: Path) -> Engine:
+    """Writes nothing, not even beside the file. An earlier schema is migrated in memory."""
+    engine = _engine(path, partial(_connect_to_read, path))
+    with engine.begin() as connection:
+        if _revision(connection) == REVISION:
+            return engine
+    engine.dispose()
+    address = f"file:{uuid4().hex}?mode=memory&cache=shared"
+    engine = _engine(path, partial(_connect, address))
+    # The copy lasts for as long as the pool keeps a connection to it.
+    with closing(_connect_to_read(path)) as source, engine.begin() as connection:
+        with closing(_connect(address)) as copy:
+            source.backup(copy)
+        _migrate(connection, path)
+
+    @event.listens_for(engine, "begin")
+    def refuse_writes(connection: Connection) -> None:
+        connection.exec_driver_sql("PRAGMA query_only = ON")
+
+    return engine
+
+
+def _engine(path: Path, connect: Callable[[], sqlite3.Connection]) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)), creator=connect, max_overflow=-1
+    )
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
 
-    with FileLock(path.with_suffix(".lock")), engine.begin() as connection:
-        if _revision(connection) != REVISION:
-            _migrate(connection, path)
     return engine
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    # Left to itself, the driver would run a migration's DDL outside the transaction.
+    return sqlite3.connect(
+        address, BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=True
+    )
+
+
+def _connect_to_write(path: Path) -> sqlite3.Connection:
+    connection = _connect(path.as_uri())
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    """A reader shares an index file with any writer, and cannot make that file here."""
+    address = f"{path.as_uri()}?mode=ro"
+    if not Path(f"{path}-wal").exists():
+        return _connect(f"{address}&immutable=1")
+    with suppress(sqlite3.OperationalError):
+        (connection := _connect(address)).execute("PRAGMA schema_version")
+        return connection
+    # The log is that of a writer which has died. This keeps its index in memory.
+    connection = _connect(f"{address}&vfs=unix-none")
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return connection
 
 
 def _revision(connection: Connection) -> str | None:

@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -35,18 +33,12 @@ class Evidence:
         for name, content in files.items():
             write_whole(self.folder_of(attempt) / _checked(name), content)
 
-    def prune(self, days: float, *, dry_run: bool = False) -> tuple[int, int]:
-        """Remove what is older. Returns how many attempts' evidence that was, and its bytes."""
-        before = time.time() - days * DAY_S
-        number = size = 0
+    def oldest_first(self) -> list[tuple[float, Path]]:
+        """Each attempt's folder, with the time at which it was last written."""
         with suppress(FileNotFoundError), os.scandir(self.folder) as listing:
-            for entry in listing:
-                if entry.is_dir(follow_symlinks=False) and entry.stat().st_mtime <= before:
-                    number += 1
-                    size += sum(path.stat().st_size for path in Path(entry).iterdir())
-                    if not dry_run:
-                        shutil.rmtree(entry)
-        return number, size
+            folders = (entry for entry in listing if entry.is_dir(follow_symlinks=False))
+            return sorted((entry.stat().st_mtime, Path(entry)) for entry in folders)
+        return []
 
 
 def _checked(name: str) -> str:

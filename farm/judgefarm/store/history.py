@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import exists, func, select
 
-from judgefarm.model.batch import StoredBatch
+from judgefarm.model.batch import BadRow, StoredBatch
 from judgefarm.model.case import Case
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.verdict import Verdict
 from judgefarm.store import rows
-from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases
+from judgefarm.store.schema import IS_RETRACTED, attempts, bad_rows, batches, cases
 from judgefarm.store.store import Store
 
 MOST_SUGGESTED = 500
@@ -62,6 +62,17 @@ def find_batches(store: Store, ids: Sequence[str]) -> list[StoredBatch]:
             raise InputError(f"The store has no batch {id!r}. {suggest(id, known)}")
         found += named
     return sorted(found, key=lambda each: each.created_at)
+
+
+def bad_rows_of(store: Store, batch: str) -> list[BadRow]:
+    query = select(bad_rows.c.record).filter_by(batch=batch).order_by(bad_rows.c.position)
+    with store.transaction() as connection:
+        return list(map(BadRow.model_validate_json, connection.scalars(query)))
+
+
+def count_bad_rows(store: Store, batch: str) -> int:
+    with store.transaction() as connection:
+        return connection.scalar(select(func.count()).where(bad_rows.c.batch == batch)) or 0
 
 
 def judged_cases(store: Store, batch: str, *, with_retracted: bool = False) -> Iterator[Judged]:

@@ -102,6 +102,7 @@ class Ledger:
             if connection.scalar(known) or connection.scalar(cancelled):
                 return []
             rows.add_cases(connection, batch, ((e.position, key, e.case) for e, key in keyed))
+            rows.add_bad_rows(connection, batch, part.bad_rows)
             busy = []
             for image in {entry.image for entry in part.entries}:
                 leads = [(e, key) for e, key in keyed if e.image == image and e.treatment != "twin"]

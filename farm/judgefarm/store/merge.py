@@ -1,5 +1,6 @@
 """Merges one store into another. Ids are unique across stores, so nothing can clash."""
 
+import logging
 import shutil
 import sqlite3
 import tempfile
@@ -10,12 +11,13 @@ from sqlalchemy import Connection, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from judgefarm.model.errors import InputError, SetupError
-from judgefarm.store.content import Content
+from judgefarm.store.content import Content, DamagedContent
 from judgefarm.store.evidence import Evidence
 from judgefarm.store.launches import restate_runs
 from judgefarm.store.retractions import restate_cases
 from judgefarm.store.schema import (
     attempts,
+    bad_rows,
     batches,
     cases,
     entries,
@@ -26,7 +28,10 @@ from judgefarm.store.schema import (
 )
 from judgefarm.store.store import DATABASE, Store
 
+log = logging.getLogger(__name__)
+
 ROWS_AT_ONCE = 1000
+TABLES = (batches, cases, bad_rows, attempts, retractions, experiments, runs, launches, entries)
 
 
 def merge(store: Store, source: Path) -> dict[str, int]:
@@ -45,7 +50,7 @@ def merge(store: Store, source: Path) -> dict[str, int]:
         except (SetupError, sqlite3.Error, OSError) as error:
             said = str(error).replace(str(Path(scratch).resolve()), str(source))
             raise InputError(f"Cannot read the store {source}: {said}") from error
-        with closing(copy), store.explaining():
+        with closing(copy), store.explaining(), store.content_lock():
             # Files first, so that no case ever names one that is not there.
             _merge_files(store, source)
             return _merge_rows(store, copy)
@@ -73,7 +78,12 @@ def _merge_files(store: Store, source: Path) -> None:
     for path in content.folder.glob("*/*"):
         digest = path.parent.name + path.name
         if content.has(digest) and not store.content.is_sound(digest):
-            store.content.put(content.read(digest))
+            try:
+                store.content.put(content.read(digest))
+            except DamagedContent:
+                log.warning(
+                    "%s is damaged, and was left out. `judgefarm doctor` names its case.", path
+                )
     for folder in evidence.folder.glob("[!.]*/"):
         if store.evidence.paths(folder.name).keys() != evidence.paths(folder.name).keys():
             store.evidence.add(folder.name, evidence.read(folder.name))
@@ -82,7 +92,7 @@ def _merge_files(store: Store, source: Path) -> None:
 def _merge_rows(store: Store, source: Store) -> dict[str, int]:
     added = {}
     with source.transaction() as theirs, store.transaction() as ours:
-        for table in (batches, cases, attempts, retractions, experiments, runs, launches, entries):
+        for table in TABLES:
             # An attempt's number is its place in one store's order.
             columns = [column for column in table.c if column.name != "number"]
             found = theirs.execute(select(*columns).order_by(*table.primary_key))

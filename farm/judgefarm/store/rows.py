@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, bindparam, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
-from judgefarm.model.batch import outcome_words
+from judgefarm.model.batch import BadRow, outcome_words
 from judgefarm.model.case import Case
 from judgefarm.model.record import digest_of_record
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases
+from judgefarm.store.schema import IS_RETRACTED, attempts, bad_rows, batches, cases
 
 _ADD_BATCH = insert(batches).on_conflict_do_nothing()
 _ADD_CASE = insert(cases).on_conflict_do_nothing()
@@ -92,6 +92,15 @@ def add_cases(connection: Connection, batch: str, keyed: Iterable[tuple[int, str
     ]
     if rows:
         connection.execute(_ADD_CASE, rows)
+
+
+def add_bad_rows(connection: Connection, batch: str, bad: Sequence[BadRow]) -> None:
+    rows = [
+        {"batch": batch, "position": position, "record": row.model_dump_json()}
+        for position, row in enumerate(bad)
+    ]
+    if rows:
+        connection.execute(insert(bad_rows).on_conflict_do_nothing(), rows)
 
 
 def add_attempts(connection: Connection, batch: str, made: Iterable[tuple[int, Verdict]]) -> None:

@@ -14,7 +14,7 @@ from sqlalchemy import (
     exists,
 )
 
-REVISION = "0006"
+REVISION = "0007"
 
 metadata = MetaData()
 
@@ -48,6 +48,14 @@ cases = Table(
     Index("cases_by_candidate", "candidate", "task", "key"),
     # A batch is counted and filtered from this alone, without reading any record.
     Index("cases_in_brief", "batch", "position", "task", "outcome", "differs"),
+)
+
+bad_rows = Table(
+    "bad_rows",
+    metadata,
+    Column("batch", Text, ForeignKey("batches.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("record", Text, nullable=False),
 )
 
 attempts = Table(

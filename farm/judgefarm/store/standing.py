@@ -16,8 +16,6 @@ from judgefarm.store.store import Store
 _PARTS = [f"$.{name}" for name in ("name", "labels", "judge", "expected", "before")]
 UNJUDGED: tuple[Outcome, None] = ("unjudged", None)
 
-Identity = tuple[object, ...]
-
 
 class Brief(NamedTuple):
     task: str
@@ -32,11 +30,6 @@ class Brief(NamedTuple):
     judge: str
     expected: dict[str, str] | None
     before: dict[str, str] | None
-
-    @property
-    def identity(self) -> Identity:
-        """What a rejudge, or the same command again, keeps."""
-        return self.task, self.name, self.candidate, *sorted(self.labels.items())
 
 
 def briefs(store: Store, stored: StoredBatch) -> Iterator[Brief]:

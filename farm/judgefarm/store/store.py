@@ -1,19 +1,21 @@
 """The record of what was judged. Verdicts are only ever added."""
 
 import errno
+import fcntl
 import os
 import shutil
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, FileLock
 from sqlalchemy import Connection, func, select, update
 from sqlalchemy.exc import DBAPIError
 
+from judgefarm.model.batch import BadRow
 from judgefarm.model.case import Submission
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.record import digest_of
@@ -21,7 +23,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store import rows
 from judgefarm.store.content import Content
-from judgefarm.store.database import open_database
+from judgefarm.store.database import open_database, open_database_to_read
 from judgefarm.store.evidence import Evidence
 from judgefarm.store.rows import Standing
 from judgefarm.store.schema import attempts, batches
@@ -38,23 +40,32 @@ class StoreFault(SetupError):
 class Store:
     """Several threads and processes may share one."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, may_be_read_only: bool = False) -> None:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"The store {folder} is a file; it must be a folder.")
         self.folder = folder.resolve()
         self.content = Content(self.folder / "content")
         self.evidence = Evidence(self.folder / "evidence")
-        with self.explaining():
-            self.folder.mkdir(parents=True, exist_ok=True)
-            if not any(self.folder.iterdir()):
-                (self.folder / ".gitignore").write_text("*\n")
-            self._engine = open_database(self.folder / DATABASE)
+        self._why_read_only: str | None = None
+        try:
+            with self.explaining():
+                self.folder.mkdir(parents=True, exist_ok=True)
+                if not any(self.folder.iterdir()):
+                    (self.folder / ".gitignore").write_text("*\n")
+                self._engine = open_database(self.folder / DATABASE)
+        except StoreFault as fault:
+            if not may_be_read_only:
+                raise
+            with self.explaining():
+                self._engine = open_database_to_read(self.folder / DATABASE)
+            self._why_read_only = str(fault)
 
     @classmethod
     def existing(cls, folder: Path) -> "Store":
+        """One that is full or read-only opens too, and only writing to it fails."""
         if not (folder / DATABASE).is_file():
             raise InputError(f"There is no store in {folder}. Name one with --store.")
-        return cls(folder)
+        return cls(folder, may_be_read_only=True)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -69,15 +80,32 @@ class Store:
         environment: Environment,
         submissions: Sequence[Submission],
         keys: Sequence[str],
+        bad_rows: Sequence[BadRow] = (),
     ) -> str:
         batch = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid4().hex[:12]}"
-        for tree in {tree.digest: tree for each in submissions for tree in each.trees}.values():
-            self.add_tree(tree)
+        trees = {tree.digest: tree for each in submissions for tree in each.trees}
         keyed = zip(range(len(keys)), keys, (each.case for each in submissions), strict=True)
-        with self.transaction() as connection:
-            rows.add_batch(connection, batch, command, environment)
-            rows.add_cases(connection, batch, keyed)
+        with self.content_lock():
+            for tree in trees.values():
+                self.add_tree(tree)
+            with self.transaction() as connection:
+                rows.add_batch(connection, batch, command, environment)
+                rows.add_cases(connection, batch, keyed)
+                rows.add_bad_rows(connection, batch, bad_rows)
         return batch
+
+    @contextmanager
+    def content_lock(self, *, exclusive: bool = False) -> Iterator[None]:
+        """Writers share it until their rows name their content. `gc` takes it alone."""
+        with self.explaining():
+            descriptor = os.open(self.folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+            yield
+        finally:
+            # A forked child would otherwise keep it.
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+            os.close(descriptor)
 
     @contextmanager
     def running(self, batch: str) -> Iterator[None]:
@@ -95,13 +123,11 @@ class Store:
             Path(lock.lock_file).unlink(missing_ok=True)
 
     def is_running(self, batch: str) -> bool:
-        lock = self.lock_of(batch)
         try:
-            if Path(lock.lock_file).exists():
-                with lock.acquire(blocking=False):
-                    pass
-        except Timeout:
-            return True
+            with Path(self.lock_of(batch).lock_file).open("rb") as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
         return False
 
     def add_attempts(self, batch: str, made: Iterable[tuple[int, Verdict]]) -> None:
@@ -120,6 +146,12 @@ class Store:
     def standing(self, key: str) -> Standing:
         return self.standings([key])[key]
 
+    def compact(self) -> None:
+        """Give the room of deleted rows back to the disk."""
+        with self.explaining(), closing(self._engine.raw_connection()) as connection:
+            for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
+                connection.cursor().execute(statement)
+
     def has_room(self) -> bool:
         return shutil.disk_usage(self.folder).free > LEAST_ROOM_BYTES
 
@@ -137,12 +169,24 @@ class Store:
     def explaining(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, DBAPIError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error.strerror
-            # A full disk reads the same, whether the database or a file meets it first.
-            if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                cause = os.strerror(errno.ENOSPC)
-            raise StoreFault(f"The store {self.folder} cannot be used: {cause}.") from error
+        except (OSError, DBAPIError, sqlite3.Error) as error:
+            raise StoreFault(self._why_read_only or self._explain(error)) from error
+
+    def _explain(self, error: Exception) -> str:
+        """A full disk reads the same, whether the database or a file meets it first."""
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        name = getattr(cause, "sqlite_errorname", "")
+        number = cause.errno if isinstance(cause, OSError) else None
+        is_vague = name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN"))
+        if name == "SQLITE_FULL" or number == errno.ENOSPC or (is_vague and not self.has_room()):
+            return (
+                f"The store {self.folder} cannot be used: {os.strerror(errno.ENOSPC)}. "
+                "`judgefarm gc` makes room."
+            )
+        if name.startswith("SQLITE_READONLY") or number in (errno.EROFS, errno.EACCES):
+            return f"The store {self.folder} is read-only. Name another with --store."
+        said = cause.strerror if isinstance(cause, OSError) else cause
+        return f"The store {self.folder} cannot be used: {said}."
 
     def lock_of(self, id: str) -> BaseFileLock:
         # Hashed, since an id may have come from somebody else's store.

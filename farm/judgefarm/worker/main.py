@@ -9,6 +9,7 @@ import time
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
 from functools import partial
+from math import inf
 from pathlib import Path
 from uuid import uuid4
 
@@ -17,7 +18,6 @@ from redis import Redis, RedisError
 from judgefarm.dispatch.farm.connection import Connection, Refused, Unavailable, patiently
 from judgefarm.dispatch.farm.queues import SERVER_MARK, connect, shown
 from judgefarm.dispatch.housing import Housing
-from judgefarm.judging.job import Order
 from judgefarm.model.errors import SetupError
 from judgefarm.model.farm import Directions, WorkerStatus
 from judgefarm.worker.queue import WAIT_S, take_orders
@@ -54,9 +54,9 @@ class Worker:
         """After SIGTERM it finishes its cases. Ctrl-C leaves them to other workers."""
         check_room()
         directions = patiently(partial(self._report, 0), self._stopping, START_PATIENCE_S)
-        redis = self._find_redis(directions.redis_password)
+        redis = self._find_redis(directions.redis_login)
         # RQ lengthens the timeouts of its connection, which must not delay a heartbeat.
-        for_rq = connect(self._redis_url, directions.redis_password)
+        for_rq = connect(self._redis_url, directions.redis_login)
         signal.signal(signal.SIGTERM, lambda *_: self._stopping.set())
         with tempfile.TemporaryDirectory(prefix="judgefarm-worker-") as scratch:
             threads = [
@@ -121,8 +121,8 @@ class Worker:
             )
         )
 
-    def _find_redis(self, password: str | None) -> Redis:
-        redis = connect(self._redis_url, password)
+    def _find_redis(self, login: tuple[str, str] | None) -> Redis:
+        redis = connect(self._redis_url, login)
         give_up = time.monotonic() + REDIS_PATIENCE_S
         while trouble := self._redis_trouble(redis):
             if time.monotonic() > give_up:
@@ -141,10 +141,16 @@ class Worker:
         with closing(Station(self._connection, self._housing, scratch)) as station:
             take_orders(redis, self._environment, partial(self._handle, station), self._stopping)
 
-    def _handle(self, station: Station, order: Order, blobs: list[bytes]) -> bool:
-        dropped = self._holding[order.attempt] = threading.Event()
-        case = f"{order.case.task} {order.case.name}"
+    def _handle(self, station: Station, attempt: str) -> bool:
+        if attempt in self._holding:
+            return False
+        dropped = self._holding[attempt] = threading.Event()
+        case = repr(attempt)
         try:
+            if not (claimed := patiently(partial(self._connection.claim, attempt), dropped, inf)):
+                return True
+            order, blobs = claimed
+            case = f"{order.case.task} {order.case.name}"
             verdict = station.handle(order, blobs, dropped)
             log.info("%s: %s (%.1f s)", case, verdict.status, verdict.duration_s)
             return True
@@ -157,5 +163,5 @@ class Worker:
         except Exception:
             log.exception("%s: not delivered; the server will give it to another worker.", case)
         finally:
-            del self._holding[order.attempt]
+            del self._holding[attempt]
         return False

@@ -3,9 +3,7 @@
 import logging
 import threading
 import time
-from base64 import b64decode
 from collections.abc import Callable
-from contextvars import ContextVar
 from typing import Any
 
 from redis import Redis, RedisError
@@ -15,7 +13,6 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from judgefarm.dispatch.farm.queues import queue_of
-from judgefarm.judging.job import Order
 from judgefarm.model.verdict import Environment
 
 log = logging.getLogger(__name__)
@@ -23,14 +20,8 @@ log = logging.getLogger(__name__)
 WAIT_S = 1
 HEARTBEAT_S = 30
 
-Handler = Callable[[Order, list[bytes]], bool]
-
-_handler: ContextVar[Handler] = ContextVar("handler")
-
-
-def judge(order: str, *blobs: str) -> bool:
-    """The function that every job names. Tells whether the server has the verdict."""
-    return _handler.get()(Order.model_validate_json(order), list(map(b64decode, blobs)))
+Handler = Callable[[str], bool]
+"""Makes the attempt of this id, and tells whether the server has no more need of it."""
 
 
 def take_orders(
@@ -40,11 +31,10 @@ def take_orders(
     stopping: threading.Event,
 ) -> None:
     """In this thread, one after another, until `stopping` is set."""
-    _handler.set(handler)
     while not stopping.is_set():
         # RQ's worker ends when Redis fails at an awkward moment, and its name then stays taken.
         try:
-            _ThreadWorker(redis, environment, stopping).work(logging_level="CRITICAL")
+            _ThreadWorker(redis, environment, handler, stopping).work(logging_level="CRITICAL")
         except RedisError as error:
             log.debug("RQ's worker ended: %s", error)
         stopping.wait(WAIT_S)
@@ -59,9 +49,12 @@ class _ThreadWorker(SimpleWorker):
 
     max_connection_wait_time = WAIT_S
 
-    def __init__(self, redis: Redis, environment: Environment, stopping: threading.Event) -> None:
+    def __init__(
+        self, redis: Redis, environment: Environment, handler: Handler, stopping: threading.Event
+    ) -> None:
         queues = [queue_of(redis, environment)]
         super().__init__(queues, connection=redis, serializer=JSONSerializer)
+        self._handler = handler
         self._stopping = stopping
         self._next_heartbeat = 0.0
 
@@ -70,9 +63,10 @@ class _ThreadWorker(SimpleWorker):
         return WAIT_S
 
     def execute_job(self, job: Job, queue: Queue) -> None:
+        """Only the job's id is used. Whoever can write to Redis chooses the function it names."""
         self.set_state("busy")
         # A job that is left in Redis tells the server that a worker took it and failed.
-        if job.perform():
+        if self._handler(job.id):
             with self.connection.pipeline(transaction=False) as pipeline:
                 pipeline.lrem(queue.intermediate_queue_key, 1, job.id)
                 pipeline.delete(job.key)

@@ -87,7 +87,8 @@ class Station:
         self._keep(enclosed)
         for digest in order.case.trees:
             if not self._content.has(digest):
-                self._keep(patiently(partial(self._connection.tree, digest), dropped, inf))
+                fetch = partial(self._connection.tree, order.attempt, digest)
+                self._keep(patiently(fetch, dropped, inf))
 
     def _keep(self, blobs: list[bytes]) -> None:
         for blob in blobs:

@@ -14,7 +14,7 @@ from judgefarm.analysis.rendering.setups import (
 )
 from judgefarm.analysis.reports.measures import COST, MAIN, PASS_RATE, TITLES
 from judgefarm.analysis.statistics import RESAMPLES
-from judgefarm.model.report import Change, GateResult, PairReport
+from judgefarm.model.report import Change, GateReason, GateResult, PairReport
 from judgefarm.model.run import Run
 from judgefarm.model.words import count
 
@@ -24,6 +24,14 @@ METHODS = {
 }
 # Below these, coverage fell short of 91% in some simulation.
 ENOUGH_TASKS = {"jackknife": 10, "bootstrap": 60}
+GATE_REASONS: dict[GateReason, str] = {
+    "the estimate is past the limit": "The estimate itself is past the limit.",
+    "the pass rate is lower": "The pass rate is clearly lower, and the change is of passes alone.",
+    "runs stopped at a limit exceed it": "It is past the limit with the runs that were stopped.",
+    "nothing to compare": "There is nothing to compare.",
+    "errors could hide a drop": "Errors or missing runs could hide a drop in the pass rate.",
+    "too many runs lack the metric": "Over a tenth of the pairs that passed lack this metric.",
+}
 RUN_COLUMNS = ("Outcome", "Rep", *MAIN.values())
 
 
@@ -55,7 +63,8 @@ def gate_words(gate: GateResult, report: PairReport) -> str:
     unit = " points" if is_rate else "%"
     found = f"{signed(estimate.change, 2, unit)} ({ends(estimate, 2)})"
     limit = f"{gate.limit * 100:+g}{unit}"
-    return f"{gate.metric}: {gate.result}. The change is {found}, and the limit {limit}."
+    reason = f" {GATE_REASONS[gate.reason]}" if gate.reason else ""
+    return f"{gate.metric}: {gate.result}.{reason} The change is {found}, and the limit {limit}."
 
 
 def run_cells(run: Run) -> list[Cell | str]:
@@ -133,6 +142,10 @@ def _runs(report: PairReport) -> Section:
     rows = [
         row("Passed", report.passed),
         row("Pass rate, without errors", {a: percent(r) for a, r in report.pass_rate.items()}),
+        row(
+            "Pass rate, with errors as failed",
+            {arm: percent(rate) for arm, rate in report.pass_rate_with_missing.items()},
+        ),
         row("Errors", report.errors),
         row("Stopped at a limit", report.limits),
         *(row(INCIDENTS[kind], by_arm) for kind, by_arm in report.incidents.items()),

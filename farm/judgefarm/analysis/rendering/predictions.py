@@ -10,12 +10,15 @@ from judgefarm.model.report import ModelResult, PredictionReport, Rate, TaskResu
 from judgefarm.model.words import count
 
 MOST_NAMED = 10
+MOST_BAD_ROWS = 50
+WITH_MISSING = "Missing as failed"
 
 
 def prediction_document(report: PredictionReport) -> Document:
     suite = f" of the suite {report.settings.suite}" * bool(report.settings.suite)
     sections = (
         _models(report),
+        _bad_rows(report),
         _moved(report),
         _pass_at_k(report),
         _missing(report),
@@ -35,8 +38,10 @@ def prediction_document(report: PredictionReport) -> Document:
 
 def _warnings(report: PredictionReport) -> Iterator[str]:
     results = report.models.values()
+    if bad := len(report.bad_rows):
+        yield f"Bad, and so not judged: {bad} of {count(bad + len(report.rows), 'row')}."
     if unjudged := sum(each.unjudged for each in results):
-        yield f"Not judged yet, and so in no figure: {count(unjudged, 'prediction')}."
+        yield f"Not judged yet: {count(unjudged, 'prediction')}."
     if report.mixed_judges:
         yield (
             f"More than one version of the judge gave the verdicts on "
@@ -55,23 +60,37 @@ def _warnings(report: PredictionReport) -> Iterator[str]:
 
 
 def _models(report: PredictionReport) -> Section:
-    ranked = sorted(report.models.items(), key=lambda item: -(item[1].pass_rate.rate or 0))
+    ranked = sorted(report.models.items(), key=lambda item: -item[1].pass_rate_with_missing)
     rows = [
         (
             model,
+            percent(each.pass_rate_with_missing),
             percent(each.pass_rate.rate),
             rate_ends(each.pass_rate),
             _share(each),
-            *map(str, (each.pass_rate.tasks, len(each.missing_tasks), each.errors, each.unstable)),
+            *map(str, (each.pass_rate.tasks, len(each.missing_tasks), each.bad_rows)),
+            *map(str, (each.errors, each.unstable)),
         )
         for model, each in ranked
     ]
-    counts = ("Passed", "Tasks", "Missing", "Errors", "Unstable")
+    rates = (WITH_MISSING, "Pass rate", "95% interval")
+    counts = ("Passed", "Tasks", "Missing", "Bad rows", "Errors", "Unstable")
     words = (
         "A pass rate is the mean over tasks of the share of samples that passed, and its 95% "
-        "interval is over tasks. Errors, unstable verdicts and missing tasks are outside it."
+        "interval is over tasks. Missing tasks, bad rows and predictions without a verdict are "
+        "outside it. The first rate counts all of those as failed, and ranks the models."
     )
-    return Section("Models", [words, Table(("Model", "Pass rate", "95% interval", *counts), rows)])
+    return Section("Models", [words, Table(("Model", *rates, *counts), rows)])
+
+
+def _bad_rows(report: PredictionReport) -> Section | None:
+    if not (bad := report.bad_rows):
+        return None
+    rows = [(str(each.line), _named(each.models), each.problem) for each in bad[:MOST_BAD_ROWS]]
+    blocks: list[Block] = [Table(("Line", "Counts against", "Problem"), rows, words=3)]
+    if len(bad) > len(rows):
+        blocks.append(f"And {len(bad) - len(rows)} more, which the JSON form lists.")
+    return Section("Bad rows", blocks)
 
 
 def _moved(report: PredictionReport) -> Section | None:
@@ -97,8 +116,8 @@ def _figures(result: ModelResult) -> dict[str, Cell]:
         "Unstable": Cell(str(result.unstable)),
         "Not judged": Cell(str(result.unjudged)),
     }
-    if result.missing_tasks:
-        figures["Pass rate with missing tasks"] = Cell(percent(result.pass_rate_with_missing))
+    if result.pass_rate_with_missing != result.pass_rate.rate:
+        figures[WITH_MISSING] = Cell(percent(result.pass_rate_with_missing))
     figures |= {f"pass@{k}": _rate(rate) for k, rate in result.pass_at_k.items() if k != "1"}
     for task, each in result.by_task.items():
         figures[f"{task}: passed"] = Cell(_of(each))
@@ -126,11 +145,11 @@ def _pass_at_k(report: PredictionReport) -> Section | None:
 
 def _missing(report: PredictionReport) -> Section:
     rows = [
-        (model, ", ".join(each.missing_tasks), percent(each.pass_rate_with_missing))
+        (model, ", ".join(each.missing_tasks))
         for model, each in report.models.items()
         if each.missing_tasks
     ]
-    table = Table(("Model", "No prediction for", "Pass rate if they fail"), rows, words=2)
+    table = Table(("Model", "No prediction for"), rows, words=2)
     blocks: list[Block] = [table if rows else "None."]
     if not report.settings.suite:
         blocks.append("Only tasks that some model has are counted. To count all, give --suite.")

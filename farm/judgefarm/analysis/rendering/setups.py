@@ -10,6 +10,7 @@ from judgefarm.model.words import count
 INCIDENTS = {
     "relaunches": "Relaunches",
     "tool_died": "Browser tool died",
+    "crashed": "Agent crashed",
     "off_model": "Not the model or effort asked for",
 }
 

@@ -1,24 +1,20 @@
 """The report on two arms' runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judgefarm.analysis.reports.digest import digest_of_rows
-from judgefarm.analysis.reports.measures import PASS_RATE
+from judgefarm.analysis.reports.gates import decide_gates, pass_difference
 from judgefarm.analysis.reports.totals import EVERY_TASK, Pair, Pairs, Tasks, Totals
-from judgefarm.analysis.statistics import difference_interval
 from judgefarm.model.errors import InputError
 from judgefarm.model.report import (
     AllPairs,
     Comparison,
-    Estimate,
     Failure,
     Flip,
-    Gate,
-    GateResult,
     PairReport,
     PairSettings,
     Rejudging,
@@ -51,8 +47,7 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
     overall = compare(EVERY_TASK)
     errors = by_arm(lambda run: run.status == "error")
     judged = {arm: len(pairs) - errors[arm] for arm in arms}
-    difference = _pass_difference(table, is_sound)
-    estimates = {**overall.metrics, PASS_RATE: difference}
+    sound = [pair for pair, has_no_error in zip(pairs, is_sound, strict=True) if has_no_error]
     return PairReport(
         **dict(overall),
         source=source,
@@ -65,8 +60,11 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
         errors=errors,
         limits=by_arm(lambda run: run.status == "limit"),
         pass_rate={arm: overall.passed[arm] / n if n else None for arm, n in judged.items()},
-        pass_difference=difference,
-        sooner=_sooner(arms, [pair for pair, sound in zip(pairs, is_sound, strict=True) if sound]),
+        pass_rate_with_missing={arm: overall.passed[arm] / len(pairs) for arm in arms},
+        pass_difference=pass_difference(
+            [(a.task, bool(a.passed), bool(b.passed)) for a, b in sound]
+        ),
+        sooner=_sooner(arms, sound),
         all_pairs=AllPairs(pairs=int(is_sound.sum()), metrics=Totals(table, is_sound).changes()),
         same_model=_comparer(table, is_alike)(EVERY_TASK),
         by={
@@ -82,7 +80,7 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
                 if run.passed_at_first != bool(run.passed)
             ),
         ),
-        gates=tuple(_decide(gate, estimates) for gate in settings.gates),
+        gates=decide_gates(table, rows),
         setups=_setups(arms, paired),
         by_tool={
             arm: uses
@@ -111,7 +109,7 @@ def _setups(
 def _incidents(arms: Sequence[str], runs: Sequence[Run]) -> dict[str, dict[str, int]]:
     counts = {
         kind: {arm: sum(getattr(r, kind) or 0 for r in runs if r.arm == arm) for arm in arms}
-        for kind in ("relaunches", "tool_died", "off_model")
+        for kind in ("relaunches", "tool_died", "crashed", "off_model")
     }
     return {kind: by_arm for kind, by_arm in counts.items() if any(by_arm.values())}
 
@@ -158,27 +156,11 @@ def _slices(
     return sorted(tasks.items())
 
 
-def _pass_difference(table: Pairs, is_sound: NDArray[np.bool_]) -> Estimate:
-    pairs = table.by_task(is_sound)
-    baseline, treatment = table.by_task(table.passed & is_sound[:, None]).T
-    gains, pairs = (treatment - baseline)[pairs > 0], pairs[pairs > 0]
-    tasks = len(pairs)
-    low, high = difference_interval(gains, pairs) if tasks > 1 else (None, None)
-    return Estimate(
-        change=float(gains.sum() / pairs.sum()) if tasks else None,
-        low=low,
-        high=high,
-        no_interval=None if tasks > 1 else "one task" if tasks else "no pair",
-        pairs=int(pairs.sum()),
-        tasks=tasks,
-    )
-
-
 def _sooner(arms: Sequence[str], pairs: Sequence[Pair]) -> Sooner:
     winners = []
     for pair in pairs:
-        # A run that was stopped at a limit never finished, however early that was.
-        first, second = (np.inf if run.status == "limit" else run.duration_s for run in pair)
+        # A run that was stopped at a limit, or crashed, never finished, however early that was.
+        first, second = (np.inf if r.status == "limit" or r.crashed else r.duration_s for r in pair)
         if first is not None and second is not None and first != second:
             winners.append(pair.baseline if first < second else pair.treatment)
     return Sooner(arms=_by_arm(arms, winners), neither=len(pairs) - len(winners))
@@ -198,18 +180,3 @@ def _failures(arms: Sequence[str], runs: Iterable[Run]) -> tuple[Failure, ...]:
 def _by_arm(arms: Sequence[str], runs: Iterable[Run]) -> dict[str, int]:
     counts = Counter(run.arm for run in runs)
     return {arm: counts[arm] for arm in arms}
-
-
-def _decide(gate: Gate, estimates: Mapping[str, Estimate]) -> GateResult:
-    if gate.metric not in estimates:
-        raise InputError(f"The report has no metric {gate.metric!r} for a gate.")
-    low, high, limit = estimates[gate.metric].low, estimates[gate.metric].high, gate.limit
-    if low is None or high is None:
-        return GateResult(**dict(gate), result="undecided")
-    if gate.metric == PASS_RATE:
-        # Here it is less that is worse.
-        low, high, limit = -high, -low, -limit
-    return GateResult(
-        **dict(gate),
-        result="worse" if low > limit else "not worse" if high <= limit else "undecided",
-    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from judgefarm.analysis.reports.digest import digest_of_rows
 from judgefarm.analysis.statistics import pass_at, rate_interval
+from judgefarm.model.batch import BadRow
 from judgefarm.model.report import (
     Earlier,
     GradedPrediction,
@@ -24,11 +25,17 @@ Verdicts = Sequence[tuple[str, GradedPrediction | Earlier]]
 
 
 def prediction_report(
-    predictions: Iterable[GradedPrediction], settings: PredictionSettings, source: str
+    predictions: Iterable[GradedPrediction],
+    bad_rows: Sequence[BadRow],
+    settings: PredictionSettings,
+    source: str,
 ) -> PredictionReport:
     rows = sorted(predictions, key=_order)
-    tasks = {*settings.tasks, *(row.task for row in rows)}
-    by_model, judges = defaultdict(list), defaultdict(set)
+    tasks = {*settings.tasks, *(row.task for row in rows), *(b.task for b in bad_rows if b.task)}
+    by_model, bad_by_model, judges = defaultdict(list), defaultdict(list), defaultdict(set)
+    for bad in bad_rows:
+        for model in bad.models:
+            bad_by_model[model].append(bad.task)
     for row in rows:
         by_model[row.model].append(row)
         if row.status in ("pass", "fail"):
@@ -36,15 +43,19 @@ def prediction_report(
 
     def results(*, earlier: bool) -> dict[str, ModelResult]:
         return {
-            model: _result([(row.task, (earlier and row.before) or row) for row in own], tasks)
-            for model, own in by_model.items()
+            model: _result(
+                [(row.task, (earlier and row.before) or row) for row in by_model[model]],
+                bad_by_model[model],
+                tasks,
+            )
+            for model in sorted({*by_model, *bad_by_model})
         }
 
     patches = {(row.model, row.task, row.sample, row.candidate) for row in rows if row.sample}
     changed = sum(row.before is not None for row in rows)
     return PredictionReport(
         source=source,
-        digest=digest_of_rows(rows),
+        digest=digest_of_rows((*rows, *bad_rows)),
         settings=settings,
         tasks=len(tasks),
         browsers=tuple(sorted({row.browser for row in rows})),
@@ -53,6 +64,7 @@ def prediction_report(
         models=results(earlier=False),
         changed=changed,
         before=results(earlier=True) if changed else None,
+        bad_rows=tuple(sorted(bad_rows, key=lambda bad: (bad.line, bad.digest))),
         rows=tuple(rows),
     )
 
@@ -61,23 +73,26 @@ def _order(row: GradedPrediction) -> tuple[str, str, int, str, str, str]:
     return row.model, row.task, row.sample or 0, row.candidate, row.key, row.status
 
 
-def _result(verdicts: Verdicts, tasks: Collection[str]) -> ModelResult:
+def _result(verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str]) -> ModelResult:
+    """`bad` has the task of each of the model's bad rows, where that is known."""
     statuses = Counter(verdict.status for _, verdict in verdicts)
     by_task = _by_task(verdicts)
     missing = sorted(set(tasks) - {task for task, _ in verdicts})
     most = max((each.judged for each in by_task.values()), default=1)
     at_k = {k: _pass_at(k, by_task.values()) for k in sorted({*USUAL_K, most}) if k <= most}
-    rate = at_k[1]
-    # A task with nothing but errors is not missing: that is no fault of the model's.
-    counted = rate.tasks + len(missing)
+    samples = Counter([*(task for task, _ in verdicts), *filter(None, bad)])
+    shares = sum(each.passed / samples[task] for task, each in by_task.items())
+    # A row of no known task weighs as an average one does, unless a missing task stands for it.
+    unplaced = bad.count(None) * len(samples) / samples.total() if samples else 1
     return ModelResult(
         passed=statuses["pass"],
         failed=statuses["fail"],
         errors=statuses["error"],
         unstable=statuses["unstable"],
         unjudged=statuses["unjudged"],
-        pass_rate=rate,
-        pass_rate_with_missing=(rate.rate or 0) * rate.tasks / counted if counted else None,
+        bad_rows=len(bad),
+        pass_rate=at_k[1],
+        pass_rate_with_missing=shares / max(len(tasks), len(samples) + unplaced),
         pass_at_k={str(k): each for k, each in at_k.items()},
         missing_tasks=tuple(missing),
         by_task=by_task,

@@ -12,6 +12,7 @@ from judgefarm.analysis.reports.pairs import pair_report
 from judgefarm.analysis.reports.predictions import prediction_report
 from judgefarm.analysis.reports.settings import PairOptions
 from judgefarm.analysis.reports.trials import trial_report, trial_rows
+from judgefarm.analysis.samples import distinct_bad_rows
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.runs import RUNS_FILE, file_of_runs, name_of, read_runs
 from judgefarm.catalog.text import read_input
@@ -90,7 +91,8 @@ def batch_report(
     elif PAIR in commands:
         raise InputError("A batch of `pair` holds one pair's verdicts. Report on its experiment.")
     elif commands == {REJUDGE} and len(batches) == 1:
-        rows = graded.rejudged_predictions(store, batches[0])
+        rejudge, batches = batches[0], graded.origins_of(store, batches[0])
+        rows = graded.rejudged_predictions(store, rejudge, batches)
     else:
         raise InputError(
             f"One report cannot cover these batches of {' and '.join(sorted(commands))}. Name "
@@ -100,7 +102,9 @@ def batch_report(
     if not (chosen := [row for row in rows if not settings.suite or row.task in settings.tasks]):
         outside = f" in the suite {settings.suite}, and {count(len(rows), 'other')}" * bool(rows)
         raise InputError(f"There is no prediction to report on{outside}, in {source}.")
-    return prediction_report(chosen, settings, source)
+    bad = distinct_bad_rows(store, batches)
+    bad = [row for row in bad if not settings.suite or row.task in (None, *settings.tasks)]
+    return prediction_report(chosen, bad, settings, source)
 
 
 def _refuse_suite(suite: str | None) -> None:

@@ -30,6 +30,7 @@ class Pairs:
         )
         self.tasks: list[str] = list(names)
         self.passed = np.array([[run.status == "pass" for run in pair] for pair in pairs])
+        self.stopped = np.array([[run.status == "limit" for run in pair] for pair in pairs])
         self.metrics = metrics_for((run for pair in pairs for run in pair), settings.prices)
         self.measured = np.array(
             [[measures(run, self.metrics, settings.prices) for run in pair] for pair in pairs],

@@ -10,11 +10,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from judgefarm.analysis.reports.audit import audit_report
 from judgefarm.analysis.reports.comparison import comparison_report
+from judgefarm.analysis.reports.first_rules import restate_by_first_rules
 from judgefarm.analysis.reports.pairs import pair_report
 from judgefarm.analysis.reports.predictions import prediction_report
 from judgefarm.analysis.reports.trials import trial_report
 from judgefarm.catalog.runs import explain
 from judgefarm.catalog.text import decode
+from judgefarm.model.batch import BadRow
 from judgefarm.model.errors import InputError
 from judgefarm.model.report import (
     ComparisonSettings,
@@ -28,7 +30,7 @@ from judgefarm.model.report import (
 )
 from judgefarm.model.run import Run
 
-FORMAT = 1
+NEWEST = {"format": 1, "rules": 2}
 KINDS = ("pairs", "predictions", "audit", "trials", "trial-comparison")
 # Sums and quantiles differ in their last digits between machines.
 TOLERANCE = 1e-9
@@ -47,8 +49,11 @@ def read_report(content: bytes, name: str) -> dict[str, Any]:
             f"{name} is not a JSON report, such as `judgefarm report --json` prints: {error}."
         ) from error
     fields = document if isinstance(document, dict) else {}
-    if isinstance(version := fields.get("format"), int) and version > FORMAT:
-        raise InputError(f"{name} has format {version}; it needs a newer judgefarm than this one.")
+    for part, newest in NEWEST.items():
+        if isinstance(version := fields.get(part), int) and version > newest:
+            raise InputError(
+                f"{name} has {part} {version}; it needs a newer judgefarm than this one."
+            )
     if fields.get("kind") not in KINDS or "rows" not in fields:
         raise InputError(f"{name} is JSON, but no report: it needs a known `kind`, and `rows`.")
     return fields
@@ -56,9 +61,12 @@ def read_report(content: bytes, name: str) -> dict[str, Any]:
 
 def first_difference(document: dict[str, Any]) -> str | None:
     try:
-        computed = _recompute(document).model_dump(mode="json", exclude={"rows"})
+        report = _recompute(document)
     except (_Unsound, InputError) as error:
         return str(error)
+    computed = report.model_dump(mode="json", exclude={"rows"})
+    if "rules" not in document:
+        restate_by_first_rules(computed, report)
     stated = {name: value for name, value in document.items() if name != "rows"}
     digests = stated.pop("digest", ABSENT), computed.pop("digest")
     found = next(_differences(stated, computed, ""), None)
@@ -95,7 +103,8 @@ def _recompute(document: dict[str, Any]) -> Report:
         return comparison_report(sided, field("settings", ComparisonSettings), source)
     if document["kind"] == "predictions":
         rows = field("rows", list[GradedPrediction])
-        return prediction_report(rows, field("settings", PredictionSettings), source)
+        bad = field("bad_rows", list[BadRow]) if "rules" in document else []
+        return prediction_report(rows, bad, field("settings", PredictionSettings), source)
     runs, settings = field("rows", list[Run]), field("settings", PairSettings)
     seen = set()
     for number, run in enumerate(runs):

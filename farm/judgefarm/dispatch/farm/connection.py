@@ -1,6 +1,7 @@
 """Calls to a farm's server. Each may be repeated without harm."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,7 +13,17 @@ from urllib.parse import quote
 import httpx
 from pydantic import ValidationError
 
-from judgefarm.dispatch.farm.wire import RELEASE_HEADER, VERDICT_FILE, pack, release, unpack
+from judgefarm.dispatch.farm.wire import (
+    FOR_WORKERS,
+    HOLDER_HEADER,
+    ORDER_FILE,
+    RELEASE_HEADER,
+    VERDICT_FILE,
+    pack,
+    release,
+    unpack,
+)
+from judgefarm.judging.job import Order
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.farm import (
     BatchStatus,
@@ -20,8 +31,10 @@ from judgefarm.model.farm import (
     FarmStatus,
     Part,
     Progress,
+    Retraction,
     WorkerStatus,
 )
+from judgefarm.model.gc import Collected, Collection
 from judgefarm.model.record import Record
 from judgefarm.model.verdict import Verdict
 
@@ -77,7 +90,11 @@ class Connection:
             raise InputError("JUDGEFARM_TOKEN holds characters that no token has.")
         self._client = httpx.Client(
             base_url=self.url,
-            headers={"authorization": f"Bearer {token}", RELEASE_HEADER: release()},
+            headers={
+                "authorization": f"Bearer {token}",
+                RELEASE_HEADER: release(),
+                HOLDER_HEADER: secrets.token_hex(16),
+            },
             timeout=TIMEOUT,
             limits=httpx.Limits(max_connections=None),
             # A company's proxy cannot reach this machine's loopback.
@@ -115,13 +132,11 @@ class Connection:
     def evidence(self, attempt: str) -> dict[str, bytes]:
         return unpack(self._ask("GET", f"/v1/attempts/{attempt}/evidence").content)
 
-    def prune(self, days: float, *, dry_run: bool) -> tuple[int, int]:
-        query = {"days": days, "dry_run": dry_run}
-        number, size = self._ask("POST", "/private/gc", params=query, timeout=None).json()
-        return number, size
+    def collect(self, asked: Collection) -> Collected:
+        return Collected.model_validate_json(self._tell("/private/gc", asked, timeout=None).content)
 
     def retract(self, attempts: Sequence[str], why: str) -> None:
-        self._ask("POST", "/private/retractions", json={"attempts": attempts, "why": why})
+        self._tell("/private/retractions", Retraction(attempts=tuple(attempts), why=why))
 
     def missing(self, digests: Sequence[str]) -> list[str]:
         return list(self._ask("POST", "/private/content/missing", json=digests).json())
@@ -132,17 +147,25 @@ class Connection:
     def submit(self, batch: str, part: Part) -> None:
         self._tell(f"/private/batches/{batch}", part)
 
-    def tree(self, digest: str) -> list[bytes]:
+    def claim(self, attempt: str) -> tuple[Order, list[bytes]] | None:
+        """Returns its order and some of its content, unless it is not this worker's to make."""
+        answer = self._ask("POST", f"{FOR_WORKERS}/claims", params={"attempt": attempt})
+        if not (files := unpack(answer.content)):
+            return None
+        return Order.model_validate_json(files.pop(ORDER_FILE)), list(files.values())
+
+    def tree(self, attempt: str, digest: str) -> list[bytes]:
         """Its files, and then its manifest."""
-        return list(unpack(self._ask("GET", f"/private/trees/{digest}").content).values())
+        answer = self._ask("GET", f"{FOR_WORKERS}/trees/{digest}", params={"attempt": attempt})
+        return list(unpack(answer.content).values())
 
     def heartbeat(self, worker: WorkerStatus) -> Directions:
-        answer = self._tell("/private/heartbeat", worker, timeout=BRIEF_TIMEOUT_S)
+        answer = self._tell(f"{FOR_WORKERS}/heartbeat", worker, timeout=BRIEF_TIMEOUT_S)
         return Directions.model_validate_json(answer.content)
 
     def deliver(self, verdict: Verdict, evidence: Mapping[str, bytes]) -> None:
         files = {**evidence, VERDICT_FILE: verdict.model_dump_json().encode()}
-        self._ask("POST", "/private/verdicts", content=pack(files))
+        self._ask("POST", f"{FOR_WORKERS}/verdicts", content=pack(files))
 
     def _tell(self, route: str, record: Record, **options: Any) -> httpx.Response:
         headers = {"content-type": "application/json"}
@@ -164,7 +187,8 @@ class Connection:
         said = f"{status} {answer.reason_phrase}."
         with suppress(ValueError, KeyError, TypeError):
             said = str(answer.json()["detail"])
-        kinds = dict.fromkeys((502, 503, 504, 507), Unavailable) | {401: Refused, 409: Refused}
+        kinds: dict[int, type[SetupError]] = dict.fromkeys((502, 503, 504, 507), Unavailable)
+        kinds |= dict.fromkeys((401, 403, 409), Refused)
         if status == 404 and "/v1/batches/" in answer.url.path:
             raise InputError(said)
         raise kinds.get(status, SetupError)(f"The farm at {self.url} says: {said}")

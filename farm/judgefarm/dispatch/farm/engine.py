@@ -3,11 +3,14 @@
 import io
 import logging
 import os
+import shutil
+import subprocess
 import time
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 
 import docker
 from docker.errors import APIError, DockerException, ImageNotFound
@@ -28,6 +31,9 @@ class Engine:
     def __init__(self) -> None:
         with _explaining():
             self._client = docker.from_env(timeout=TIMEOUT_S)
+            # The SDK would ask each credential helper before a build, and fail with any that is
+            # stale. A build needs no login, since its base is pulled first.
+            self._client.api._set_auth_headers = lambda _: None  # type: ignore[attr-defined]
             about = self._client.version()
         self.version: str = about["Version"]
         self._architecture: str = about["Arch"]
@@ -100,6 +106,11 @@ class Engine:
         arguments = {"BASE": recipe.parent_tag, "IMAGE": recipe.tag}
         if mirror := os.environ.get("PLAYWRIGHT_DOWNLOAD_HOST"):
             arguments["PLAYWRIGHT_DOWNLOAD_HOST"] = mirror
+        if recipe.architecture != self.architecture and self._has_containerd_store:
+            self._build_with_buildkit(recipe, arguments)
+            return
+        if not self.has(recipe.parent_tag):
+            self._pull(recipe)
         events = self._client.api.build(
             fileobj=io.BytesIO(recipe.context.to_tar()),
             custom_context=True,
@@ -118,6 +129,46 @@ class Engine:
                 log.info("  %s", " ".join(lines[0].split())[:90])
             if problem := event.get("error"):
                 raise SetupError(self._build_failure(recipe, problem, list(said)))
+
+    def _pull(self, recipe: Recipe) -> None:
+        pull = partial(
+            self._client.images.pull, recipe.parent_tag, platform=f"linux/{recipe.architecture}"
+        )
+        try:
+            try:
+                pull()
+            except APIError:
+                raise
+            except DockerException:
+                # The registry's credential helper does not work, and most bases are public.
+                pull(auth_config={})
+        except APIError as error:
+            raise SetupError(self._build_failure(recipe, str(error.explanation), [])) from error
+
+    @property
+    def _has_containerd_store(self) -> bool:
+        status = self._client.info().get("DriverStatus") or []
+        return ["driver-type", "io.containerd.snapshotter.v1"] in status
+
+    def _build_with_buildkit(self, recipe: Recipe, arguments: dict[str, str]) -> None:
+        """On that image store, the classic builder cannot build for another architecture."""
+        command = [
+            *("docker", "buildx", "build", "--load", "--progress=plain", f"--tag={recipe.tag}"),
+            f"--platform=linux/{recipe.architecture}",
+            f"--network={'default' if self.has_bridge else 'host'}",
+            *(f"--build-arg={name}={value}" for name, value in arguments.items()),
+            "-",
+        ]
+        needs = f"Building for {recipe.architecture} on this engine takes `docker buildx`"
+        if not shutil.which("docker"):
+            raise SetupError(f"{needs}, and the `docker` command is not on PATH.")
+        archive = recipe.context.to_tar()
+        done = subprocess.run(command, input=archive, capture_output=True, check=False)
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip().splitlines()[-LOG_LINES:]
+            raise SetupError(
+                "\n".join([f"{recipe.tag} could not be built:", *said, f"{needs}, with emulation."])
+            )
 
     def _build_failure(self, recipe: Recipe, problem: str, said: list[str]) -> str:
         failure = f"{recipe.tag} could not be built"

@@ -15,7 +15,7 @@ from pydantic import Field, ValidationError
 
 from judgefarm.catalog.catalog import BUNDLED
 from judgefarm.dispatch.farm.images import DEFAULT_BASE, app_recipe, base_recipe, slug
-from judgefarm.dispatch.farm.wire import DEFAULT_PORT
+from judgefarm.dispatch.farm.wire import DEFAULT_PORT, worker_token
 from judgefarm.model.case import Submission
 from judgefarm.model.errors import SetupError
 from judgefarm.model.record import Record, digest_of
@@ -189,6 +189,7 @@ class LocalFarm:
         files = ("--file", str(COMPOSE_FILE), "--file", str(overlay))
         variables = {
             "JUDGEFARM_TOKEN": state.token,
+            "JUDGEFARM_WORKER_TOKEN": worker_token(state.token),
             "JUDGEFARM_REDIS_PASSWORD": state.redis_password,
             "JUDGEFARM_SERVER_IMAGE": state.server_image,
             "JUDGEFARM_WORKER_IMAGE": next(iter(state.worker_images.values())),

@@ -1,33 +1,40 @@
 """RQ on Redis: one queue for each image as it was built, which is to say for each environment."""
 
 import re
-from base64 import b64encode
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
-from redis import Redis
+from redis import Redis, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Queue
-from rq.exceptions import InvalidJobOperation
+from rq.job import Job
 from rq.serializers import JSONSerializer
 
+from judgefarm.dispatch.farm.wire import worker_token
 from judgefarm.judging.job import Order
 from judgefarm.model.errors import InputError
-from judgefarm.model.record import digest_of_record
+from judgefarm.model.record import digest_of, digest_of_record
 from judgefarm.model.verdict import Environment
 
 TIMEOUT_S = 3
 # By this a worker knows that it has the server's Redis, and not merely some Redis.
 SERVER_MARK = "judgefarm:server"
+WORKER_USER = "judgefarm-worker"
+WORKER_RIGHTS = (
+    *("~rq:*", f"~{SERVER_MARK}"),
+    *("+@all", "-@admin", "-@dangerous", "-@scripting", "-@pubsub", "+info"),
+)
 
 
-def connect(url: str, password: str | None = None) -> Redis:
-    """A password in the address wins. Callers do their own retrying."""
+def connect(url: str, login: tuple[str, str] | None = None) -> Redis:
+    """A login in the address wins. Callers do their own retrying."""
+    user, password = login if login and shown(url) == url.partition("?")[0] else (None, None)
     try:
         return Redis.from_url(
             url if "://" in url else f"redis://{url}",
+            username=user,
             password=password,
             socket_timeout=TIMEOUT_S,
             socket_connect_timeout=TIMEOUT_S,
@@ -54,28 +61,31 @@ def _name(environment: Environment) -> str:
 class Queues:
     """The server's side. Any call may raise `RedisError`."""
 
-    def __init__(self, url: str, function: str) -> None:
-        """`function` names what a worker calls with each order."""
+    def __init__(self, url: str) -> None:
         self.address = shown(url)
         self._redis = connect(url)
-        self._function = function
         self._queue = partial(queue_of, self._redis)
-
-    @property
-    def password(self) -> str | None:
-        return self._redis.get_connection_kwargs().get("password")
+        self.worker_login: tuple[str, str] | None = None
+        if password := self._redis.get_connection_kwargs().get("password"):
+            self.worker_login = WORKER_USER, worker_token(password)
 
     def announce(self) -> None:
+        """Again and again, since Redis may have been started anew."""
+        if self.worker_login:
+            user, password = self.worker_login
+            rules = ("reset", "on", f"#{digest_of(password.encode())}", *WORKER_RIGHTS)
+            # A hosted Redis may not allow it. Its workers then need a login in their address.
+            with suppress(ResponseError):
+                self._redis.execute_command("ACL SETUSER", user, *rules)  # type: ignore[no-untyped-call]
         self._redis.set(SERVER_MARK, "", ex=60)
 
-    def enqueue(self, orders: Sequence[tuple[Order, Sequence[bytes]]]) -> None:
-        """Each comes with content that its worker then need not fetch."""
+    def enqueue(self, orders: Sequence[Order]) -> None:
+        """A job only names its attempt. Its worker gets the order from the server."""
         with self._redis.pipeline(transaction=False) as pipeline:
-            for order, blobs in orders:
+            for order in orders:
                 queue = self._queue(order.environment)
                 job = queue.create_job(
-                    self._function,
-                    args=[order.model_dump_json(), *(b64encode(blob).decode() for blob in blobs)],
+                    "judge",
                     job_id=order.attempt,
                     description=f"{order.case.task} {order.case.name}",
                     # The slot keeps the deadline.
@@ -95,9 +105,8 @@ class Queues:
     def withdraw(self, environment: Environment, attempt: str) -> bool:
         """Remove every trace of a job. Tells whether Redis still knew it."""
         queue = self._queue(environment)
-        if job := queue.fetch_job(attempt):
-            # Its worker may remove it at this very moment.
-            with suppress(InvalidJobOperation):
-                job.delete()
-        queue.intermediate_queue.remove(attempt)
-        return job is not None
+        with self._redis.pipeline() as pipeline:
+            pipeline.lrem(queue.key, 0, attempt)
+            pipeline.lrem(queue.intermediate_queue_key, 0, attempt)
+            pipeline.delete(Job.key_for(attempt))
+            return bool(pipeline.execute()[-1])

@@ -16,7 +16,7 @@ from judgefarm.dispatch.farm.placement import Placement, place
 from judgefarm.dispatch.farm.uploads import check_sizes, upload
 from judgefarm.dispatch.farm.wire import release
 from judgefarm.model.app import runs_commands
-from judgefarm.model.batch import BatchResult
+from judgefarm.model.batch import BadRow, BatchResult
 from judgefarm.model.case import Policy, Submission
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.farm import COMMAND_APPS, Entry, Outcome, Part, Progress
@@ -42,13 +42,20 @@ class Farm:
         self._local = local
 
     def run(
-        self, command: str, submissions: Sequence[Submission], policy: Policy, watcher: Watcher
+        self,
+        command: str,
+        submissions: Sequence[Submission],
+        policy: Policy,
+        watcher: Watcher,
+        bad_rows: Sequence[BadRow] = (),
     ) -> BatchResult:
         check_sizes(submissions)
         apps = {each.case.app: each for each in submissions}
         placement = self._place(apps)
         places = {app: placement.environment.in_image(i) for app, i in placement.images.items()}
-        batch = Batch(command, submissions, self._store, policy, placement.environment, places)
+        batch = Batch(
+            command, submissions, self._store, policy, placement.environment, places, bad_rows
+        )
         if submissions:
             slots = count(placement.slots, "slot")
             log.info("Batch %s goes to the farm at %s (%s).", batch.id, self._connection.url, slots)
@@ -226,5 +233,6 @@ def _parts(
                 repeat=batch.policy.repeat,
                 trace=batch.policy.trace,
                 entries=tuple(entries),
+                bad_rows=() if start else batch.bad_rows,
             ),
         )
