@@ -101,6 +101,34 @@ def test_a_button_that_a_person_can_use_is_pressed(world, html):
     assert world.said() == "1"
 
 
+@pytest.mark.parametrize(
+    "style",
+    [
+        "#b::after { content: 'Go on' }",
+        "#b::before { content: attr(data-words) ' on' / 'Go on' }",
+        "#b { visibility: hidden; position: relative; float: right; margin: 40px; padding: 0; border: 0 }"
+        "#b::after { content: 'Go on'; visibility: visible; position: absolute; right: 0; white-space: pre }",
+    ],
+)
+def test_words_that_css_writes_are_read_and_pressed(world, style):
+    user = world.open(
+        f"<style>{style}</style><main><button id=b data-words=Go onclick=say(1)></button></main>"
+    )
+    assert user.role("main").content() == "Go on"
+    user.press(user.text("Go on"))
+    assert (world.said(), user.button("Go on").shown()) == ("1", True)
+
+
+@pytest.mark.parametrize(
+    "style", ["opacity: 0", "visibility: hidden", "font-size: 0", "display: none"]
+)
+def test_words_that_css_writes_and_hides_are_not(world, style):
+    user = world.open(
+        f"<style>p::after {{ content: 'Hello'; {style} }} p::before {{ content: '·' }}</style><p>Row</p>"
+    )
+    assert (user.element("p").content(), user.text("Hello").shown()) == ("Row", False)
+
+
 def test_a_button_in_a_scaled_frame(world):
     user = world.open(
         "<iframe src=/inner style='scale: 0.5; margin: 90px'></iframe>",

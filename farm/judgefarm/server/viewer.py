@@ -1,4 +1,4 @@
-"""Serves the pages on a local store, to this machine only and without a token."""
+"""Serves the pages on a local store, to this user on this machine only, and without a token."""
 
 import os
 import socket
@@ -20,6 +20,7 @@ from judgefarm.model.farm import FarmStatus
 from judgefarm.pages.routes import page_routes
 from judgefarm.pages.site import Site, problem_page
 from judgefarm.server.listening import NO_TELEMETRY, listen, run
+from judgefarm.server.own_user import OwnUserOnly
 from judgefarm.store.store import Store
 
 USUAL_PORT = 8760
@@ -51,6 +52,7 @@ def serve_pages(
     app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     # Or any web site could point a name of its own at this machine, and read the store.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
+    app.add_middleware(OwnUserOnly)
     app.add_exception_handler(404, lambda *_: problem_page(404, "There is no such page."))
     app.include_router(page_routes(site))
     # Loaded now, or the first report would wait for NumPy and SciPy, however small it is.

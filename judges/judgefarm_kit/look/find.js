@@ -47,9 +47,13 @@ const STEPS = {
     const matches = matcher(text);
     const hasIt = perLook((each) => matches(textOf(each)) && !each.matches("head, head *, script, style, noscript"));
     const countsFor = (parent) => (child) => isElement(child) && (isDisplayed(child) || !isDisplayed(parent));
-    return [...(isElement(scope) ? [scope] : []), ...elementsIn(scope)]
+    const all = [...(isElement(scope) ? [scope] : []), ...elementsIn(scope)];
+    const found = all
       .filter((each) => hasIt(each) && !childrenOf(each).filter(countsFor(each)).some(hasIt))
       .filter((each) => !isShown(each) || hasLegibleText(each));
+    // Asking each element for the words that CSS gives it is slow, so that comes last.
+    const generates = (each) => isDisplayed(each) && hasGeneratedWords(each) && matches(wordsOf(each));
+    return found.some(isShown) ? found : inOrder([...found, ...all.filter(generates)]);
   },
   tag: (scope, tag) => select(scope, tag),
   frame(scope, title) {

@@ -16,11 +16,13 @@ function referredTo(element) {
 }
 
 /** The text of a `::before` or `::after`, or its alternative, as in `content: "✓" / "Done"`. */
-function generatedText(element, pseudo) {
+function generatedText(element, pseudo, { takesAlternative = true } = {}) {
   const style = css(element, pseudo);
   if (/^(none|normal)$/.test(style.content) || style.display === "none") return "";
   const tokens = style.content.match(/\w+\((?:"(?:[^"\\]|\\.)*"|[^)])*\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const strings = tokens.slice(tokens.indexOf("/") + 1).filter((each) => each.startsWith('"'));
+  const slash = tokens.indexOf("/");
+  const chosen = takesAlternative || slash < 0 ? tokens.slice(slash + 1) : tokens.slice(0, slash);
+  const strings = chosen.filter((each) => each.startsWith('"'));
   const text = strings.map((each) => each.slice(1, -1).replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1")).join("");
   return style.display === "inline" ? text : ` ${text} `;
 }

@@ -102,5 +102,4 @@ const isUnderAriaHidden = perLook(
 );
 
 /** Whether a screen reader passes over it. */
-const isUnspoken = (element) =>
-  isUnderAriaHidden(element) || !isDisplayed(element) || css(element).visibility !== "visible";
+const isUnspoken = (element) => isUnderAriaHidden(element) || !isDisplayed(element) || isInvisible(element);

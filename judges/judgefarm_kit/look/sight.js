@@ -49,11 +49,21 @@ const largest = (boxes) => boxes.sort((a, b) => area(b) - area(a))[0] ?? new DOM
 const boxOf = perLook((element) => {
   const own = largest([...element.getClientRects()]);
   if (hasSize(own) || layoutOf(element).isPane) return own;
-  return largest([own, ...childrenOf(element).filter(isText).flatMap(linesOf)]);
+  return largest([own, ...childrenOf(element).filter(isText).flatMap(linesOf), ...generatedBoxes(element, own)]);
 });
 
-const isRendered = (element) =>
-  isDisplayed(element) && css(element).visibility === "visible" && hasSize(boxOf(element));
+/** Of the words that CSS lays out against this element's own box. No script can measure others. */
+function generatedBoxes(element, own) {
+  if (css(element).position === "static") return [];
+  return PSEUDOS.filter((pseudo) => css(element, pseudo).position === "absolute" && generatedWords(element, pseudo)).map((pseudo) => {
+    const [left, top, width, height] = ["left", "top", "width", "height"].map((side) => parseFloat(css(element, pseudo)[side]));
+    return new DOMRect(own.left + element.clientLeft + left, own.top + element.clientTop + top, width, height);
+  });
+}
+
+const isInvisible = (element) => css(element).visibility !== "visible" && !hasGeneratedWords(element);
+
+const isRendered = (element) => isDisplayed(element) && !isInvisible(element) && hasSize(boxOf(element));
 
 /** An element as it is drawn: itself, or what it holds where it has no box of its own. */
 function facesOf(element) {

@@ -22,6 +22,19 @@ function isLegible(text) {
   return linesOf(text).some((line) => line.height >= SMALLEST_LINE && isInReach(element, line, panesOfText));
 }
 
+/** The words that a `::before` or `::after` shows. A glyph or a separator is no word. */
+function generatedWords(element, pseudo) {
+  const style = css(element, pseudo);
+  const text = style.content.includes('"') ? generatedText(element, pseudo, { takesAlternative: false }) : "";
+  if (!/[\p{L}\p{N}]/u.test(text) || style.visibility !== "visible") return "";
+  const isSmall = [style.fontSize, style.width, style.height].some((size) => parseFloat(size) < SMALLEST_LINE);
+  const ink = alphaOf(style.webkitTextFillColor) * ownOpacity(style) * opacity(element);
+  const isShrunk = style.scale === "0" || Math.abs(new DOMMatrix(style.transform).a) < FAINT;
+  return isSmall || isShrunk || ink <= FAINT ? "" : text;
+}
+
+const hasGeneratedWords = (element) => PSEUDOS.some((pseudo) => generatedWords(element, pseudo));
+
 const CASES = {
   uppercase: (text) => text.toUpperCase(),
   lowercase: (text) => text.toLowerCase(),
@@ -36,7 +49,8 @@ function collectWords(node) {
   }
   if (!isElement(node) || node.matches(WITHOUT_WORDS) || !isDisplayed(node)) return "";
   if (node.localName === "select") return ` ${[...node.options].map((each) => each.text).join(" ")} `;
-  const words = childrenOf(node).map(collectWords).join("");
+  const [before, after] = PSEUDOS.map((pseudo) => generatedWords(node, pseudo)).map((text) => (text && isShown(node) ? text : ""));
+  const words = before + childrenOf(node).map(collectWords).join("") + after;
   return node.localName !== "br" && /^(inline|contents|ruby)/.test(css(node).display) ? words : ` ${words} `;
 }
 
