@@ -48,7 +48,7 @@ lint: setup
 	@if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed"; fi
 
 check: lint test
-	$(JUDGEFARM) selftest --local --fresh
+	$(JUDGEFARM) selftest --local --fresh --shard 1/3
 	$(JUDGEFARM) audit --local --fresh --shard 1/40
 
 check-full: THOROUGH = 1

@@ -2,6 +2,9 @@
 
 Both judge the same correct solutions, those written from the ticket alone, with their own judges.
 They take turns, a share of the cases at a time, so that the machine's changing pace meets both.
+
+With --same-checkpoints, this one takes the other's tasks and leaves out the regression checks, so
+that only the engines differ. It then also runs with --cold.
 """
 
 import argparse
@@ -28,6 +31,13 @@ with judgefarm.Client(store=None) as client, ThreadPoolExecutor(int(sys.argv[1])
     for line in sys.stdin:
         verdicts = threads.map(lambda case: client.judge(*case), json.loads(line))
         print(json.dumps([(v.task, v.status, v.duration_s) for v in verdicts]), flush=True)
+"""
+SAME_CHECKPOINTS = """
+import functools, judgefarm.client as client
+from judgefarm.catalog.tasks import TaskFolder
+TaskFolder.regression_checks = ()
+client.Embedded = functools.partial(client.Embedded, cold={cold})
+client.Client = functools.partial(client.Client, catalogs=[{catalog!r}])
 """
 
 
@@ -57,8 +67,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", type=Path, help="The other installation's Python.")
     parser.add_argument("--shard", metavar="I/N")
+    parser.add_argument("--same-checkpoints", type=Path, metavar="CATALOG", help="The other's.")
     options = parser.parse_args()
-    tasks = [task for task in Catalog().select(suite="team-tasks") if not task.is_qa]
+    catalogs = [options.same_checkpoints.absolute()] if options.same_checkpoints else []
+    tasks = [task for task in Catalog(catalogs).select(suite="team-tasks") if not task.is_qa]
     cases = [
         (
             task.id,
@@ -66,28 +78,32 @@ def main() -> None:
         )
         for task in tasks[shard_of(options.shard)]
     ]
+    programs = {"There": (str(options.python.absolute()), JUDGE), "Here": (sys.executable, JUDGE)}
+    for catalog in catalogs:
+        for name, cold in (("Here", False), ("Here, `--cold`", True)):
+            changes = SAME_CHECKPOINTS.format(cold=cold, catalog=str(catalog))
+            programs[name] = sys.executable, changes + JUDGE
     with tempfile.TemporaryDirectory() as folder:
-        commands = (
-            [each, "-c", JUDGE, str(psutil.cpu_count())]
-            for each in (options.python.absolute(), sys.executable)
-        )
-        pipes = subprocess.PIPE
-        old, new = sides = [
-            Side(subprocess.Popen(command, cwd=folder, stdin=pipes, stdout=pipes, text=True))
-            for command in commands
-        ]
+        sides = [_start(python, program, folder) for python, program in programs.values()]
         for turn in range(TURNS):
             for side in sides if turn % 2 else reversed(sides):
                 side.judge(cases[turn::TURNS])
         for side in sides:
             side.process.communicate()
-    print(f"{len(cases)} passing cases\n\n| A case | There | Here | Ratio |\n|---|---|---|---|")
-    for name, there, here in (
-        ("Slot time, mean", mean(old.seconds.values()), mean(new.seconds.values())),
-        ("Slot time, median", median(old.seconds.values()), median(new.seconds.values())),
-        ("CPU time, mean", old.cpu_seconds / len(cases), new.cpu_seconds / len(cases)),
-    ):
-        print(f"| {name} | {there:.1f} s | {here:.1f} s | {here / there:.2f} |")
+    print(f"{len(cases)} passing cases\n\n| | Slot time, mean | Median | CPU time, mean |")
+    print("|---|---|---|---|")
+    figures = [
+        (mean(side.seconds.values()), median(side.seconds.values()), side.cpu_seconds / len(cases))
+        for side in sides
+    ]
+    for name, own in zip(programs, figures, strict=True):
+        pairs = zip(own, figures[0], strict=True)
+        print(f"| {name} | {' | '.join(f'{s:.1f} s ({s / there:.2f})' for s, there in pairs)} |")
+
+
+def _start(python: str, program: str, folder: str) -> Side:
+    command, pipe = [python, "-c", program, str(psutil.cpu_count())], subprocess.PIPE
+    return Side(subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, text=True))
 
 
 if __name__ == "__main__":

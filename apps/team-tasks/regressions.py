@@ -4,9 +4,13 @@ Any of these may run after any earlier one, so each has rows of its own to chang
 filters as it found them.
 """
 
+import re
+
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, PASSWORD, VIEWER, expire_login
+from .helpers.dialogs import click_outside
+from .helpers.looks import expect_legible, expect_opaque
 from .helpers.names import starting_words
 from .helpers.pages import (
     expect_denied,
@@ -26,9 +30,10 @@ from .helpers.task_list import (
     titles_in,
 )
 from .helpers.toasts import outwait_toasts
-from .helpers.windows import PHONE
+from .helpers.windows import DESKTOP, PHONE, SHORT
 
 REFUSAL = "The server is busy"
+NARROWER = (1000, SHORT[1])
 FIRST_WORD = (48, 12)
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
@@ -91,6 +96,24 @@ def expect_dialog_keys(user: User, opener: Control) -> None:
     expect(opener.focused, f"the focus is back on {opener}").to_be_true()
 
 
+def expect_one_refusal(user: User, api: Api, route: str, button: Control) -> None:
+    """A second click on a slow server sends nothing more, and the server's refusal is shown."""
+    sent = len(api.requests(route))
+    with api.fail(route, detail=REFUSAL), api.hold(route):
+        user.press(button)
+        user.try_press(button)
+    expect(len(api.requests(route)) - sent, f"requests after two clicks on {button}").to_equal(1)
+    expect_said(user, REFUSAL)
+
+
+def expect_tab_both_ways(user: User, first: Control, second: Control) -> None:
+    user.tab_to(second)
+    user.keys("Shift+Tab")
+    expect(first).to_be_focused()
+    user.keys("Tab")
+    expect(second).to_be_focused()
+
+
 # The list
 
 
@@ -104,6 +127,8 @@ def filter_tasks(user: User, api: Api) -> None:
     expect_list(user, api, newest_first(api, done=True, priority="high"), "Done and High")
     high, done = api.count("tasks", priority="high"), api.count("tasks", priority="high", done=True)
     expect_counts(user, {"All": high, "Done": done})
+    pressed = status_button(user, "Done").attribute("aria-pressed")
+    expect(pressed, "aria-pressed of the chosen status").not_to_equal("false")
     user.press(status_button(user, "All"))
     user.choose(user.field("Priority"), "Any priority")
     expect_list(user, api, newest_first(api), "the tasks under All")
@@ -138,6 +163,18 @@ def search_tasks(user: User, api: Api) -> None:
 
 
 @checkpoint
+def add_task_during_search(user: User, api: Api) -> None:
+    """A new task that the search does not find stays out of the list."""
+    visit(user, api, "Tasks")
+    user.type(user.field("Search tasks"), "&")
+    user.type(user.field("New task"), "Qu")
+    user.keys("Enter")
+    expect(lambda: api.count("tasks", title="Qu"), "tasks stored after Enter").to_equal(1)
+    expect_list(user, api, [], "the tasks found")
+    user.type(user.field("Search tasks"), "")
+
+
+@checkpoint
 def add_task(user: User, api: Api) -> None:
     """Add stores a task, lists it and empties the field."""
     visit(user, api, "Tasks")
@@ -146,6 +183,20 @@ def add_task(user: User, api: Api) -> None:
     expect(lambda: api.count("tasks", title="Qz"), "tasks stored after Add").to_equal(1)
     expect_list(user, api, newest_first(api), "the tasks after Add")
     expect(user.field("New task").value, "the field after Add").to_equal("")
+
+
+@checkpoint
+def add_task_after_refusal(user: User, api: Api) -> None:
+    """Add sends no empty title, and none twice. A refusal is shown, and Add then works again."""
+    visit(user, api, "Tasks")
+    add, sent = user.button(starting_words("Add")), len(api.requests("* /api/**"))
+    user.try_press(add)
+    expect(len(api.requests("* /api/**")), "requests after Add without a title").to_equal(sent)
+    user.type(user.field("New task"), "Qw")
+    expect_one_refusal(user, api, "POST /api/tasks", add)
+    outwait_toasts(user)
+    user.press(add)
+    expect(lambda: api.count("tasks", title="Qw"), "tasks stored at the second try").to_equal(1)
 
 
 @checkpoint
@@ -211,6 +262,52 @@ def use_row_menu_by_keyboard(user: User, api: Api) -> None:
     expect(user.path, "the address after Open details").to_match(r"^/tasks/2\b")
 
 
+@checkpoint
+def place_row_menu(user: User, api: Api) -> None:
+    """The last row's menu is in view, and a click elsewhere closes it."""
+    visit(user, api, "Tasks")
+    user.press(user.button(f"Actions for {newest_first(api)[-1]}"))
+    user.see(user.role("menuitem", starting_words("Delete")), scroll=False)
+    user.press(user.field("Search tasks"))
+    expect_gone(user.role("menu"), "menus after a click elsewhere")
+
+
+@checkpoint
+def move_row_menu(user: User, api: Api) -> None:
+    """An open menu follows its button, or closes, when the list scrolls or the window changes."""
+    visit(user, api, "Tasks")
+    button, menu = user.button(f"Actions for {newest_first(api)[1]}"), user.role("menu")
+
+    def gap() -> float:
+        if not menu.shown():
+            return 0
+        one, other = button.box(), menu.box()
+        gaps = (other.top - one.bottom, one.top - other.bottom)
+        return max(*gaps, other.left - one.right, one.left - other.right)
+
+    user.resize(*SHORT)
+    user.press(button)
+    user.wheel(50, over=link_to(user, newest_first(api)[1]))
+    expect(gap, "pixels from the button to its menu").to_satisfy(lambda px: px < 30, "under 30")
+    user.resize(*NARROWER)
+    expect(gap, "pixels from the button to its menu").to_satisfy(lambda px: px < 30, "under 30")
+    user.keys("Escape")
+    user.see(link_to(user, newest_first(api)[-1]))
+    user.resize(*DESKTOP)
+
+
+@checkpoint
+def keep_place_in_list(user: User, api: Api) -> None:
+    """After a visit to a task, the list is scrolled as it was left."""
+    visit(user, api, "Tasks")
+    user.resize(*SHORT)
+    last = link_to(user, newest_first(api)[-1])
+    user.press(last)
+    user.back()
+    user.see(last, scroll=False)
+    user.resize(*DESKTOP)
+
+
 # A task's details
 
 
@@ -225,6 +322,18 @@ def edit_description(user: User, api: Api) -> None:
 
 
 @checkpoint
+def edit_description_slowly(user: User, api: Api) -> None:
+    """What is typed during a slow save is stored, in whatever order the server answers."""
+    title = "Write release notes"
+    visit_task(user, api, title)
+    with api.hold("PATCH /api/tasks/*") as held:
+        user.type(user.field("Description"), "a")
+        user.write("b")
+        held.release(len(held.requests) - 1)
+    expect_stored(api, title, "description", "ab")
+
+
+@checkpoint
 def edit_properties(user: User, api: Api) -> None:
     """A task's priority and column are saved as they are chosen."""
     title = "Write release notes"
@@ -233,6 +342,7 @@ def edit_properties(user: User, api: Api) -> None:
         user.choose(user.field(name), choice)
         expect_stored(api, title, name.lower(), choice.lower())
         expect(user.field(name).value, f"{name} after a choice").to_contain(choice)
+    expect(user.field("Priority").content, "the priorities on offer").not_to_contain("None")
 
 
 @checkpoint
@@ -294,6 +404,20 @@ def create_card(user: User, api: Api) -> None:
 
 
 @checkpoint
+def create_card_after_refusal(user: User, api: Api) -> None:
+    """New task shows a refusal, stays usable after a click outside, and can be tried again."""
+    visit(user, api, "Board")
+    user.press(user.button("New task"))
+    user.write("Qv")
+    click_outside(user)
+    expect(user.dialog().focused, "the focus is in the dialog after a click outside").to_be_true()
+    expect_tab_both_ways(user, dialog_button(user, "Cancel"), dialog_button(user, "Create"))
+    expect_one_refusal(user, api, "POST /api/tasks", dialog_button(user, "Create"))
+    user.press(dialog_button(user, "Create"))
+    expect(lambda: api.count("tasks", title="Qv"), "tasks stored at the second try").to_equal(1)
+
+
+@checkpoint
 def delete_card(user: User, api: Api) -> None:
     """A card's Delete asks first, can be called off, and then removes the task."""
     visit(user, api, "Board")
@@ -306,6 +430,32 @@ def delete_card(user: User, api: Api) -> None:
     expect(api.count("tasks", title=title), "tasks stored after Cancel").to_equal(1)
     user.press(user.button(f"Delete {title}"))
     confirm_deletion(user, api, title)
+
+
+@checkpoint
+def delete_card_after_refusal(user: User, api: Api) -> None:
+    """Delete task? hides the page, closes on a click outside, shows a refusal and tries again."""
+    visit(user, api, "Board")
+    title = "Plan team offsite"
+    user.press(user.button(f"Delete {title}"))
+    expect_opaque(user.dialog())
+    click_outside(user)
+    expect_gone(user.dialog(), "dialogs after a click outside")
+    user.press(user.button(f"Delete {title}"))
+    expect_one_refusal(user, api, "DELETE /api/tasks/*", dialog_button(user, "Delete"))
+    confirm_deletion(user, api, title)
+
+
+@checkpoint
+def retry_loading_tasks(user: User, api: Api) -> None:
+    """A slow server is no failure. One that refuses the tasks is, and Try again loads them."""
+    visit(user, api, "Activity")
+    with api.fail("GET /api/tasks", detail=REFUSAL), api.hold("GET /api/tasks"):
+        visit(user, api, "Board")
+        expect_gone(user.button("Try again"), "offers to try again while the page loads")
+    expect_said(user, REFUSAL)
+    user.press(user.button("Try again"))
+    user.see(link_to(user, "Fix login redirect"))
 
 
 # The other pages
@@ -338,6 +488,7 @@ def remove_member(user: User, api: Api) -> None:
     """Remove asks first, can be called off, and then removes that member."""
     visit(user, api, "Members")
     expect_denied(user.button("Remove Maya Chen"), "Maya Chen herself")
+    expect(main(user).content, "who is marked as you").to_match(r"Maya Chen\W*you\b")
     user.press(user.button("Remove Priya Nair"))
     expect_dialog_keys(user, user.button("Remove Priya Nair"))
     user.keys("Enter")
@@ -349,6 +500,16 @@ def remove_member(user: User, api: Api) -> None:
     user.see(main(user).text("4 members"))
     expect_said(user, "removed")
     outwait_toasts(user)
+
+
+@checkpoint
+def remove_member_after_refusal(user: User, api: Api) -> None:
+    """Remove member? shows a refusal, and closes on a click outside."""
+    visit(user, api, "Members")
+    user.press(user.button("Remove Jonas Weber"))
+    expect_one_refusal(user, api, "DELETE /api/members/*", dialog_button(user, "Remove"))
+    click_outside(user)
+    expect_gone(user.dialog(), "dialogs after a click outside")
 
 
 @checkpoint
@@ -367,11 +528,27 @@ def save_settings(user: User, api: Api) -> None:
     others = {"weeklyDigest": False, "defaultPriority": "low", "defaultColumn": "later"}
     for key, value in (wanted | others).items():
         expect(api.row("settings")[key], f'the stored "{key}"').to_equal(value)
-    expect_said(user, "saved")
+    expect_said(user, r"\bsaved\b")
     outwait_toasts(user)
     user.press(digest)
     user.press(user.button(starting_words("Discard")))
     expect(digest.checked, "the digest is ticked after Discard changes").to_be_false()
+
+
+@checkpoint
+def save_settings_slowly(user: User, api: Api) -> None:
+    """Save is sent once, shows a refusal, and keeps what is typed while it is under way."""
+    visit(user, api, "Settings")
+    save, name = user.button(starting_words("Sav(e|ing)")), user.field("Workspace name")
+    user.type(name, "R")
+    expect_one_refusal(user, api, "PUT|PATCH /api/settings", save)
+    outwait_toasts(user)
+    with api.hold("PUT|PATCH /api/settings"):
+        user.press(save)
+        user.type(name, "S")
+    expect(name.value, "the name that was typed during the save").to_equal("S")
+    outwait_toasts(user)
+    user.press(user.button(starting_words("Discard")))
 
 
 @checkpoint
@@ -386,8 +563,10 @@ def use_coupon(user: User, api: Api) -> None:
     user.press(user.button("Apply"))
     expect(user.labelled("Total").content, "the total with HALF").to_contain("$32.47")
     expect_said(user, r"\$32\.48")
+    expect_gone(main(user).role("alert").containing(re.compile(r"\w")), "complaints after HALF")
     user.press(user.button("Remove coupon"))
     expect(user.labelled("Total").content, "the total without a coupon").to_contain("$64.95")
+    expect_gone(main(user).text(re.compile(r"\$0\.00")), "discounts without a coupon")
     expect(api.count("payments"), "stored payments").to_equal(payments)
 
 
@@ -403,6 +582,48 @@ def pay(user: User, api: Api) -> None:
     user.see(user.role("region", "Payments").text("$90.93"))
     expect_said(user, "received")
     outwait_toasts(user)
+
+
+@checkpoint
+def pay_after_refusal(user: User, api: Api) -> None:
+    """Pay now is sent once, and shows a refusal until a second try succeeds."""
+    visit(user, api, "Billing")
+    pay_now, payments = user.button(starting_words("Pay(ing)?")), api.count("payments")
+    expect_one_refusal(user, api, "POST /api/payments", pay_now)
+    user.hover(pay_now)
+    expect_legible(user, pay_now)
+    user.press(pay_now)
+    expect(lambda: api.count("payments"), "payments at the second try").to_equal(payments + 1)
+    outwait_toasts(user)
+    expect_gone(user.text(REFUSAL), "refusals after a payment")
+
+
+@checkpoint
+def pay_with_unconfirmed_card(user: User, api: Api) -> None:
+    """A payment that the bank has not confirmed is said not to have gone through."""
+    visit(user, api, "Billing")
+    user.choose(user.field("Card"), "Mastercard ending in 3155")
+    user.press(user.button(starting_words("Pay")))
+    expect_said(user, "did not go through")
+
+
+@checkpoint
+def close_menu_on_phone(user: User, api: Api) -> None:
+    """On a phone, the menu hides the page, and only Escape closes it, back to its button."""
+    visit(user, api, "Billing" if user.path() == "/billing" else "Tasks")
+    user.resize(*PHONE)
+    button, title = user.button("Open menu").box(), main(user).heading().box()
+    is_apart = button.right <= title.left + 4 or button.bottom <= title.top + 4
+    expect(is_apart or title.right <= button.left + 4, "Open menu is off the title").to_be_true()
+    user.press(user.button("Open menu"))
+    user.keys("Shift")
+    expect_opaque(user.role("complementary").containing("Members"))
+    user.tab_to(sidebar_link(user, "Members"))
+    user.keys("Escape")
+    expect(user.button("Open menu")).to_be_focused()
+    expect(user.can_reach(user.button("Close menu")), "the menu is open after Escape").to_be_false()
+    user.keys("Tab", "Escape")
+    expect(user.button("Open menu").focused, "Escape takes the focus without a menu").to_be_false()
 
 
 @checkpoint
@@ -428,10 +649,27 @@ def renew_expired_login(user: User, api: Api) -> None:
     expire_login(api)
     user.press(sidebar_link(user, "Activity"))
     expect(user.dialog().field("Password").focused, "the focus is on Password").to_be_true()
+    click_outside(user)
+    expect(user.dialog().focused, "the focus is in the dialog after a click outside").to_be_true()
+    user.press(user.dialog().field("Email"))
+    expect(user.dialog().field("Email")).to_be_focused()
+    user.press(user.dialog().field("Password"))
     user.paste(PASSWORD)
-    user.keys("Enter")
+    with api.hold("POST /api/session") as held:
+        user.keys("Enter", "Enter")
+        expect(len(held.requests), "requests to sign in after Enter twice").to_equal(1)
     expect_gone(user.dialog(), "dialogs after signing in")
+    expect(sidebar_link(user, "Activity")).to_be_focused()
     user.see(main(user).link().containing("Fix login redirect"))
+
+
+@checkpoint
+def resume_session_slowly(user: User, api: Api) -> None:
+    """While the server is asked who is signed in, the page does not ask for a password."""
+    with api.hold("GET /api/session"):
+        user.open("/activity")
+        expect_gone(user.field("Password"), "fields for a password")
+    expect(user.path, "the address").to_equal("/activity")
 
 
 @checkpoint
@@ -484,6 +722,9 @@ def viewer_changes_no_task(user: User, api: Api) -> None:
     buttons = user.button(starting_words("New task|Complete|Reopen|Delete"))
     expect_denied(buttons.or_(user.field(starting_words("Move to"))), "a viewer")
     visit_task(user, api, title, VIEWER)
+    expect(
+        user.field("Description").attribute("placeholder") or "", "a viewer's hint"
+    ).not_to_contain("Add")
     fields = user.field(starting_words("Description|Priority|Column|Done"))
     expect_denied(fields.or_(user.button("Delete task")), "a viewer")
 
@@ -497,3 +738,12 @@ def viewer_manages_nothing(user: User, api: Api) -> None:
     expect_gone(sidebar_link(user, "Billing"), "a viewer's links to Billing")
     visit(user, api, "Settings", VIEWER)
     expect_denied(user.field("Workspace name").or_(user.button("Save")), "a viewer")
+
+
+@checkpoint
+def list_no_tasks(user: User, api: Api) -> None:
+    """A workspace without tasks says so. This comes last, since it leaves no rows for others."""
+    visit(user, api, "Members", VIEWER)
+    api.data["tasks"].clear()
+    visit(user, api, "Tasks", VIEWER)
+    expect_said(user, "No tasks yet")
