@@ -17,6 +17,7 @@ def test_shards_merge_into_a_store_that_serves_as_if_it_had_judged_them(cli):
             "source": "shard 1",
             "batches": 0,
             "cases": 0,
+            "bad_rows": 0,
             "attempts": 0,
             "retractions": 0,
             "experiments": 0,

@@ -58,6 +58,9 @@ def test_verdicts_are_shared_and_copied_with_their_evidence(farm, cli):
     cli.run("gc", "--older-than", 0, env={"DOCKER_HOST": "unix:///none"})
     assert [*farm.store.glob("evidence/*"), *cli.folder.glob(".judgefarm/evidence/*")] == []
     assert cli.json("judge", TASK, REFERENCE)["cached"]
+    assert "batches" in cli.run("gc", "--max-size", "1KB", "--farm", farm.url, status=3).stdout
+    assert (farm.status()["batches"], bool(cli.attempts())) == ([], True)
+    assert not cli.json("judge", TASK, REFERENCE, "--store", "fourth")["cached"]
 
 
 @pytest.mark.thorough

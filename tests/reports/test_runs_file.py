@@ -2,10 +2,13 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from judgefarm import InputError
+from judgefarm.analysis.rendering.forms import Forms
+from judgefarm.analysis.reports.settings import PairOptions
+from judgefarm.analysis.reports.sources import runs_report
 from judgefarm.catalog.runs import read_runs
 from support import pairs, prediction, run
 
@@ -117,3 +120,28 @@ def test_damage_gives_whole_pairs_or_a_message(start, length, noise):
     content = lines(ROWS).encode()
     with suppress(InputError):
         assert len(read_runs(content[:start] + noise + content[start + length :], "f")) in (2, 4)
+
+
+ODD_VALUES = st.recursive(
+    st.sampled_from([None, True, -1, 0, 2, 0.5, 10**15, 1e300, "", "a", "\ud800", "pass"]),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.fixed_dictionaries({"name": inner, "calls": inner}, optional={"seconds": inner})
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(["by_tool", "setup", "rejudged", "actions", "rep", "relaunches"]), ODD_VALUES
+)
+@example("by_tool", [{"name": "a", "calls": 10**15}])
+@example("by_tool", [{"name": "a", "calls": 1, "seconds": 1e15}])
+def test_an_odd_field_is_refused_or_reported_on_and_never_crashes(field, value):
+    try:
+        runs = read_runs(lines([row | {field: value} for row in ROWS]).encode(), "f")
+    except InputError as error:
+        assert str(error).startswith("f, line ")
+    else:
+        assert Forms(runs_report(runs, PairOptions(), "f")).json().encode()

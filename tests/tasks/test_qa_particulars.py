@@ -180,7 +180,7 @@ def test_each_variant_gets_its_verdict(judge_report, task):
     assert found == {name: variant.at for name, variant in variants.items()}
 
 
-@pytest.mark.parametrize(("task", "other"), permutations(TASKS, 2))
+@pytest.mark.parametrize(("task", "other"), list(permutations(TASKS, 2)))
 def test_no_task_accepts_another_tasks_report(judge_report, task, other):
     reports = [[text] for text in correct_reports(TASKS[other])]
     reports += [case.values[1] for case in each({other: HONEST[other]})]

@@ -104,3 +104,10 @@ def test_system_packages_are_installed_only_as_root(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
     packages.run_or_advise(command, "Missing.", run=True)
     assert (tmp_path / "installed").exists()
+
+
+def test_ubuntu_is_not_told_to_install_debians_chromium(monkeypatch):
+    monkeypatch.setattr("platform.freedesktop_os_release", lambda: {"ID": "ubuntu"})
+    monkeypatch.setattr("shutil.which", lambda name: name == "apt-get")
+    with pytest.raises(SetupError, match="only as a snap"):
+        packages.install("Chromium's headless shell", "Missing.", run=False)

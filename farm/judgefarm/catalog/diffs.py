@@ -22,6 +22,7 @@ BINARY_LINE = re.compile(r"(?:literal|delta) [0-9]{1,15}|[A-Za-z][!-~]{5,65}|")
 ONLY_IN = re.compile(r"Only in (.+?): (.+)")
 EPOCH = re.compile(r"1970-01-01|1969-12-31|Jan +1 .*1970|Dec 31 .*1969")
 FIRST_HEADER = re.compile(r"^([ \t]*)(?:diff -.*|--- \S.*\n[ \t]*\+\+\+ \S.*)$", re.MULTILINE)
+HEADER_STARTS = ("diff --", "--- ", "@@ -", "Binary files ", "Files ", "Only in ")
 # A longer line is read as no header. That bounds the time of the patterns above.
 LONGEST_HEADER = 5000
 
@@ -126,9 +127,16 @@ class _Parser:
         self._at += 1
         return self._lines[self._at - 1][:LONGEST_HEADER]
 
+    def _next_header(self) -> str | None:
+        """Passes over prose, of which there may be millions of lines."""
+        lines = self._lines
+        headers = (at for at in range(self._at, len(lines)) if lines[at].startswith(HEADER_STARTS))
+        self._at = next(headers, len(lines))
+        return self._peek()
+
     def parse(self) -> Patch:
         patch = Patch([], [])
-        while (line := self._peek()) is not None:
+        while (line := self._next_header()) is not None:
             if line.startswith("diff --git "):
                 patch.files.append(self._git_diff())
             elif line.startswith("--- ") and self._sees("--- ", "+++ "):

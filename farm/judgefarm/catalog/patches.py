@@ -23,6 +23,7 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
     """What the patch changes among the editable paths. Raises `Refused` if it does not apply."""
     patch = diffs.parse(content)
     if not patch.files and not patch.only_in and content.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+        check_size(len(content))
         if b"@\0@\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise Refused("it is UTF-16 without a byte-order mark; save it as UTF-8")
         raise Refused("it holds no unified diff; make one with `git diff` or `diff -ruN`")

@@ -84,7 +84,11 @@ def _browser(fix: bool) -> str:
 
 
 def _sandbox() -> str:
-    if why := why_no_sandbox(find_browser(download=False).path):
+    try:
+        why = why_no_sandbox(find_browser(download=False).path)
+    except SetupError:
+        return "unknown without a browser"
+    if why:
         return f"Chrome runs without its own, since {why}"
     return "Chrome runs in its own"
 

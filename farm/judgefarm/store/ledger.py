@@ -30,9 +30,9 @@ _WITH_LANE = select(work, lanes.c.batch).join(lanes)
 _WITH_CASE = _WITH_LANE.add_columns(cases.c.record).join(
     cases, (cases.c.batch == lanes.c.batch) & (cases.c.position == work.c.position)
 )
-_WAITING = _WITH_CASE.where(work.c.lane == bindparam("id"), work.c.attempt.is_(None)).order_by(
-    work.c.round, work.c.position
-)
+_WAITING = _WITH_CASE.where(
+    work.c.lane == bindparam("id"), lanes.c.batch == bindparam("of_batch"), work.c.attempt.is_(None)
+).order_by(work.c.round, work.c.position)
 _REUSERS = _WITH_LANE.where(work.c.key == bindparam("key"), work.c.reuses, work.c.attempt.is_(None))
 _COUNT = (
     update(lanes)
@@ -49,7 +49,8 @@ _ADD_OUTCOME = insert(outcomes)
 @dataclass(frozen=True)
 class Lane:
     id: int
-    batch: str = field(compare=False)
+    """It may be given out again, once `gc` has removed the batch."""
+    batch: str
     environment: Environment = field(compare=False)
     trace: bool = field(compare=False)
 
@@ -121,7 +122,9 @@ class Ledger:
         with self._store.transaction() as connection:
             while len(tickets) < most and passed_over < len(turns):
                 lane, row, is_empty = turns[0], None, True
-                with connection.execute(_WAITING, {"id": lane.id}) as waiting:
+                with connection.execute(
+                    _WAITING, {"id": lane.id, "of_batch": lane.batch}
+                ) as waiting:
                     for each in waiting:
                         is_empty = False
                         if not (each.reuses and each.key in busy):
