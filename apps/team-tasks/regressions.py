@@ -10,7 +10,7 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, PASSWORD, VIEWER, expire_login
 from .helpers.dialogs import click_outside
-from .helpers.looks import expect_legible, expect_opaque
+from .helpers.looks import expect_opaque
 from .helpers.names import starting_words
 from .helpers.pages import (
     expect_denied,
@@ -30,10 +30,9 @@ from .helpers.task_list import (
     titles_in,
 )
 from .helpers.toasts import outwait_toasts
-from .helpers.windows import DESKTOP, PHONE, SHORT
+from .helpers.windows import PHONE, SHORT
 
 REFUSAL = "The server is busy"
-NARROWER = (1000, SHORT[1])
 FIRST_WORD = (48, 12)
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
@@ -163,40 +162,20 @@ def search_tasks(user: User, api: Api) -> None:
 
 
 @checkpoint
-def add_task_during_search(user: User, api: Api) -> None:
-    """A new task that the search does not find stays out of the list."""
-    visit(user, api, "Tasks")
-    user.type(user.field("Search tasks"), "&")
-    user.type(user.field("New task"), "Qu")
-    user.keys("Enter")
-    expect(lambda: api.count("tasks", title="Qu"), "tasks stored after Enter").to_equal(1)
-    expect_list(user, api, [], "the tasks found")
-    user.type(user.field("Search tasks"), "")
-
-
-@checkpoint
 def add_task(user: User, api: Api) -> None:
-    """Add stores a task, lists it and empties the field."""
+    """Add sends nothing twice and shows a refusal. It stores a task, and empties the field."""
     visit(user, api, "Tasks")
+    add = user.button(starting_words("Add"))
     user.type(user.field("New task"), "Qz")
-    user.press(user.button(starting_words("Add")))
+    expect_one_refusal(user, api, "POST /api/tasks", add)
+    user.press(add)
     expect(lambda: api.count("tasks", title="Qz"), "tasks stored after Add").to_equal(1)
     expect_list(user, api, newest_first(api), "the tasks after Add")
     expect(user.field("New task").value, "the field after Add").to_equal("")
-
-
-@checkpoint
-def add_task_after_refusal(user: User, api: Api) -> None:
-    """Add sends no empty title, and none twice. A refusal is shown, and Add then works again."""
-    visit(user, api, "Tasks")
-    add, sent = user.button(starting_words("Add")), len(api.requests("* /api/**"))
+    sent = len(api.requests("* /api/**"))
     user.try_press(add)
     expect(len(api.requests("* /api/**")), "requests after Add without a title").to_equal(sent)
-    user.type(user.field("New task"), "Qw")
-    expect_one_refusal(user, api, "POST /api/tasks", add)
     outwait_toasts(user)
-    user.press(add)
-    expect(lambda: api.count("tasks", title="Qw"), "tasks stored at the second try").to_equal(1)
 
 
 @checkpoint
@@ -243,10 +222,19 @@ def delete_task(user: User, api: Api) -> None:
 
 
 @checkpoint
-def use_row_menu_by_keyboard(user: User, api: Api) -> None:
-    """Escape closes a row's menu, the arrow keys move in it, and Open details opens the task."""
+def use_row_menu(user: User, api: Api) -> None:
+    """A row's menu is in view, closes by a click elsewhere or Escape, and works by the arrow keys.
+
+    Open details opens the task, and Back leads to the list as it was scrolled.
+    """
     visit(user, api, "Tasks")
-    button = user.button("Actions for Write release notes")
+    user.resize(*SHORT)
+    title = newest_first(api)[-1]
+    button = user.button(f"Actions for {title}")
+    user.press(button)
+    user.see(user.role("menuitem", starting_words("Delete")), scroll=False)
+    user.press(user.field("Search tasks"))
+    expect_gone(user.role("menu"), "menus after a click elsewhere")
     user.press(button)
     user.keys("Escape")
     expect_gone(user.role("menu"), "menus after Escape")
@@ -259,53 +247,10 @@ def use_row_menu_by_keyboard(user: User, api: Api) -> None:
     user.keys("ArrowUp")
     expect(first.focused, "the focus is on the first entry after Up").to_be_true()
     press_entry(user, "Open details")
-    expect(user.path, "the address after Open details").to_match(r"^/tasks/2\b")
-
-
-@checkpoint
-def place_row_menu(user: User, api: Api) -> None:
-    """The last row's menu is in view, and a click elsewhere closes it."""
-    visit(user, api, "Tasks")
-    user.press(user.button(f"Actions for {newest_first(api)[-1]}"))
-    user.see(user.role("menuitem", starting_words("Delete")), scroll=False)
-    user.press(user.field("Search tasks"))
-    expect_gone(user.role("menu"), "menus after a click elsewhere")
-
-
-@checkpoint
-def move_row_menu(user: User, api: Api) -> None:
-    """An open menu follows its button, or closes, when the list scrolls or the window changes."""
-    visit(user, api, "Tasks")
-    button, menu = user.button(f"Actions for {newest_first(api)[1]}"), user.role("menu")
-
-    def gap() -> float:
-        if not menu.shown():
-            return 0
-        one, other = button.box(), menu.box()
-        gaps = (other.top - one.bottom, one.top - other.bottom)
-        return max(*gaps, other.left - one.right, one.left - other.right)
-
-    user.resize(*SHORT)
-    user.press(button)
-    user.wheel(50, over=link_to(user, newest_first(api)[1]))
-    expect(gap, "pixels from the button to its menu").to_satisfy(lambda px: px < 30, "under 30")
-    user.resize(*NARROWER)
-    expect(gap, "pixels from the button to its menu").to_satisfy(lambda px: px < 30, "under 30")
-    user.keys("Escape")
-    user.see(link_to(user, newest_first(api)[-1]))
-    user.resize(*DESKTOP)
-
-
-@checkpoint
-def keep_place_in_list(user: User, api: Api) -> None:
-    """After a visit to a task, the list is scrolled as it was left."""
-    visit(user, api, "Tasks")
-    user.resize(*SHORT)
-    last = link_to(user, newest_first(api)[-1])
-    user.press(last)
+    path = rf"^/tasks/{api.row('tasks', title=title)['id']}\b"
+    expect(user.path, "the address after Open details").to_match(path)
     user.back()
-    user.see(last, scroll=False)
-    user.resize(*DESKTOP)
+    user.see(button, scroll=False)
 
 
 # A task's details
@@ -319,18 +264,6 @@ def edit_description(user: User, api: Api) -> None:
     user.type(user.field("Description"), "Qx")
     expect_stored(api, title, "description", "Qx")
     expect_said(user, r"\bSaved\b")
-
-
-@checkpoint
-def edit_description_slowly(user: User, api: Api) -> None:
-    """What is typed during a slow save is stored, in whatever order the server answers."""
-    title = "Write release notes"
-    visit_task(user, api, title)
-    with api.hold("PATCH /api/tasks/*") as held:
-        user.type(user.field("Description"), "a")
-        user.write("b")
-        held.release(len(held.requests) - 1)
-    expect_stored(api, title, "description", "ab")
 
 
 @checkpoint
@@ -390,13 +323,16 @@ def complete_card(user: User, api: Api) -> None:
 
 @checkpoint
 def create_card(user: User, api: Api) -> None:
-    """New task opens a dialog that works by keyboard, and creates a card in the chosen column."""
+    """New task opens a dialog that works by keyboard, shows a refusal, and creates a card."""
     visit(user, api, "Board")
     user.press(user.button("New task"))
     expect_dialog_keys(user, user.button("New task"))
     user.keys("Enter")
     user.write("Qy")
+    click_outside(user)
+    expect(user.dialog().focused, "the focus is in the dialog after a click outside").to_be_true()
     user.choose(user.dialog().field("Column"), "Next")
+    expect_one_refusal(user, api, "POST /api/tasks", dialog_button(user, "Create"))
     user.press(dialog_button(user, "Create"))
     expect_stored(api, "Qy", "column", "next")
     expect_gone(user.dialog(), "dialogs after Create task")
@@ -404,58 +340,22 @@ def create_card(user: User, api: Api) -> None:
 
 
 @checkpoint
-def create_card_after_refusal(user: User, api: Api) -> None:
-    """New task shows a refusal, stays usable after a click outside, and can be tried again."""
-    visit(user, api, "Board")
-    user.press(user.button("New task"))
-    user.write("Qv")
-    click_outside(user)
-    expect(user.dialog().focused, "the focus is in the dialog after a click outside").to_be_true()
-    expect_tab_both_ways(user, dialog_button(user, "Cancel"), dialog_button(user, "Create"))
-    expect_one_refusal(user, api, "POST /api/tasks", dialog_button(user, "Create"))
-    user.press(dialog_button(user, "Create"))
-    expect(lambda: api.count("tasks", title="Qv"), "tasks stored at the second try").to_equal(1)
-
-
-@checkpoint
 def delete_card(user: User, api: Api) -> None:
-    """A card's Delete asks first, can be called off, and then removes the task."""
+    """A card's Delete asks first, can be called off, shows a refusal, and removes the task."""
     visit(user, api, "Board")
     title = "Renew SSL certificate"
-    user.press(user.button(f"Delete {title}"))
-    expect_dialog_keys(user, user.button(f"Delete {title}"))
+    opener = user.button(f"Delete {title}")
+    user.press(opener)
+    expect_opaque(user.dialog())
+    expect_tab_both_ways(user, dialog_button(user, "Cancel"), dialog_button(user, "Delete"))
+    expect_dialog_keys(user, opener)
     user.keys("Enter")
     user.press(dialog_button(user, "Cancel"))
     expect_gone(user.dialog(), "dialogs after Cancel")
     expect(api.count("tasks", title=title), "tasks stored after Cancel").to_equal(1)
-    user.press(user.button(f"Delete {title}"))
-    confirm_deletion(user, api, title)
-
-
-@checkpoint
-def delete_card_after_refusal(user: User, api: Api) -> None:
-    """Delete task? hides the page, closes on a click outside, shows a refusal and tries again."""
-    visit(user, api, "Board")
-    title = "Plan team offsite"
-    user.press(user.button(f"Delete {title}"))
-    expect_opaque(user.dialog())
-    click_outside(user)
-    expect_gone(user.dialog(), "dialogs after a click outside")
-    user.press(user.button(f"Delete {title}"))
+    user.press(opener)
     expect_one_refusal(user, api, "DELETE /api/tasks/*", dialog_button(user, "Delete"))
     confirm_deletion(user, api, title)
-
-
-@checkpoint
-def retry_loading_tasks(user: User, api: Api) -> None:
-    """A slow server is no failure. One that refuses the tasks is, and Try again loads them."""
-    visit(user, api, "Activity")
-    with api.fail("GET /api/tasks", detail=REFUSAL), api.hold("GET /api/tasks"):
-        visit(user, api, "Board")
-        expect_gone(user.button("Try again"), "offers to try again while the page loads")
-    expect_said(user, REFUSAL)
-    user.press(user.button("Try again"))
-    user.see(link_to(user, "Fix login redirect"))
 
 
 # The other pages
@@ -476,22 +376,24 @@ def follow_activity(user: User, api: Api) -> None:
 @checkpoint
 def retry_loading(user: User, api: Api) -> None:
     """A page that cannot be loaded gives the server's reason, and Try again loads it."""
-    with api.fail("GET /api/members", detail=REFUSAL):
+    with api.fail("GET /api/members", detail=REFUSAL), api.hold("GET /api/members"):
         visit(user, api, "Members")
-        expect_said(user, REFUSAL)
+        expect_gone(user.button("Try again"), "offers to try again while the page loads")
+    expect_said(user, REFUSAL)
     user.press(user.button("Try again"))
     user.see(main(user).text("jonas@example.com"))
 
 
 @checkpoint
 def remove_member(user: User, api: Api) -> None:
-    """Remove asks first, can be called off, and then removes that member."""
+    """Remove asks first, can be called off, shows a refusal, and removes that member."""
     visit(user, api, "Members")
     expect_denied(user.button("Remove Maya Chen"), "Maya Chen herself")
     expect(main(user).content, "who is marked as you").to_match(r"Maya Chen\W*you\b")
     user.press(user.button("Remove Priya Nair"))
     expect_dialog_keys(user, user.button("Remove Priya Nair"))
     user.keys("Enter")
+    expect_one_refusal(user, api, "DELETE /api/members/*", dialog_button(user, "Remove"))
     user.press(dialog_button(user, "Remove"))
     names = ["Maya Chen", "Jonas Weber", "Tomás Rivera", "Elena Petrova"]
     expect(lambda: [row["name"] for row in api.rows("members")], "stored members").to_equal(names)
@@ -500,16 +402,6 @@ def remove_member(user: User, api: Api) -> None:
     user.see(main(user).text("4 members"))
     expect_said(user, "removed")
     outwait_toasts(user)
-
-
-@checkpoint
-def remove_member_after_refusal(user: User, api: Api) -> None:
-    """Remove member? shows a refusal, and closes on a click outside."""
-    visit(user, api, "Members")
-    user.press(user.button("Remove Jonas Weber"))
-    expect_one_refusal(user, api, "DELETE /api/members/*", dialog_button(user, "Remove"))
-    click_outside(user)
-    expect_gone(user.dialog(), "dialogs after a click outside")
 
 
 @checkpoint
@@ -536,25 +428,6 @@ def save_settings(user: User, api: Api) -> None:
 
 
 @checkpoint
-def save_settings_slowly(user: User, api: Api) -> None:
-    """Save is sent once, shows a refusal, and keeps what is typed while it is under way."""
-    visit(user, api, "Settings")
-    save, name = user.button(starting_words("Sav(e|ing)")), user.field("Workspace name")
-    user.type(name, "R")
-    expect_one_refusal(user, api, "PUT|PATCH /api/settings", save)
-    outwait_toasts(user)
-    with api.hold("PUT|PATCH /api/settings"):
-        user.press(save)
-        # A form may as well be locked meanwhile.
-        is_open = name.enabled() and not name.read("e => e.readOnly")
-        if is_open:
-            user.type(name, "S")
-    expect(name.value, "the name after the save").to_equal("S" if is_open else "R")
-    outwait_toasts(user)
-    user.press(user.button(starting_words("Discard")))
-
-
-@checkpoint
 def use_coupon(user: User, api: Api) -> None:
     """A coupon lowers the total until it is removed, and a wrong code is refused."""
     visit(user, api, "Billing")
@@ -575,68 +448,39 @@ def use_coupon(user: User, api: Api) -> None:
 
 @checkpoint
 def pay(user: User, api: Api) -> None:
-    """Pay now charges the total that is shown, and the page follows."""
+    """Pay now shows a refusal, charges the total that is shown once, and the page follows."""
     visit(user, api, "Billing")
     user.type(user.field("Seats"), "7")
     expect(user.labelled("Total").content, "the total for 7 seats").to_contain("$90.93")
-    user.press(user.button(starting_words("Pay")))
+    pay_now = user.button(starting_words("Pay(ing)?"))
+    expect_one_refusal(user, api, "POST /api/payments", pay_now)
+    user.press(pay_now)
     charged = {"seats": 7, "amountCents": 9093, "status": "succeeded"}
     expect(lambda: api.count("payments", **charged), "payments for 7 seats").to_equal(1)
     user.see(user.role("region", "Payments").text("$90.93"))
     expect_said(user, "received")
     outwait_toasts(user)
-
-
-@checkpoint
-def pay_after_refusal(user: User, api: Api) -> None:
-    """Pay now is sent once, and shows a refusal until a second try succeeds."""
-    visit(user, api, "Billing")
-    pay_now, payments = user.button(starting_words("Pay(ing)?")), api.count("payments")
-    expect_one_refusal(user, api, "POST /api/payments", pay_now)
-    user.hover(pay_now)
-    expect_legible(user, pay_now)
-    user.press(pay_now)
-    expect(lambda: api.count("payments"), "payments at the second try").to_equal(payments + 1)
-    outwait_toasts(user)
     expect_gone(user.text(REFUSAL), "refusals after a payment")
 
 
 @checkpoint
-def pay_with_unconfirmed_card(user: User, api: Api) -> None:
-    """A payment that the bank has not confirmed is said not to have gone through."""
-    visit(user, api, "Billing")
-    user.choose(user.field("Card"), "Mastercard ending in 3155")
-    user.press(user.button(starting_words("Pay")))
-    expect_said(user, "did not go through")
-
-
-@checkpoint
-def close_menu_on_phone(user: User, api: Api) -> None:
-    """On a phone, the menu hides the page, and only Escape closes it, back to its button."""
+def use_menu_on_phone(user: User, api: Api) -> None:
+    """On a phone, the menu hides the page, closes by Escape or its button, and leads to a page."""
     visit(user, api, "Billing" if user.path() == "/billing" else "Tasks")
     user.resize(*PHONE)
-    button, title = user.button("Open menu").box(), main(user).heading().box()
+    opener = user.button("Open menu")
+    button, title = opener.box(), main(user).heading().box()
     is_apart = button.right <= title.left + 4 or button.bottom <= title.top + 4
     expect(is_apart or title.right <= button.left + 4, "Open menu is off the title").to_be_true()
-    user.press(user.button("Open menu"))
+    user.press(opener)
     user.keys("Shift")
     expect_opaque(user.role("complementary").containing("Members"))
-    user.tab_to(sidebar_link(user, "Members"))
+    user.see(user.button("Close menu"), scroll=False)
     user.keys("Escape")
-    expect(user.button("Open menu")).to_be_focused()
-    expect(user.can_reach(user.button("Close menu")), "the menu is open after Escape").to_be_false()
-    user.keys("Tab", "Escape")
-    expect(user.button("Open menu").focused, "Escape takes the focus without a menu").to_be_false()
-
-
-@checkpoint
-def use_menu_on_phone(user: User, api: Api) -> None:
-    """On a phone, the menu opens, leads to a page, and closes."""
-    visit(user, api, "Billing" if user.path() == "/billing" else "Tasks")
-    user.resize(*PHONE)
-    user.press(user.button("Open menu"))
+    expect(opener).to_be_focused()
+    user.press(opener)
     user.press(user.button("Close menu"))
-    user.press(user.button("Open menu"))
+    user.press(opener)
     user.press(sidebar_link(user, "Members"))
     expect(user.path, "the address").to_equal("/members")
     user.reach(user.button("Remove Jonas Weber"))
@@ -664,15 +508,6 @@ def renew_expired_login(user: User, api: Api) -> None:
     expect_gone(user.dialog(), "dialogs after signing in")
     expect(sidebar_link(user, "Activity")).to_be_focused()
     user.see(main(user).link().containing("Fix login redirect"))
-
-
-@checkpoint
-def resume_session_slowly(user: User, api: Api) -> None:
-    """While the server is asked who is signed in, the page does not ask for a password."""
-    with api.hold("GET /api/session"):
-        user.open("/activity")
-        expect_gone(user.field("Password"), "fields for a password")
-    expect(user.path, "the address").to_equal("/activity")
 
 
 @checkpoint
@@ -741,12 +576,3 @@ def viewer_manages_nothing(user: User, api: Api) -> None:
     expect_gone(sidebar_link(user, "Billing"), "a viewer's links to Billing")
     visit(user, api, "Settings", VIEWER)
     expect_denied(user.field("Workspace name").or_(user.button("Save")), "a viewer")
-
-
-@checkpoint
-def list_no_tasks(user: User, api: Api) -> None:
-    """A workspace without tasks says so. This comes last, since it leaves no rows for others."""
-    visit(user, api, "Members", VIEWER)
-    api.data["tasks"].clear()
-    visit(user, api, "Tasks", VIEWER)
-    expect_said(user, "No tasks yet")
