@@ -232,7 +232,9 @@ def use_row_menu(user: User, api: Api) -> None:
     title = newest_first(api)[-1]
     button = user.button(f"Actions for {title}")
     user.press(button)
-    user.see(user.role("menuitem", starting_words("Delete")), scroll=False)
+    entry = user.role("menuitem", starting_words("Delete")).box()
+    x, y = entry.left + FIRST_WORD[0], entry.top + FIRST_WORD[1]
+    expect(0 < x < SHORT[0] and 0 < y < SHORT[1], "Delete is in the window").to_be_true()
     user.press(user.field("Search tasks"))
     expect_gone(user.role("menu"), "menus after a click elsewhere")
     user.press(button)
