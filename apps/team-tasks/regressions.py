@@ -229,7 +229,7 @@ def use_row_menu(user: User, api: Api) -> None:
     """
     visit(user, api, "Tasks")
     user.resize(*SHORT)
-    title = newest_first(api)[-1]
+    *_, above, title = newest_first(api)
     button = user.button(f"Actions for {title}")
     user.press(button)
     entry = user.role("menuitem", starting_words("Delete")).box()
@@ -252,7 +252,8 @@ def use_row_menu(user: User, api: Api) -> None:
     path = rf"^/tasks/{api.row('tasks', title=title)['id']}\b"
     expect(user.path, "the address after Open details").to_match(path)
     user.back()
-    user.see(button, scroll=False)
+    # The list may have got a little shorter, as by a line about the task that was open.
+    user.see(link_to(user, above), scroll=False)
 
 
 # A task's details
