@@ -54,10 +54,7 @@ class Api:
 
     def rows(self, table: str, /, **fields: object) -> list[Row]:
         """Copies of the rows that have these values."""
-        rows = self._data[table]
-        if rows and (unknown := set(fields).difference(*rows)):
-            raise KeyError(f"the table {table!r} has no field {min(unknown)!r}")
-        return copy.deepcopy([r for r in rows if all(r.get(k) == v for k, v in fields.items())])
+        return copy.deepcopy(self._matching(table, fields))
 
     def row(self, table: str, /, **fields: object) -> Row:
         """The one row that has these values. None, or several, is a failure."""
@@ -67,7 +64,13 @@ class Api:
         return rows[0]
 
     def count(self, table: str, /, **fields: object) -> int:
-        return len(self.rows(table, **fields))
+        return len(self._matching(table, fields))
+
+    def _matching(self, table: str, fields: Row) -> list[Row]:
+        rows = self._data[table]
+        if rows and (unknown := set(fields).difference(*rows)):
+            raise KeyError(f"the table {table!r} has no field {min(unknown)!r}")
+        return [row for row in rows if all(row.get(k) == v for k, v in fields.items())]
 
     def requests(self, route: str, where: Where = None) -> list[Request]:
         """What the page has sent to a route such as `"PATCH /api/tasks/*"`, oldest first."""

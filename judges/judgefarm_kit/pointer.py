@@ -47,8 +47,9 @@ class Pointer:
         self.mouse.move(point)
 
     def turn_wheel(self, point: Point, dx: float, dy: float) -> None:
-        self.move(point)
         tab, (x, y) = self._window.current, point
+        tab.resume_drawing()
+        self.move(point)
         if tab.look(f"!!scrolledBy({{ x: {x}, y: {y} }}, {dx}, {dy})"):
             tab.ask("expectScroll")
         self.mouse.wheel(dx, dy)

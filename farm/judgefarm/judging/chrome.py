@@ -30,6 +30,8 @@ DISABLED_FEATURES = (
     # A new document takes input at once.
     "PaintHolding",
     "ThirdPartyStoragePartitioning",
+    # Each load would make the tab's frame and compositor anew, which takes a twentieth of a case.
+    "RenderDocument",
 )
 FLAGS = (
     *("--remote-debugging-pipe", "--no-startup-window", "--disable-dev-shm-usage"),
@@ -67,6 +69,7 @@ START_S = 120
 
 class Chrome:
     def __init__(self, path: Path, *, headed: bool) -> None:
+        self.is_headed = headed
         self._folder = Path(tempfile.mkdtemp(prefix="chrome-"))
         log = self._folder / "stderr.log"
         flags = (*FLAGS, *(HEADED if headed else HEADLESS), f"--user-data-dir={self._folder}/data")

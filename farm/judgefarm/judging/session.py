@@ -34,6 +34,7 @@ class Session:
         self.site: Site = Bundle(Tree())
         self._settings = settings = job.case.settings
         self._cleanup = cleanup
+        self._is_headed = chrome.is_headed
         self._start = round(settings.start.timestamp() * 1000)
         self._clock = Clock(self._start)
         digest = job.case.mock_api
@@ -94,6 +95,11 @@ class Session:
 
     def set_viewport(self, viewport: Viewport) -> None:
         self.tab.resize((viewport.width, viewport.height))
+
+    def stop_drawing(self) -> None:
+        """Saves time, unless a person is watching."""
+        if not self._is_headed:
+            self.tab.stop_drawing()
 
     def save_evidence(self, folder: Path) -> None:
         save_evidence(folder, self.stage, self._start, self._proxy.refused)

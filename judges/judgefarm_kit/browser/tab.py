@@ -29,6 +29,9 @@ FONTS = {
     "cursive": "Comic Sans MS",
     "fantasy": "Impact",
 }
+ONE_CORNER = {"x": 0, "y": 0, "width": 8, "height": 8, "scale": 1}
+# A frame begins only once the compositor has taken up the one before the last.
+FRAMES_TO_REACH_COMPOSITOR = 3
 MEDIA = {
     "prefers-color-scheme": "light",
     "prefers-reduced-motion": "no-preference",
@@ -60,6 +63,7 @@ class Tab:
         self.navigations_ended = 0
         self.picker: Picker | None = None
         self._navigations = self._dialogs = 0
+        self._is_drawn = True
         self.session = window.connection.attach(session_id, self._listeners())
         self.keyboard = Keyboard(self.session)
         self.mouse = Mouse(self.session, self.keyboard)
@@ -87,8 +91,29 @@ class Tab:
             self.size = size
             self.session.result_of(self._post_size())
 
+    def stop_drawing(self) -> None:
+        """Saves an eighth of the browser's work: it lays the page out, but fills in no pixels.
+
+        Only a screenshot and the wheel need those, and each has them drawn again.
+        """
+        if self._is_drawn:
+            self._is_drawn = False
+            self.session.result_of(self._post_size())
+
+    def resume_drawing(self) -> None:
+        """The compositor hands a turn of the wheel only to what it has drawn."""
+        if not self._is_drawn:
+            self._is_drawn = True
+            self.session.result_of(self._post_size())
+            for _ in range(FRAMES_TO_REACH_COMPOSITOR):
+                self.ask("frame")
+
     def screenshot(self, seconds: float | None = None) -> bytes | None:
         """The window as a PNG, or None if it is not painted in time."""
+        if not self._is_drawn:
+            # A page that has run away would never answer, so this is not waited for.
+            self._is_drawn = True
+            self._post_size()
         call = self.session.post("Page.captureScreenshot", optimizeForSpeed=True)
         if not self.session.connection.wait(lambda: call.is_done, seconds):
             return None
@@ -137,6 +162,7 @@ class Tab:
             screenHeight=height,
             deviceScaleFactor=1,
             mobile=False,
+            **({} if self._is_drawn else {"viewport": ONE_CORNER}),
         )
 
     def _listeners(self) -> dict[str, Listener]:

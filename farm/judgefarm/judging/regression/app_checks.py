@@ -26,21 +26,27 @@ class AppChecks:
         self._can_go_on = False
 
     def run(self, name: str) -> CheckpointResult:
-        """To save page loads, a check goes on from where the last one ended.
+        """To save time, a check first goes on from where the last one ended, with nothing drawn.
 
-        What that left behind may be why it fails. It is then run alone, as on base and reference.
+        If it fails so, it is run again by itself and in full, and that counts.
         """
-        if self._can_go_on:
-            with suppress(Exception):
-                if (result := self._run_here(name)).status == "pass":
-                    return result
-        self._can_go_on = True
-        return self._run_alone(name)
+        if not self._can_go_on:
+            self._session.start_over()
+            self._can_go_on = True
+        self._session.stop_drawing()
+        with suppress(Exception):
+            if (result := self._run_here(name)).status == "pass":
+                return result
+        self._session.start_over()
+        self._session.tab.resume_drawing()
+        return self._run_here(name)
 
     def trace(self, name: str) -> Reach | None:
         """What a check uses of an instrumented build, if it passes and all of that can be seen."""
         session, stage = self._session, self._session.stage
-        if self._run_alone(name).status != "pass":
+        session.start_over()
+        session.stop_drawing()
+        if self._run_here(name).status != "pass":
             return None
         # Other tabs and origins keep their notes in a storage of their own.
         urls = [session.user.url(), *(each.request.url for each in stage.traffic.log)]
@@ -51,10 +57,6 @@ class AppChecks:
         notes = world.evaluate("__judgefarmTakeNotes()")["value"]
         parts = {part: {x for each in notes for x in each[part]} for part in Reach.model_fields}
         return Reach.model_validate(parts)
-
-    def _run_alone(self, name: str) -> CheckpointResult:
-        self._session.start_over()
-        return self._run_here(name)
 
     def _run_here(self, name: str) -> CheckpointResult:
         session = self._session

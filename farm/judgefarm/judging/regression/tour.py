@@ -25,6 +25,7 @@ def survey(session: Session, view: View, before: View | None) -> Survey:
     """`before` is the view that is open. Another width of its page takes only a resize."""
     user = session.user
     known = len(user.errors())
+    session.stop_drawing()
     try:
         if before and before.page == view.page:
             user.resize(view.viewport.width, view.viewport.height)
