@@ -10,7 +10,7 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, PASSWORD, VIEWER, expire_login
 from .helpers.dialogs import click_outside
-from .helpers.looks import expect_opaque
+from .helpers.looks import expect_legible, expect_opaque
 from .helpers.names import starting_words
 from .helpers.pages import (
     expect_denied,
@@ -33,6 +33,8 @@ from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE, SHORT
 
 REFUSAL = "The server is busy"
+NARROWER = (1000, SHORT[1])
+NEAR_PX = 30
 FIRST_WORD = (48, 12)
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
@@ -151,13 +153,17 @@ def sort_tasks(user: User, api: Api) -> None:
 
 @checkpoint
 def search_tasks(user: User, api: Api) -> None:
-    """Search finds a task in any letter case, and says when nothing matches."""
+    """Search finds a task in any letter case, says when nothing matches, and hides new tasks."""
     visit(user, api, "Tasks")
     user.type(user.field("Search tasks"), "sSl")
     expect_list(user, api, ["Renew SSL certificate"], 'the tasks found for "sSl"')
     user.write("&")
     expect_said(user, "No tasks match")
-    user.keys("Mod+a", "Backspace")
+    user.type(user.field("New task"), "Q0")
+    user.keys("Enter")
+    expect(lambda: api.count("tasks", title="Q0"), "tasks stored after Enter").to_equal(1)
+    expect_list(user, api, [], "the tasks found after one was added")
+    user.type(user.field("Search tasks"), "")
     expect_list(user, api, newest_first(api), "the tasks without a search")
 
 
@@ -256,15 +262,45 @@ def use_row_menu(user: User, api: Api) -> None:
     user.see(link_to(user, above), scroll=False)
 
 
+@checkpoint
+def move_row_menu(user: User, api: Api) -> None:
+    """An open menu follows its button, or closes, when the list scrolls or the window changes."""
+    visit(user, api, "Tasks")
+    title = newest_first(api)[1]
+    button, menu = user.button(f"Actions for {title}"), user.role("menu")
+
+    def gap() -> float:
+        if not menu.shown():
+            return 0
+        one, other = button.box(), menu.box()
+        gaps = (other.top - one.bottom, one.top - other.bottom)
+        return max(*gaps, other.left - one.right, one.left - other.right)
+
+    def expect_near(when: str) -> None:
+        what = f"pixels from the button to its menu after {when}"
+        expect(gap, what).to_satisfy(lambda px: px < NEAR_PX, f"under {NEAR_PX}")
+
+    user.resize(*SHORT)
+    user.press(button)
+    user.wheel(50, over=link_to(user, title))
+    expect_near("scrolling")
+    user.resize(*NARROWER)
+    expect_near("the window has got narrower")
+    user.keys("Escape")
+
+
 # A task's details
 
 
 @checkpoint
 def edit_description(user: User, api: Api) -> None:
-    """The description saves itself, and says so."""
+    """The description saves itself and says so, in whatever order a slow server answers."""
     title = "Write release notes"
     visit_task(user, api, title)
-    user.type(user.field("Description"), "Qx")
+    with api.hold("PATCH /api/tasks/*") as held:
+        user.type(user.field("Description"), "Q")
+        user.write("x")
+        held.release(len(held.requests) - 1)
     expect_stored(api, title, "description", "Qx")
     expect_said(user, r"\bSaved\b")
 
@@ -357,6 +393,9 @@ def delete_card(user: User, api: Api) -> None:
     expect_gone(user.dialog(), "dialogs after Cancel")
     expect(api.count("tasks", title=title), "tasks stored after Cancel").to_equal(1)
     user.press(opener)
+    click_outside(user)
+    expect_gone(user.dialog(), "dialogs after a click outside")
+    user.press(opener)
     expect_one_refusal(user, api, "DELETE /api/tasks/*", dialog_button(user, "Delete"))
     confirm_deletion(user, api, title)
 
@@ -379,12 +418,16 @@ def follow_activity(user: User, api: Api) -> None:
 @checkpoint
 def retry_loading(user: User, api: Api) -> None:
     """A page that cannot be loaded gives the server's reason, and Try again loads it."""
-    with api.fail("GET /api/members", detail=REFUSAL), api.hold("GET /api/members"):
-        visit(user, api, "Members")
-        expect_gone(user.button("Try again"), "offers to try again while the page loads")
-    expect_said(user, REFUSAL)
-    user.press(user.button("Try again"))
-    user.see(main(user).text("jonas@example.com"))
+    for page, route, content in (
+        ("Board", "GET /api/tasks", link_to(user, "Fix login redirect")),
+        ("Members", "GET /api/members", main(user).text("jonas@example.com")),
+    ):
+        with api.fail(route, detail=REFUSAL), api.hold(route):
+            visit(user, api, page)
+            expect_gone(user.button("Try again"), f"offers to try again while {page} loads")
+        expect_said(user, REFUSAL)
+        user.press(user.button("Try again"))
+        user.see(content)
 
 
 @checkpoint
@@ -396,6 +439,9 @@ def remove_member(user: User, api: Api) -> None:
     user.press(user.button("Remove Priya Nair"))
     expect_dialog_keys(user, user.button("Remove Priya Nair"))
     user.keys("Enter")
+    click_outside(user)
+    expect_gone(user.dialog(), "dialogs after a click outside")
+    user.press(user.button("Remove Priya Nair"))
     expect_one_refusal(user, api, "DELETE /api/members/*", dialog_button(user, "Remove"))
     user.press(dialog_button(user, "Remove"))
     names = ["Maya Chen", "Jonas Weber", "Tomás Rivera", "Elena Petrova"]
@@ -409,7 +455,10 @@ def remove_member(user: User, api: Api) -> None:
 
 @checkpoint
 def save_settings(user: User, api: Api) -> None:
-    """Save stores every field, and Discard changes goes back to what was saved."""
+    """Save is sent once, shows a refusal, stores every field, and keeps what is typed meanwhile.
+
+    Discard changes goes back to what was saved.
+    """
     visit(user, api, "Settings")
     texts = {"Workspace name": "Q", "Contact email": "q@q.qq", "Description": "X"}
     for label, text in texts.items():
@@ -418,7 +467,16 @@ def save_settings(user: User, api: Api) -> None:
     user.press(digest)
     user.choose(user.field("Default priority"), "Low")
     user.choose(user.field("Default column"), "Later")
-    user.press(user.button(starting_words("Save")))
+    save, name = user.button(starting_words("Sav(e|ing)")), user.field("Workspace name")
+    expect_one_refusal(user, api, "PUT|PATCH /api/settings", save)
+    outwait_toasts(user)
+    with api.hold("PUT|PATCH /api/settings"):
+        user.press(save)
+        # A form may as well be locked meanwhile.
+        is_open = name.enabled() and not name.read("e => e.readOnly")
+        if is_open:
+            user.type(name, "S")
+    expect(name.value, "the name after the save").to_equal("S" if is_open else "Q")
     wanted = {"workspaceName": "Q", "contactEmail": "q@q.qq", "description": "X"}
     others = {"weeklyDigest": False, "defaultPriority": "low", "defaultColumn": "later"}
     for key, value in (wanted | others).items():
@@ -451,12 +509,14 @@ def use_coupon(user: User, api: Api) -> None:
 
 @checkpoint
 def pay(user: User, api: Api) -> None:
-    """Pay now shows a refusal, charges the total that is shown once, and the page follows."""
+    """Pay now shows a refusal, and charges the total once. An unconfirmed card is not charged."""
     visit(user, api, "Billing")
     user.type(user.field("Seats"), "7")
     expect(user.labelled("Total").content, "the total for 7 seats").to_contain("$90.93")
     pay_now = user.button(starting_words("Pay(ing)?"))
     expect_one_refusal(user, api, "POST /api/payments", pay_now)
+    user.hover(pay_now)
+    expect_legible(user, pay_now)
     user.press(pay_now)
     charged = {"seats": 7, "amountCents": 9093, "status": "succeeded"}
     expect(lambda: api.count("payments", **charged), "payments for 7 seats").to_equal(1)
@@ -464,6 +524,9 @@ def pay(user: User, api: Api) -> None:
     expect_said(user, "received")
     outwait_toasts(user)
     expect_gone(user.text(REFUSAL), "refusals after a payment")
+    user.choose(user.field("Card"), "Mastercard ending in 3155")
+    user.press(pay_now)
+    expect_said(user, "did not go through")
 
 
 @checkpoint
@@ -476,11 +539,13 @@ def use_menu_on_phone(user: User, api: Api) -> None:
     is_apart = button.right <= title.left + 4 or button.bottom <= title.top + 4
     expect(is_apart or title.right <= button.left + 4, "Open menu is off the title").to_be_true()
     user.press(opener)
-    user.keys("Shift")
+    user.tab_to(sidebar_link(user, "Members"))
     expect_opaque(user.role("complementary").containing("Members"))
     user.see(user.button("Close menu"), scroll=False)
     user.keys("Escape")
     expect(opener).to_be_focused()
+    user.keys("Tab", "Escape")
+    expect(opener.focused, "Escape takes the focus without a menu").to_be_false()
     user.press(opener)
     user.press(user.button("Close menu"))
     user.press(opener)
@@ -543,7 +608,9 @@ def member_manages_only_tasks(user: User, api: Api) -> None:
     visit(user, api, "Settings", MEMBER)
     expect_said(user, "Only admins")
     expect_denied(user.field("Workspace name").or_(user.button("Save")), "a member")
-    user.open("/billing")
+    with api.hold("GET /api/session"):
+        user.open("/billing")
+        expect_gone(user.field("Password"), "fields for a password while the session loads")
     expect_said(user, "Only admins")
     visit(user, api, "Board", MEMBER)
     user.reach(user.button("New task"))
@@ -579,3 +646,12 @@ def viewer_manages_nothing(user: User, api: Api) -> None:
     expect_gone(sidebar_link(user, "Billing"), "a viewer's links to Billing")
     visit(user, api, "Settings", VIEWER)
     expect_denied(user.field("Workspace name").or_(user.button("Save")), "a viewer")
+
+
+@checkpoint
+def list_no_tasks(user: User, api: Api) -> None:
+    """A workspace without tasks says so. This comes last, since it leaves no rows for others."""
+    visit(user, api, "Settings", VIEWER)
+    api.data["tasks"].clear()
+    visit(user, api, "Tasks", VIEWER)
+    expect_said(user, "No tasks yet")

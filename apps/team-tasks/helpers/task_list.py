@@ -27,7 +27,7 @@ def titles_in(links: Control, titles: Collection[str]) -> list[str]:
 
 def listed(user: User, api: Api) -> list[str]:
     """The titles that the page links to, in its order. No title may contain another."""
-    titles = {task["title"] for task in (*api.rows("tasks"), *api.rows("deletedTasks"))}
+    titles = {task["title"] for task in (*api.data["tasks"], *api.data["deletedTasks"])}
     return titles_in(task_link(user), titles)
 
 
