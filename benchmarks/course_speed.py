@@ -11,18 +11,18 @@ from unittest.mock import patch
 
 from scripted_chooser import ScriptedChooser
 
-from judgefarm.course.entering import enter
-from judgefarm.course.events import PROMPT
-from judgefarm.course.routes import course_app
-from judgefarm.course.runs import Course, Entrant
 from judgefarm.fastloop import drive
-from judgefarm.fastloop.browser import Browser
-from judgefarm.judging.cdp import Fields
-from judgefarm.judging.offered import OfferedBrowser
-from judgefarm.server.listening import listen, running
+from judgefarm.judging.trials.browser import OfferedBrowser
+from judgefarm.sandbox.listening import listen, running
 from judgefarm.store.store import Store
 from judgefarm.toolchain.toolchain import find_toolchain
+from judgefarm.trials.course.entering import enter
+from judgefarm.trials.course.events import PROMPT
+from judgefarm.trials.course.routes import course_app
+from judgefarm.trials.course.runs import Course, Entrant
 from judgefarm.trials.drivers import Surroundings, find_driver
+from judgefarm.trials.fastloop.browser import PageReader
+from judgefarm_kit.browser.connection import Fields
 
 SEEDS = range(1, 21)
 SEEDS_OF_READS = range(1, 6)
@@ -50,9 +50,9 @@ def runs(store: Store, chooser: Fields) -> None:
 def reads(store: Store, chooser: Fields) -> None:
     """Every read of whole runs, as fastloop waits for it."""
     times: list[float] = []
-    read = Browser.read
+    read = PageReader.read
 
-    def timed(browser: Browser) -> Fields:
+    def timed(browser: PageReader) -> Fields:
         began, page = time.perf_counter(), read(browser)
         times.append((time.perf_counter() - began) * 1000)
         return page
@@ -63,7 +63,7 @@ def reads(store: Store, chooser: Fields) -> None:
             listen("127.0.0.1", 0) as listener,
             running(course_app(Course(store, Entrant("fastloop", True, seed))), listener),
             closing(OfferedBrowser(find_toolchain(quiet=True), Path(folder))) as browser,
-            patch.object(Browser, "read", timed),
+            patch.object(PageReader, "read", timed),
             redirect_stdout(StringIO()),
         ):
             browser.open(f"http://127.0.0.1:{listener.getsockname()[1]}/")

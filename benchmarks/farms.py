@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import docker
 
-from judgefarm.dispatch.farm.local import LocalFarm
+from judgefarm.farm.compose import LocalFarm
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from interval_coverage import DEVBROWSE, RUNS_PER_SIDE
 
-from judgefarm.analysis.reports.gates import decide_gates
-from judgefarm.analysis.reports.totals import Pair, Pairs
 from judgefarm.model.report import Gate, PairSettings
 from judgefarm.model.run import Run
+from judgefarm.reports.gates import decide_gates
+from judgefarm.reports.totals import Pair, Pairs
 
 SIZES = (10, 60)
 TRIALS = 1000

@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from judgefarm.dispatch.farm.engine import Engine
 from judgefarm.model.errors import SetupError
+from judgefarm.sandbox.docker import DockerEngine
 from judgefarm.toolchain.cache import cache_folder
 
 VERSION = "0.26.0"
@@ -41,7 +41,7 @@ def contexts_of(tasks: Path) -> list[Path]:
 
 
 def suit_the_engine(tasks: Path) -> None:
-    with closing(Engine()) as engine:
+    with closing(DockerEngine()) as engine:
         for context in [] if engine.has_bridge else contexts_of(tasks):
             (context / "docker-compose.yaml").write_text(json.dumps(BUILD_ON_HOST))
 

@@ -3,15 +3,15 @@
 import os
 import threading
 
-from judgefarm.dispatch.choose import connect
-from judgefarm.dispatch.farm.placement import NOWHERE
-from judgefarm.dispatch.housing import Housing
+from judgefarm.dispatch.backends import SlotBackend
+from judgefarm.farm.discovery import connect
+from judgefarm.farm.placement import NOWHERE
+from judgefarm.farm.worker.main import Worker
 from judgefarm.judging.job import Job, passed
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.verdict import Verdict
 from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.image import image_dependencies
-from judgefarm.worker.main import Worker
 
 # The server queues one case ahead for each slot, and a fleet that is this fast has hundreds.
 SLOTS = 16
@@ -27,5 +27,5 @@ class IdleSlot:
 
 if __name__ == "__main__":
     connection = connect(os.environ["JUDGEFARM_FARM"])
-    housing = Housing(NOWHERE, image_dependencies(), install_dependencies, IdleSlot)
+    housing = SlotBackend(NOWHERE, image_dependencies(), install_dependencies, IdleSlot)
     Worker(connection, os.environ["JUDGEFARM_REDIS"], housing, SLOTS).run()

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 import judgefarm
-from judgefarm.analysis.reports.measures import MAIN
-from judgefarm.analysis.statistics import (
+from judgefarm.reports.measures import MAIN
+from judgefarm.reports.statistics import (
     Ends,
     Values,
     bootstrap,

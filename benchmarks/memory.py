@@ -10,7 +10,7 @@ from threading import Event
 
 import psutil
 
-from judgefarm.judging.processes import descendants
+from judgefarm.sandbox.processes import descendants
 from judgefarm.store.store import Store
 
 SAMPLE_S = 2

@@ -16,11 +16,11 @@ from report_speed import write_runs
 
 from judgefarm.catalog.cases import audit_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.job import Order, failed, passed
+from judgefarm.judging.job import Job, failed, passed
 from judgefarm.model.case import Before, Case
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import rows
+from judgefarm.store import verdicts as statements
 from judgefarm.store.experiments import list_experiments
 from judgefarm.store.store import Store
 
@@ -35,17 +35,17 @@ def made_up(case: Case, fails_at: str | None) -> Verdict:
     names = [*BUILT_IN, *case.settings.checkpoints]
     results = [passed(name) for name in names[: names.index(fails_at) if fails_at else None]]
     results += [failed(fails_at, "one thing", "another")] if fails_at else []
-    return Order.of(case, uuid4().hex, NOWHERE, trace=False).conclude(results)
+    return Job.of(case, uuid4().hex, NOWHERE, trace=False).conclude(results)
 
 
 def add(store: Store, command: str, batches: Sequence[Sequence[tuple[Case, Verdict]]]) -> str:
     """Returns the last one's id."""
     with store.transaction() as connection:
         for judged in batches:
-            rows.add_batch(connection, id := uuid4().hex, command, NOWHERE)
-            rows.add_cases(connection, id, ((n, v.key, c) for n, (c, v) in enumerate(judged)))
-            rows.add_attempts(connection, id, enumerate(verdict for _, verdict in judged))
-            rows.end_cases(connection, id, (verdict for _, verdict in judged))
+            statements.add_batch(connection, id := uuid4().hex, command, NOWHERE)
+            statements.add_cases(connection, id, ((n, v.key, c) for n, (c, v) in enumerate(judged)))
+            statements.add_attempts(connection, id, enumerate(verdict for _, verdict in judged))
+            statements.end_cases(connection, id, (verdict for _, verdict in judged))
     return id
 
 

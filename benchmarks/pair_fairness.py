@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import judgefarm
-from judgefarm.pairs.presets import PRESETS
+from judgefarm.agents.presets import PRESETS
 
 DELAY_S = 1
 RELAY = Path(__file__).with_name("slow-tool.mjs")

@@ -18,9 +18,9 @@ from statistics import mean, median
 
 import psutil
 
+from judgefarm.api.harness import shard_of
+from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.patches import make_patch
-from judgefarm.cli.running import shard_of
 
 TURNS = 4
 # It uses only the public client, so that any release can run it.
@@ -33,10 +33,10 @@ with judgefarm.Client(store=None) as client, ThreadPoolExecutor(int(sys.argv[1])
         print(json.dumps([(v.task, v.status, v.duration_s) for v in verdicts]), flush=True)
 """
 SAME_CHECKPOINTS = """
-import functools, judgefarm.client as client
+import functools, judgefarm.api.client as client
 from judgefarm.catalog.tasks import TaskFolder
 TaskFolder.regression_checks = ()
-client.Embedded = functools.partial(client.Embedded, cold={cold})
+client.BatchOptions = functools.partial(client.BatchOptions, cold={cold})
 client.Client = functools.partial(client.Client, catalogs=[{catalog!r}])
 """
 

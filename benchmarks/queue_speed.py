@@ -17,12 +17,12 @@ from farms import temporary_farm
 
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.dispatch.batch import Watcher
-from judgefarm.dispatch.choose import find_farm
-from judgefarm.dispatch.farm.connection import Connection
-from judgefarm.dispatch.farm.local import LocalFarm
-from judgefarm.dispatch.farm.remote import Farm
+from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.dispatch.pool import usable_cores
+from judgefarm.farm.client import FarmRunner
+from judgefarm.farm.compose import LocalFarm
+from judgefarm.farm.connection import FarmConnection
+from judgefarm.farm.discovery import find_farm
 from judgefarm.model.case import Policy, Submission
 from judgefarm.model.tree import Tree
 from judgefarm.store.store import Store
@@ -45,7 +45,7 @@ def candidates(number: int) -> list[Submission]:
 
 
 @contextmanager
-def idle_workers(farm: LocalFarm, connection: Connection) -> Iterator[Container]:
+def idle_workers(farm: LocalFarm, connection: FarmConnection) -> Iterator[Container]:
     """In place of the real one. Gives the server's container."""
     with closing(docker.from_env()) as engine, ExitStack() as cleanup:
         worker = engine.containers.get(f"{farm.project}-worker-1")
@@ -65,15 +65,17 @@ def idle_workers(farm: LocalFarm, connection: Connection) -> Iterator[Container]
         yield engine.containers.get(f"{farm.project}-server-1")
 
 
-def pace(runner: Farm) -> float:
+def pace(runner: FarmRunner) -> float:
     submissions = candidates(PACE_CASES)
     began = time.monotonic()
-    batch = runner.run("bench", submissions, Policy(), Watcher())
+    batch = runner.run("bench", submissions, Policy(), BatchObserver())
     assert all(case.attempts == 1 and case.verdict.status == "pass" for case in batch.cases)
     return PACE_CASES / (time.monotonic() - began)
 
 
-def large_batch(runner: Farm, connection: Connection, server: Container, size: int) -> str:
+def large_batch(
+    runner: FarmRunner, connection: FarmConnection, server: Container, size: int
+) -> str:
     """Measured when the whole batch has been accepted, while the workers work on it."""
     submissions = candidates(size)
     figures: list[str] = []
@@ -87,11 +89,11 @@ def large_batch(runner: Farm, connection: Connection, server: Container, size: i
 
     began = time.monotonic()
     with suppress(CancelledError):
-        runner.run("bench", submissions, Policy(), Watcher(on_attempt=measure))
+        runner.run("bench", submissions, Policy(), BatchObserver(on_attempt=measure))
     return f"| {size:,} | {' | '.join(figures)} |"
 
 
-def timed_status(connection: Connection) -> float:
+def timed_status(connection: FarmConnection) -> float:
     began = time.monotonic()
     connection.status()
     return time.monotonic() - began
@@ -108,7 +110,7 @@ def main() -> None:
         connection = find_farm(None)
         assert connection
         with idle_workers(farm, connection) as server, closing(Store(Path(folder))) as store:
-            runner = Farm(store, connection, None)
+            runner = FarmRunner(store, connection, None)
             print(f"With no judging, {PACE_CASES} cases pass at {pace(runner):.0f} a second.\n")
             print("| Cases | Accepted in | Server's peak memory | `status`, median |")
             print("|---|---|---|---|")

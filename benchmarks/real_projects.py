@@ -12,10 +12,10 @@ from memory import megabytes, sampling
 
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.dispatch.batch import Watcher
-from judgefarm.dispatch.embedded import Embedded
-from judgefarm.judging.processes import descendants
+from judgefarm.dispatch.batch import BatchObserver
+from judgefarm.dispatch.embedded import EmbeddedRunner
 from judgefarm.model.case import Policy, Submission
+from judgefarm.sandbox.processes import descendants
 from judgefarm.store.store import Store
 from judgefarm.toolchain.dependencies import install_dependencies
 
@@ -23,11 +23,11 @@ REPEATS = 3
 SAMPLE_S = 0.5
 
 
-def judged(runner: Embedded, case: Submission) -> tuple[float, float]:
+def judged(runner: EmbeddedRunner, case: Submission) -> tuple[float, float]:
     """Seconds, and the most megabytes."""
     began, sizes = time.monotonic(), [0.0]
     with sampling(lambda: sizes.append(megabytes(descendants(os.getpid()))), SAMPLE_S):
-        batch = runner.run("selftest", [case], Policy(fresh=True), Watcher())
+        batch = runner.run("selftest", [case], Policy(fresh=True), BatchObserver())
     if (verdict := batch.cases[0].verdict).status != "pass":
         sys.exit(f"{verdict.task}: {verdict.reason}")
     return time.monotonic() - began, max(sizes)
@@ -40,10 +40,10 @@ def cell(samples: list[tuple[float, float]]) -> str:
 def row(project: str, cases: list[Submission], store: Store) -> str:
     first, warm = [], []
     for case in cases:
-        with closing(Embedded(store, 1)) as runner:
+        with closing(EmbeddedRunner(store, 1)) as runner:
             first.append(judged(runner, case))
             warm += [judged(runner, case) for _ in range(REPEATS)]
-    with closing(Embedded(store, 1, cold=True)) as runner:
+    with closing(EmbeddedRunner(store, 1, cold=True)) as runner:
         cold = [judged(runner, case) for case in cases]
     return f"| {project} | {cell(warm)} | {cell(first)} | {cell(cold)} |"
 

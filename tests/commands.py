@@ -3,8 +3,8 @@
 import shutil
 import subprocess
 
+from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.patches import make_patch
 from judgefarm.model.tree import Tree
 from support import ROOT, prediction
 

@@ -2,14 +2,19 @@
 
 import json
 import re
-from contextlib import contextmanager
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
+import psutil
+import pytest
+
+from judgefarm.agents.presets import PRESETS, READINGS
+from judgefarm.agents.scripted.model import ScriptedModel
+from judgefarm.agents.scripted.solver import Solver
+from judgefarm.agents.scripted.steps import Say
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.pairs.presets import PRESETS, READINGS
-from judgefarm.pairs.scripted.model import ScriptedModel
-from judgefarm.pairs.scripted.solver import Solver
-from judgefarm.pairs.scripted.steps import Say
-from support import REFERENCE, SAMPLE, TASK
+from support import REFERENCE, SAMPLE, TASK, wait_until
 
 KEY = "sk-dummy-0123456789abcdefghij"
 KEYS = {"OPENAI_API_KEY": KEY, "ANTHROPIC_API_KEY": KEY}
@@ -109,3 +114,41 @@ def files_holding(folder, text):
     return [
         path for path in folder.rglob("*") if path.is_file() and pattern.search(path.read_bytes())
     ]
+
+
+def left_running(scratch):
+    """Chrome's children hide their environment, but its command names its profile."""
+    found = []
+    for process in psutil.process_iter():
+        try:
+            words = [*process.cmdline(), process.environ().get("TMPDIR", "")]
+        except psutil.Error:
+            continue
+        found += [" ".join(words)] * any(str(scratch) in word for word in words)
+    return found
+
+
+@pytest.fixture(name="cli")
+def cli_with_keys(cli):
+    """With dummy keys. Every test also shows that it left nothing running, and no sandbox behind."""
+    # Short, since Chrome puts a socket there.
+    with tempfile.TemporaryDirectory() as scratch:
+        cli.env |= KEYS | {"TMPDIR": scratch}
+        yield cli
+        cli.close()
+        with suppress(AssertionError):
+            wait_until(lambda: not left_running(scratch), 30)
+        assert not (left := left_running(scratch)), "\n".join(left)
+        assert not list(Path(scratch).glob("run-*"))
+
+
+@pytest.fixture
+def devbrowse_fields():
+    """The columns of its `runs` table."""
+    return set(
+        """task part group actions rounds arm rep pair_order status pass verdict relaunches rejudged
+        started_at duration_s wall_span_s turns model_requests input_tokens cached_input_tokens
+        output_tokens reasoning_output_tokens tool_calls browser_calls browser_turns browser_span_s
+        browser_tool_wall_s max_context_tokens files_changed model reasoning_effort codex_version
+        chatgpt_version mirasim_cu_version stability""".split()  # noqa: SIM905
+    )

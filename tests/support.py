@@ -15,8 +15,8 @@ from uuid import uuid4
 import psutil
 import pytest
 
+from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.patches import make_patch
 from judgefarm.model.tree import Tree
 
 ROOT = Path(__file__).parents[1]

@@ -9,21 +9,22 @@ from typer.main import get_command
 
 import judgefarm
 import judgefarm_kit
-from judgefarm.analysis.mutation import Finding, Tally
+from judgefarm.authoring.mutation.results import MutantResult, MutantTally
 from judgefarm.cli.main import app
-from judgefarm.course.entering import Entered
-from judgefarm.model import farm, report
+from judgefarm.farm import protocol as farm
+from judgefarm.farm.server.public import public_routes
+from judgefarm.model import report
 from judgefarm.model.app import AppFile
 from judgefarm.model.batch import BadRow, BatchResult
 from judgefarm.model.experiment import ExperimentFile
 from judgefarm.model.run import Run
 from judgefarm.model.task import Task, TaskFile
 from judgefarm.model.trial import DriverFile, SiteFile
-from judgefarm.server.public import public_routes
+from judgefarm.trials.course.entering import Entered
 
 LISTED = Path(__file__).with_name("surface.txt")
 MADE_BY_USERS = ("Client", "Defect", "File", "Unmet")
-RESULTS = BatchResult | BadRow | Task | Run | Finding | Tally | Entered
+RESULTS = BatchResult | BadRow | Task | Run | MutantResult | MutantTally | Entered
 ANSWERS = farm.FarmStatus | farm.Progress
 REPORTS = report.PairReport | report.PredictionReport | report.AuditReport
 TRIALS = report.TrialReport | report.TrialComparison

@@ -4,7 +4,7 @@ import sys
 import sysconfig
 import zipfile
 
-from judgefarm.dispatch.farm.images import base_recipe
+from judgefarm.sandbox.images import base_recipe
 from support import ROOT
 
 

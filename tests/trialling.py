@@ -2,10 +2,10 @@
 
 from contextlib import contextmanager
 
-from judgefarm.model.experiment import Call
-from judgefarm.pairs.scripted.model import ScriptedModel
-from judgefarm.pairs.scripted.solver import ADDRESS
-from judgefarm.pairs.scripted.steps import Say
+from judgefarm.agents.scripted.model import ScriptedModel
+from judgefarm.agents.scripted.solver import ADDRESS
+from judgefarm.agents.scripted.steps import Say
+from judgefarm.model.experiment import McpCall
 from pairing import AGENTS, experiment, toml
 from support import ROOT
 
@@ -51,7 +51,7 @@ def arm_on_a_site(folder, agent, twist=lambda asked: None, **fields):
             ("browser_click", {"target": "[name=digest]"}),
             ("browser_click", {"target": "text=Save"}),
         ]
-        steps = [Call(name=name, arguments=arguments) for name, arguments in calls]
+        steps = [McpCall(name=name, arguments=arguments) for name, arguments in calls]
         return twist(asked) or [*steps[len(asked.results) :], Say("Done.")][0]
 
     with ScriptedModel(script).listening() as url:

@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.errors import InputError, JudgefarmError, SetupError
 from judgefarm.model.task import Task
 from judgefarm.model.verdict import CheckpointResult, Verdict
 
 if TYPE_CHECKING:
-    from judgefarm.client import Client, judge, report, tasks
+    from judgefarm.api.client import Client, judge, report, tasks
 else:
 
     def __getattr__(name: str) -> object:
         # Every slot's process imports this package, and has no use for the store's libraries.
         if name in ("Client", "judge", "report", "tasks"):
-            return getattr(import_module("judgefarm.client"), name)
+            return getattr(import_module("judgefarm.api.client"), name)
         raise AttributeError(f"module 'judgefarm' has no attribute {name!r}")
 
 
@@ -22,6 +22,7 @@ __all__ = [
     "CheckpointResult",
     "Client",
     "InputError",
+    "JudgefarmError",
     "SetupError",
     "Task",
     "Verdict",

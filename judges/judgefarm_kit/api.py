@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.traffic import Barrier, Fault, Reply, Request, Route
+from judgefarm_kit.traffic import Barrier, InjectedFailure, Reply, Request, Route
 from judgefarm_kit.unmet import Unmet
 
 Row = dict[str, Any]
@@ -106,7 +106,7 @@ class Api:
         """Refuse matching requests, or the first `times` of them. Status 0 is a network failure."""
         body = json.dumps({"detail": detail}).encode()
         reply = Reply(status, [("content-type", "application/json")], body)
-        fault = Fault(Route(route, where), reply, times)
+        fault = InjectedFailure(Route(route, where), reply, times)
         self._stage.traffic.faults.append(fault)
         try:
             yield

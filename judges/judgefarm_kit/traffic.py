@@ -96,7 +96,7 @@ class Barrier:
 
 
 @dataclass(eq=False)
-class Fault:
+class InjectedFailure:
     route: Route
     reply: Reply
     times: int | None
@@ -121,7 +121,7 @@ class Traffic:
         self._closed = False
         self._crash: Exception | None = None
         self.barriers: list[Barrier] = []
-        self.faults: list[Fault] = []
+        self.faults: list[InjectedFailure] = []
         self.log: list[Exchange] = []
 
     def handle(self, request: Request) -> Reply:

@@ -379,6 +379,7 @@ class User(Scope):
             if downloads.announced == announced and len(downloads.by_id) == known:
                 raise NotYet(f"{control} starts a download", "none started")
 
+        downloads.await_quota()
         self.press(control)
         self._stage.patiently(started, NotYet)
         wait = self._window.connection.wait

@@ -3,9 +3,9 @@ import codecs
 import pytest
 
 from judgefarm import InputError
+from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.cases import candidate_case, selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.patches import make_patch
 from judgefarm.model.tree import Tree
 from support import TASK
 

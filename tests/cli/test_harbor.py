@@ -7,8 +7,8 @@ import tomllib
 
 import pytest
 
-from judgefarm.harbor.verifier import verify
 from judgefarm.model.tree import Tree
+from judgefarm.reports.harbor.verifier import verify
 from support import JUDGE, ROOT, TASK
 
 EXPORT = ("export", "harbor", TASK, "--out", "out")

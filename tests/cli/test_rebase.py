@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.git import git
 from judgefarm.model.tree import Tree
+from judgefarm.toolchain.git import git
 from support import TASK
 
 MAIN = "apps/sketch/src/main.js"

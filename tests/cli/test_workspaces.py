@@ -5,8 +5,8 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from judgefarm.catalog.git import git
 from judgefarm.model.tree import Tree
+from judgefarm.toolchain.git import git
 from support import TASK, alive, wait_until
 
 

@@ -11,7 +11,7 @@ import docker
 import httpx
 import pytest
 
-from judgefarm.dispatch.farm.local import LocalFarm, compose_version
+from judgefarm.farm.compose import LocalFarm, compose_version
 from judgefarm.model.errors import SetupError
 from support import SAMPLE, Cli, free_port, wait_until
 

@@ -10,9 +10,9 @@ from uuid import uuid4
 import pytest
 from redis import AuthenticationError, Redis
 
-from judgefarm.dispatch.farm.engine import Engine
-from judgefarm.dispatch.farm.images import Recipe
 from judgefarm.model.tree import Tree
+from judgefarm.sandbox.docker import DockerEngine
+from judgefarm.sandbox.images import Recipe
 from support import TASK, finish, free_port, outcomes, prediction, solution, wait_until
 
 RECOVERY_S = 120
@@ -253,7 +253,7 @@ def test_a_build_asks_no_credential_helper(stack, tmp_path, monkeypatch):
     helpers = {"credsStore": "desktop", "credHelpers": {"registry.example": "gcloud"}}
     (tmp_path / "config.json").write_text(json.dumps(helpers))
     monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
-    with closing(Engine()) as engine:
+    with closing(DockerEngine()) as engine:
         context = Tree({"Dockerfile": f"ARG BASE\nFROM $BASE\nLABEL test={uuid4()}\n".encode()})
         recipe = Recipe(
             "judgefarm-test", context, stack.local.state().server_image, engine.architecture

@@ -7,12 +7,11 @@ import pytest
 from harbors import install_harbor, rewards, run_harbor, suit_the_engine
 
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.dispatch.farm.engine import Engine
-from judgefarm.dispatch.farm.images import Recipe
-from judgefarm.dispatch.farm.local import LocalFarm
-from judgefarm.harbor.export import export_harbor
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
+from judgefarm.reports.harbor.export import export_harbor
+from judgefarm.sandbox.docker import DockerEngine
+from judgefarm.sandbox.images import Recipe, default_base_image
 
 pytestmark = pytest.mark.thorough
 
@@ -25,7 +24,7 @@ def exported(engine, tmp_path_factory):
     folder = tmp_path_factory.mktemp("harbor") / "tasks"
     tasks = Catalog().select(TASKS)
     assert {task.file.part for task in tasks} == {"classic", "extended", "interaction", "real"}
-    export_harbor(tasks, folder, LocalFarm().base_image)
+    export_harbor(tasks, folder, default_base_image())
     return folder
 
 
@@ -41,10 +40,8 @@ def test_harbors_own_agents_score_as_they_should(exported, tmp_path, agent, rewa
 
 def test_an_agent_can_open_the_app_and_finds_no_answer(exported):
     context = Tree.read(exported / "assignee/environment")
-    with closing(Engine()) as engine:
-        recipe = Recipe(
-            "judgefarm-run-harbor", context, LocalFarm().base_image, engine.architecture
-        )
+    with closing(DockerEngine()) as engine:
+        recipe = Recipe("judgefarm-run-harbor", context, default_base_image(), engine.architecture)
         engine.ensure(recipe)
     script = """
     git status --short; git log --oneline | wc -l

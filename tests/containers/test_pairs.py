@@ -9,11 +9,11 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from judgefarm.agents.presets import READINGS
+from judgefarm.agents.scripted.steps import Refuse, Shell
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.model.experiment import Call
-from judgefarm.pairs.places.venues import LABEL
-from judgefarm.pairs.presets import READINGS
-from judgefarm.pairs.scripted.steps import Refuse, Shell
+from judgefarm.model.experiment import McpCall
+from judgefarm.sandbox.specs import LABEL
 from pairing import (
     AGENTS,
     KEY,
@@ -77,7 +77,7 @@ def test_each_agent_with_each_tool_works_through_the_rounds_and_is_counted_exact
     for run, model in zip(result["runs"], models.values(), strict=True):
         assert {name: run[name] for name in model.totals} == model.totals
         assert (run["status"], run["setup"]["place"]) == ("pass", "container")
-        assert run["browser_calls"] == sum(isinstance(step, Call) for _, step, _ in model.served)
+        assert run["browser_calls"] == sum(isinstance(step, McpCall) for _, step, _ in model.served)
         rounds = Counter(len(asked.prompts) for asked, _, _ in model.served)
         assert [turn["model_requests"] for turn in run["turns"]] == [
             rounds[1],

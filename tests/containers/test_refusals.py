@@ -5,7 +5,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from judgefarm.dispatch.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, release
+from judgefarm.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, release
 from support import REFERENCE, TASK, finish, outcomes, wait_until
 
 pytestmark = pytest.mark.thorough

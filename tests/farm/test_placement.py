@@ -1,6 +1,6 @@
-from judgefarm.dispatch.farm.placement import NOWHERE
-from judgefarm.dispatch.farm.placement import place as place_on
-from judgefarm.model.farm import FarmStatus, WorkerStatus
+from judgefarm.farm.placement import NOWHERE
+from judgefarm.farm.placement import place as place_on
+from judgefarm.farm.protocol import FarmStatus, WorkerStatus
 
 
 def worker(architecture, image, slots):

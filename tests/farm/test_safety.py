@@ -16,15 +16,15 @@ from redis import Redis, ResponseError
 from schemathesis.checks import not_a_server_error
 
 from judgefarm import SetupError
-from judgefarm.dispatch.farm.connection import Connection
-from judgefarm.dispatch.farm.wire import HOLDER_HEADER, RELEASE_HEADER, pack, release
-from judgefarm.model.farm import WorkerStatus
+from judgefarm.farm.connection import FarmConnection
+from judgefarm.farm.protocol import WorkerStatus
+from judgefarm.farm.wire import HOLDER_HEADER, RELEASE_HEADER, pack, release
 from support import REFERENCE, ROOT, TASK, finish, wait_until
 
 
 def worker_of_our_own(farm, cli):
     """A connection with a worker's token, and Redis with the login that the server then gives."""
-    connection = Connection(farm.url, cli.run("worker", "--print-token").stdout)
+    connection = FarmConnection(farm.url, cli.run("worker", "--print-token").stdout)
     (real,) = farm.status()["workers"]
     idle = WorkerStatus.model_validate(real | {"name": "ours", "slots": 0, "attempts": []})
     user, password = connection.heartbeat(idle).redis_login

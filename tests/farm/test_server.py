@@ -9,7 +9,7 @@ import httpx
 import pytest
 from redis import Redis
 
-from judgefarm.dispatch.farm.wire import HOLDER_HEADER, RELEASE_HEADER, UPLOAD_LIMIT, pack, release
+from judgefarm.farm.wire import HOLDER_HEADER, RELEASE_HEADER, UPLOAD_LIMIT, pack, release
 from support import REFERENCE, ROOT, TASK, another_release, finish, wait_until
 
 OURS = {RELEASE_HEADER: release()}

@@ -174,6 +174,13 @@ def test_download(world, html):
     assert user.download(user.link("Get")) == File("a.csv", "é,1".encode())
 
 
+def test_downloads_may_follow_each_other_at_any_speed(world):
+    user = world.open("<a download=a.txt href='data:,text'>Get</a>")
+    with user.settling(0):
+        files = [user.download(user.link("Get")) for _ in range(25)]
+    assert files == [File("a.txt", b"text")] * 25
+
+
 def test_a_download_that_never_starts_fails(world):
     user = world.open("<button>Get</button>")
     with pytest.raises(Unmet, match="none started"):

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import judgefarm
-from judgefarm.analysis.rendering.forms import Forms
-from judgefarm.analysis.reports.predictions import prediction_report
-from judgefarm.analysis.reports.verify import first_difference
-from judgefarm.analysis.samples import Sample, distinct_samples
 from judgefarm.model.batch import BadRow
 from judgefarm.model.report import GradedPrediction, PredictionSettings
+from judgefarm.reports.predictions import prediction_report
+from judgefarm.reports.rendering.renderer import ReportRenderer
+from judgefarm.reports.verify import first_difference
+from judgefarm.store.samples import Sample, distinct_samples
 from support import HIDDEN, JUDGE, TASK, prediction, solution
 
 
@@ -79,7 +79,7 @@ def test_a_bad_row_counts_as_failed_once(bad_rows, suite, rate):
     report = prediction_report(rows, bad_rows, PredictionSettings(tasks=tuple(suite)), "")
     assert report.models["m"].pass_rate_with_missing == rate
     assert first_difference(report.model_dump(mode="json")) is None
-    forms = Forms(report)
+    forms = ReportRenderer(report)
     assert all("It is cut." in text for text in (forms.text(100), forms.markdown(), forms.html()))
 
 
@@ -89,7 +89,9 @@ def test_a_model_gains_no_rank_from_what_it_lacks():
         graded(task, status, "sound")
         for task, status in (("a", "pass"), ("b", "pass"), ("c", "fail"))
     ]
-    text = Forms(prediction_report(rows, [bad("a", "unread")], PredictionSettings(), "")).text(160)
+    text = ReportRenderer(
+        prediction_report(rows, [bad("a", "unread")], PredictionSettings(), "")
+    ).text(160)
     assert text.index("\nsound ") < text.index("\nlucky ") < text.index("\nunread ")
 
 
@@ -114,12 +116,12 @@ def test_what_makes_models_incomparable_is_said():
         graded("a", "fail", "n", "2"),
         graded("a", "error", "o"),
     ]
-    text = Forms(prediction_report(rows, [], PredictionSettings(), "")).text(100)
+    text = ReportRenderer(prediction_report(rows, [], PredictionSettings(), "")).text(100)
     assert "More than one version of the judge gave the verdicts on a." in text
     assert "not over the same tasks" in text
     assert "different patches" not in text
     again = [*rows, rows[0].model_copy(update={"candidate": "another"})]
-    assert "patches for 1 sample" in Forms(
+    assert "patches for 1 sample" in ReportRenderer(
         prediction_report(again, [], PredictionSettings(), "")
     ).text(100)
 

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import judgefarm
-from judgefarm.analysis.exports.formats import to_csv
-from judgefarm.analysis.privacy import without_paths
+from judgefarm.reports.exports.formats import to_csv
+from judgefarm.reports.privacy import without_paths
 from support import TASK, pairs, prediction, read_rows, solution, write_rows
 
 ROWS = pairs(

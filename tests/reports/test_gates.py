@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judgefarm.analysis.reports.pairs import pair_report
-from judgefarm.analysis.reports.verify import first_difference
 from judgefarm.model.report import Gate, PairSettings
 from judgefarm.model.run import Run
+from judgefarm.reports.pairs import pair_report
+from judgefarm.reports.verify import first_difference
 from support import run, write_rows
 
 TIME, RATE = "duration_s:+10%", "pass_rate:-10%"

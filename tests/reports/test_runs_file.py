@@ -6,10 +6,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from judgefarm import InputError
-from judgefarm.analysis.rendering.forms import Forms
-from judgefarm.analysis.reports.settings import PairOptions
-from judgefarm.analysis.reports.sources import runs_report
 from judgefarm.catalog.runs import read_runs
+from judgefarm.reports.rendering.renderer import ReportRenderer
+from judgefarm.reports.settings import PairOptions
+from judgefarm.reports.sources import runs_report
 from support import pairs, prediction, run
 
 ROWS = pairs((1.5, 2), (3, 4), part="café", model="m", cached_input_tokens=5)
@@ -144,4 +144,4 @@ def test_an_odd_field_is_refused_or_reported_on_and_never_crashes(field, value):
     except InputError as error:
         assert str(error).startswith("f, line ")
     else:
-        assert Forms(runs_report(runs, PairOptions(), "f")).json().encode()
+        assert ReportRenderer(runs_report(runs, PairOptions(), "f")).json().encode()

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from judgefarm.analysis.statistics import (
+from judgefarm.reports.statistics import (
     bootstrap,
     difference_interval,
     jackknife,

@@ -4,7 +4,7 @@ from operator import getitem
 
 import pytest
 
-from judgefarm.analysis.reports.verify import first_difference
+from judgefarm.reports.verify import first_difference
 from support import ROOT, pairs, run, write_rows
 
 ROWS = [

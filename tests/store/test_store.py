@@ -1,24 +1,21 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 
 import pytest
-from alembic import command
 from alembic.autogenerate import compare_metadata
-from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
 
 from judgefarm import SetupError
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.job import Order, failed, passed
+from judgefarm.judging.job import Job, failed, passed
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, key_of
-from judgefarm.store.browse import history_of, tally
+from judgefarm.store.cases import history_of, tally
 from judgefarm.store.database import open_database
-from judgefarm.store.history import judged_cases
 from judgefarm.store.schema import metadata
 from judgefarm.store.store import Store
 from support import ROOT, SAMPLE, TASK
@@ -36,7 +33,7 @@ class Ledger:
 
     def add(self, attempt, outcome):
         case = self.submission.case
-        job = Order(case=case, attempt=attempt, inputs=self.inputs, environment=HERE, trace=False)
+        job = Job(case=case, attempt=attempt, inputs=self.inputs, environment=HERE, trace=False)
         verdict = (
             job.error("killed", "gone")
             if outcome == "error"
@@ -120,28 +117,18 @@ def test_several_processes_create_and_share_one_store(tmp_path):
     assert 31 <= Store(tmp_path).count_attempts() <= 33
 
 
-@pytest.mark.parametrize("revision", ["0001", "0002"])
-def test_a_store_of_an_earlier_version_opens_whole(ledger, tmp_path, revision):
-    ledger.store.end_cases(ledger.batch, [ledger.add("1", "builds").verdict])
-    (old := tmp_path / "old").mkdir()
-    with create_engine(f"sqlite:///{old}/store.db").begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(ROOT / "farm/judgefarm/store/migrations"))
-        command.upgrade(config, revision)
-    with closing(sqlite3.connect(old / "store.db")) as database:
-        database.execute("ATTACH ? AS new", [str(ledger.store.folder / "store.db")])
-        database.executescript(
-            """INSERT INTO batches (id, command, created_at, environment) SELECT id, command, created_at, environment FROM new.batches;
-            INSERT INTO cases SELECT batch, position, task, key, json_remove(record, '$.ticket', '$.probe', '$.title', '$.before') FROM new.cases;
-            INSERT INTO attempts SELECT * FROM new.attempts;"""
-        )
-    with closing(Store(old)) as store:
-        (judged,) = judged_cases(store, ledger.batch)
-        assert (judged.case.name, judged.verdict.first_failed) == ("seed", "builds")
-        counts = tally(store, ledger.batch)
-        assert (counts["fail"], counts["differs"]) == (1, 1)
-        assert counts == tally(ledger.store, ledger.batch)
-        assert [made.verdict for made in history_of(store, judged.case, 5)] == [judged.verdict]
+def test_a_new_store_has_the_schema_that_a_released_one_is_migrated_to(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/format-1.tar.xz", tmp_path / "released")
+
+    def schema_of(folder):
+        Store(folder).close()
+        with closing(sqlite3.connect(folder / "store.db")) as database:
+            listed = database.execute("SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
+            return {name: sql.split() for name, sql in listed}
+
+    assert schema_of(tmp_path / "new") == schema_of(
+        next(tmp_path.rglob("released/**/store.db")).parent
+    )
 
 
 def test_a_case_ends_as_its_worst_round_did(ledger):

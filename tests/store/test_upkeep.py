@@ -9,12 +9,13 @@ import pytest
 
 from judgefarm.catalog.cases import candidate_case
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.job import Order, passed
-from judgefarm.model.gc import Collection
+from judgefarm.judging.job import Job, passed
+from judgefarm.model.gc import GcRequest
 from judgefarm.model.verdict import Environment
+from judgefarm.store.batches import list_batches
+from judgefarm.store.cases import judged_cases
 from judgefarm.store.damage import find_damaged
 from judgefarm.store.gc import collect
-from judgefarm.store.history import judged_cases, list_batches
 from judgefarm.store.store import Store, StoreFault
 from support import ROOT, SAMPLE, TASK, in_namespaces, solution
 
@@ -35,7 +36,7 @@ def add_batch(store, *letters, labels=None):
     submissions = [
         candidate_case(task, patch, "-", store.content.find, labels) for patch in patches
     ]
-    orders = [Order.of(each.case, os.urandom(8).hex(), HERE, False) for each in submissions]
+    orders = [Job.of(each.case, os.urandom(8).hex(), HERE, False) for each in submissions]
     batch = store.add_batch("judge", HERE, submissions, [order.key for order in orders])
     for position, order in enumerate(orders):
         if not store.standing(order.key).verdict:
@@ -45,7 +46,7 @@ def add_batch(store, *letters, labels=None):
 
 
 def shrink(store, size, dry_run=False):
-    return collect(store.folder, Collection(days=None, max_bytes=int(size), dry_run=dry_run))
+    return collect(store.folder, GcRequest(days=None, max_bytes=int(size), dry_run=dry_run))
 
 
 def test_evidence_goes_first_and_then_the_oldest_batches(store):

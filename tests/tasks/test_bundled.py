@@ -8,9 +8,9 @@ from zlib import crc32
 
 import pytest
 
-from judgefarm.analysis.task_list import task_list
 from judgefarm.authoring.mutation.mutants import mutants_of, stale_names
 from judgefarm.catalog.catalog import Catalog
+from judgefarm.reports.rendering.task_list import task_list
 from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.node import node_environment
 from support import ROOT

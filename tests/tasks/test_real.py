@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from judgefarm import Client
+from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.patches import make_patch
 from judgefarm.toolchain.dependencies import install_dependencies
 from support import ROOT, Cli
 

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, fisher_exact
 
-from judgefarm.analysis.rendering.forms import Forms
-from judgefarm.analysis.reports.sides import comparison_of
-from judgefarm.analysis.reports.trials import trial_report
-from judgefarm.analysis.reports.verify import first_difference
-from judgefarm.analysis.statistics import chance_of_drop, clopper_pearson
 from judgefarm.model.report import TrialRow
+from judgefarm.reports.rendering.renderer import ReportRenderer
+from judgefarm.reports.sides import comparison_of
+from judgefarm.reports.statistics import chance_of_drop, clopper_pearson
+from judgefarm.reports.trials import trial_report
+from judgefarm.reports.verify import first_difference
 from support import MARKUP
 
 COUNTS = st.integers(1, 30).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
@@ -94,7 +94,7 @@ def test_small_drops_everywhere_are_a_regression_together():
     report = compared(["..."] * 6, ["..a"] * 6)
     assert {cell.result for cell in report.cells} == {"lower"}
     assert report.exit_status == 1
-    assert "over all 6 cells together" in Forms(report).document.lead
+    assert "over all 6 cells together" in ReportRenderer(report).document.lead
 
 
 def test_a_candidate_cannot_leave_out_a_cell_but_may_add_one():
@@ -106,7 +106,7 @@ def test_it_tells_which_checkpoint_came_first_and_how_consistently():
     report = compared(["....b"], ["babb."])
     assert report.cells[0].diverges_at == "a"
     assert report.cells[0].candidate.met == {"a": 4, "b": 1, "ends": 1}
-    forms = Forms(report)
+    forms = ReportRenderer(report)
     assert "b                       3 of 4 failures  some b" in forms.text(200)
     assert MARKUP not in forms.html() + forms.markdown()
 
@@ -119,7 +119,10 @@ def test_it_says_what_differed():
         ("site", "site-1", "1", "2"),
         ("model", None, "small", "large"),
     ]
-    assert "different versions of the site site-0 and site-1" in Forms(report).document.warnings[0]
+    assert (
+        "different versions of the site site-0 and site-1"
+        in ReportRenderer(report).document.warnings[0]
+    )
 
 
 SIDE = st.lists(st.text(".abe?", min_size=1, max_size=5), min_size=1, max_size=3)
@@ -128,16 +131,18 @@ SIDE = st.lists(st.text(".abe?", min_size=1, max_size=5), min_size=1, max_size=3
 @given(SIDE, SIDE, st.randoms())
 def test_any_report_verifies_whatever_the_order_of_its_rows(before, after, random):
     for report in (compared(before, after), trial_report(attempts("old", *before), "a trial")):
-        document = json.loads(Forms(report).json())
+        document = json.loads(ReportRenderer(report).json())
         random.shuffle(document["rows"])
         assert first_difference(document) is None
-        assert Forms(report).html()
+        assert ReportRenderer(report).html()
 
 
 @pytest.mark.thorough
 def test_files_are_compared_without_a_store_and_an_edited_one_is_refused(cli):
     both = attempts("old", "...") + attempts("new", "aaa")
-    (cli.folder / "both.json").write_text(Forms(trial_report(both, "a trial")).json(), "utf-16")
+    (cli.folder / "both.json").write_text(
+        ReportRenderer(trial_report(both, "a trial")).json(), "utf-16"
+    )
     refused = cli.run("trial", "compare", "both.json", "both.json:new", status=2)
     assert "Name one: both.json:new or both.json:old" in refused.stderr
     cli.run("trial", "compare", "both.json:old", "both.json:new", "-o", "out.json", status=1)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from judgefarm.catalog.changes import Changes
+from judgefarm.candidates.changes import Changes
 from judgefarm.catalog.folders import MARKER, marker
-from judgefarm.catalog.git import git
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
 from judgefarm.model.tree import Tree
 from judgefarm.store.store import Store
 from judgefarm.toolchain.commands import lay_out
+from judgefarm.toolchain.git import git
 
 # The same base always makes the same commit.
 IDENTITY = {

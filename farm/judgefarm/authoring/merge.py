@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from judgefarm.authoring.checkout import IDENTITY
-from judgefarm.catalog.changes import Changes
-from judgefarm.catalog.git import GitError, git
+from judgefarm.candidates.changes import Changes
 from judgefarm.model.tree import Tree
+from judgefarm.toolchain.git import GitError, git
 
 
 def merge(base: Tree, app: Tree, patch: Tree) -> tuple[Tree, list[str]]:

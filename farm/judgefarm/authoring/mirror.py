@@ -8,9 +8,9 @@ import logging
 import threading
 from pathlib import Path
 
-from judgefarm.catalog.diffs import Refused
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.paths import is_editable
 from judgefarm.catalog.folders import read_folder
-from judgefarm.catalog.paths import is_editable
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
 from judgefarm.model.tree import walk
@@ -56,7 +56,7 @@ class Mirror:
                 return
             self._stamps = stamps
             changes = read_folder(task.base, self._workspace, editable)
-        except Refused as refusal:
+        except PatchRejected as refusal:
             log.warning("The last change is not served: %s.", refusal)
         except (OSError, InputError):
             # An editor was just replacing a file.

@@ -8,16 +8,16 @@ from string import Template
 
 import tomlkit
 
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.edits import make_edits
+from judgefarm.candidates.patches import make_patch
+from judgefarm.candidates.paths import is_editable
 from judgefarm.catalog.apps import App
-from judgefarm.catalog.diffs import Refused
-from judgefarm.catalog.edits import make_edits
 from judgefarm.catalog.folders import check_is_workspace, read_folder
-from judgefarm.catalog.patches import make_patch
-from judgefarm.catalog.paths import is_editable
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.catalog.text import read_text
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.task import NAME_PATTERN, REPORT
+from judgefarm.model.text import read_text
 from judgefarm.model.tree import Tree
 
 TEMPLATE = Path(__file__).parent / "template"
@@ -121,7 +121,7 @@ def _read(start: Tree, workspace: Path, editable: tuple[str, ...], app: App) -> 
 def _taking(workspace: Path) -> Iterator[None]:
     try:
         yield
-    except Refused as refusal:
+    except PatchRejected as refusal:
         raise InputError(f"Cannot take {workspace}: {refusal}.") from refusal
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Literal
 
 from judgefarm.authoring.merge import merge
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.patches import apply_patch, make_patch
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.diffs import Refused
-from judgefarm.catalog.git import GitError, git
-from judgefarm.catalog.patches import apply_patch, make_patch
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.catalog.text import read_bytes
 from judgefarm.model.errors import InputError
+from judgefarm.model.text import read_bytes
 from judgefarm.model.tree import Tree
 from judgefarm.store.content import write_whole
+from judgefarm.toolchain.git import GitError, git
 
 
 @dataclass(frozen=True)
-class Step:
+class RebaseStep:
     """What became of one patch."""
 
     path: Path
@@ -58,9 +58,9 @@ def earlier_catalog(roots: Sequence[Path], source: str) -> Iterator[Catalog]:
         yield Catalog([*roots, Path(folder)])
 
 
-def rebase(task: TaskFolder, earlier: Catalog) -> list[Step]:
+def rebase(task: TaskFolder, earlier: Catalog) -> list[RebaseStep]:
     """Rewrite each patch that the change touches. One that conflicts is left as it is."""
-    steps: list[Step] = []
+    steps: list[RebaseStep] = []
     # Edits lie in a release, which cannot change.
     if task.file.upstream:
         return steps
@@ -69,7 +69,7 @@ def rebase(task: TaskFolder, earlier: Catalog) -> list[Step]:
         before = earlier.folder_of(task.id) / path.relative_to(task.folder)
         return read_bytes(before if before.is_file() else path)
 
-    def carry(path: Path, start: _Start) -> Step:
+    def carry(path: Path, start: _Start) -> RebaseStep:
         patch = read_bytes(path)
         steps.append(_carry(path, patch, start, is_newer=patch != old_patch(path)))
         return steps[-1]
@@ -90,28 +90,28 @@ def rebase(task: TaskFolder, earlier: Catalog) -> list[Step]:
     return steps
 
 
-def _carry(path: Path, patch: bytes, start: _Start, *, is_newer: bool) -> Step:
+def _carry(path: Path, patch: bytes, start: _Start, *, is_newer: bool) -> RebaseStep:
     """A newer patch was carried by an earlier run, or recorded after a conflict."""
     if start.new is None:
-        return Step(path, "waiting", "it builds on a patch that conflicts")
+        return RebaseStep(path, "waiting", "it builds on a patch that conflicts")
     as_it_is, old_end = _applied(start.new, patch), _applied(start.old, patch)
     if as_it_is and (is_newer or not old_end):
-        return Step(path, "unchanged", tree=as_it_is)
+        return RebaseStep(path, "unchanged", tree=as_it_is)
     if not start.old or not old_end:
-        return Step(path, "conflict", "it applies neither before nor after the change")
+        return RebaseStep(path, "conflict", "it applies neither before nor after the change")
     merged, conflicts = merge(start.old, start.new, old_end)
     if conflicts:
-        return Step(path, "conflict", f"both change {', '.join(conflicts)}", merged)
+        return RebaseStep(path, "conflict", f"both change {', '.join(conflicts)}", merged)
     if merged == start.new:
-        return Step(path, "conflict", "the app now holds all of it")
+        return RebaseStep(path, "conflict", "the app now holds all of it")
     # Line numbers may shift without a rewrite, as long as the patch lands in the same place.
     if merged == as_it_is:
-        return Step(path, "unchanged", tree=merged)
+        return RebaseStep(path, "unchanged", tree=merged)
     write_whole(path, make_patch(start.new, merged))
-    return Step(path, "carried", tree=merged)
+    return RebaseStep(path, "carried", tree=merged)
 
 
 def _applied(tree: Tree | None, patch: bytes) -> Tree | None:
-    with suppress(Refused):
+    with suppress(PatchRejected):
         return tree and apply_patch(tree, patch).applied_to(tree)
     return None

@@ -1,24 +1,18 @@
 """Runs a workspace for a person or an agent: its dev server and mock API, in real time."""
 
-import asyncio
 import os
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
-from datetime import UTC, datetime
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 
-import uvicorn
-
+from judgefarm.agents.workspace import DEV_SERVER_PORT, dev_server, serve_mock_api
 from judgefarm.authoring.mirror import Mirror
 from judgefarm.catalog.folders import MARKER
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.judging.loading import load_package
-from judgefarm.judging.mock_api import create_backend
 from judgefarm.model.app import SOURCE
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.toolchain.commands import SETTINGS, copy_installation, install_commands, path_for
@@ -26,15 +20,6 @@ from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.node import NODE, node_environment
 
 PARTING_S = 2
-USUAL_PORT = 5173
-
-
-class _RealClock:
-    def now(self) -> datetime:
-        return datetime.now(UTC)
-
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
 
 
 def serve(
@@ -88,15 +73,6 @@ def _mirror(task: TaskFolder, folder: Path, scratch: Path) -> AbstractContextMan
     return closing(Mirror(task, folder, scratch.resolve() / "workspace"))
 
 
-def dev_server(task: TaskFolder, port: int, api_port: int | None, scratch: str) -> list[str]:
-    """The script that runs the task's app, and its arguments. It prints `listening PORT`."""
-    commands = task.app.file.commands
-    script, last = (
-        ("commands.mjs", commands.for_people) if commands else ("serve.mjs", f"{scratch}/vite")
-    )
-    return [str(Path(__file__).with_name(script)), str(port), str(api_port or ""), last]
-
-
 def _install(task: TaskFolder, folder: Path) -> dict[str, str]:
     """Gives the dev server's environment."""
     configuration, modules = task.configuration, folder / "node_modules"
@@ -114,24 +90,7 @@ def _install(task: TaskFolder, folder: Path) -> dict[str, str]:
 
 
 def _free_port(wanted: int | None) -> int:
-    for port in (USUAL_PORT, 0) if wanted is None else (wanted,):
+    for port in (DEV_SERVER_PORT, 0) if wanted is None else (wanted,):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)) as probe:
             return int(probe.getsockname()[1])
     raise InputError(f"Port {wanted} is taken or not allowed. Choose another, or leave --port out.")
-
-
-@contextmanager
-def serve_mock_api(task: TaskFolder, scenario: str, scratch: Path) -> Iterator[int | None]:
-    """With fresh data. Gives its port, if the app has one."""
-    if task.app.mock_api is None:
-        yield None
-        return
-    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, _RealClock())
-    config = uvicorn.Config(backend, lifespan="off", interface="asgi3", log_level="warning")
-    server = uvicorn.Server(config)
-    listener = socket.create_server(("127.0.0.1", 0))
-    threading.Thread(target=server.run, args=([listener],), daemon=True).start()
-    try:
-        yield listener.getsockname()[1]
-    finally:
-        server.should_exit = True

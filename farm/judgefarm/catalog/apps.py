@@ -7,20 +7,20 @@ from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
+from judgefarm.candidates.paths import is_editable
 from judgefarm.catalog.judges import OF_AN_APP, Judge, read_judge
-from judgefarm.catalog.paths import is_editable
 from judgefarm.catalog.repositories import fetch_commit, read_commit
-from judgefarm.catalog.text import decode
 from judgefarm.catalog.toml import read_toml
 from judgefarm.model.app import (
     MANAGER_PATTERN,
     AppFile,
-    Installing,
+    InstallSpec,
     Layout,
-    Running,
+    RunSpec,
     command_configuration,
 )
 from judgefarm.model.errors import InputError
+from judgefarm.model.text import decode
 from judgefarm.model.tree import Tree, walk
 from judgefarm.toolchain.managers import USUAL_VERSIONS
 
@@ -63,13 +63,13 @@ class App:
         """A command app is installed on the base, so that no image holds what a seed took away."""
         if not (commands := self.file.commands):
             return self.configuration
-        installing = Installing(
+        installing = InstallSpec(
             package_manager=self._manager(commands.package_manager),
             command=commands.install,
             layout=self.layout,
         )
         needed = base.only(path for path in base.files if is_editable(path, commands.install_from))
-        running = Running(build=commands.build, serve=commands.serve)
+        running = RunSpec(build=commands.build, serve=commands.serve)
         return command_configuration(installing, running, needed)
 
     @cached_property

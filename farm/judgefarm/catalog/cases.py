@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from judgefarm.catalog import diffs
-from judgefarm.catalog.changes import INPUT_LIMIT, Changes, check_size
-from judgefarm.catalog.diffs import Refused
+from judgefarm.candidates import diffs
+from judgefarm.candidates.changes import INPUT_LIMIT, Changes, check_size
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.patches import apply_patch, make_patch
 from judgefarm.catalog.folders import base_of, check_is_workspace, read_folder
-from judgefarm.catalog.patches import apply_patch, make_patch
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
-from judgefarm.catalog.text import decode
 from judgefarm.model.case import Before, Candidate, Case, Expected, Settings, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.regression import PAGE_CHECKS, PREFIX, Regression
 from judgefarm.model.task import REPORT
+from judgefarm.model.text import decode
 from judgefarm.model.tree import Tree
 
 Read = Callable[[], tuple[Tree, Changes]]
@@ -44,7 +44,7 @@ def candidate_case(
                 check_size(len(content))
                 return base, Changes(Tree({REPORT: decode(content).encode()}))
             return base, apply_patch(base, content, task.editable)
-        except Refused as refusal:
+        except PatchRejected as refusal:
             return base, Changes.refused(refusal)
 
     return _case(task, name, read, labels=labels)
@@ -181,7 +181,7 @@ def _reference_for(task: TaskFolder, base: Tree, configuration: Tree) -> Tree | 
     if not task.regression_checks:
         return None
     if base.digest != task.base.digest and configuration.digest != task.configuration.digest:
-        with suppress(Refused):
+        with suppress(PatchRejected):
             return apply_patch(base, make_patch(task.base, task.solved), (".",)).applied_to(base)
     return task.solved
 
@@ -223,7 +223,7 @@ def _read_file(path: Path) -> bytes:
 
 def _patches_report(content: bytes) -> bool:
     """Whether this is a patch that writes the report, and not a report that quotes a patch."""
-    with suppress(Refused):
+    with suppress(PatchRejected):
         files = diffs.parse(content).files
         return any((diff.new or "").endswith(REPORT) and not diff.damage for diff in files)
     return False

@@ -6,12 +6,10 @@ from pathlib import Path
 from judgefarm.catalog.apps import App
 from judgefarm.catalog.sites import Condition, SiteFolder
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.catalog.text import read_text
 from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.text import read_text
 from judgefarm.model.trial import CLEAN
-
-PACKAGE = Path(__file__).resolve().parents[1]
-BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+from judgefarm.toolchain.sources import BUNDLED
 
 
 class Catalog:

@@ -7,16 +7,16 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from judgefarm.candidates.changes import Changes, check_size
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.paths import check_name, is_editable
 from judgefarm.catalog.apps import App
-from judgefarm.catalog.changes import Changes, check_size
-from judgefarm.catalog.diffs import Refused
-from judgefarm.catalog.git import GitError, git
-from judgefarm.catalog.paths import check_name, is_editable
 from judgefarm.catalog.repositories import read_commit
-from judgefarm.catalog.text import decode, read_bytes, read_text
 from judgefarm.model.errors import InputError
 from judgefarm.model.task import REPORT
+from judgefarm.model.text import decode, read_bytes, read_text
 from judgefarm.model.tree import Tree, walk
+from judgefarm.toolchain.git import GitError, git
 
 MARKER = ".workspace.json"
 
@@ -74,7 +74,9 @@ def read_folder(
             if original is None or not _holds(path, original):
                 ignored.append(name if top in tops or top == name else f"{top}/")
         elif path.is_symlink() or not path.is_file():
-            raise Refused(f"{name} is a link or a device, and a candidate holds only plain files")
+            raise PatchRejected(
+                f"{name} is a link or a device, and a candidate holds only plain files"
+            )
         elif original is not None and _holds(path, original):
             files[name] = original
         else:

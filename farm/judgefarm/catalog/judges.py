@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from judgefarm.catalog.text import read_text
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.regression import PAGE_CHECKS
 from judgefarm.model.task import BUILT_IN
+from judgefarm.model.text import read_text
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS
 
@@ -19,15 +19,15 @@ _PARSING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Kind:
+class FunctionKind:
     built_in: tuple[str, ...]
     parameters: tuple[str, ...]
     file: str = "judge.py"
 
 
-OF_A_TASK = Kind(BUILT_IN, ("user", "api", "report", "fixtures"))
-OF_AN_APP = Kind(tuple(PAGE_CHECKS), ("user", "api", "fixtures"), "regressions.py")
-OF_A_SITE = Kind((ENDS,), ("api", "fixtures"))
+OF_A_TASK = FunctionKind(BUILT_IN, ("user", "api", "report", "fixtures"))
+OF_AN_APP = FunctionKind(tuple(PAGE_CHECKS), ("user", "api", "fixtures"), "regressions.py")
+OF_A_SITE = FunctionKind((ENDS,), ("api", "fixtures"))
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Judge:
     probes: dict[str, str]
 
 
-def read_judge(task_folder: Path, app_folder: Path, kind: Kind = OF_A_TASK) -> Judge:
+def read_judge(task_folder: Path, app_folder: Path, kind: FunctionKind = OF_A_TASK) -> Judge:
     """A task's `judge.py`, with its `fixtures/` and the modules that it imports relatively.
 
     Those come from the task's folder, except for `helpers`, which is the app's. An app's
@@ -97,7 +97,9 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
             yield from _statements(child)
 
 
-def _marked(module: ast.Module, decorator: str, path: Path, kind: Kind | None) -> dict[str, str]:
+def _marked(
+    module: ast.Module, decorator: str, path: Path, kind: FunctionKind | None
+) -> dict[str, str]:
     found: dict[str, str] = {}
     names = [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
     for node in _statements(module):

@@ -2,17 +2,15 @@
 
 import logging
 import os
-import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from filelock import FileLock
-
-from judgefarm.catalog.git import GitError, git
 from judgefarm.model.app import Layout
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.tree import LITTER, Tree
-from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.cache import cache_folder, install_once
+from judgefarm.toolchain.git import GitError, git
 
 log = logging.getLogger(__name__)
 
@@ -24,16 +22,7 @@ ACCESS = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_PROXY", "GIT_HTTP", "GIT_CON
 def fetch_commit(repository: str, commit: str) -> Path:
     """A bare repository that holds it."""
     folder = cache_folder("repositories") / commit
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.is_dir():
-            partial = folder.with_suffix(".partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            try:
-                _fetch(repository, commit, partial)
-                partial.rename(folder)
-            finally:
-                shutil.rmtree(partial, ignore_errors=True)
-    return folder
+    return install_once(folder, partial(_fetch, repository, commit, folder))
 
 
 def read_commit(folder: Path, commit: str) -> tuple[Tree, Layout]:

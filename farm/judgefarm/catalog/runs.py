@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from judgefarm.catalog.json_rows import Row, read_rows
 from judgefarm.model.errors import InputError
+from judgefarm.model.json_rows import JsonRow, read_rows
 from judgefarm.model.run import Run
 from judgefarm.model.words import count
 
@@ -83,7 +83,7 @@ def explain(problem: ErrorDetails) -> str:
     return f"`{field}`: {message[0].lower()}{message[1:]} (it is {given})."
 
 
-def _check_kind(first: Row, name: str) -> None:
+def _check_kind(first: JsonRow, name: str) -> None:
     fields = first.value if isinstance(first.value, dict) else {}
     if "instance_id" in fields:
         raise InputError(

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from judgefarm.catalog.judges import OF_A_SITE, read_judge
-from judgefarm.catalog.text import decode_exactly, read_text
 from judgefarm.catalog.toml import read_toml
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.task import NAME_PATTERN
+from judgefarm.model.text import decode_exactly, read_text
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import SiteFile
 

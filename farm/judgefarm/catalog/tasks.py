@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from judgefarm.candidates.changes import Changes
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.edits import apply_edits
+from judgefarm.candidates.patches import apply_patch
+from judgefarm.candidates.paths import is_editable
 from judgefarm.catalog.apps import App
-from judgefarm.catalog.changes import Changes
-from judgefarm.catalog.diffs import Refused
-from judgefarm.catalog.edits import apply_edits
 from judgefarm.catalog.judges import read_judge
-from judgefarm.catalog.patches import apply_patch
-from judgefarm.catalog.paths import is_editable
-from judgefarm.catalog.text import read_bytes, read_text
 from judgefarm.catalog.toml import read_toml
 from judgefarm.catalog.upstream import source_before, upstream_fix
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.regression import PAGE_CHECKS, PREFIX
 from judgefarm.model.task import REPORT, Task, TaskFile, Variant
+from judgefarm.model.text import read_bytes, read_text
 from judgefarm.model.tree import Tree
 
 KEEP_THE_REST = (
@@ -156,7 +156,7 @@ class TaskFolder:
             if self.file.upstream:
                 return apply_edits(tree, read_bytes(patch), editable)
             return apply_patch(tree, read_bytes(patch), editable)
-        except Refused as refusal:
+        except PatchRejected as refusal:
             raise BrokenTask(f"{patch} does not apply: {refusal}") from refusal
 
     def _read_rounds(self) -> tuple[str, ...]:

@@ -10,9 +10,9 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from judgefarm.catalog.text import read_text
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.record import Record
+from judgefarm.model.text import read_text
 from judgefarm.model.words import count
 
 R = TypeVar("R", bound=Record)

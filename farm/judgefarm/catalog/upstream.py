@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from judgefarm.candidates.changes import Changes
 from judgefarm.catalog.apps import App
-from judgefarm.catalog.changes import Changes
 from judgefarm.catalog.releases import source_of
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.task import Upstream

@@ -15,12 +15,13 @@ from judgefarm.authoring.new import (
     record_variant,
     start_task,
 )
-from judgefarm.catalog.catalog import BUNDLED, Catalog
+from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
-from judgefarm.cli.output import err, near, out, plain
-from judgefarm.model.errors import InputError
-from judgefarm.model.words import count
+from judgefarm.cli.output import err, out, plain
+from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.words import count, short_path
+from judgefarm.toolchain.sources import BUNDLED
 
 
 def new(
@@ -67,21 +68,21 @@ def new(
         if app is None and len(usual) != 1:
             raise InputError(f"Name the task's app with --app: {', '.join(usual)}.")
         is_solved = start_task(folder, catalog.app(app or usual[0]))
-        out.print(f"Wrote {near(folder)}")
+        out.print(f"Wrote {short_path(folder)}")
         if not is_solved and not reference:
             err.print("Its reference is empty. Solve a `checkout`, and record it with --reference.")
     elif app or not (seed or reference or variant):
         raise InputError(f"{folder} exists. Add to it with --seed, --reference or --variant.")
     # Each step changes the task that the next one reads.
     if seed:
-        out.print(f"Wrote {near(record_seed(Catalog(roots).task(task), seed))}")
+        out.print(f"Wrote {short_path(record_seed(Catalog(roots).task(task), seed))}")
     if reference:
-        out.print(f"Wrote {near(record_reference(Catalog(roots).task(task), reference))}")
+        out.print(f"Wrote {short_path(record_reference(Catalog(roots).task(task), reference))}")
     if variant:
         name, workspace = variant
         found = Catalog(roots).task(task)
         written = record_variant(found, workspace, name, at, why, from_ticket=from_ticket)
-        out.print(f"Wrote {near(written)}")
+        out.print(f"Wrote {short_path(written)}")
     command = "audit" if variant else "selftest"
     err.print(f"Try it with `judgefarm {shlex.join([command, task, *_flags(roots)])}`.")
 
@@ -117,17 +118,19 @@ def rebase(
                 outcomes[step.outcome] += 1
                 if step.outcome != "unchanged":
                     problem = f": {step.problem}" * bool(step.problem)
-                    out.print(plain(f"{step.outcome:<10}{near(step.path)}{problem}"))
+                    out.print(plain(f"{step.outcome:<10}{short_path(step.path)}{problem}"))
                 if step.outcome == "conflict" and step.tree:
                     _hand_over(task, step, store / "conflicts", roots)
     tally = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.items())
     out.print(f"{count(outcomes.total(), 'patch', 'patches')}: {tally or 'nothing to carry'}")
     if outcomes["conflict"]:
         err.print("Record what conflicts anew, and then run this command again.")
-    raise Exit(1 if outcomes["conflict"] else 0)
+    raise Exit(ExitStatus.FAILED if outcomes["conflict"] else ExitStatus.OK)
 
 
-def _hand_over(task: TaskFolder, step: rebasing.Step, folder: Path, roots: list[Path]) -> None:
+def _hand_over(
+    task: TaskFolder, step: rebasing.RebaseStep, folder: Path, roots: list[Path]
+) -> None:
     """Leave a workspace to settle the conflict in. One from an earlier run may hold work."""
     assert step.tree
     name = step.path.stem
@@ -135,7 +138,7 @@ def _hand_over(task: TaskFolder, step: rebasing.Step, folder: Path, roots: list[
     if not workspace.exists():
         step.tree.write(workspace)
     role = [f"--{name}"] if step.path.parent == task.folder else ["--variant", name]
-    command = shlex.join(["new", task.id, *role, near(workspace), *_flags(roots)])
+    command = shlex.join(["new", task.id, *role, short_path(workspace), *_flags(roots)])
     out.print(plain(f"{'':<10}Settle it in that folder, then: judgefarm {command}"))
 
 

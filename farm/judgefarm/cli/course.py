@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from judgefarm.cli import options as o
-from judgefarm.cli.output import err, near, out, plain, print_json, print_table
-from judgefarm.dispatch.farm.local import LOOPBACK
+from judgefarm.cli.output import err, out, plain, print_json, print_table
+from judgefarm.farm.compose import LOOPBACK
 from judgefarm.model.errors import InputError
+from judgefarm.model.words import short_path
 from judgefarm.store.store import Store
-from judgefarm.toolchain.toolchain import find_toolchain
 
 if TYPE_CHECKING:
-    from judgefarm.course.entering import Entered
+    from judgefarm.trials.course.entering import Entered
 
 USUAL_PORT = 8770
 
@@ -38,9 +38,9 @@ def course(
         int | None,
         Option("--seed", metavar="N", min=0, max=2**53, help="The first; by default at random."),
     ] = None,
-    seconds: o.Seconds = None,
+    seconds: o.TimeLimit = None,
     headed: o.Watched = False,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
     """Serve the timed course and its hall of fame, or have drivers run it."""
@@ -51,32 +51,24 @@ def course(
         return
     if host or port is not None:
         raise InputError("A driver gets a server of its own; --listen and --port are for serving.")
-    from judgefarm.course.entering import SITE, SOLUTION, enter
-    from judgefarm.trials.drivers import Surroundings, find_driver
+    from judgefarm.api.trials import run_course
 
-    around = Surroundings({SITE: SOLUTION.read_bytes()}, store, [SOLUTION.parent])
-    found = [find_driver(name, around) for name in drivers]
-    if lacking := [driver.name for driver in found if not driver.knows(SITE)]:
-        raise InputError(f"{lacking[0]} has no [[calls.{SITE}]].")
-    toolchain, runs = find_toolchain(headed=headed), []
-    with closing(Store(store)) as opened:
-        for repeat in range(repeats or 1):
-            for driver in found:
-                own_seed = None if seed is None else seed + repeat
-                runs.append(enter(driver, opened, toolchain, own_seed, seconds))
-                if not as_json:
-                    _print_run(runs[-1])
+    runs = []
+    for run in run_course(store, drivers, repeats or 1, seed, seconds, headed=headed):
+        runs.append(run)
+        if not as_json:
+            _print_run(run)
     status = max(run.exit_status for run in runs)
     if as_json:
-        print_json({"ok": not status, "runs": [run.model_dump(mode="json") for run in runs]})
+        print_json({"ok": not status, "runs": runs})
     raise Exit(status)
 
 
 def _serve(store: Path, host: str, port: int) -> None:
-    from judgefarm.course.events import PROMPT
-    from judgefarm.course.routes import course_app
-    from judgefarm.course.runs import Course
-    from judgefarm.server.listening import listen, run
+    from judgefarm.sandbox.listening import listen, run
+    from judgefarm.trials.course.events import PROMPT
+    from judgefarm.trials.course.routes import course_app
+    from judgefarm.trials.course.runs import Course
 
     with closing(Store(store)) as opened, listen(host, port) as listener:
         bound, port, *_ = listener.getsockname()
@@ -105,7 +97,7 @@ def _print_run(run: "Entered") -> None:
         if isinstance(part, dict) and "seconds" in part
     ]
     print_table(("AS IT REPORTS", "SECONDS", "COST"), parts)
-    logs = near(next(iter(run.evidence.values())).parent) if run.evidence else "none"
+    logs = short_path(next(iter(run.evidence.values())).parent) if run.evidence else "none"
     out.print(f"\nLogs: {logs}\n", style="dim")
 
 

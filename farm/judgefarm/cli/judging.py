@@ -2,30 +2,37 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from judgefarm.analysis import rejudging
-from judgefarm.analysis.changes import changes_report
-from judgefarm.catalog.cases import audit_cases, candidate_case, selftest_cases
-from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.changes import INPUT_LIMIT
-from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.api import judging
+from judgefarm.api.harness import Harness
+from judgefarm.candidates.changes import INPUT_LIMIT
 from judgefarm.cli import options as o
-from judgefarm.cli.output import err, plain, print_batch, print_json, print_problems, print_verdict
-from judgefarm.cli.predictions import judge_predictions
-from judgefarm.cli.running import How, chosen_tasks, shard_of
-from judgefarm.model.case import Submission
-from judgefarm.model.errors import InputError
-from judgefarm.store.experiments import batches_of
-from judgefarm.store.store import Store
+from judgefarm.cli.batches import OPTIONS, WITHOUT_WATCHING, batch_command
+from judgefarm.cli.output import (
+    err,
+    finish,
+    out,
+    plain,
+    print_batch,
+    print_cases,
+    print_json,
+    print_problems,
+    print_verdict,
+    took,
+)
+from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.words import count
+from judgefarm.reports.rendering.changes import changes_report
 
 
+@batch_command(*OPTIONS)
 def judge(
+    harness: Harness,
     task: Annotated[str | None, Argument(metavar="[TASK]", help="A task's id.")] = None,
     candidate: Annotated[
         str | None,
@@ -39,96 +46,83 @@ def judge(
     ] = None,
     suite: o.Suite = None,
     shard: o.Shard = None,
-    as_json: o.Json = False,
-    junit: o.Junit = None,
-    jobs: o.Jobs = None,
-    repeat: o.Repeat = None,
-    fresh: o.Fresh = False,
-    cold: o.Cold = False,
-    local: o.Local = False,
-    farm: o.Farm = None,
-    bare: o.Bare = False,
-    trace: o.Trace = False,
-    headed: o.Headed = False,
-    store: o.StoreFolder = o.DEFAULT_STORE,
-    catalogs: o.Catalogs = None,
+    as_json: o.AsJson = False,
 ) -> None:
     """Judge a candidate, and name the first checkpoint that fails."""
-    how = How(jobs, local, farm, junit, repeat, fresh, cold, bare, trace, headed)
-    catalog = Catalog(catalogs or ())
     if predictions is not None:
         if task is not None:
             raise InputError("Give TASK and CANDIDATE, or --predictions, not both.")
-        raise Exit(judge_predictions(predictions, catalog, suite, shard, store, how, as_json))
+        began = time.monotonic()
+        judged = judging.judge_predictions(harness, predictions, suite, shard)
+        finish(judged, as_json, lambda: _print_predictions(judged, time.monotonic() - began))
     if task is None or candidate is None:
         raise InputError("Give TASK and CANDIDATE, or --predictions FILE.")
     if suite or shard:
         raise InputError("--suite and --shard choose among --predictions.")
-    folder = catalog.task(task)
     if not candidate:
         raise InputError("CANDIDATE is empty. Give a file, a folder or -.")
     source = sys.stdin.buffer.read(INPUT_LIMIT + 1) if candidate == "-" else Path(candidate)
     name = candidate.encode(errors="replace").decode()
-    with closing(Store(store)) as opened:
-        submission = candidate_case(folder, source, name, opened.content.find)
-        batch = how.run("judge", [submission], opened)
+    (case,) = judging.judge(harness, [(task, source, name)]).cases
     if as_json:
-        print_json(batch.cases[0].verdict.model_dump(mode="json"))
+        print_json(case.verdict)
     else:
-        print_verdict(batch.cases[0])
-    raise Exit(batch.exit_status)
+        print_verdict(case)
+    raise Exit(case.exit_status)
 
 
-def _batch_command(
-    name: str, cases_of: Callable[[TaskFolder], Iterable[Submission]], summary: str
-) -> Callable[..., None]:
-    def command(
-        tasks: o.TaskIds = None,
-        suite: o.Suite = None,
-        shard: o.Shard = None,
-        as_json: o.Json = False,
-        junit: o.Junit = None,
-        jobs: o.Jobs = None,
-        repeat: o.Repeat = None,
-        fresh: o.Fresh = False,
-        cold: o.Cold = False,
-        local: o.Local = False,
-        farm: o.Farm = None,
-        bare: o.Bare = False,
-        trace: o.Trace = False,
-        headed: o.Headed = False,
-        store: o.StoreFolder = o.DEFAULT_STORE,
-        catalogs: o.Catalogs = None,
-    ) -> None:
-        began = time.monotonic()
-        how = How(jobs, local, farm, junit, repeat, fresh, cold, bare, trace, headed)
-        part = shard_of(shard)
-        folders = chosen_tasks(Catalog(catalogs or ()), name, tasks or (), suite)
-        submissions = [submission for folder in folders for submission in cases_of(folder)][part]
-        with closing(Store(store)) as opened:
-            batch = how.run(name, submissions, opened)
-        extra = {}
-        if name == "audit":
-            extra["unproven"] = {each.id: names for each in folders if (names := each.unproven)}
-        if as_json:
-            print_json(batch.model_dump(mode="json") | extra)
-        else:
-            print_batch(batch, time.monotonic() - began, **extra)
-        raise Exit(batch.exit_status)
-
-    command.__name__, command.__doc__ = name, summary
-    return command
+def _print_predictions(batch: judging.PredictionsResult, seconds: float) -> None:
+    print_cases(batch.cases)
+    print_problems(batch.errors, out)
+    by_model: dict[str, Counter[ExitStatus]] = defaultdict(Counter)
+    for case in batch.cases:
+        by_model[case.labels["model"]][case.exit_status] += 1
+    for model in (model for row in batch.bad_rows for model in row.models):
+        by_model[model][ExitStatus.BAD_INPUT] += 1
+    out.print()
+    for model, statuses in by_model.items():
+        parts = [f"{model}: {statuses[ExitStatus.OK]} of {statuses.total()} passed"]
+        if bad := statuses[ExitStatus.BAD_INPUT]:
+            parts.append(f"{count(bad, 'bad row')} not judged")
+        if errors := statuses[ExitStatus.ERROR]:
+            parts.append(f"{errors} with an error, or unstable")
+        out.print(plain("; ".join(parts)))
+    skipped = f"; {count(len(batch.bad_rows), 'bad row')} not judged" if batch.bad_rows else ""
+    cases = count(len(batch.cases), "case")
+    out.print(f"{cases} in batch {batch.batch} ({took(batch, seconds)}){skipped}", style="bold")
 
 
-selftest = _batch_command(
-    "selftest", selftest_cases, "Check that each task's seed fails and its reference passes."
-)
-audit = _batch_command(
-    "audit", audit_cases, "Check that each variant passes, or fails where it says."
-)
+@batch_command(*OPTIONS)
+def selftest(
+    harness: Harness,
+    tasks: o.TaskIds = None,
+    suite: o.Suite = None,
+    shard: o.Shard = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Check that each task's seed fails and its reference passes."""
+    began = time.monotonic()
+    batch = judging.selftest(harness, tasks or (), suite, shard)
+    finish(batch, as_json, lambda: print_batch(batch, time.monotonic() - began))
 
 
+@batch_command(*OPTIONS)
+def audit(
+    harness: Harness,
+    tasks: o.TaskIds = None,
+    suite: o.Suite = None,
+    shard: o.Shard = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Check that each variant passes, or fails where it says."""
+    began = time.monotonic()
+    batch = judging.audit(harness, tasks or (), suite, shard)
+    finish(batch, as_json, lambda: print_batch(batch, time.monotonic() - began, batch.unproven))
+
+
+@batch_command(*WITHOUT_WATCHING)
 def rejudge(
+    harness: Harness,
     batches: Annotated[
         list[str] | None,
         Argument(metavar="[BATCH]...", help="Ids of batches or experiments; by default all."),
@@ -137,40 +131,15 @@ def rejudge(
         bool, Option("--all", help="Every candidate, as after a new engine or browser.")
     ] = False,
     suite: o.Suite = None,
-    as_json: o.Json = False,
-    junit: o.Junit = None,
-    jobs: o.Jobs = None,
-    repeat: o.Repeat = None,
-    fresh: o.Fresh = False,
-    cold: o.Cold = False,
-    local: o.Local = False,
-    farm: o.Farm = None,
-    bare: o.Bare = False,
-    store: o.StoreFolder = o.DEFAULT_STORE,
-    catalogs: o.Catalogs = None,
+    as_json: o.AsJson = False,
 ) -> None:
     """Judge stored candidates with today's judges, and list what changed."""
-    how = How(jobs, local, farm, junit, repeat, fresh, cold, bare)
-    catalog = Catalog(catalogs or ())
-    with closing(Store.existing(store)) as opened:
-        named = [batch for id in batches or () for batch in batches_of(opened, id)]
-        planned = rejudging.plan(opened, catalog, named, suite, everything)
-        batch = how.run(rejudging.COMMAND, planned.submissions, opened)
-    compared = rejudging.compare(planned, batch, catalog)
-    for problem in planned.damaged:
+    result = judging.rejudge(harness, batches or (), suite, everything=everything)
+    for problem in result.plan.damaged:
         err.print(plain(f"Not rejudged. {problem}"), style="red")
-    ok = all(each.is_settled for each in compared) and not planned.damaged
-    if as_json:
-        print_json(
-            batch.model_dump(mode="json")
-            | {
-                "ok": ok,
-                "changes": [each.model_dump(mode="json") for each in compared if each.is_change],
-                "outdated": rejudging.outdated_tasks(compared),
-                "left_out": planned.left_out,
-            }
-        )
-    else:
-        print(plain(changes_report(planned, compared, batch.batch)))
-        print_problems([case for case in batch.cases if case.exit_status == 3], err)
-    raise Exit(0 if ok else 3)
+
+    def print_changes() -> None:
+        print(plain(changes_report(result.plan, result.compared, result.batch)))
+        print_problems(result.errors, err)
+
+    finish(result, as_json, print_changes)

@@ -24,7 +24,7 @@ from judgefarm.cli.stores import gc, import_, retract
 from judgefarm.cli.tasks import tasks
 from judgefarm.cli.trials import trial
 from judgefarm.cli.workspaces import checkout, serve
-from judgefarm.model.errors import InputError, SetupError
+from judgefarm.model.errors import ExitStatus, JudgefarmError
 
 app = Typer(
     add_completion=False,
@@ -64,7 +64,8 @@ def _root(
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        err.print(plain(self.format(record)), style="dim" if record.levelno <= logging.INFO else "")
+        style = {logging.INFO: "dim", logging.ERROR: "red"}.get(record.levelno, "")
+        err.print(plain(self.format(record)), style=style)
 
 
 def main() -> None:
@@ -79,10 +80,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="judgefarm")
-    except (InputError, SetupError) as error:
+    except JudgefarmError as error:
         err.print(plain(str(error)), style="red")
-        sys.exit(2 if isinstance(error, InputError) else 3)
+        sys.exit(error.exit_status)
     except Exception:
         # Python's own status would be 1, which says that the candidate failed.
         err.print_exception()
-        sys.exit(3)
+        sys.exit(ExitStatus.ERROR)

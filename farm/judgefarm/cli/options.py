@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from judgefarm.dispatch.farm.images import DEFAULT_BASE
+from judgefarm.sandbox.images import DEFAULT_BASE
 from judgefarm.store import store
 
 DEFAULT_STORE = store.DEFAULT_STORE
@@ -28,7 +28,7 @@ StoreFolder = Annotated[
     Path,
     Option("--store", metavar="DIR", envvar="JUDGEFARM_STORE", help="Where verdicts are kept."),
 ]
-Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Markdown = Annotated[bool, Option("--markdown", help="Print Markdown.")]
 Out = Annotated[
     list[Path] | None,
@@ -73,12 +73,12 @@ BaseImage = Annotated[
         help=f"The Debian image to build on: that of the last `up`, or {DEFAULT_BASE}.",
     ),
 ]
-Seconds = Annotated[
+TimeLimit = Annotated[
     float | None,
     Option("--seconds", metavar="N", min=1, max=10**6, help="A driver's time for one attempt."),
 ]
 Watched = Annotated[bool, Option("--headed", help="In a browser that you can watch.")]
-Trace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwright trace.")]
+KeepTrace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwright trace.")]
 Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that you can watch.")]
 
 

@@ -1,29 +1,35 @@
 """Results go to standard output; progress and notices go to standard error."""
 
 import json
-import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
 from rich.text import Text
+from typer import Exit
 
-from judgefarm.dispatch.batch import Watcher
+from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.model.batch import BatchResult, CaseResult
-from judgefarm.model.errors import InputError
+from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.regression import PREFIX
 from judgefarm.model.verdict import CheckpointResult, Verdict
-from judgefarm.model.words import count
+from judgefarm.model.words import count, short_path
 
 # Markup is off, since tickets, pages and patches supply much of the text.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 COLOURS = {"pass": "green", "fail": "red", "error": "yellow", "skipped": "dim"}
-MARKS = {0: ("ok", "green"), 1: ("WRONG", "bold red"), 3: ("ERROR", "bold yellow")}
+MARKS = {
+    ExitStatus.OK: ("ok", "green"),
+    ExitStatus.FAILED: ("WRONG", "bold red"),
+    ExitStatus.ERROR: ("ERROR", "bold yellow"),
+}
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 LABEL_WIDTH = 11
 
@@ -34,7 +40,16 @@ def plain(text: str) -> str:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2))
+    print(json.dumps(document, indent=2, default=lambda record: record.model_dump(mode="json")))
+
+
+def finish(result: BatchResult, as_json: bool, print_text: Callable[[], None]) -> NoReturn:
+    """Prints a batch's result in the form that was asked for, and exits with its status."""
+    if as_json:
+        print_json(result)
+    else:
+        print_text()
+    raise Exit(result.exit_status)
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -45,26 +60,28 @@ def write_file(path: Path, content: bytes) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def near(path: Path) -> str:
-    """A path from the working folder if it lies inside, else in full."""
-    relative = os.path.relpath(path)
-    return str(path.resolve()) if relative.startswith("..") else relative
-
-
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """After an empty line; nothing if there are no rows."""
-    if not rows:
-        return
-    cells = [header, *([plain(str(cell)) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    out.print()
-    for row in cells:
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        out.print(line.rstrip(), style="dim" if row is header else None)
+    """Prints an empty line and the table, or nothing if there are no rows."""
+    if rows:
+        out.print()
+        print_columns(rows, header)
+
+
+def print_columns(
+    rows: Iterable[Sequence[object]], header: Sequence[str] = (), margin: str = ""
+) -> None:
+    """Lines up the cells. No line is wrapped or cut, so that each can be piped as one record."""
+    table = Table(*header, box=None, pad_edge=False, show_header=bool(header), header_style="dim")
+    for row in rows:
+        table.add_row(*(Text(plain(str(cell))) for cell in row))
+    for segments in out.render_lines(table, out.options.update(width=2**20), pad=False):
+        line = Text.assemble(margin, *((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        out.print(line)
 
 
 @contextmanager
-def progress(cases: int, repeat: int) -> Iterator[Watcher]:
+def progress(cases: int, repeat: int) -> Iterator[BatchObserver]:
     """A bar on a terminal, and elsewhere a line for each case."""
     done = attempts = 0
     columns = ("judging", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
@@ -87,7 +104,7 @@ def progress(cases: int, repeat: int) -> Iterator[Watcher]:
             if not on_terminal and repeat > 1 and attempts // cases > rounds:
                 err.print(f"[round {attempts // cases}/{repeat}]")
 
-        yield Watcher(on_result=on_result, on_attempt=on_attempt)
+        yield BatchObserver(on_result=on_result, on_attempt=on_attempt)
 
 
 def print_verdict(case: CaseResult) -> None:
@@ -133,7 +150,7 @@ def print_cases(cases: Sequence[CaseResult]) -> None:
         else:
             out.print(Text.assemble(names, (case.summary, COLOURS[case.verdict.status])))
         if trace := case.verdict.evidence.get("trace"):
-            _print_field(out, "trace", near(trace))
+            _print_field(out, "trace", short_path(trace))
 
 
 def print_problems(cases: Sequence[CaseResult], console: Console) -> None:
@@ -161,8 +178,8 @@ def print_batch(
     print_table(("TASK", "CHECKPOINTS AT WHICH NEITHER THE SEED NOR A VARIANT FAILS"), rows)
     print_problems([case for case in batch.cases if case.exit_status], out)
     tallies = {
-        "as expected": sum(case.exit_status == 0 for case in batch.cases),
-        "not as expected": sum(case.exit_status == 1 for case in batch.cases),
+        "as expected": sum(case.exit_status == ExitStatus.OK for case in batch.cases),
+        "not as expected": sum(case.exit_status == ExitStatus.FAILED for case in batch.cases),
         "with an error": sum(case.verdict.status == "error" for case in batch.cases),
         "unstable": sum(case.unstable for case in batch.cases),
     }
@@ -187,7 +204,7 @@ def _print_details(console: Console, verdict: Verdict) -> None:
     if verdict.ignored:
         _print_field(console, "ignored", "\n".join(verdict.ignored))
     for name, path in verdict.evidence.items():
-        _print_field(console, name, near(path))
+        _print_field(console, name, short_path(path))
 
 
 def _print_field(console: Console, label: str, text: str) -> None:

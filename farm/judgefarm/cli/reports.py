@@ -5,18 +5,16 @@ Each imports its libraries when it runs, so that no other command waits for them
 
 import sys
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.text import read_input
 from judgefarm.cli import options as o
-from judgefarm.cli.output import err, near, out, plain, print_json
-from judgefarm.cli.showing import Showing
-from judgefarm.model.errors import InputError
-from judgefarm.model.words import count
+from judgefarm.cli.output import err, out, plain, print_json
+from judgefarm.cli.report_output import OutputOptions
+from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.words import count, short_path
 from judgefarm.store.store import Store
 
 Sources = Annotated[
@@ -61,23 +59,22 @@ def report(
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Exit 1 on an undecided gate too.")] = False,
     suite: o.Suite = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
     files: o.Out = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Compare two arms' runs, or sum up predictions, an audit or a trial."""
-    from judgefarm.analysis.rendering.forms import Forms
-    from judgefarm.analysis.rendering.pairs import gate_words
-    from judgefarm.analysis.reports.settings import PairOptions
-    from judgefarm.analysis.reports.sources import report_on
+    from judgefarm.api.reports import PairOptions, report_on
+    from judgefarm.reports.rendering.pairs import gate_words
+    from judgefarm.reports.rendering.renderer import ReportRenderer
 
     if strict and not fail_if:
         raise InputError("--strict is about gates. Give one with --fail-if.")
-    shown = Showing(as_json, as_markdown, files or (), sources or ())
+    shown = OutputOptions(as_json, as_markdown, files or (), sources or ())
     options = PairOptions(baseline, treatment, interval, tuple(prices or ()), tuple(fail_if or ()))
-    forms = Forms(report_on(sources or (), store, options, suite, Catalog(catalogs or ())))
+    forms = ReportRenderer(report_on(sources or (), store, options, suite, Catalog(catalogs or ())))
     shown.show(forms)
     if (made := forms.report).kind == "pairs":
         if not baseline and not treatment:
@@ -90,21 +87,20 @@ def report(
 
 def verify(
     file: Annotated[str, Argument(metavar="FILE", help="A JSON report, or - for standard input.")],
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
 ) -> None:
     """Compute a JSON report again from its rows. This shows consistency, not authenticity."""
-    from judgefarm.analysis.reports.verify import first_difference, read_report
+    from judgefarm.api import reports
 
-    document = read_report(read_input(Path(file)), file)
-    difference = first_difference(document)
+    found = reports.verify(file)
     if as_json:
-        print_json({"ok": not difference, "difference": difference})
-    elif difference:
-        out.print(plain(f"{file} is not consistent. {difference}"), style="red")
+        print_json(found)
+    elif found.difference:
+        out.print(plain(f"{file} is not consistent. {found.difference}"), style="red")
     else:
-        rows = count(len(document["rows"]), "row")
-        out.print(plain(f"{file} is consistent with its {rows}, digest {document['digest']}."))
-    raise Exit(int(bool(difference)))
+        rows = count(found.rows, "row")
+        out.print(plain(f"{file} is consistent with its {rows}, digest {found.digest}."))
+    raise Exit(ExitStatus.OK if found.ok else ExitStatus.FAILED)
 
 
 def view(
@@ -120,11 +116,11 @@ def view(
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
     """Serve web pages on the store, to this machine only."""
-    from judgefarm.server.viewer import open_browser, serve_pages
+    from judgefarm.web.viewer import open_browser, serve_pages
 
     def announce(address: str) -> None:
         print(address, flush=True)
-        err.print(plain(f"Showing {near(store)}. Ctrl-C ends it."))
+        err.print(plain(f"Showing {short_path(store)}. Ctrl-C ends it."))
         if opens and sys.stdout.isatty():
             open_browser(address)
 

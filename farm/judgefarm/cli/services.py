@@ -1,29 +1,21 @@
-"""The commands that start a farm or a part of one: image, up, down, server and worker.
-
-Each imports its libraries when it runs, so that no other command waits for them.
-"""
+"""The commands that start a farm or a part of one: image, up, down, server and worker."""
 
 import os
 import sys
-from collections import Counter
-from contextlib import closing, suppress
-from ipaddress import ip_address
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Argument, Option
 
+from judgefarm.api import farm as farm_api
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
 from judgefarm.cli.output import err, out, print_json
-from judgefarm.dispatch.choose import connect, token_for
-from judgefarm.dispatch.farm.images import architecture_of, base_recipe, recipes_of
-from judgefarm.dispatch.farm.local import LOOPBACK, LocalFarm
-from judgefarm.dispatch.farm.wire import DEFAULT_PORT, worker_token
-from judgefarm.dispatch.housing import Housing, for_vite_apps, in_containers, on_the_bare_machine
-from judgefarm.dispatch.pool import usable_cores
-from judgefarm.model.errors import InputError, SetupError
+from judgefarm.farm.compose import LOOPBACK, LocalFarm
+from judgefarm.farm.discovery import token_for
+from judgefarm.farm.wire import DEFAULT_PORT, worker_token
+from judgefarm.model.errors import InputError
 from judgefarm.model.words import count
-from judgefarm.toolchain.toolchain import find_toolchain
 
 REDIS_OPTION = Option(
     "--redis", metavar="URL", envvar="JUDGEFARM_REDIS", help="Such as redis://host:6379."
@@ -43,30 +35,18 @@ def image(
         Option("--arch", metavar="NAME", help="amd64 or arm64; the engine's own by default."),
     ] = None,
     base_image: o.BaseImage = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Build each app's image, unless it exists, and print its tag."""
-    from judgefarm.dispatch.farm.engine import Engine
-
-    catalog = Catalog(catalogs or ())
-    chosen = [catalog.app(name) for name in apps or catalog.app_names]
-    chosen = [app for app in chosen if apps or not app.file.packages]
-    wanted = [architecture_of(name) for name in architectures or ()]
-    images = []
-    with closing(Engine()) as engine:
-        for architecture in wanted or [engine.architecture]:
-            base = base_recipe(base_image or LocalFarm().base_image, architecture)
-            recipes = [(a, each) for a in chosen for each in recipes_of(base, a, catalog.select())]
-            for app, recipe in recipes:
-                built = engine.ensure(recipe)
-                images.append(
-                    {"app": app.name, "arch": architecture, "tag": recipe.tag, "built": built}
-                )
-                if not as_json:
-                    out.print(recipe.tag)
+    images = farm_api.build_images(
+        Catalog(catalogs or ()), apps or (), architectures or (), base_image
+    )
     if as_json:
-        print_json(images)
+        print_json(list(images))
+        return
+    for each in images:
+        out.print(each.tag)
 
 
 def up(
@@ -89,26 +69,9 @@ def up(
     catalogs: o.Catalogs = None,
 ) -> None:
     """Start a farm in containers. Until `down`, batches go through it."""
-    try:
-        ip_address(listen)
-    except ValueError:
-        raise InputError(
-            f"--listen takes an IP address, such as 0.0.0.0; not {listen!r}."
-        ) from None
-    catalog = Catalog(catalogs or ())
-    # Workers for other apps start with the first batch that needs them.
-    app, _ = Counter(task.app for task in catalog.select() if task.app.is_at_hand).most_common(1)[0]
-    given = {"port": port, "base_image": base_image}
+    state, app = farm_api.up(Catalog(catalogs or ()), workers, listen, port, base_image)
     farm = LocalFarm()
-    state = farm.up(
-        (app.name, app.configuration, app.mock_api),
-        workers=workers or usable_cores(),
-        listen=listen,
-        **{name: value for name, value in given.items() if value},
-    )
-    out.print(
-        f"The farm is up at {state.url}, with {count(state.workers, 'worker')} for {app.name}."
-    )
+    out.print(f"The farm is up at {state.url}, with {count(state.workers, 'worker')} for {app}.")
     err.print(
         f"Its token is in {farm.token_file}; `docker compose -p {farm.project} logs` follows it."
     )
@@ -148,11 +111,10 @@ def server(
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
     """Run a farm's server in the foreground. JUDGEFARM_TOKEN sets its token."""
-    from judgefarm.server.main import serve
 
     _restart_with(redis)
     with suppress(KeyboardInterrupt):
-        serve(store, redis, listen, port, os.environ.get("JUDGEFARM_TOKEN"), lease)
+        farm_api.run_server(store, redis, listen, port, lease)
 
 
 def worker(
@@ -183,21 +145,7 @@ def worker(
         return
     _restart_with(redis, JUDGEFARM_TOKEN=worker_token(os.environ.get("JUDGEFARM_TOKEN", "")))
 
-    from judgefarm.worker.main import Worker
-
-    if containers and bare:
-        raise InputError("Give --containers or --bare, not both.")
-    if not farm and not redis:
-        state = LocalFarm().share_redis()
-        farm, redis = state.url, state.redis_url
-    if not farm or not redis:
-        raise InputError("--farm and --redis go together.")
-    with closing(connect(farm, worker_token(token_for(farm)))) as connection:
-        # Slots and their browsers inherit the environment.
-        for secret in ("JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
-            os.environ.pop(secret, None)
-        housing = in_containers() if containers else _housing_here(bare)
-        Worker(connection, redis, housing, jobs or usable_cores()).run()
+    farm_api.run_worker(farm, redis, jobs, containers=containers, bare=bare)
 
 
 def _restart_with(redis: str | None, **variables: str) -> None:
@@ -212,14 +160,3 @@ def _restart_with(redis: str | None, **variables: str) -> None:
     is_same = all(os.environ.get(name, "") == value for name, value in variables.items())
     if not is_same or arguments != sys.orig_argv:
         os.execve(sys.executable, [sys.executable, *arguments[1:]], os.environ | variables)
-
-
-def _housing_here(bare: bool) -> Housing:
-    from judgefarm.judging.chrome import try_launch
-
-    toolchain = find_toolchain()
-    if not toolchain.browser:
-        raise SetupError(toolchain.problem)
-    # A worker whose browser is broken would turn a whole batch into errors within moments.
-    try_launch(toolchain.browser)
-    return on_the_bare_machine(toolchain) if bare else for_vite_apps(toolchain)

@@ -8,22 +8,19 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from judgefarm.api import farm as farm_api
 from judgefarm.cli import options as o
-from judgefarm.cli.output import near, out, plain, print_json, print_table
-from judgefarm.dispatch.choose import find_farm
-from judgefarm.model.batch import StoredBatch
-from judgefarm.model.errors import InputError, SetupError
-from judgefarm.model.farm import COMMAND_APPS, BatchStatus, FarmStatus
+from judgefarm.cli.output import out, plain, print_json, print_table
+from judgefarm.farm.discovery import find_farm
+from judgefarm.farm.protocol import BatchStatus, FarmStatus
+from judgefarm.model.app import COMMAND_APPS
+from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.run import Experiment
-from judgefarm.store.experiments import list_experiments
-from judgefarm.store.history import list_batches
-from judgefarm.store.store import DATABASE, Store
-
-LATEST = 10
+from judgefarm.model.words import short_path
 
 
 def status(
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
     local: o.Local = False,
     farm: o.Farm = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
@@ -38,7 +35,7 @@ def status(
         print_json({"farm": connection.url, **found.model_dump(mode="json")})
     else:
         _print_farm(connection.url, found)
-    raise Exit(3 if found.problem else 0)
+    raise Exit(ExitStatus.ERROR if found.problem else ExitStatus.OK)
 
 
 def cancel(
@@ -49,39 +46,23 @@ def cancel(
     """End batches on the farm. Their verdicts so far are kept."""
     if bool(batches) == everything:
         raise InputError("Name batches, or give --all. `judgefarm status` lists them.")
-    if not (connection := find_farm(farm)):
-        raise SetupError(
-            "No farm is up; name one with --farm. Ctrl-C ends a batch on this machine."
-        )
-    with closing(connection):
-        named = [connection.batch(id) for id in batches or ()]
-        running = [each for each in connection.status().batches if each.state == "running"]
-        for batch in named or running:
-            ended = connection.cancel(batch.batch)
-            out.print(f"{ended.batch}: {ended.state}, {ended.done} of {ended.total} done")
-        if not named and not running:
-            out.print("No batch is running.")
+    cancelled = farm_api.cancel(farm, batches or ())
+    for each in cancelled:
+        out.print(f"{each.batch}: {each.state}, {each.done} of {each.total} done")
+    if not cancelled:
+        out.print("No batch is running.")
 
 
 def _local_status(folder: Path, as_json: bool, *, asked: bool) -> None:
-    batches: list[StoredBatch] = []
-    experiments: list[Experiment] = []
-    if (folder / DATABASE).exists():
-        with closing(Store.existing(folder)) as store:
-            batches, experiments = list_batches(store, LATEST), list_experiments(store)
+    found = farm_api.store_status(folder)
     if as_json:
-        print_json(
-            {
-                "farm": None,
-                "batches": [each.model_dump(mode="json") for each in batches],
-                "experiments": [each.model_dump(mode="json") for each in experiments],
-            }
-        )
+        print_json(found)
         return
+    batches, experiments = found.batches, found.experiments
     holds = "latest batches:" if batches else "has no batch."
     out.print(
         "No farm is up. " * (not asked)
-        + f"The store {near(folder)}{', ' if batches else ' '}{holds}"
+        + f"The store {short_path(folder)}{', ' if batches else ' '}{holds}"
     )
     print_table(
         ("BATCH", "COMMAND", "STARTED", "CASES", "STATE"),

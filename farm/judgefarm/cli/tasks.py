@@ -1,29 +1,28 @@
 """The command that lists and shows tasks."""
 
-from collections.abc import Sequence
 from textwrap import indent
 from typing import Annotated
 
 from typer import Option
 
-from judgefarm.analysis.task_list import task_list
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
-from judgefarm.cli.output import out, plain, print_json
+from judgefarm.cli.output import out, plain, print_columns, print_json
+from judgefarm.reports.rendering.task_list import task_list
 
 
 def tasks(
     ids: o.TaskIds = None,
     suite: o.Suite = None,
-    as_json: o.Json = False,
+    as_json: o.AsJson = False,
     markdown: Annotated[bool, Option("--markdown", help="Print a page on the tasks.")] = False,
     catalogs: o.Catalogs = None,
 ) -> None:
     """List tasks, or show their prompts, checkpoints and variants."""
     folders = Catalog(catalogs or ()).select(ids or (), suite)
     if as_json:
-        print_json([folder.summary.model_dump(mode="json") for folder in folders])
+        print_json([folder.summary for folder in folders])
     elif markdown:
         print(task_list(folders))
     elif ids:
@@ -31,7 +30,7 @@ def tasks(
             _show(folder)
     else:
         rows = [(f.id, f.file.kind, f.file.part, f.file.group, f.file.title) for f in folders]
-        _print_columns([("TASK", "KIND", "PART", "GROUP", "TITLE"), *rows])
+        print_columns(rows, ("TASK", "KIND", "PART", "GROUP", "TITLE"))
 
 
 def _show(folder: TaskFolder) -> None:
@@ -53,12 +52,5 @@ def _show(folder: TaskFolder) -> None:
     ):
         if rows:
             out.print(f"\n{title}", style="bold")
-            _print_columns(rows, "  ")
+            print_columns(rows, margin="  ")
     out.print()
-
-
-def _print_columns(rows: Sequence[Sequence[str]], margin: str = "") -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        out.print(plain(margin + "  ".join(cells).rstrip()))

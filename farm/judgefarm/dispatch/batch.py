@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Protocol
 from uuid import uuid4
 
-from judgefarm.judging.job import Order, engine_digest
-from judgefarm.model.batch import BadRow, BatchResult, CaseResult
+from judgefarm.judging.engine import engine_digest
+from judgefarm.judging.job import Job
+from judgefarm.model.batch import BadRow, BatchResult, CaseResult, RoundResult
 from judgefarm.model.case import Case, Policy, Submission
-from judgefarm.model.farm import Outcome
 from judgefarm.model.verdict import Environment, Fault, Verdict, key_of
 from judgefarm.store.store import Store
 
@@ -23,7 +23,7 @@ def deserves_another_try(verdict: Verdict, tries: int) -> bool:
 
 
 @dataclass(frozen=True)
-class Watcher:
+class BatchObserver:
     """Follows a batch, and may end it."""
 
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -40,7 +40,7 @@ class Runner(Protocol):
         command: str,
         submissions: Sequence[Submission],
         policy: Policy,
-        watcher: Watcher,
+        observer: BatchObserver,
         bad_rows: Sequence[BadRow] = (),
     ) -> BatchResult: ...
 
@@ -72,26 +72,26 @@ class Batch:
         # Cases with one key share their attempts, which are made for the first of them.
         self.leads = {positions[0]: positions for positions in twins.values()}
 
-    def order(self, position: int) -> Order:
-        """For a new attempt."""
+    def new_job(self, position: int) -> Job:
+        """Returns the job for a new attempt at the case in that position."""
         case = self.cases[position]
-        return Order.of(case, uuid4().hex, self._places[case.app], self.policy.trace)
+        return Job.of(case, uuid4().hex, self._places[case.app], self.policy.trace)
 
-    def collect(self, outcomes: Generator[Outcome], watcher: Watcher) -> BatchResult:
+    def collect(self, outcomes: Generator[RoundResult], observer: BatchObserver) -> BatchResult:
         """There is one outcome for each lead and round, and its verdict is already stored."""
-        rounds: dict[int, list[Outcome]] = {}
+        rounds: dict[int, list[RoundResult]] = {}
         results: dict[int, CaseResult] = {}
         with closing(outcomes):
             for outcome in outcomes:
                 lead = outcome.position
                 rounds.setdefault(lead, []).append(outcome)
-                watcher.on_attempt(len(self.leads[lead]))
+                observer.on_attempt(len(self.leads[lead]))
                 if len(rounds[lead]) == self.policy.repeat:
                     attempts = sum(each.attempts for each in rounds[lead])
                     verdict = self._shown([each.verdict for each in rounds.pop(lead)], attempts)
                     for position in self.leads[lead]:
                         results[position] = _result(self.cases[position], verdict, attempts)
-                        watcher.on_result(results[position])
+                        observer.on_result(results[position])
         ordered = tuple(results[position] for position in range(len(self.cases)))
         return BatchResult(batch=self.id, ok=not any(r.exit_status for r in ordered), cases=ordered)
 

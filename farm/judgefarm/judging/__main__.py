@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from judgefarm.judging.job import Job
-from judgefarm.judging.processes import descendants, kill
 from judgefarm.judging.slot import Slot
+from judgefarm.sandbox.processes import descendants, kill
 from judgefarm.toolchain.toolchain import Toolchain
 
 

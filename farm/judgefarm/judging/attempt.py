@@ -10,7 +10,7 @@ from types import ModuleType
 from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
 from judgefarm.judging.chrome import Chrome
-from judgefarm.judging.commands import Commands
+from judgefarm.judging.commands import CommandBuilder
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.loading import load_judge
 from judgefarm.judging.proxy import Proxy
@@ -18,7 +18,7 @@ from judgefarm.judging.regression.app_checks import AppChecks, trace_script
 from judgefarm.judging.regression.reach import Footprint, OutlinedBuild
 from judgefarm.judging.regression.survey import Survey
 from judgefarm.judging.regression.tour import survey
-from judgefarm.judging.session import Session
+from judgefarm.judging.session import AppSession
 from judgefarm.judging.watchdog import Watchdog
 from judgefarm.model.regression import PREFIX
 from judgefarm.model.task import REPORT
@@ -56,7 +56,7 @@ class Attempt:
         own = self._job.case.checkpoints
         return any(result.status == "fail" and result.name in own for result in self.results)
 
-    def run(self, builder: Bundler | Commands, chrome: Chrome, watchdog: Watchdog) -> None:
+    def run(self, builder: Bundler | CommandBuilder, chrome: Chrome, watchdog: Watchdog) -> None:
         job = self._job
         workspace = self._workspace()
         self.results.append(passed("applies"))
@@ -69,8 +69,8 @@ class Attempt:
                 builder.start(workspace, is_traced=job.inspection.is_traced)
             else:
                 builder.start(workspace)
-            self._session = session = Session(job, self._scratch, chrome, cleanup)
-            if isinstance(builder, Commands):
+            self._session = session = AppSession(job, self._scratch, chrome, cleanup)
+            if isinstance(builder, CommandBuilder):
                 self.back_door = session.open_back_door()
             try:
                 session.site = builder.finish()
@@ -91,7 +91,9 @@ class Attempt:
         changes = self._content.tree(candidate.changes)
         return self._content.tree(candidate.base).changed(changes, candidate.deleted)
 
-    def _inspect(self, judge: ModuleType, workspace: Tree, builder: Bundler | Commands) -> None:
+    def _inspect(
+        self, judge: ModuleType, workspace: Tree, builder: Bundler | CommandBuilder
+    ) -> None:
         inspection = self._job.inspection
         if inspection.runs_checkpoints:
             report = workspace.files.get(REPORT, b"").decode(errors="replace")
@@ -155,7 +157,7 @@ class Attempt:
             self.surveys.append(survey(self._session, view, before))
         self.is_in_tour = False
 
-    def _run_app_checks(self, builder: Bundler | Commands) -> None:
+    def _run_app_checks(self, builder: Bundler | CommandBuilder) -> None:
         inspection, regression = self._job.inspection, self._job.case.regression
         if not regression or not regression.code or not inspection.app_checks:
             return

@@ -8,12 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from judgefarm.judging.processes import Crashed, Killed
 from judgefarm.judging.regression.reach import Outline, OutlinedBuild
 from judgefarm.judging.sites import Bundle
 from judgefarm.model.app import Mode
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
+from judgefarm.sandbox.processes import Crashed, Killed
 from judgefarm_kit import Unmet
 
 SCRIPTS = Path(__file__).parent / "vite"

@@ -8,8 +8,8 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from judgefarm.judging.processes import descendants, kill
 from judgefarm.model.errors import SetupError
+from judgefarm.sandbox.processes import kill_tree
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm_kit.browser.connection import BrowserLost, Connection, ProtocolError
 from judgefarm_kit.browser.window import Browser, Window, WindowOptions
@@ -98,12 +98,7 @@ class Chrome:
         self.browser.session.send("Browser.getVersion")
 
     def close(self) -> None:
-        kill(descendants(self._process.pid))
-        self._process.kill()
-        self._process.wait()
-        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
-            with suppress(OSError):
-                pipe.close()
+        kill_tree(self._process)
         shutil.rmtree(self._folder, ignore_errors=True)
 
 

@@ -13,12 +13,12 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from judgefarm.judging.processes import Crashed, descendants, kill
 from judgefarm.judging.proxy import Proxy
 from judgefarm.judging.sites import AppServer
 from judgefarm.judging.snapshot import Snapshot
-from judgefarm.model.app import SOURCE, installing_of, running_of
+from judgefarm.model.app import SOURCE, install_spec_of, run_spec_of
 from judgefarm.model.tree import Tree
+from judgefarm.sandbox.processes import Crashed, kill_tree
 from judgefarm.toolchain.commands import (
     SETTINGS,
     acting_as,
@@ -37,7 +37,7 @@ KILLED = (-signal.SIGKILL, 128 + signal.SIGKILL)
 ESCAPES = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
-class Commands:
+class CommandBuilder:
     """With a `uid`, this is a throwaway container: that user works in the installation itself."""
 
     def __init__(
@@ -72,13 +72,13 @@ class Commands:
         with acting_as(self._uid):
             try:
                 _remove(self._workspace, before.keys() - workspace.files.keys())
-                lay_out(self._workspace, layout := installing_of(self._configuration).layout)
+                lay_out(self._workspace, layout := install_spec_of(self._configuration).layout)
                 changed.write(self._workspace)
                 lay_out(self._workspace, layout)
             except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
                 self._obstacle = os.path.relpath(error.filename, self._workspace)
 
-    def finish(self) -> "Commands":
+    def finish(self) -> "CommandBuilder":
         if self._obstacle:
             raise Unmet("a workspace that builds", f"{self._obstacle} is both a file and a folder")
         api = self._api()
@@ -94,7 +94,7 @@ class Commands:
             "PORT": str(self._port),
             **({"API_URL": api.address} if api else {}),
         }
-        if command := running_of(self._configuration).build:
+        if command := run_spec_of(self._configuration).build:
             build = self._run("build", command, self._cleanup)
             if build.wait():
                 raise self._failure("build", build, f"`{command}` succeeds")
@@ -136,7 +136,7 @@ class Commands:
         self._cleanup.close()
 
     def _start_server(self) -> None:
-        command = running_of(self._configuration).serve
+        command = run_spec_of(self._configuration).serve
         self._server, self._has_served = self._run("serve", command, self._serving), False
         while not self._is_listening():
             if self._server.poll() is not None:
@@ -160,7 +160,7 @@ class Commands:
                 start_new_session=True,
                 **as_user(self._uid),
             )
-        owner.callback(_end, process)
+        owner.callback(kill_tree, process)
         return process
 
     def _is_listening(self) -> bool:
@@ -193,14 +193,6 @@ def _remove(workspace: Path, paths: set[str]) -> None:
         with suppress(OSError):
             for parent in Path(path).parents[:-1]:
                 (workspace / parent).rmdir()
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    family = descendants(process.pid) if process.poll() is None else []
-    with suppress(OSError):
-        os.killpg(process.pid, signal.SIGKILL)
-    kill(family)
-    process.wait()
 
 
 def _ran_out_of_memory() -> bool:

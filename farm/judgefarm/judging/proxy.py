@@ -8,13 +8,15 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler
-from typing import Any
+from http.client import responses
 
-from judgefarm_kit.traffic import Reply, Request
+import h11
+
+from judgefarm_kit.traffic import NETWORK_FAILURE, Reply, Request
 
 HOST = "app.localhost"
 ORIGIN = f"http://{HOST}"
+LONGEST_HEAD = 2**21
 HOP_HEADERS = ("connection", "content-length", "keep-alive", "transfer-encoding", "date")
 # Chrome repeats a request whose connection was merely closed, but not one answered like this.
 MALFORMED = b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n"
@@ -43,52 +45,58 @@ class Proxy:
         with self._listener:
             while not self._closed:
                 threading.Thread(
-                    target=self._talk, args=self._listener.accept(), daemon=True
+                    target=self._talk, args=self._listener.accept()[:1], daemon=True
                 ).start()
 
-    def _talk(self, connection: socket.socket, address: Any) -> None:
-        with connection, suppress(OSError):
-            _Handler(connection, address, self)
+    def _talk(self, client: socket.socket) -> None:
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        http = h11.Connection(h11.SERVER, max_incomplete_event_size=LONGEST_HEAD)
+        with client, suppress(OSError, h11.ProtocolError):
+            while request := _read_request(http, client):
+                if (reply := self._answer(request)).status == 0:
+                    client.sendall(MALFORMED)
+                    return
+                client.sendall(b"".join(http.send(each) or b"" for each in _events(request, reply)))
+                http.start_next_cycle()
 
-
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def __init__(self, connection: socket.socket, address: Any, proxy: Proxy) -> None:
-        self._proxy = proxy
-        server: Any = None
-        super().__init__(connection, address, server)
-
-    def _answer(self) -> None:
-        # A command app's server calls the mock API directly, not as through a proxy.
-        if self.path.startswith("/"):
-            self.path = ORIGIN + self.path
-        scheme, _, rest = self.path.partition("://")
+    def _answer(self, request: Request) -> Reply:
+        scheme, _, rest = request.url.partition("://")
         host = rest.partition("/")[0]
-        reply = Reply(0)
         if scheme == "http" and (host == HOST or host.endswith(f".{HOST}")):
-            body = self.rfile.read(int(self.headers.get("content-length", 0)))
-            headers = {name.lower(): value for name, value in self.headers.items()}
-            reply = self._proxy.handle(Request(self.command, self.path, headers, body))
+            return self.handle(request)
+        self.refused.append(f"{request.method} {request.url[:200]}")
+        return NETWORK_FAILURE
+
+
+def _read_request(http: h11.Connection, client: socket.socket) -> Request | None:
+    """Returns None once the client has closed its connection."""
+    events = []
+    while not isinstance(event := http.next_event(), h11.EndOfMessage):
+        if isinstance(event, h11.ConnectionClosed):
+            return None
+        if event is h11.NEED_DATA:
+            http.receive_data(client.recv(2**16))
         else:
-            self._proxy.refused.append(f"{self.command} {self.path[:200]}")
-        if reply.status == 0:
-            self.close_connection = True
-            self.wfile.write(MALFORMED)
-            return
-        self.send_response_only(reply.status)
-        for name, value in reply.headers:
-            if name.lower() not in HOP_HEADERS:
-                self.send_header(name, value)
-        has_body = reply.status not in (204, 304)
-        self.send_header("content-length", str(len(reply.body) if has_body else 0))
-        self.end_headers()
-        if has_body and self.command != "HEAD":
-            self.wfile.write(reply.body)
+            events.append(event)
+    head = events[0]
+    assert isinstance(head, h11.Request)
+    body = b"".join(each.data for each in events if isinstance(each, h11.Data))
+    headers = {name.decode(): value.decode("latin-1") for name, value in head.headers}
+    if headers.pop("transfer-encoding", None):
+        headers["content-length"] = str(len(body))
+    # A command app's server calls the mock API directly, not as through a proxy.
+    target = head.target.decode()
+    return Request(
+        head.method.decode(), ORIGIN + target if target[0] == "/" else target, headers, body
+    )
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = _answer
-    do_CONNECT = _answer
 
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
+def _events(request: Request, reply: Reply) -> list[h11.Event]:
+    body = b"" if reply.status in (204, 304) else reply.body
+    own = [each for each in reply.headers if each[0].lower() not in HOP_HEADERS]
+    headers = [(name.encode(), value.strip().encode("latin-1")) for name, value in own]
+    headers.append((b"content-length", b"%d" % len(body)))
+    head = h11.Response(
+        status_code=reply.status, headers=headers, reason=responses.get(reply.status, "")
+    )
+    return [head, h11.Data(b"" if request.method == "HEAD" else body), h11.EndOfMessage()]

@@ -9,9 +9,10 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
-from judgefarm.judging.doubt import inspect_candidate
-from judgefarm.judging.job import Findings, Inspection, Inspector, Job, failed, passed, skipped
-from judgefarm.judging.regression.baselines import Baseline, BaselineCache, Unchecked
+from judgefarm.judging.blame import inspect_candidate
+from judgefarm.judging.inspection import Findings, Inspection
+from judgefarm.judging.job import Inspector, Job, failed, passed, skipped
+from judgefarm.judging.regression.baselines import Baseline, BaselineCache, BaselineError
 from judgefarm.judging.regression.page_rules import RULES, Loss, ViewComparison
 from judgefarm.judging.regression.survey import views_of
 from judgefarm.model.regression import PREFIX, Regression
@@ -63,7 +64,7 @@ class _Judging:
             return own
         try:
             verdict = self._with_regression_checks() if own.status == "pass" else self._scored()
-        except Unchecked as problem:
+        except BaselineError as problem:
             # A failure stands, unless another try may yet give it its score.
             if own.status == "fail" and problem.fault in ("task", "exception"):
                 return own.model_copy(update={"score": 0.0})
@@ -134,7 +135,7 @@ class _Judging:
             return None
         reference = self._baseline("reference", regression.reference)
         if shows_anything(self._base) and not shows_anything(reference):
-            raise Unchecked("task", "The reference cannot be checked: all its pages are blank.")
+            raise BaselineError("task", "The reference cannot be checked: all its pages are blank.")
         return against(self._base, reference)
 
     def _app_results(self, regression: Regression) -> Iterator[CheckpointResult]:
@@ -149,7 +150,7 @@ class _Judging:
                     Inspection(app_checks=rest, footprints=self._footprints)
                 )
                 if found.verdict.fault:
-                    raise Unchecked(found.verdict.fault, found.verdict.reason or "")
+                    raise BaselineError(found.verdict.fault, found.verdict.reason or "")
             result = next((each for each in found.results if each.name == name), found.results[-1])
             if result.status == "pass":
                 yield result

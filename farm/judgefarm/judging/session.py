@@ -13,7 +13,7 @@ from judgefarm.judging.job import Job
 from judgefarm.judging.loading import load_stored
 from judgefarm.judging.mock_api import PREFIX, MockApi
 from judgefarm.judging.proxy import ORIGIN, Proxy
-from judgefarm.judging.sites import Bundle, Site
+from judgefarm.judging.sites import Backend, Bundle
 from judgefarm.judging.trace import Trace
 from judgefarm.model.errors import SetupError
 from judgefarm.model.task import Viewport
@@ -27,11 +27,11 @@ from judgefarm_kit.stage import Stage, current_stage
 from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, ServerFault, Traffic
 
 
-class Session:
+class AppSession:
     """It opens before the build is done, to save time; set `site` once that is."""
 
     def __init__(self, job: Job, scratch: Path, chrome: Chrome, cleanup: ExitStack) -> None:
-        self.site: Site = Bundle(Tree())
+        self.site: Backend = Bundle(Tree())
         self._settings = settings = job.case.settings
         self._cleanup = cleanup
         self._is_headed = chrome.is_headed

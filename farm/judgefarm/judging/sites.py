@@ -14,7 +14,7 @@ TYPES.add_type("font/woff2", ".woff2")
 TYPES.add_type("image/webp", ".webp")
 
 
-class Site(Protocol):
+class Backend(Protocol):
     def serve(self, request: Request) -> Reply: ...
 
     def start_over(self) -> None:

@@ -11,18 +11,11 @@ from pathlib import Path
 from judgefarm.judging.attempt import Attempt, BuildRefused
 from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.chrome import Chrome
-from judgefarm.judging.commands import Commands
-from judgefarm.judging.job import (
-    LEAST_FREE_BYTES,
-    Cause,
-    Findings,
-    Job,
-    Suspicion,
-    engine_digest,
-    failed,
-)
+from judgefarm.judging.commands import CommandBuilder
+from judgefarm.judging.engine import engine_digest
+from judgefarm.judging.inspection import Cause, Findings, Suspicion
+from judgefarm.judging.job import LEAST_FREE_BYTES, Job, failed
 from judgefarm.judging.loading import is_loaded
-from judgefarm.judging.processes import Crashed, Killed
 from judgefarm.judging.regression.app_checks import trace_script
 from judgefarm.judging.regression.tour import survey_script
 from judgefarm.judging.trace import snapshot_script
@@ -32,6 +25,7 @@ from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult, Verdict
+from judgefarm.sandbox.processes import Crashed, Killed
 from judgefarm.store.content import Content
 from judgefarm.toolchain.inventory import find_damage
 from judgefarm.toolchain.toolchain import Toolchain
@@ -98,7 +92,7 @@ class Slot:
 
     def _try_driver(self, job: Job) -> Verdict:
         # Only trials need its libraries.
-        from judgefarm.judging.trial import TrialAttempt
+        from judgefarm.judging.trials.attempt import TrialAttempt
 
         try:
             verdict = TrialAttempt(job, self._toolchain, self._scratch).run()
@@ -111,7 +105,9 @@ class Slot:
         if not runs_commands(configuration):
             attempt.run(self._bundler(job, configuration), *self._browser())
             return
-        commands = Commands(configuration, job.installed, self._app_uid, lambda: attempt.back_door)
+        commands = CommandBuilder(
+            configuration, job.installed, self._app_uid, lambda: attempt.back_door
+        )
         with closing(commands):
             is_sound = False
             try:

@@ -3,7 +3,6 @@
 import os
 import selectors
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -14,9 +13,10 @@ from pathlib import Path
 import psutil
 
 from judgefarm.judging.deadline import Deadline
-from judgefarm.judging.job import Findings, Job
-from judgefarm.judging.processes import descendants, kill
+from judgefarm.judging.inspection import Findings
+from judgefarm.judging.job import Job
 from judgefarm.model.verdict import Fault
+from judgefarm.sandbox.processes import kill_tree
 from judgefarm.toolchain.toolchain import Toolchain
 
 SCRATCH_PREFIX = "judgefarm-slot-"
@@ -49,14 +49,7 @@ class SlotProcess:
         process, self._process, self._builds = self._process, None, 0
         if process is None:
             return
-        family = descendants(process.pid)
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-        kill(family)
-        process.wait()
-        for pipe in filter(None, (process.stdin, process.stdout)):
-            with suppress(OSError):
-                pipe.close()
+        kill_tree(process)
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _ask(self, job: Job, deadline: Deadline, cancelled: threading.Event) -> Findings:

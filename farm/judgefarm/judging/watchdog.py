@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import psutil
 
-from judgefarm.judging.processes import descendants, kill
 from judgefarm.model.app import Limits
+from judgefarm.sandbox.processes import descendants, kill
 from judgefarm_kit.browser.connection import BrowserLost, Connection
 from judgefarm_kit.unmet import Runaway
 

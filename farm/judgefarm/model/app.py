@@ -10,6 +10,8 @@ from judgefarm.model.record import Record
 from judgefarm.model.tree import Tree
 
 INSTALL_FILE, RUN_FILE, SOURCE = "install.json", "run.json", "source"
+# What a worker says in place of its dependencies' hash if it judges command apps.
+COMMAND_APPS = "commands"
 MANAGER_PATTERN = r"(npm|pnpm|yarn)(@\d+\.\d+\.\d+(?:-[\w.]+)?)?"
 
 
@@ -45,9 +47,11 @@ Integrity = Annotated[
         r"sha512-[\w+/]{86}==", "it must be what `npm view NAME@VERSION dist.integrity` prints"
     ),
 ]
-Page = Annotated[str, _matching(r"/(?![/\\])\S*", "it must be a path of the app, such as /board")]
+PagePath = Annotated[
+    str, _matching(r"/(?![/\\])\S*", "it must be a path of the app, such as /board")
+]
 Mode = Literal["production", "development"]
-Command = Annotated[str, Field(min_length=1)]
+ShellCommand = Annotated[str, Field(min_length=1)]
 
 
 class Limits(Record):
@@ -70,11 +74,11 @@ class Package(Record):
 
 class Commands(Record):
     package_manager: Manager
-    install: Command
+    install: ShellCommand
     install_from: tuple[SourcePath, ...] = Field(default=(".",), min_length=1)
-    build: Command | None = None
-    serve: Command
-    dev: Command | None = None
+    build: ShellCommand | None = None
+    serve: ShellCommand
+    dev: ShellCommand | None = None
 
     @property
     def for_people(self) -> str:
@@ -101,7 +105,7 @@ class AppFile(Record):
     packages: dict[PackageName, Package] = {}
     mock_api: str | None = None
     editable: tuple[SourcePath, ...] = Field(min_length=1)
-    pages: tuple[Page, ...] = Field(default=("/",), min_length=1)
+    pages: tuple[PagePath, ...] = Field(default=("/",), min_length=1)
     limits: Limits = Limits()
     set_aside: tuple[SetAside, ...] = ()
 
@@ -125,19 +129,19 @@ class Layout(Record):
     links: dict[str, str] = {}
 
 
-class Installing(Record):
+class InstallSpec(Record):
     package_manager: str
     """With its version."""
     command: str
     layout: Layout
 
 
-class Running(Record):
+class RunSpec(Record):
     build: str | None
     serve: str
 
 
-def command_configuration(installing: Installing, running: Running, source: Tree) -> Tree:
+def command_configuration(installing: InstallSpec, running: RunSpec, source: Tree) -> Tree:
     """`source` is what `install` runs on."""
     records = {INSTALL_FILE: installing, RUN_FILE: running}
     files = {name: record.model_dump_json().encode() for name, record in records.items()}
@@ -148,9 +152,9 @@ def runs_commands(configuration: Tree) -> bool:
     return INSTALL_FILE in configuration.files
 
 
-def installing_of(configuration: Tree) -> Installing:
-    return Installing.model_validate_json(configuration.files[INSTALL_FILE])
+def install_spec_of(configuration: Tree) -> InstallSpec:
+    return InstallSpec.model_validate_json(configuration.files[INSTALL_FILE])
 
 
-def running_of(configuration: Tree) -> Running:
-    return Running.model_validate_json(configuration.files[RUN_FILE])
+def run_spec_of(configuration: Tree) -> RunSpec:
+    return RunSpec.model_validate_json(configuration.files[RUN_FILE])

@@ -1,12 +1,17 @@
 """The results of a batch, and the exit status that they amount to."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
+from judgefarm.model.errors import ExitStatus
 from judgefarm.model.record import Record
 from judgefarm.model.verdict import Verdict
 
-MUTATE = "mutate"
+# Commands by which stored batches are told apart.
+JUDGE, MUTATE, PAIR, REJUDGE, TRIAL = "judge", "mutate", "pair", "rejudge", "trial"
 
 
 class CaseResult(Record):
@@ -22,11 +27,11 @@ class CaseResult(Record):
     verdict: Verdict
 
     @property
-    def exit_status(self) -> int:
+    def exit_status(self) -> ExitStatus:
         if self.unstable or self.verdict.status == "error":
-            return 3
+            return ExitStatus.ERROR
         good = self.verdict.status == "pass" if self.as_expected is None else self.as_expected
-        return 0 if good else 1
+        return ExitStatus.OK if good else ExitStatus.FAILED
 
     @property
     def summary(self) -> str:
@@ -47,8 +52,13 @@ class BatchResult(Record):
     cases: tuple[CaseResult, ...]
 
     @property
-    def exit_status(self) -> int:
-        return max((case.exit_status for case in self.cases), default=0)
+    def exit_status(self) -> ExitStatus:
+        return max((case.exit_status for case in self.cases), default=ExitStatus.OK)
+
+    @property
+    def errors(self) -> list[CaseResult]:
+        """The cases that ended in an error, or whose verdict is unstable."""
+        return [case for case in self.cases if case.exit_status == ExitStatus.ERROR]
 
 
 class StoredBatch(Record):
@@ -70,3 +80,15 @@ class BadRow(Record):
     """Those that it counts against: its own, or all of its file's if it names none."""
     digest: str
     """Of its content, by which it counts once, however often its file is judged."""
+
+    def may_be_of(self, tasks: Collection[str]) -> bool:
+        """Whether it counts in a suite of these tasks. One that names no known task always does."""
+        return self.task is None or self.task in tasks
+
+
+class RoundResult(Record):
+    """How one round of one case ended."""
+
+    position: int = Field(description="The case's place in its batch, from 0.")
+    verdict: Verdict
+    attempts: int = Field(description="How many it took: 0 if a verdict was reused.")

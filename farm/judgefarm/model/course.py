@@ -17,7 +17,7 @@ class Split(Record):
     """Since the event before it, or since Start."""
 
 
-class Entry(Record):
+class CourseEntry(Record):
     id: str
     name: str
     synthetic: bool

@@ -1,15 +1,33 @@
-"""The errors that reach a user as a message instead of a traceback."""
+"""The harness's errors, and the exit status that each amounts to."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from enum import IntEnum
 
 
-class InputError(Exception):
-    """An argument or a file that the user gave is wrong. Commands exit with 2."""
+class ExitStatus(IntEnum):
+    """How a command ended. Of several outcomes, the highest counts."""
+
+    OK = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    ERROR = 3
 
 
-class SetupError(Exception):
-    """The machine, the store or a task is broken. Commands exit with 3."""
+class JudgefarmError(Exception):
+    """The root of all of judgefarm's errors. A command prints its message, without a traceback."""
+
+    exit_status = ExitStatus.ERROR
+
+
+class InputError(JudgefarmError):
+    """An argument or a file that the user gave is wrong."""
+
+    exit_status = ExitStatus.BAD_INPUT
+
+
+class SetupError(JudgefarmError):
+    """The machine, the store or a task is broken."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

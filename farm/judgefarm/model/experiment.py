@@ -12,12 +12,12 @@ from judgefarm.model.run import Place, Price
 from judgefarm.model.task import NAME_PATTERN
 
 
-def filled(template: Any, values: Mapping[str, str]) -> Any:
+def fill_placeholders(template: Any, values: Mapping[str, str]) -> Any:
     """Each known `{name}` in a JSON value's texts is replaced, and other braces stay."""
     if isinstance(template, dict):
-        return {name: filled(each, values) for name, each in template.items()}
+        return {name: fill_placeholders(each, values) for name, each in template.items()}
     if isinstance(template, list):
-        return [filled(each, values) for each in template]
+        return [fill_placeholders(each, values) for each in template]
     if isinstance(template, str):
         return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)
     return template
@@ -42,12 +42,12 @@ def _label(text: str) -> str:
 
 Positive = Annotated[float, Field(gt=0, le=10**9)]
 Argument = Annotated[str, Field(pattern=r"^[^\x00]*$")]
-Command = Annotated[tuple[Argument, ...], Field(min_length=1)]
+Argv = Annotated[tuple[Argument, ...], Field(min_length=1)]
 Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Label = Annotated[str, Field(max_length=60), AfterValidator(_label)]
 
 
-class Call(Record):
+class McpCall(Record):
     """Of an MCP tool."""
 
     name: str
@@ -57,7 +57,7 @@ class Call(Record):
 class ProgramTable(Record):
     """What an agent and a browser tool both are: something to install and to start."""
 
-    command: Command | None = None
+    command: Argv | None = None
     args: tuple[Argument, ...] = ()
     package: str | None = None
     version: str | None = None
@@ -79,7 +79,7 @@ class AgentTable(ProgramTable):
 class ToolTable(ProgramTable):
     preset: str | None = None
     title: str | None = None
-    open: Call | None = None
+    open: McpCall | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -4,15 +4,17 @@ from pydantic import Field
 
 from judgefarm.model.record import Record
 
+DAY_S = 24 * 3600
 
-class Collection(Record):
+
+class GcRequest(Record):
     days: float | None = Field(ge=0)
     """Evidence of this age goes."""
     max_bytes: int | None = Field(ge=0)
     dry_run: bool
 
 
-class Collected(Record):
+class GcResult(Record):
     evidence: int
     """The number of attempts and runs whose evidence went."""
     evidence_bytes: int

@@ -16,7 +16,7 @@ PAGE_CHECKS = {
     "page_additions": "No stray text appears, such as a banner on every page.",
 }
 
-Text = Annotated[str, Field(pattern=r"\S")]
+OpenText = Annotated[str, Field(pattern=r"\S")]
 
 
 class Opens(Record):
@@ -24,7 +24,7 @@ class Opens(Record):
 
     pages: tuple[str, ...] = ()
     """They are not visited."""
-    texts: tuple[Text, ...] = ()
+    texts: tuple[OpenText, ...] = ()
     """A text or a control's name that contains one of these may change or go."""
     checks: tuple[str, ...] = ()
 

@@ -11,7 +11,7 @@ from judgefarm.model.run import IF_ANY, Price, Run, ToolUse
 
 Interval = Literal["jackknife", "bootstrap"]
 NoInterval = Literal["no pair", "one task", "a total of zero"]
-Outcome = Literal["pass", "fail", "error", "unstable", "unjudged"]
+CaseOutcome = Literal["pass", "fail", "error", "unstable", "unjudged"]
 GateOutcome = Literal["worse", "not worse", "undecided", "no evidence"]
 GateReason = Literal[
     "the estimate is past the limit",
@@ -144,7 +144,7 @@ class PairReport(Comparison, _Report):
 
 
 class Earlier(Record):
-    status: Outcome
+    status: CaseOutcome
     first_failed: str | None
 
 
@@ -154,7 +154,7 @@ class Graded(Record):
     task: str
     candidate: str
     """Its hash."""
-    status: Outcome
+    status: CaseOutcome
     first_failed: str | None
     key: str
     judge: str
@@ -270,7 +270,7 @@ class TrialRow(Record):
     browser: str
 
 
-class Unmet(Record):
+class TrialFailure(Record):
     """A checkpoint that attempts failed at first, with what the first of them found."""
 
     checkpoint: str
@@ -279,7 +279,7 @@ class Unmet(Record):
     observed: str | None
 
 
-class Tally(Record):
+class TrialTally(Record):
     """A driver's attempts on one site under one condition. Errors are outside its rate."""
 
     passed: int
@@ -291,7 +291,7 @@ class Tally(Record):
     high: float | None
     mishaps: int
     """Of the failed ones, those that hung or crashed."""
-    unmet: tuple[Unmet, ...]
+    unmet: tuple[TrialFailure, ...]
     """The commonest comes first."""
     met: dict[str, int]
     """By checkpoint, the attempts that met it and all before it."""
@@ -301,7 +301,7 @@ class Tally(Record):
         return self.passed + self.failed
 
 
-class TrialCell(Tally):
+class TrialCell(TrialTally):
     site: str
     condition: str
     driver: str
@@ -330,8 +330,8 @@ class Side(Record):
 class ComparedCell(Record):
     site: str
     condition: str
-    baseline: Tally
-    candidate: Tally
+    baseline: TrialTally
+    candidate: TrialTally
     result: Literal["regression", "lower", "same", "higher", "not compared"]
     p: float | None
     diverges_at: str | None
@@ -371,4 +371,4 @@ class TrialComparison(_Report):
         return 3 if lacks or left_out or self.p is None else int(self.regressed)
 
 
-Report = PairReport | PredictionReport | AuditReport | TrialReport | TrialComparison
+AnyReport = PairReport | PredictionReport | AuditReport | TrialReport | TrialComparison

@@ -24,9 +24,9 @@ def _no_boolean(value: object) -> object:
 
 
 RunStatus = Literal["pass", "fail", "error", "limit"]
-Text = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
+SafeText = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
 Word = Annotated[str, StringConstraints(strip_whitespace=True)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+NonBlank = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Count = Annotated[int, Field(ge=0, le=10**15), BeforeValidator(_no_boolean)]
 Seconds = Annotated[float, Field(ge=0, le=10**15), BeforeValidator(_no_boolean)]
 N = TypeVar("N", int, float)
@@ -84,7 +84,7 @@ def price_of(names: Iterable[str | None], prices: Sequence[Price]) -> Price | No
 class ToolUse(Record):
     """The calls of one name."""
 
-    name: Text
+    name: SafeText
     calls: Count
     failures: Count | None = None
     seconds: Seconds | None = None
@@ -130,16 +130,16 @@ class Run(Record):
 
     model_config = ConfigDict(serialize_by_alias=True)
 
-    task: Name
+    task: NonBlank
     rep: Count
-    arm: Name
-    part: Name | None = None
-    group: Name | None = None
-    actions: tuple[Name, ...] | None = None
+    arm: NonBlank
+    part: NonBlank | None = None
+    group: NonBlank | None = None
+    actions: tuple[NonBlank, ...] | None = None
     status: RunStatus
     passed: bool | None = Field(alias="pass")
-    first_failed: Text | None = None
-    verdict: Text | None = None
+    first_failed: SafeText | None = None
+    verdict: SafeText | None = None
     """Why it did not pass."""
     rejudged: Rejudged | None = None
     duration_s: Seconds | None
@@ -156,7 +156,7 @@ class Run(Record):
     """With what lies before and between the rounds, such as a tool's start."""
     cache_write_input_tokens: Count | None = None
     relaunches: Count | None = None
-    setup: dict[Text, Text | None] | None = None
+    setup: dict[SafeText, SafeText | None] | None = None
     """Its arm's agent, tool and place."""
     off_model: bool | None = None
     """Whether its model or effort is not the one that the experiment asked for."""

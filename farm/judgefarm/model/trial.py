@@ -5,10 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
-from judgefarm.model.experiment import Call, Label, Positive, ProgramTable, ToolTable
+from judgefarm.model.experiment import Label, McpCall, Positive, ProgramTable, ToolTable
 from judgefarm.model.record import Record
 
-COMMAND = "trial"
 ENDS = "ends"
 CLEAN = "clean"
 USUAL_SECONDS = 180
@@ -37,7 +36,7 @@ class SiteFile(Record):
     mock_api: str | None = None
 
 
-class ReplayedCall(Call):
+class ReplayedCall(McpCall):
     find: dict[str, Annotated[str, AfterValidator(_one_group)]] = {}
     """Placeholders, each with what to look for in the answers so far."""
     optional: bool = False
@@ -71,7 +70,7 @@ class DriverFile(ProgramTable):
         return self
 
 
-class Launch(ProgramTable):
+class DriverCommand(ProgramTable):
     """How to start a driver. It lies in a folder, and never in a case: `env` may hold a key."""
 
     here: str = HERE
@@ -95,6 +94,6 @@ class Trial(Record):
     condition_version: str
     seconds: float
     folder: str | None
-    """That of its `Launch`, unless the case carries it."""
+    """That of its `DriverCommand`, unless the case carries it."""
     nonce: str
     """It gives each attempt its own key, since a measurement is never reused."""

@@ -10,8 +10,6 @@ from judgefarm.model.errors import InputError
 from judgefarm.model.task import NAME_PATTERN
 from judgefarm.store.content import write_whole
 
-DAY_S = 24 * 3600
-
 
 class Evidence:
     def __init__(self, folder: Path) -> None:

@@ -12,11 +12,11 @@ from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import digest_of
 from judgefarm.model.run import Experiment, Run
-from judgefarm.store.made_runs import Judging, Row, judgings_of, with_verdicts
+from judgefarm.model.run_record import RunRecord
+from judgefarm.store.devbrowse import RunRow, from_row, to_row
+from judgefarm.store.made_runs import Judging, judgings_of, with_verdicts
 from judgefarm.store.schema import cases, experiments, runs
 from judgefarm.store.store import Store
-
-COMMAND = "pair"
 
 
 def record_of(row: Mapping[str, Any]) -> str:
@@ -26,7 +26,7 @@ def record_of(row: Mapping[str, Any]) -> str:
 def add_experiment(
     store: Store, source: str, read: Sequence[Run], records: Sequence[str]
 ) -> tuple[Experiment, bool]:
-    """Also whether it is new. The same rows get the same id in every store."""
+    """Returns the experiment, and whether this call created it. Its id is a hash of the rows."""
     experiment = Experiment(
         id=f"runs-{digest_of(''.join(sorted(records)).encode())[:12]}",
         source=source,
@@ -96,8 +96,15 @@ def batches_of(store: Store, id: str) -> list[str]:
     return batches
 
 
-def rows_of(store: Store, experiment: Experiment) -> Iterator[Row]:
+def rows_of(store: Store, experiment: Experiment) -> Iterator[RunRow]:
     return (row for _, row in _rows(store, experiment, _listed(experiment)))
+
+
+def made_runs(store: Store, experiment: Experiment) -> list[RunRecord]:
+    """Returns the runs of an experiment that `pair` made, with the verdicts that stand today."""
+    with store.transaction() as connection:
+        rows = (json.loads(record) for _, record in connection.execute(_listed(experiment)))
+        return with_verdicts(connection, list(map(from_row, rows)))
 
 
 def runs_of(store: Store, experiment: Experiment) -> list[Run]:
@@ -114,7 +121,7 @@ def some_runs(
     ]
 
 
-def pair_at(store: Store, experiment: Experiment, position: int) -> dict[int, Row]:
+def pair_at(store: Store, experiment: Experiment, position: int) -> dict[int, RunRow]:
     """By position, the whole rows of that run and of its partners."""
     with store.transaction() as connection:
         task = connection.scalar(
@@ -126,10 +133,12 @@ def pair_at(store: Store, experiment: Experiment, position: int) -> dict[int, Ro
     }
 
 
-def judgings(store: Store, experiment: Experiment, rows: Sequence[Row]) -> dict[str, list[Judging]]:
+def judgings(
+    store: Store, experiment: Experiment, rows: Sequence[RunRow]
+) -> dict[str, list[Judging]]:
     """By run, the cases in which its change was judged. An imported run has none."""
     with store.transaction() as connection:
-        return judgings_of(connection, rows) if experiment.design else {}
+        return judgings_of(connection, list(map(from_row, rows))) if experiment.design else {}
 
 
 def _listed(experiment: Experiment) -> Select[Any, Any]:
@@ -139,16 +148,17 @@ def _listed(experiment: Experiment) -> Select[Any, Any]:
 
 def _rows(
     store: Store, experiment: Experiment, query: Select[Any, Any]
-) -> Iterator[tuple[int, Row]]:
+) -> Iterator[tuple[int, RunRow]]:
     with store.transaction() as connection:
         # Pydantic's own parser refuses half of a surrogate pair, as a log that was cut may hold.
         found = ((at, json.loads(record)) for at, record in connection.execute(query))
         if experiment.design:
             rows = dict(found)
-            yield from zip(rows, with_verdicts(connection, list(rows.values())), strict=True)
+            made = with_verdicts(connection, list(map(from_row, rows.values())))
+            yield from zip(rows, map(to_row, made), strict=True)
         else:
             yield from found
 
 
-def _run_of(row: Row) -> Run:
+def _run_of(row: RunRow) -> Run:
     return Run.model_validate(row, extra="ignore")

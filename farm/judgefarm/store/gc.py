@@ -16,10 +16,10 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, exists, false, func, select, update
 
 from judgefarm.model.case import Case
-from judgefarm.model.errors import InputError, SetupError
-from judgefarm.model.gc import Collected, Collection
+from judgefarm.model.errors import SetupError
+from judgefarm.model.gc import DAY_S, GcRequest, GcResult
 from judgefarm.store.content import DamagedContent
-from judgefarm.store.evidence import DAY_S, Evidence
+from judgefarm.store.evidence import Evidence
 from judgefarm.store.schema import (
     attempts,
     bad_rows,
@@ -30,12 +30,11 @@ from judgefarm.store.schema import (
     outcomes,
     work,
 )
-from judgefarm.store.store import DATABASE, Store
+from judgefarm.store.store import DATABASE, Store, require_store
 
 
-def collect(folder: Path, asked: Collection) -> Collected:
-    if not (folder / DATABASE).is_file():
-        raise InputError(f"There is no store in {folder}. Name one with --store.")
+def collect(folder: Path, asked: GcRequest) -> GcResult:
+    require_store(folder)
     size = 0 if asked.max_bytes is None else _size_of_store(folder)
     limit = math.inf if asked.max_bytes is None else asked.max_bytes
     written_by = -math.inf if asked.days is None else time.time() - asked.days * DAY_S
@@ -50,7 +49,7 @@ def collect(folder: Path, asked: Collection) -> Collected:
                 shutil.rmtree(evidence)
     except OSError as error:
         raise SetupError(f"Cannot remove {error.filename}: {error.strerror}.") from error
-    done = Collected(evidence=number, evidence_bytes=freed)
+    done = GcResult(evidence=number, evidence_bytes=freed)
     if asked.max_bytes is None:
         return done
     size, removed = size - freed, list[str]()

@@ -1,7 +1,7 @@
 """What `pair` writes: its experiments, and every launch of a pair, whether that stood or not."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
@@ -14,21 +14,23 @@ from sqlalchemy.dialects.sqlite import insert
 from judgefarm.model.case import Case
 from judgefarm.model.errors import SetupError
 from judgefarm.model.run import Design, Experiment
+from judgefarm.model.run_record import RunRecord
+from judgefarm.store.devbrowse import to_row
 from judgefarm.store.experiments import record_of
-from judgefarm.store.rows import now
 from judgefarm.store.schema import experiments, launches, runs
 from judgefarm.store.store import Store
+from judgefarm.store.verdicts import now
 
-Outcome = Literal["kept", "discarded", "given up"]
+LaunchOutcome = Literal["kept", "discarded", "given up"]
 """The runs of one that was given up stand as errors, until a later launch takes their place."""
 
 
-class Launch(NamedTuple):
+class PairLaunch(NamedTuple):
     id: str
     task: str
     rep: int
     spend: float
-    outcome: Outcome | None
+    outcome: LaunchOutcome | None
     """None while it goes on, and for ever if its command was interrupted."""
 
 
@@ -73,11 +75,11 @@ def save_experiment(
     return experiment
 
 
-def list_launches(store: Store, experiment: str) -> list[Launch]:
-    columns = (launches.c[name] for name in Launch._fields)
+def list_launches(store: Store, experiment: str) -> list[PairLaunch]:
+    columns = (launches.c[name] for name in PairLaunch._fields)
     query = select(*columns).filter_by(experiment=experiment).order_by(launches.c.started_at)
     with store.transaction() as connection:
-        return [Launch(*row) for row in connection.execute(query)]
+        return [PairLaunch(*row) for row in connection.execute(query)]
 
 
 def begin_launch(store: Store, experiment: str, task: str, rep: int) -> str:
@@ -101,11 +103,12 @@ def note_spend(store: Store, launch: str, spend: float) -> None:
 def end_launch(
     store: Store,
     launch: str,
-    outcome: Outcome,
-    rows: Sequence[Mapping[str, Any]],
+    outcome: LaunchOutcome,
+    made: Sequence[RunRecord],
     cases: Sequence[Case],
 ) -> None:
     """A pair is stored whole or not at all. Its cases are, so that judging them can be resumed."""
+    rows = list(map(to_row, made))
     record = json.dumps({"rows": rows, "cases": [case.model_dump(mode="json") for case in cases]})
     ended = update(launches).filter_by(id=launch).values(outcome=outcome, record=record)
     with store.transaction() as connection:

@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from judgefarm.model.run_record import RejudgeOutcome, RunRecord
 from judgefarm.model.task import BUILT_IN
-from judgefarm.store.rows import KEYS_PER_QUERY, Standing, standings
 from judgefarm.store.schema import batches, cases
-
-Row = dict[str, Any]
+from judgefarm.store.verdicts import KEYS_PER_QUERY, Standing, standings
 
 
 class Judging(NamedTuple):
@@ -19,9 +18,9 @@ class Judging(NamedTuple):
     key: str
 
 
-def judgings_of(connection: Connection, rows: Sequence[Row]) -> dict[str, list[Judging]]:
-    """By run, oldest first."""
-    candidates = sorted({row["candidate"] for row in rows if row["candidate"]})
+def judgings_of(connection: Connection, runs: Sequence[RunRecord]) -> dict[str, list[Judging]]:
+    """Returns, by run, the cases in which its change was judged, oldest first."""
+    candidates = sorted({each.candidate for each in runs if each.candidate})
     run = func.json_extract(cases.c.record, "$.labels.run")
     query = select(run, cases.c.batch, cases.c.position, cases.c.key).join(batches)
     found = defaultdict(list)
@@ -29,37 +28,37 @@ def judgings_of(connection: Connection, rows: Sequence[Row]) -> dict[str, list[J
         some = cases.c.candidate.in_(candidates[start : start + KEYS_PER_QUERY])
         for id, *where in connection.execute(query.where(some).order_by(batches.c.created_at)):
             found[id].append(Judging(*where))
-    return {row["run"]: found[row["run"]] for row in rows}
+    return {each.id: found[each.id] for each in runs}
 
 
-def with_verdicts(connection: Connection, rows: Sequence[Row]) -> list[Row]:
-    judgings = judgings_of(connection, rows)
+def with_verdicts(connection: Connection, runs: Sequence[RunRecord]) -> list[RunRecord]:
+    judgings = judgings_of(connection, runs)
     known = standings(connection, {each.key for own in judgings.values() for each in own})
-    return [_with(row, [known[each.key] for each in judgings[row["run"]]]) for row in rows]
+    histories = ([known[each.key] for each in judgings[run.id]] for run in runs)
+    return [
+        run.model_copy(update=_outcome(run, history))
+        for run, history in zip(runs, histories, strict=True)
+    ]
 
 
-def _with(row: Row, history: Sequence[Standing]) -> Row:
+def _outcome(run: RunRecord, history: Sequence[Standing]) -> dict[str, object]:
     """After an error or an unstable result, the earlier verdict stands."""
     verdicts = [each.reusable for each in history if each.reusable]
-    is_finished = row["ending"] == "finished"
+    is_finished = run.ending == "finished"
     if not verdicts:
         is_unstable = is_finished and any(each.unstable for each in history)
-        return row | {"verdict": "Its verdict is unstable."} if is_unstable else row
+        return {"reason": "Its verdict is unstable."} if is_unstable else {}
     first, latest = verdicts[0], verdicts[-1]
     if not is_finished:
-        return row | {"judged": latest.status}
-    # A refused build quotes code, which a row must not hold.
-    reason = (
-        f"It fails at {latest.first_failed}." if latest.first_failed in BUILT_IN else latest.reason
-    )
-    return row | {
+        return {"judged": latest.status}
+    # A refused build quotes code, which a run's record must not hold.
+    quotes_code = latest.first_failed in BUILT_IN
+    return {
         "status": latest.status,
-        "pass": latest.status == "pass",
         "first_failed": latest.first_failed,
-        "verdict": reason,
+        "reason": f"It fails at {latest.first_failed}." if quotes_code else latest.reason,
         "judged": latest.status,
-        "rejudged": {
-            "original_pass": first.status == "pass",
-            "changed": first.status != latest.status,
-        },
+        "rejudged": RejudgeOutcome(
+            original_pass=first.status == "pass", changed=first.status != latest.status
+        ),
     }

@@ -6,8 +6,8 @@ from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.run import Experiment
 from judgefarm.model.words import count
+from judgefarm.store.batches import MOST_SUGGESTED, find_batches, list_batches
 from judgefarm.store.experiments import experiment_of, list_experiments
-from judgefarm.store.history import MOST_SUGGESTED, find_batches, list_batches
 from judgefarm.store.store import Store
 
 LATEST = "latest"

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from judgefarm.model.errors import InputError
-from judgefarm.store import rows
+from judgefarm.store import verdicts as statements
 from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases, retractions
 from judgefarm.store.store import Store
 
@@ -33,7 +33,7 @@ def attempts_named(store: Store, ids: Sequence[str]) -> list[str]:
 
 def retract(store: Store, ids: Sequence[str], why: str) -> int:
     """Returns how many were not retracted yet. The first reason that was given is kept."""
-    added = [{"attempt": id, "why": why, "retracted_at": rows.now()} for id in ids]
+    added = [{"attempt": id, "why": why, "retracted_at": statements.now()} for id in ids]
     with store.transaction() as connection:
         count = connection.execute(insert(retractions).on_conflict_do_nothing(), added).rowcount
         restate_cases(connection)
@@ -50,9 +50,9 @@ def restate_cases(connection: Connection) -> None:
     connection.execute(
         update(cases).where(concerned).values(attempt=None, outcome=None, differs=None)
     )
-    standings = rows.standings(connection, {key for _, key in ended})
+    standings = statements.standings(connection, {key for _, key in ended})
     for batch, key in ended:
-        rows.end_cases(connection, batch, filter(None, [standings[key].verdict]))
+        statements.end_cases(connection, batch, filter(None, [standings[key].verdict]))
 
 
 def keys_with_retractions(store: Store, keys: Collection[str]) -> set[str]:

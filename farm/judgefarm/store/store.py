@@ -21,12 +21,12 @@ from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import rows
+from judgefarm.store import verdicts as statements
 from judgefarm.store.content import Content
 from judgefarm.store.database import open_database, open_database_to_read
 from judgefarm.store.evidence import Evidence
-from judgefarm.store.rows import Standing
 from judgefarm.store.schema import attempts, batches
+from judgefarm.store.verdicts import Standing
 
 DEFAULT_STORE = Path(".judgefarm")
 DATABASE = "store.db"
@@ -35,6 +35,11 @@ LEAST_ROOM_BYTES = 4 * 2**20
 
 class StoreFault(SetupError):
     """The disk or the database does not work, as when it is full."""
+
+
+def require_store(folder: Path) -> None:
+    if not (folder / DATABASE).is_file():
+        raise InputError(f"There is no store in {folder}. Name one with --store.")
 
 
 class Store:
@@ -63,8 +68,7 @@ class Store:
     @classmethod
     def existing(cls, folder: Path) -> "Store":
         """One that is full or read-only opens too, and only writing to it fails."""
-        if not (folder / DATABASE).is_file():
-            raise InputError(f"There is no store in {folder}. Name one with --store.")
+        require_store(folder)
         return cls(folder, may_be_read_only=True)
 
     def close(self) -> None:
@@ -89,9 +93,9 @@ class Store:
             for tree in trees.values():
                 self.add_tree(tree)
             with self.transaction() as connection:
-                rows.add_batch(connection, batch, command, environment)
-                rows.add_cases(connection, batch, keyed)
-                rows.add_bad_rows(connection, batch, bad_rows)
+                statements.add_batch(connection, batch, command, environment)
+                statements.add_cases(connection, batch, keyed)
+                statements.add_bad_rows(connection, batch, bad_rows)
         return batch
 
     @contextmanager
@@ -116,7 +120,7 @@ class Store:
         try:
             yield
             with self.transaction() as connection:
-                finish = update(batches).filter_by(id=batch).values(finished_at=rows.now())
+                finish = update(batches).filter_by(id=batch).values(finished_at=statements.now())
                 connection.execute(finish)
         finally:
             lock.release()
@@ -133,15 +137,15 @@ class Store:
     def add_attempts(self, batch: str, made: Iterable[tuple[int, Verdict]]) -> None:
         """Each comes with its case's position in the batch."""
         with self.transaction() as connection:
-            rows.add_attempts(connection, batch, made)
+            statements.add_attempts(connection, batch, made)
 
     def end_cases(self, batch: str, verdicts: Iterable[Verdict]) -> None:
         with self.transaction() as connection:
-            rows.end_cases(connection, batch, verdicts)
+            statements.end_cases(connection, batch, verdicts)
 
     def standings(self, keys: Collection[str]) -> dict[str, Standing]:
         with self.transaction() as connection:
-            return rows.standings(connection, keys)
+            return statements.standings(connection, keys)
 
     def standing(self, key: str) -> Standing:
         return self.standings([key])[key]

@@ -40,7 +40,7 @@ PROBE_TIMEOUT_S = 4
 
 
 @dataclass(frozen=True)
-class Browser:
+class BrowserInstall:
     path: Path
     build: str
     note: str | None = None
@@ -107,7 +107,9 @@ class _Pinned:
         ).stdout
 
 
-def find_browser(*, headed: bool = False, download: bool = True, fix: bool = False) -> Browser:
+def find_browser(
+    *, headed: bool = False, download: bool = True, fix: bool = False
+) -> BrowserInstall:
     """With `fix`, retry a failed download and, as root, install system packages."""
     if chosen := os.environ.get("CHROME_PATH"):
         if not (found := shutil.which(Path(chosen).expanduser())):
@@ -141,7 +143,7 @@ def _installed(headed: bool) -> Path | None:
     return next(map(Path, found), None)
 
 
-def _identify(path: Path, note: str | None = None) -> Browser:
+def _identify(path: Path, note: str | None = None) -> BrowserInstall:
     try:
         done = subprocess.run(
             [path, "--version"], capture_output=True, text=True, timeout=60, check=False
@@ -152,4 +154,4 @@ def _identify(path: Path, note: str | None = None) -> Browser:
         said = (done.stderr.strip().splitlines() or ["it gave no Chrome version"])[-1]
         raise SetupError(f"The browser {path} does not run: {said}.")
     is_shell = "headless" in path.resolve().name
-    return Browser(path, version[0].strip() + " (headless shell)" * is_shell, note)
+    return BrowserInstall(path, version[0].strip() + " (headless shell)" * is_shell, note)

@@ -2,22 +2,18 @@
 
 import logging
 import os
-import platform
-import shutil
 import subprocess
-import sys
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
-from judgefarm.model.app import SOURCE, Layout, installing_of
+from judgefarm.model.app import SOURCE, Layout, install_spec_of
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
-from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.cache import cache_folder, for_this_platform, install_once
 from judgefarm.toolchain.dependencies import dependencies_digest
 from judgefarm.toolchain.inventory import inventory_of, write_inventory
 from judgefarm.toolchain.managers import QUIET, manager_programs, node_programs
@@ -36,22 +32,16 @@ SETTINGS = QUIET | {
 
 
 def path_for(configuration: Tree) -> str:
-    programs = (manager_programs(installing_of(configuration).package_manager), node_programs())
+    programs = (manager_programs(install_spec_of(configuration).package_manager), node_programs())
     return os.pathsep.join([*map(str, programs), os.environ.get("PATH", os.defpath)])
 
 
 def install_commands(configuration: Tree, uid: int | None = None) -> Path:
-    """The installed workspace. It is made in its final folder, which a script may have noted."""
-    name = f"{dependencies_digest(configuration)[:24]}-{sys.platform}-{platform.machine()}"
+    """Returns the workspace in which the app's `install` has run."""
+    name = for_this_platform(dependencies_digest(configuration)[:24])
     workspace = cache_folder("installations") / name
-    done = inventory_of(workspace)
-    if not done.exists():
-        with FileLock(workspace.with_suffix(".lock")):
-            if not done.exists():
-                shutil.rmtree(workspace, ignore_errors=True)
-                _install(configuration, workspace, uid)
-                write_inventory(workspace)
-    return workspace
+    install = partial(_install, configuration, workspace, uid)
+    return install_once(workspace, install, inventory_of(workspace))
 
 
 def lay_out(folder: Path, layout: Layout) -> None:
@@ -96,10 +86,9 @@ def acting_as(uid: int | None) -> Iterator[None]:
 
 
 def _install(configuration: Tree, workspace: Path, uid: int | None) -> None:
-    installing = installing_of(configuration)
+    installing = install_spec_of(configuration)
     environment = os.environ | SETTINGS | {"PATH": path_for(configuration)}
     log.info("Running `%s` in %s", installing.command, workspace)
-    workspace.mkdir()
     with tempfile.TemporaryDirectory() as home:
         if uid is not None:
             environment["HOME"] = home
@@ -108,17 +97,25 @@ def _install(configuration: Tree, workspace: Path, uid: int | None) -> None:
         with acting_as(uid):
             configuration.within(SOURCE).write(workspace)
             lay_out(workspace, installing.layout)
-        ran = subprocess.run(
-            ["sh", "-ec", installing.command],
-            cwd=workspace,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            check=False,
-            **as_user(uid),
-        )
+        run_install_script(installing.command, workspace, environment, uid)
+    write_inventory(workspace)
+
+
+def run_install_script(
+    script: str, folder: Path, environment: Mapping[str, str], uid: int | None = None
+) -> None:
+    """Runs a shell script, and raises `SetupError` with its last lines if it fails."""
+    ran = subprocess.run(
+        ["sh", "-ec", script],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        check=False,
+        **as_user(uid),
+    )
     if ran.returncode:
-        said = [line for line in ran.stdout.decode(errors="replace").splitlines() if line.strip()]
-        complaint = f"`{installing.command}` ended with status {ran.returncode}:"
-        raise SetupError("\n".join([complaint, *said[-LOG_LINES:]]))
+        output = [line for line in ran.stdout.decode(errors="replace").splitlines() if line.strip()]
+        failure = f"`{script}` ended with status {ran.returncode}:"
+        raise SetupError("\n".join([failure, *output[-LOG_LINES:]]))

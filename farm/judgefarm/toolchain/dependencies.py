@@ -1,18 +1,12 @@
 """Installs an app's locked dependencies, once for each lock file."""
 
 import logging
-import platform
-import shutil
-import sys
-import tempfile
 from pathlib import Path
-
-from filelock import FileLock
 
 from judgefarm.model.app import RUN_FILE, runs_commands
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
-from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.cache import cache_folder, for_this_platform, install_once
 from judgefarm.toolchain.inventory import inventory_of, write_inventory
 from judgefarm.toolchain.node import npm
 
@@ -34,7 +28,7 @@ def dependencies_digest(configuration: Tree) -> str:
 
 def node_modules_of(configuration: Tree) -> Path:
     """Where an app's dependencies lie once they are installed."""
-    name = f"{dependencies_digest(configuration)[:24]}-{sys.platform}-{platform.machine()}"
+    name = for_this_platform(dependencies_digest(configuration)[:24])
     return cache_folder("dependencies") / name / "node_modules"
 
 
@@ -46,20 +40,13 @@ def install_dependencies(configuration: Tree) -> Path:
         return Path()
     node_modules = node_modules_of(configuration)
     folder = node_modules.parent
-    if inventory_of(node_modules).exists():
-        return node_modules
-    with FileLock(folder.with_suffix(".lock")):
-        if not inventory_of(node_modules).exists():
-            log.info("Installing an app's dependencies into %s", folder)
-            # What a killed installation left behind.
-            for stale in folder.parent.glob(f"{folder.name}.partial-*"):
-                shutil.rmtree(stale, ignore_errors=True)
-            partial = Path(tempfile.mkdtemp(prefix=f"{folder.name}.partial-", dir=folder.parent))
-            configuration.only(MANIFESTS).write(partial)
-            npm(partial, "ci", "--ignore-scripts", "--include=dev", "--include=optional")
-            (partial / "node_modules").mkdir(exist_ok=True)
-            write_inventory(partial / "node_modules")
-            partial.chmod(0o755)
-            shutil.rmtree(folder, ignore_errors=True)
-            partial.rename(folder)
+
+    def install() -> None:
+        log.info("Installing an app's dependencies into %s", folder)
+        configuration.only(MANIFESTS).write(folder)
+        npm(folder, "ci", "--ignore-scripts", "--include=dev", "--include=optional")
+        node_modules.mkdir(exist_ok=True)
+        write_inventory(node_modules)
+
+    install_once(folder, install, inventory_of(node_modules))
     return node_modules

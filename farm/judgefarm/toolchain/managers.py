@@ -1,17 +1,12 @@
 """Node and a package manager, as programs that a shell finds on its PATH."""
 
 import logging
-import platform
 import shlex
-import shutil
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from filelock import FileLock
-
 from judgefarm.model.record import digest_of
-from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.cache import cache_folder, for_this_platform, install_once
 from judgefarm.toolchain.node import NODE, npm, npm_script
 
 log = logging.getLogger(__name__)
@@ -36,17 +31,13 @@ def package_of(manager: str) -> str:
 
 def manager_programs(manager: str) -> Path:
     """`manager` is NAME@VERSION. It is installed on first use."""
-    folder = cache_folder("managers") / f"{manager}-{sys.platform}-{platform.machine()}"
-    done = folder / ".installed"
-    if not done.exists():
-        with FileLock(f"{folder}.lock"):
-            if not done.exists():
-                log.info("Installing %s", manager)
-                shutil.rmtree(folder, ignore_errors=True)
-                folder.mkdir()
-                npm(folder, "install", "--no-save", f"--prefix={folder}", package_of(manager))
-                done.touch()
-    return folder / "node_modules/.bin"
+    folder = cache_folder("managers") / for_this_platform(manager)
+
+    def install() -> None:
+        log.info("Installing %s", manager)
+        npm(folder, "install", "--no-save", f"--prefix={folder}", package_of(manager))
+
+    return install_once(folder, install) / "node_modules/.bin"
 
 
 def node_programs() -> Path:
@@ -58,12 +49,10 @@ def launchers(commands: Mapping[str, Sequence[str | Path]]) -> Path:
     """A folder with a script for each name, which runs its command."""
     lines = {name: shlex.join(map(str, command)) for name, command in commands.items()}
     folder = cache_folder("programs") / digest_of(repr(lines).encode())[:24]
-    if not folder.is_dir():
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                (partial := folder.with_suffix(".partial")).mkdir(exist_ok=True)
-                for name, line in lines.items():
-                    (partial / name).write_text(f'#!/bin/sh\nexec {line} "$@"\n', "utf-8")
-                    (partial / name).chmod(0o755)
-                partial.rename(folder)
-    return folder
+
+    def write() -> None:
+        for name, line in lines.items():
+            (folder / name).write_text(f'#!/bin/sh\nexec {line} "$@"\n', "utf-8")
+            (folder / name).chmod(0o755)
+
+    return install_once(folder, write)

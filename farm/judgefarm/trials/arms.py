@@ -5,17 +5,17 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from judgefarm.agents.arms import arm_of
+from judgefarm.agents.preflight import preflight
+from judgefarm.agents.prepared import PreparedArm
 from judgefarm.catalog.toml import read_toml
-from judgefarm.judging.secrets import Secrets
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.experiment import ExperimentFile
 from judgefarm.model.run import price_of
 from judgefarm.model.tree import Tree
-from judgefarm.model.trial import Launch
-from judgefarm.pairs.arms import arm_of
-from judgefarm.pairs.outfit import Outfit
-from judgefarm.pairs.preflight import preflight
-from judgefarm.pairs.software import Origin, Software
+from judgefarm.model.trial import DriverCommand
+from judgefarm.sandbox.secrets import Secrets
+from judgefarm.sandbox.software import Origin, Software
 from judgefarm.trials.driver import Driver
 from judgefarm.trials.programs.arm import INSTALLED, Installed
 
@@ -38,10 +38,10 @@ def arm_driver(path: Path, name: str, origin: Origin) -> Driver:
     if file.limits.total_spend:
         log.warning("`total_spend` limits only `pair`. `run_spend` limits each attempt here too.")
 
-    outfit = Outfit(arm, secrets := Secrets(()), None)
-    venue = outfit.venue_for(Tree())
+    prepared = PreparedArm(arm, secrets := Secrets(()), None)
+    spec = prepared.spec_for(Tree())
     try:
-        versions = asyncio.run(preflight(outfit, venue, None)).versions
+        versions = asyncio.run(preflight(prepared, spec, None)).versions
     except SetupError as error:
         problem = secrets.redact_text(str(error))
         raise SetupError(
@@ -56,8 +56,8 @@ def arm_driver(path: Path, name: str, origin: Origin) -> Driver:
     return Driver(
         name,
         {part: value for part, value in setup.items() if value},
-        Launch(command=COMMAND, has_browser=False, is_ours=True),
-        {"arm.json": INSTALLED.dump_json(Installed(light, venue, price, file.limits.run_spend))},
+        DriverCommand(command=COMMAND, has_browser=False, is_ours=True),
+        {"arm.json": INSTALLED.dump_json(Installed(light, spec, price, file.limits.run_spend))},
         is_synthetic=file.synthetic,
         seconds=file.limits.run_seconds,
     )

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from judgefarm.model.tree import Tree
-from judgefarm.model.trial import ARCHIVE, HERE, LAUNCH_FILE, Launch, Setup
+from judgefarm.model.trial import ARCHIVE, HERE, LAUNCH_FILE, DriverCommand, Setup
 
 PROGRAMS = Path(__file__).with_name("programs")
 
@@ -19,7 +19,7 @@ class Driver:
     name: str
     setup: Setup
     """All that makes it this driver and no other."""
-    launch: Launch
+    launch: DriverCommand
     files: Mapping[str, bytes] = field(default_factory=dict)
     """They lie beside the launch."""
     scripts: Mapping[str, Tree] | None = None

@@ -9,17 +9,17 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from judgefarm.agents.arms import digest_of_programs, tool_of
 from judgefarm.catalog.toml import read_toml
-from judgefarm.judging.driving import last_words, run_launch
-from judgefarm.judging.secrets import Secrets
+from judgefarm.judging.trials.driver import last_words, run_driver
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.experiment import ProgramTable
 from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.tree import Tree
-from judgefarm.model.trial import SETTINGS_FILE, DriverFile, Launch, Setup
-from judgefarm.pairs.arms import digest_of_programs, tool_of
-from judgefarm.pairs.places.venues import bare_path, install_software
-from judgefarm.pairs.software import Origin, Software, software_of
+from judgefarm.model.trial import SETTINGS_FILE, DriverCommand, DriverFile, Setup
+from judgefarm.sandbox.secrets import Secrets
+from judgefarm.sandbox.software import Origin, Software, software_of
+from judgefarm.sandbox.specs import bare_path, install_software
 from judgefarm.toolchain.toolchain import find_toolchain
 from judgefarm.trials.arms import arm_driver
 from judgefarm.trials.driver import PROGRAMS, Driver
@@ -66,7 +66,9 @@ def _built_in(name: str, solutions: Mapping[str, bytes]) -> Driver:
     return Driver(
         name,
         {"kind": name, "build": digest_of(program)[:12]},
-        Launch(command=("{python}", "-P", "{folder}/solver.py", name, "{folder}/solution.py")),
+        DriverCommand(
+            command=("{python}", "-P", "{folder}/solver.py", name, "{folder}/solution.py")
+        ),
         {"solver.py": program},
         {site: Tree({"solution.py": solution}) for site, solution in solutions.items()},
         is_offline=True,
@@ -80,7 +82,7 @@ def _of_file(file: DriverFile, path: Path, stem: str, around: Surroundings) -> D
     bare = Driver(
         name,
         _settings_of(file),
-        Launch(),
+        DriverCommand(),
         {SETTINGS_FILE: json.dumps(file.settings).encode()},
         is_offline=file.offline,
         is_synthetic=file.synthetic,
@@ -148,7 +150,7 @@ def _running(bare: Driver, kind: str, table: ProgramTable, software: Software) -
     return replace(
         bare,
         setup={"kind": kind, **package, "build": build, **bare.setup},
-        launch=Launch(command=software.command, env=table.env, pass_env=table.pass_env),
+        launch=DriverCommand(command=software.command, env=table.env, pass_env=table.pass_env),
         installed=installed,
     )
 
@@ -175,8 +177,8 @@ def _about(driver: Driver) -> Setup:
     launch = launch.model_copy(update={"here": str(driver.installed or ".")})
     with tempfile.TemporaryDirectory() as scratch:
         Tree(driver.files).write(folder := Path(scratch, "driver"))
-        (room := Path(scratch, "room")).mkdir()
-        status, logs = run_launch(launch, folder, room, find_toolchain(quiet=True), {}, CHECK_S)
+        (sandbox := Path(scratch, "sandbox")).mkdir()
+        status, logs = run_driver(launch, folder, sandbox, find_toolchain(quiet=True), {}, CHECK_S)
     if status != 0 or "result.json" not in logs:
         raise InputError(
             f"the function cannot be loaded. {last_words(logs) or 'It took too long.'}\n"

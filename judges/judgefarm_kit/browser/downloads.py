@@ -1,5 +1,7 @@
 """The files that one person's browser saves."""
 
+import time
+from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +10,8 @@ from judgefarm_kit.unmet import Runaway
 
 MOST_DOWNLOADS = 200
 MOST_BYTES = 2**29
+# Chrome drops a frame's downloads beyond this many in a second of wall time.
+BURST, BURST_S = 10, 1.05
 
 
 @dataclass
@@ -23,10 +27,20 @@ class Downloads:
         self._connection = connection
         self.folder = folder
         self.by_id: dict[str, Download] = {}
+        self._began: deque[float] = deque(maxlen=BURST)
         self.announced = 0
         """How many the pages have asked for. The browser hears of them a little later."""
 
+    def clear(self) -> None:
+        self.by_id, self.announced = {}, 0
+
+    def await_quota(self) -> None:
+        """Waits until Chrome would take another. No person starts them as fast as a judge can."""
+        if len(self._began) == BURST:
+            self._connection.wait(lambda: time.monotonic() > self._began[0] + BURST_S)
+
     def begin(self, event: Fields) -> None:
+        self._began.append(time.monotonic())
         download = Download(event["suggestedFilename"], self.folder / event["guid"])
         self.by_id[event["guid"]] = download
 

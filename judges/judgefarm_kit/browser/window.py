@@ -19,7 +19,7 @@ from judgefarm_kit.browser.connection import (
 from judgefarm_kit.browser.console import Console
 from judgefarm_kit.browser.downloads import Downloads
 from judgefarm_kit.browser.tab import Tab
-from judgefarm_kit.browser.worker import Worker
+from judgefarm_kit.browser.worker import WebWorker
 from judgefarm_kit.browser.worlds import PageWorld
 from judgefarm_kit.clock import Clock
 
@@ -100,7 +100,7 @@ class Window:
         """The closed ones too."""
         self.announced: list[str] = []
         """The addresses of tabs that a page has asked for, and that are not there yet."""
-        self._workers: list[Worker] = []
+        self._workers: list[WebWorker] = []
         # Without the bypass rule, loopback would go round the proxy.
         self._id = browser.session.send(
             "Target.createBrowserContext", proxyServer=options.proxy, proxyBypassList="<-loopback>"
@@ -163,7 +163,7 @@ class Window:
     def add_worker(self, event: Fields, tab: Tab | None) -> None:
         if event["targetInfo"]["type"] in ("worker", "shared_worker"):
             seed = f"{self.options.seed} worker {len(self._workers)}"
-            self._workers.append(Worker(self, tab, event["sessionId"], seed))
+            self._workers.append(WebWorker(self, tab, event["sessionId"], seed))
         else:
             _resume(self.connection.attach(event["sessionId"], {}))
 
@@ -191,7 +191,7 @@ class Window:
         tab.look("sessionStorage.clear(), (window.name = '')")
         tab.session.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")
         tab.session.send("Page.resetNavigationHistory")
-        self.downloads = Downloads(self.connection, self.downloads.folder)
+        self.downloads.clear()
         self.all_tabs, self.announced, self.dialogs, self._workers = [tab], [], [], []
         self.console.clear()
 

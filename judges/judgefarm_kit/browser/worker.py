@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from judgefarm_kit.browser.window import Window
 
 
-class Worker:
+class WebWorker:
     def __init__(self, window: Window, tab: Tab | None, session_id: str, seed: str) -> None:
         """A shared worker has no tab."""
         self._seed = seed

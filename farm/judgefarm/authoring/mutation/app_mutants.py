@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from judgefarm.authoring.mutation.mutants import Mutant
-from judgefarm.authoring.mutation.operators import Fault, changed_rows, faults_anywhere
+from judgefarm.authoring.mutation.operators import Mutation, changed_rows, faults_anywhere
 from judgefarm.authoring.mutation.syntax import essence, has_grammar
-from judgefarm.catalog.paths import is_editable
+from judgefarm.candidates.paths import is_editable
 from judgefarm.catalog.tasks import TaskFolder
 
 # Drawing ends after this many draws in a row that give nothing new: the app has no more.
@@ -60,7 +60,7 @@ def _code_sizes(task: TaskFolder) -> dict[str, int]:
     return {p: len(c) for p, c in files if c and has_grammar(p) and is_editable(p, task.editable)}
 
 
-def _named_faults(path: str, content: bytes) -> Iterator[tuple[str, Fault]]:
+def _named_faults(path: str, content: bytes) -> Iterator[tuple[str, Mutation]]:
     named = Counter[str]()
     for fault in faults_anywhere(path, content):
         name = f"{path}: {fault.words}"

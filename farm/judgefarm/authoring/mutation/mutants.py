@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from judgefarm.authoring.mutation.operators import Fault, faults
+from judgefarm.authoring.mutation.operators import Mutation, faults
+from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.cases import mutant_case
-from judgefarm.catalog.patches import make_patch
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.case import Submission
 from judgefarm.model.tree import Tree
@@ -17,7 +17,7 @@ class Mutant:
     task: TaskFolder
     name: str
     path: str
-    fault: Fault
+    fault: Mutation
     is_of_app: bool = False
     """Whether the fault lies outside the reference's change."""
 

@@ -23,7 +23,7 @@ LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
-class Fault:
+class Mutation:
     operator: Operator
     words: str
     """What was done, without a line's number, so that it outlasts edits elsewhere."""
@@ -32,23 +32,23 @@ class Fault:
     """The whole file with the fault."""
 
 
-def faults(path: str, before: bytes, after: bytes) -> list[Fault]:
+def faults(path: str, before: bytes, after: bytes) -> list[Mutation]:
     """Those in the changed part. No two are alike, and none is like `after`."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     hunks = _hunks(old, new)
-    found: list[Fault] = []
+    found: list[Mutation] = []
     if root := parse(path, after):
         rows = changed_rows(before, after)
         found += (fault for node in live_nodes(root) for fault in _faults_at(node, rows, after))
     found += _undone_hunks(path, old, new, hunks)
-    distinct: dict[bytes, Fault] = {}
+    distinct: dict[bytes, Mutation] = {}
     for fault in found:
         distinct.setdefault(essence(path, fault.content), fault)
     distinct.pop(essence(path, after), None)
     return sorted(distinct.values(), key=lambda fault: fault.line)
 
 
-def faults_anywhere(path: str, content: bytes) -> Iterator[Fault]:
+def faults_anywhere(path: str, content: bytes) -> Iterator[Mutation]:
     if root := parse(path, content):
         rows = set(range(root.end_point.row + 1))
         yield from (fault for node in live_nodes(root) for fault in _faults_at(node, rows, content))
@@ -69,7 +69,7 @@ def _hunks(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[slice, slic
 
 def _undone_hunks(
     path: str, old: list[bytes], new: list[bytes], hunks: list[tuple[slice, slice]]
-) -> Iterator[Fault]:
+) -> Iterator[Mutation]:
     """One that opens a bracket takes the next ones along, up to the one that closes it."""
     is_checked = _parses(path, b"".join(new))
     first = 0
@@ -81,7 +81,7 @@ def _undone_hunks(
             if not is_checked or _parses(path, content):
                 dropped, kept = _first_words(new[added]), _first_words(old[removed])
                 words = f"keep {kept}" if kept and not dropped else f"undo {dropped}".strip()
-                yield Fault("hunk", words, added.start + 1, content)
+                yield Mutation("hunk", words, added.start + 1, content)
                 first = last
                 break
         first += 1
@@ -96,10 +96,10 @@ def _parses(path: str, content: bytes) -> bool:
     return root is not None and not root.has_error
 
 
-def _faults_at(node: Node, rows: set[int], content: bytes) -> Iterator[Fault]:
-    def fault(operator: Operator, words: str, part: Node, replacement: bytes) -> Fault:
+def _faults_at(node: Node, rows: set[int], content: bytes) -> Iterator[Mutation]:
+    def fault(operator: Operator, words: str, part: Node, replacement: bytes) -> Mutation:
         changed = _replaced(content, part, replacement)
-        return Fault(operator, words, part.start_point.row + 1, changed)
+        return Mutation(operator, words, part.start_point.row + 1, changed)
 
     def is_changed(part: Node) -> bool:
         return not rows.isdisjoint(range(part.start_point.row, part.end_point.row + 1))

@@ -10,7 +10,7 @@ from judgefarm.judging.job import failed
 from judgefarm.judging.proxy import ORIGIN
 from judgefarm.judging.regression.reach import Reach
 from judgefarm.judging.regression.survey import DESKTOP
-from judgefarm.judging.session import Session
+from judgefarm.judging.session import AppSession
 from judgefarm.model.verdict import CheckpointResult
 
 
@@ -20,7 +20,7 @@ def trace_script() -> str:
 
 
 class AppChecks:
-    def __init__(self, module: ModuleType, session: Session) -> None:
+    def __init__(self, module: ModuleType, session: AppSession) -> None:
         self._module = module
         self._session = session
         self._can_go_on = False

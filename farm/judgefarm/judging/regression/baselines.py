@@ -7,9 +7,11 @@ from contextlib import suppress
 from itertools import count
 from typing import Generic, TypeVar
 
-from judgefarm.judging.job import Findings, Inspection, Job
+from judgefarm.judging.inspection import Findings, Inspection
+from judgefarm.judging.job import Job
 from judgefarm.judging.regression.reach import Footprint
 from judgefarm.judging.regression.survey import Survey, View
+from judgefarm.model.errors import JudgefarmError
 from judgefarm.model.regression import PREFIX
 from judgefarm.model.verdict import Fault
 
@@ -24,7 +26,7 @@ FULL_RUNS_BEFORE_TRACING = 2
 OF_THE_TASK = {"scenario", "viewport", "checkpoints", "scored_from"}
 
 
-class Unchecked(Exception):
+class BaselineError(JudgefarmError):
     """An inspection that the verdict depends on could not be made."""
 
     def __init__(self, fault: Fault, reason: str) -> None:
@@ -68,7 +70,7 @@ class BaselineCache:
 class Baseline:
     """A job's base or reference, or its app's source.
 
-    Its methods raise `Unchecked`, and that is never remembered.
+    Its methods raise `BaselineError`, and that is never remembered.
     """
 
     def __init__(
@@ -124,7 +126,7 @@ class Baseline:
         runs = next(self._cache.full_runs.setdefault(self._checks_key, count(1)))
         if runs == FULL_RUNS_BEFORE_TRACING:
             # Footprints only save time, so no verdict suffers for the lack of them.
-            with suppress(Unchecked):
+            with suppress(BaselineError):
                 found = self._findings(Inspection(app_checks=checks, is_traced=True))
                 self._cache.footprints.put(self._checks_key, found.footprints)
 
@@ -133,7 +135,7 @@ class Baseline:
         verdict, cannot = found.verdict, f"The {self._role} cannot be checked"
         if verdict.fault:
             place = f"at {found.suspicion.result.name}, " if found.suspicion else ""
-            raise Unchecked(verdict.fault, f"{cannot}: {place}{verdict.reason}")
+            raise BaselineError(verdict.fault, f"{cannot}: {place}{verdict.reason}")
         if not found.is_complete:
-            raise Unchecked("task", f"{cannot}: its inspection broke off.")
+            raise BaselineError("task", f"{cannot}: its inspection broke off.")
         return found

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from judgefarm.judging.regression.survey import Survey, View
-from judgefarm.judging.session import Session
+from judgefarm.judging.session import AppSession
 from judgefarm_kit import Unmet
 from judgefarm_kit.browser.tab import Tab
 from judgefarm_kit.pixels import painted_contrasts
@@ -21,7 +21,7 @@ def survey_script() -> str:
     return f"(globalThis.surveyor = {scope}).survey()"
 
 
-def survey(session: Session, view: View, before: View | None) -> Survey:
+def survey(session: AppSession, view: View, before: View | None) -> Survey:
     """`before` is the view that is open. Another width of its page takes only a resize."""
     user = session.user
     known = len(user.errors())

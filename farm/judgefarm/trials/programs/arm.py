@@ -1,4 +1,4 @@
-"""Has an arm's agent operate a site, in a room like that of a paired run."""
+"""Has an arm's agent operate a site, in a sandbox like that of a paired run."""
 
 import asyncio
 import json
@@ -11,30 +11,30 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from judgefarm.judging.secrets import Secrets
+from judgefarm.agents.arms import Arm
+from judgefarm.agents.conversation import Conversation
+from judgefarm.agents.prepared import PreparedArm
+from judgefarm.agents.prompts import site_prompt
+from judgefarm.experiments.launch import VOID
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.run import Price
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import TRY_AGAIN
-from judgefarm.pairs.arms import Arm
-from judgefarm.pairs.conversation import Conversation
-from judgefarm.pairs.launch import VOID
-from judgefarm.pairs.outfit import Outfit
-from judgefarm.pairs.places.keeper import PlaceLost
-from judgefarm.pairs.places.room import Room
-from judgefarm.pairs.places.venues import Venue
-from judgefarm.pairs.prompts import site_prompt
+from judgefarm.sandbox.channel import SandboxLost
+from judgefarm.sandbox.sandbox import Sandbox
+from judgefarm.sandbox.secrets import Secrets
+from judgefarm.sandbox.specs import SandboxSpec
 
 NO_LIMIT_S = 10**9
 
 
 @dataclass(frozen=True)
 class Installed:
-    """An arm, without the archives that are in its venue by now."""
+    """An arm, without the archives that are in its spec by now."""
 
     arm: Arm
-    venue: Venue
+    spec: SandboxSpec
     price: Price | None
     run_spend: float | None
 
@@ -44,20 +44,20 @@ INSTALLED = TypeAdapter(Installed)
 
 async def converse(installed: Installed, secrets: Secrets) -> Conversation:
     """It ends on SIGTERM, which is how its time limit is told."""
-    outfit = Outfit(installed.arm, secrets, None)
-    outfit.venues[os.environ["SITE"]] = installed.venue
-    await outfit.renew_login(float(os.environ["TIME_LIMIT"]))
+    prepared = PreparedArm(installed.arm, secrets, None)
+    prepared.specs[os.environ["SITE"]] = installed.spec
+    await prepared.renew_login(float(os.environ["TIME_LIMIT"]))
     limits = LimitsTable(run_seconds=NO_LIMIT_S, run_spend=installed.run_spend)
-    conversation = Conversation(outfit, limits, installed.price)
-    async with Room.open(installed.venue) as room:
-        url = await room.reach(os.environ["URL"])
+    conversation = Conversation(prepared, limits, installed.price)
+    async with Sandbox.open(installed.spec) as sandbox:
+        url = await sandbox.reach(os.environ["URL"])
         prompt = site_prompt(os.environ["GOAL"], installed.arm.tool_title, url)
-        await conversation.enter(room, [prompt], url)
+        await conversation.enter(sandbox, [prompt], url)
         going = asyncio.create_task(conversation.go(lambda: None))
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, going.cancel)
         with suppress(asyncio.CancelledError):
             await going
-        with suppress(PlaceLost):
+        with suppress(SandboxLost):
             await conversation.stop()
     return conversation
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from judgefarm.model.experiment import filled
+from judgefarm.agents.rpc import Rpc, Unanswered, greet_tool, text_of
+from judgefarm.model.experiment import fill_placeholders
 from judgefarm.model.trial import ReplayedCall
-from judgefarm.pairs.rpc import Rpc, Unanswered, greet_tool, text_of
 
 CALLS = TypeAdapter(tuple[ReplayedCall, ...])
 LONGEST_LINE = 2**26
@@ -59,11 +59,13 @@ async def replay(calls: tuple[ReplayedCall, ...], command: list[str]) -> str | N
 async def _make(call: ReplayedCall, rpc: Rpc, answers: list[str]) -> str | None:
     values = {"url": os.environ["URL"]}
     for name, pattern in call.find.items():
-        matches = (re.search(filled(pattern, values), answer) for answer in reversed(answers))
+        matches = (
+            re.search(fill_placeholders(pattern, values), answer) for answer in reversed(answers)
+        )
         if not (found := next(filter(None, matches), None)):
             return f"no answer so far holds /{pattern}/"
         values[name] = found[1]
-    arguments = filled(call.arguments, values)
+    arguments = fill_placeholders(call.arguments, values)
     print(">", call.name, json.dumps(arguments))
     result = await rpc.ask("tools/call", name=call.name, arguments=arguments)
     answers.append(text_of(result))

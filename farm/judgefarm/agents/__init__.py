@@ -1,0 +1,1 @@
+"""Agent CLIs and browser tools: starting them, reading their logs, and a scripted model."""

@@ -1,0 +1,108 @@
+"""Claude Code."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from uuid import uuid4
+
+from judgefarm.agents.agent import (
+    MCP_CONFIG,
+    TOOL_START_S,
+    Agent,
+    LogEvent,
+    Trouble,
+    provider_fault,
+)
+from judgefarm.agents.claude_log import read_claude_log
+from judgefarm.agents.measures import measures_of
+from judgefarm.agents.prompts import SERVER
+from judgefarm.model.experiment import AgentTable
+from judgefarm.model.measures import Measures
+from judgefarm.sandbox.channel import Program
+
+HOME = "home/.claude"
+LOGIN_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN"
+ALLOWED = f"Bash,Read,Edit,Write,mcp__{SERVER}"
+
+
+class ClaudeCode(Agent):
+    defaults = AgentTable(
+        package="@anthropic-ai/claude-code@2.1.358",
+        command=("claude",),
+        key_env="ANTHROPIC_API_KEY",
+        env={
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_MAX_RETRIES": "5",
+            # Left to itself, it would switch this on for the arm with the longer descriptions.
+            "ENABLE_TOOL_SEARCH": "false",
+            "MCP_TIMEOUT": str(TOOL_START_S * 1000),
+        },
+    )
+    log_folder = f"{HOME}/projects"
+    _session = ""
+    _is_complete = False
+
+    async def prepare(self, tool: Sequence[str] | None, app_url: str) -> None:
+        self._session = str(uuid4())
+        self.env["CLAUDE_CONFIG_DIR"] = f"{self.sandbox.root}/{HOME}"
+        if self.access.base_url:
+            self.env["ANTHROPIC_BASE_URL"] = await self.sandbox.reach(self.access.base_url)
+        if self.access.key:
+            self.env[LOGIN_VARIABLE if self.table.login else "ANTHROPIC_API_KEY"] = self.access.key
+        await self.write_mcp_config(tool)
+        # Only a hook is told how long a call took.
+        folder = shlex.quote(f"{self.sandbox.root}/{self.log_folder}")
+        keep = [
+            {"hooks": [{"type": "command", "command": f"(cat; echo) >>{folder}/call-$$.jsonl"}]}
+        ]
+        settings = json.dumps({"hooks": {"PostToolUse": keep, "PostToolUseFailure": keep}}).encode()
+        await self.sandbox.channel.write(
+            {f"{HOME}/settings.json": settings, f"{self.log_folder}/.keep": b""}
+        )
+
+    async def start(self, prompt: str) -> Program:
+        self._is_complete = False
+        options = {
+            "--output-format": "stream-json",
+            "--model": self.table.model,
+            "--effort": self.table.effort,
+            "--mcp-config": f"{self.sandbox.root}/{MCP_CONFIG}",
+            "--permission-mode": "dontAsk",
+            "--allowedTools": ALLOWED,
+            "--resume" if self.round else "--session-id": self._session,
+        }
+        words = [word for name, value in options.items() if value for word in (name, value)]
+        command = [*self.command, "--print", "--verbose", "--strict-mcp-config", *words]
+        return self.ask(command, self.env, prompt)
+
+    def hear(self, event: LogEvent) -> None:
+        match event:
+            case {"subtype": "init", "mcp_servers": [{"status": status}]} if status != "connected":
+                self.trouble = Trouble("tool", f"Claude Code says that the tool is {status}.")
+            case _ if self.trouble:
+                pass
+            case {"subtype": "api_retry", "error_status": 429 | 529 as status}:
+                self.trouble = Trouble("rate limit", f"The model's API answered {status}.")
+            case {
+                "type": "rate_limit_event",
+                "rate_limit_info": {"status": "rejected", "isUsingOverage": False},
+            }:
+                self.trouble = Trouble("rate limit", "The subscription's limit is reached.")
+            case {"type": "result", "is_error": True}:
+                words = str(event.get("result") or event.get("errors"))
+                if "prompt is too long" in words.lower():
+                    self.trouble = Trouble("context", words)
+                else:
+                    is_own = event.get("subtype") == "error_during_execution"
+                    fault = provider_fault(f"status {event.get('api_error_status')} {words}")
+                    self.trouble = Trouble(fault or ("crash" if is_own else "api"), words)
+            case {"type": "result"}:
+                self._is_complete = True
+
+    def ended(self, program: Program) -> None:
+        if not self.trouble and (program.status or not self._is_complete):
+            said = program.last_words * bool(program.err)
+            self.trouble = Trouble("crash", f"Claude Code exited with {program.status}.\n{said}")
+
+    def measures(self, clocked: Sequence[float], finished: int) -> Measures:
+        return measures_of(read_claude_log(self.rows), clocked, finished)

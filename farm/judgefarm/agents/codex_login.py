@@ -1,0 +1,78 @@
+"""A ChatGPT subscription's login, which lives in one lasting home.
+
+Its refresh token works once, so two runs that both held it would log the user out. A run gets the
+access token alone, and Codex is asked to renew that between pairs.
+"""
+
+import asyncio
+import json
+import shlex
+import time
+from base64 import urlsafe_b64decode
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from filelock import FileLock
+
+from judgefarm.agents.codex import HOME, Codex
+from judgefarm.agents.rpc import Rpc, Unanswered
+from judgefarm.model.errors import SetupError
+from judgefarm.sandbox.channel import PATIENCE_S
+from judgefarm.store.content import write_whole
+from judgefarm.toolchain.cache import state_folder
+
+# Codex itself would renew a token in its last minutes.
+MARGIN_S = 900
+
+
+class CodexLogin:
+    def __init__(self) -> None:
+        self._file = state_folder() / "codex/auth.json"
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value for value in self._read()["tokens"].values() if isinstance(value, str)]
+
+    def for_a_run(self) -> bytes:
+        login = self._read()
+        tokens = login["tokens"] | {"refresh_token": ""}
+        now = datetime.now(UTC).isoformat()
+        return json.dumps(login | {"tokens": tokens, "last_refresh": now}).encode()
+
+    def lasts(self, seconds: float) -> bool:
+        with suppress(ValueError, LookupError, TypeError):
+            claims = self._read()["tokens"]["access_token"].split(".")[1]
+            expires = json.loads(urlsafe_b64decode(claims + "=="))["exp"]
+            return bool(expires > time.time() + seconds + MARGIN_S)
+        return False
+
+    async def renew(self, codex: Codex) -> None:
+        """In a sandbox in which no model has a say."""
+        channel = codex.sandbox.channel
+        await codex.prepare(None, "")
+        with FileLock(self._file.with_suffix(".lock")):
+            before = self._read()
+            await channel.write({f"{HOME}/auth.json": json.dumps(before).encode()})
+            rpc = Rpc(channel.start([*codex.command, "app-server"], codex.env))
+            with suppress(Unanswered, TimeoutError):
+                async with asyncio.timeout(PATIENCE_S):
+                    await rpc.ask("initialize", clientInfo={"name": "judgefarm", "version": "1"})
+                    rpc.notify("initialized")
+                    await rpc.ask("account/read", refreshToken=True)
+            after = await codex.sandbox.run(["cat", f"{codex.sandbox.root}/{HOME}/auth.json"])
+            if json.loads(after)["tokens"] == before["tokens"]:
+                raise SetupError(f"Codex could not renew its login. {self._advice()}")
+            write_whole(self._file, after.encode(), 0o600)
+
+    def _read(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if (login := json.loads(self._file.read_bytes()))["tokens"]["access_token"]:
+                return dict(login)
+        raise SetupError(f"{self._file} holds no login. {self._advice()}")
+
+    def _advice(self) -> str:
+        home = shlex.quote(str(self._file.parent))
+        return (
+            f"Log in with: mkdir -p {home} && CODEX_HOME={home} npx {Codex.defaults.package} login"
+        )

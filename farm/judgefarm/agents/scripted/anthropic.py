@@ -1,0 +1,70 @@
+"""As much of Anthropic's Messages API as Claude Code needs."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+from uuid import uuid4
+
+from judgefarm.agents.prompts import SERVER
+from judgefarm.agents.scripted.steps import Asked, Say, Shell, Step, Usage, Use
+from judgefarm.model.experiment import McpCall
+
+Json = dict[str, Any]
+
+
+def read(request: Json, key: str) -> Asked:
+    def conversation() -> Iterator[tuple[bool, str]]:
+        for message in request["messages"]:
+            for block in _blocks(message["content"]) if message["role"] == "user" else ():
+                is_result = block["type"] == "tool_result"
+                parts = _blocks(block.get("content", "")) if is_result else [block]
+                yield is_result, "\n".join(part.get("text", "") for part in parts)
+
+    return Asked.of(key, conversation())
+
+
+def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
+    id = uuid4().hex
+    counts = {
+        "input_tokens": usage.input - usage.cached - usage.written,
+        "cache_read_input_tokens": usage.cached,
+        "cache_creation_input_tokens": usage.written,
+        "output_tokens": 1,
+    }
+    message = {"id": f"msg_{id}", "type": "message", "role": "assistant", "content": []}
+    if isinstance(step, Say):
+        block: Json = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": step.text}
+    else:
+        use = _use(step)
+        block = {"type": "tool_use", "id": f"toolu_{id}", "name": use.name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
+    thinking = {"thinking_tokens": usage.reasoning}
+    return [
+        {
+            "type": "message_start",
+            "message": message | {"model": request["model"], "usage": counts},
+        },
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "end_turn" if isinstance(step, Say) else "tool_use"},
+            "usage": {"output_tokens": usage.output, "output_tokens_details": thinking},
+        },
+        {"type": "message_stop"},
+    ]
+
+
+def _use(step: Step) -> Use:
+    if isinstance(step, Shell):
+        return Use("Bash", {"command": step.command})
+    if isinstance(step, McpCall):
+        return Use(f"mcp__{SERVER}__{step.name}", step.arguments)
+    assert isinstance(step, Use)
+    return step
+
+
+def _blocks(content: str | list[Json]) -> list[Json]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content

@@ -1,0 +1,66 @@
+"""A server on this machine that answers as a model would, by a script."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from judgefarm.agents.scripted import anthropic, openai
+from judgefarm.agents.scripted.steps import Asked, Refuse, Step, Usage
+
+Script = Callable[[Asked], Step]
+DIALECTS = {"responses": openai, "messages": anthropic}
+CHARACTERS_A_TOKEN = 4
+
+
+class ScriptedModel:
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.served: list[tuple[Asked, Step, Usage]] = []
+
+    @contextmanager
+    def listening(self) -> Iterator[str]:
+        """Gives the address that an agent's `base_url` takes."""
+        model = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self) -> None:
+                body = self.rfile.read(int(self.headers["Content-Length"]))
+                key = self.headers["X-Api-Key"] or self.headers["Authorization"] or ""
+                status, answer = model._answer(self.path, key.removeprefix("Bearer "), body)
+                with suppress(ConnectionError):
+                    self.send_response(status)
+                    kind = "text/event-stream" if status == 200 else "application/json"
+                    self.send_header("Content-Type", kind)
+                    self.send_header("Content-Length", str(len(answer)))
+                    self.end_headers()
+                    self.wfile.write(answer)
+
+            def log_message(self, *_: object) -> None:
+                """The agent's own log tells of each request."""
+
+        with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+            threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}"
+            finally:
+                server.shutdown()
+
+    def _answer(self, path: str, key: str, body: bytes) -> tuple[int, bytes]:
+        if not (dialect := DIALECTS.get(path.partition("?")[0].rpartition("/")[2])):
+            return 404, b"{}"
+        request = json.loads(body)
+        asked = dialect.read(request, key)
+        if isinstance(step := self.script(asked), Refuse):
+            error = {"type": step.code, "code": step.code, "message": step.message}
+            return step.status, json.dumps({"type": "error", "error": error}).encode()
+        # Made-up figures that grow with the conversation, as real ones do.
+        total, output = (len(each) // CHARACTERS_A_TOKEN for each in (body, repr(step)))
+        cached = total * 9 // 10 if asked.results else 0
+        usage = Usage(total, cached, (total - cached) // 2, output, output // 3)
+        self.served.append((asked, step, usage))
+        events = dialect.answer(request, step, usage)
+        return 200, "".join(
+            f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events
+        ).encode()

@@ -1,0 +1,70 @@
+"""As much of OpenAI's Responses API as Codex needs."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+from uuid import uuid4
+
+from judgefarm.agents.prompts import SERVER
+from judgefarm.agents.scripted.steps import Asked, Say, Shell, Step, Usage, Use
+from judgefarm.model.experiment import McpCall
+
+Json = dict[str, Any]
+# After this long, Codex hands back a call that is still running.
+WAIT_MS = 30_000
+
+
+def read(request: Json, key: str) -> Asked:
+    def conversation() -> Iterator[tuple[bool, str]]:
+        for item in request["input"]:
+            if item.get("type", "").endswith("_call_output"):
+                yield True, _text(item["output"])
+            elif item.get("role") == "user":
+                yield False, _text(item["content"])
+
+    return Asked.of(key, conversation())
+
+
+def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
+    id = uuid4().hex
+    in_code = any(item.get("type") == "additional_tools" for item in request["input"])
+    counts = {
+        "input_tokens": usage.input,
+        "input_tokens_details": {
+            "cached_tokens": usage.cached,
+            "cache_write_tokens": usage.written,
+        },
+        "output_tokens": usage.output,
+        "output_tokens_details": {"reasoning_tokens": usage.reasoning},
+        "total_tokens": usage.input + usage.output,
+    }
+    return [
+        {"type": "response.created", "response": {"id": f"resp_{id}"}},
+        {"type": "response.output_item.done", "item": _item(step, f"call_{id}", in_code=in_code)},
+        {"type": "response.completed", "response": {"id": f"resp_{id}", "usage": counts}},
+    ]
+
+
+def _item(step: Step, id: str, *, in_code: bool) -> Json:
+    """Some models call their tools from JavaScript."""
+    if isinstance(step, Say):
+        content = [{"type": "output_text", "text": step.text}]
+        return {"type": "message", "role": "assistant", "content": content}
+    if isinstance(step, Shell):
+        use = Use("exec_command", {"cmd": step.command, "login": False, "yield_time_ms": WAIT_MS})
+    elif isinstance(step, McpCall):
+        use = Use(step.name, step.arguments, f"mcp__{SERVER}")
+    else:
+        assert isinstance(step, Use)
+        use, in_code = step, False
+    arguments = json.dumps(use.arguments)
+    if in_code:
+        name = "__".join(filter(None, (use.namespace, use.name))).replace("-", "_")
+        code = f"text(await tools.{name}({arguments}));"
+        return {"type": "custom_tool_call", "call_id": id, "name": "exec", "input": code}
+    named = {"name": use.name, "namespace": use.namespace, "arguments": arguments}
+    return {"type": "function_call", "call_id": id, **named}
+
+
+def _text(content: str | list[Json]) -> str:
+    return content if isinstance(content, str) else "\n".join(c.get("text", "") for c in content)

@@ -1,0 +1,95 @@
+"""The workspace that an agent edits: its dev server, its mock API, and the files that it leaves."""
+
+import asyncio
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import uvicorn
+
+from judgefarm.catalog.folders import git_ignored
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.judging.loading import load_package
+from judgefarm.judging.mock_api import create_backend
+from judgefarm.model.errors import SetupError
+from judgefarm.model.tree import LITTER
+from judgefarm.sandbox.sandbox import WORKSPACE, Sandbox
+from judgefarm.sandbox.specs import layout_script
+from judgefarm.toolchain.commands import SETTINGS
+
+CHECK_IN = (
+    "git init --quiet --initial-branch=main; git add --all --force\n"
+    'git commit --quiet --message="Initial commit"; echo node_modules >>.git/info/exclude\n'
+    'cp -RP "$0"/. .; git checkout --quiet .'
+)
+LIST_FOLDERS = ("find", ".", "-name", "node_modules", "-prune", "-o", "-type", "d", "-print0")
+DEV_SERVER_PORT = 5173
+
+
+class _RealClock:
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+
+def dev_server(task: TaskFolder, port: int, api_port: int | None, scratch: str) -> list[str]:
+    """The script that runs the task's app, and its arguments. It prints `listening PORT`."""
+    commands = task.app.file.commands
+    script, last = (
+        ("commands.mjs", commands.for_people) if commands else ("serve.mjs", f"{scratch}/vite")
+    )
+    return [str(Path(__file__).with_name(script)), str(port), str(api_port or ""), last]
+
+
+@contextmanager
+def serve_mock_api(task: TaskFolder, scenario: str, scratch: Path) -> Iterator[int | None]:
+    """With fresh data. Gives its port, if the app has one."""
+    if task.app.mock_api is None:
+        yield None
+        return
+    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, _RealClock())
+    config = uvicorn.Config(backend, lifespan="off", interface="asgi3", log_level="warning")
+    server = uvicorn.Server(config)
+    listener = socket.create_server(("127.0.0.1", 0))
+    threading.Thread(target=server.run, args=([listener],), daemon=True).start()
+    try:
+        yield listener.getsockname()[1]
+    finally:
+        server.should_exit = True
+
+
+async def start_workspace(sandbox: Sandbox, task: TaskFolder, api_port: int | None) -> str:
+    """Checks the task's base out, starts its dev server, and returns the app's address."""
+    if task.app.file.commands:
+        sandbox.env |= SETTINGS
+    if api_port:
+        sandbox.env["API_URL"] = await sandbox.reach(f"http://127.0.0.1:{api_port}")
+        api_port = int(sandbox.env["API_URL"].rpartition(":")[2])
+    port = DEV_SERVER_PORT if sandbox.spec.image else 0
+    script, *arguments = dev_server(task, port, api_port, sandbox.root)
+    files = task.base.under(WORKSPACE).files
+    await sandbox.channel.write({**files, "dev-server.mjs": Path(script).read_bytes()})
+    check_in = layout_script(task.app.layout) + CHECK_IN
+    await sandbox.run(["sh", "-ec", check_in, sandbox.spec.installed])
+    command = ["node", f"{sandbox.root}/dev-server.mjs", *arguments]
+    return (
+        f"http://localhost:{await sandbox.start_server(command, 'dev server', 'listening (.+)')}/"
+    )
+
+
+async def read_workspace(sandbox: Sandbox, task: TaskFolder) -> dict[str, bytes | None]:
+    """Returns its files, without what a command app's dev server has built, which can be huge."""
+    built: set[str] = set()
+    if task.app.file.commands:
+        with suppress(SetupError):
+            folders = (await sandbox.run(LIST_FOLDERS)).split("\0")
+            of_base = {str(each) for path in task.base.files for each in Path(path).parents}
+            new = {name.removeprefix("./") for name in folders} - of_base - {""}
+            built = git_ignored(task.base, [f"{name}/" for name in new])
+    skipped = [*LITTER, *(f"./{name[:-1]}" for name in built)]
+    return await sandbox.channel.read(WORKSPACE, skip=skipped)

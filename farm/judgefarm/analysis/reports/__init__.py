@@ -1,1 +1,0 @@
-"""Rows in, a report out. The same rows, in any order, give the same report."""

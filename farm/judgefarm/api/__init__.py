@@ -1,0 +1,1 @@
+"""One function for each operation. `Client` and the commands both call these."""

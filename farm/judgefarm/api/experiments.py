@@ -1,0 +1,107 @@
+"""The operation `pair`: it shows an experiment's schedule, or works through it."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, PlainSerializer
+
+from judgefarm.agents.prompts import prompts_for
+from judgefarm.api.harness import Harness
+from judgefarm.experiments.plan import ExperimentPlan
+from judgefarm.experiments.resuming import resumed_experiment
+from judgefarm.experiments.runner import OnPair, pairs_left, run_experiment
+from judgefarm.model.errors import ExitStatus
+from judgefarm.model.record import Record
+from judgefarm.model.report import AnyReport
+from judgefarm.model.run_record import RunRecord
+from judgefarm.reports.settings import PairOptions
+from judgefarm.reports.sources import experiment_report
+from judgefarm.store.devbrowse import to_row
+from judgefarm.store.experiments import list_experiments, made_runs
+from judgefarm.store.launches import list_launches
+from judgefarm.store.store import DATABASE, Store
+
+EXAMPLE_URL = "http://localhost:5173/"
+EXIT_STATUS = {"pass": ExitStatus.OK, "error": ExitStatus.ERROR}
+
+
+class ScheduledPair(Record):
+    task: str
+    rep: int
+    pair_order: str
+    done: bool
+
+
+class DryRun(Record):
+    experiment: str | None
+    """The id of the stored experiment that the plan would resume."""
+    arms: dict[str, dict[str, str | None]]
+    schedule: tuple[ScheduledPair, ...]
+    prompts: dict[str, dict[str, list[str]]]
+    """By task and arm, one for each round."""
+
+
+class PairResult(Record):
+    experiment: str
+    ok: bool
+    synthetic: bool
+    planned: int
+    left: int
+    stopped: str | None
+    spend: float | None
+    runs: tuple[Annotated[RunRecord, PlainSerializer(to_row)], ...]
+    exit_status: ExitStatus = Field(exclude=True)
+
+
+def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
+    """Returns what `pair` would do, and runs nothing."""
+    earlier, launches = None, []
+    if (folder / DATABASE).exists() and not fresh:
+        with closing(Store(folder)) as store:
+            earlier = resumed_experiment(store, plan.design, plan.is_synthetic)
+            launches = list_launches(store, earlier.id) if earlier else []
+    left = {(each.task.id, each.rep) for each in pairs_left(plan, launches)}
+    return DryRun(
+        experiment=earlier.id if earlier else None,
+        arms={arm.name: {"identity": arm.identity, **arm.setup} for arm in plan.arms},
+        schedule=tuple(
+            ScheduledPair(
+                task=p.task.id, rep=p.rep, pair_order=p.order, done=(p.task.id, p.rep) not in left
+            )
+            for p in plan.schedule
+        ),
+        prompts={
+            task.id: {arm.name: prompts_for(task, arm.tool_title, EXAMPLE_URL) for arm in plan.arms}
+            for task in plan.tasks
+        },
+    )
+
+
+def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool) -> PairResult:
+    """Runs the pairs that are left of the plan, and judges what they leave."""
+    experiment, stop = run_experiment(plan, harness.store, harness.runner, on_pair, fresh=fresh)
+    runs, launches = (
+        made_runs(harness.store, experiment),
+        list_launches(harness.store, experiment.id),
+    )
+    statuses = [EXIT_STATUS.get(run.status, ExitStatus.FAILED) for run in runs]
+    status = ExitStatus.ERROR if stop and stop.is_fault else max(statuses, default=ExitStatus.OK)
+    return PairResult(
+        experiment=experiment.id,
+        ok=not status,
+        synthetic=experiment.synthetic,
+        planned=len(list(plan.schedule)),
+        left=len(pairs_left(plan, launches)),
+        stopped=stop.message if stop else None,
+        spend=sum(each.spend for each in launches) if plan.file.prices else None,
+        runs=tuple(runs),
+        exit_status=status,
+    )
+
+
+def arm_report(store: Store, experiment: str, arm: str) -> AnyReport:
+    """Returns the report that compares one arm with the baseline."""
+    return experiment_report(
+        store, list_experiments(store, id=experiment)[0], PairOptions(treatment=arm)
+    )

@@ -1,0 +1,117 @@
+"""What every operation that judges needs: a catalog, a store, and slots or a farm."""
+
+import logging
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.dispatch.batch import BatchObserver, Runner
+from judgefarm.dispatch.embedded import EmbeddedRunner
+from judgefarm.farm.discovery import farm_runner, find_farm
+from judgefarm.model.batch import BadRow, BatchResult
+from judgefarm.model.case import Policy, Submission
+from judgefarm.model.errors import InputError
+from judgefarm.model.words import count
+from judgefarm.store.store import Store
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    """Options shared by the operations that run a batch, named as on the command line."""
+
+    jobs: int | None = None
+    local: bool = False
+    farm: str | None = None
+    token: str | None = None
+    repeat: int | None = None
+    fresh: bool = False
+    cold: bool = False
+    bare: bool = False
+    trace: bool = False
+    headed: bool = False
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.repeat or 1, self.fresh or self.repeat is not None, self.trace)
+
+
+class Harness:
+    """Opens the store and starts the runner on first use, so that bad input starts neither."""
+
+    def __init__(self, store: Path, catalog: Catalog, options: BatchOptions) -> None:
+        self.store_folder = store
+        self.catalog = catalog
+        self.options = options
+        self._opened = ExitStack()
+
+    @cached_property
+    def store(self) -> Store:
+        return self._opened.enter_context(closing(Store(self.store_folder)))
+
+    @cached_property
+    def runner(self) -> Runner:
+        """The farm that is named or up, unless an option needs this machine's own slots."""
+        options = self.options
+        needs_here = [f"--{name}" for name in ("cold", "headed", "bare") if getattr(options, name)]
+        if needs_here and options.farm and not options.local:
+            raise InputError(f"{needs_here[0]} works only on this machine; add --local.")
+        runner: Runner
+        if options.local or needs_here or not (farm := find_farm(options.farm, options.token)):
+            runner = EmbeddedRunner(
+                self.store,
+                options.jobs,
+                cold=options.cold,
+                headed=options.headed,
+                bare=options.bare,
+            )
+        else:
+            if options.jobs:
+                log.info("A farm uses all of its slots; --jobs counts only with --local.")
+            runner = farm_runner(self.store, farm)
+        self._opened.callback(runner.close)
+        return runner
+
+    def run(
+        self,
+        command: str,
+        submissions: Sequence[Submission],
+        bad_rows: Sequence[BadRow] = (),
+        policy: Policy | None = None,
+        observer: BatchObserver | None = None,
+    ) -> BatchResult:
+        """Judges the cases as one batch, which the store keeps under the command's name."""
+        policy, observer = policy or self.options.policy, observer or BatchObserver()
+        return self.runner.run(command, submissions, policy, observer, bad_rows)
+
+    def close(self) -> None:
+        self._opened.close()
+
+
+def chosen_tasks(
+    catalog: Catalog, command: str, ids: Sequence[str], suite: str | None
+) -> list[TaskFolder]:
+    if ids or suite is not None:
+        return catalog.select(ids, suite)
+    chosen = catalog.at_hand()
+    if left := len(catalog.task_ids) - len(chosen):
+        log.warning(
+            f"Leaving out {count(left, 'task')} on real projects, whose source has to be fetched. "
+            f"Name them, or run `judgefarm {command} --suite real`."
+        )
+    return chosen
+
+
+def shard_of(text: str | None) -> slice:
+    if text is None:
+        return slice(None)
+    parts = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise InputError(f"--shard takes I/N, with I from 1 to N, such as 2/4; not {text!r}.")
+    return slice(int(parts[1]) - 1, None, int(parts[2]))

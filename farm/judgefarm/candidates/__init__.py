@@ -1,0 +1,1 @@
+"""Turns patches, edits and workspaces into trees."""

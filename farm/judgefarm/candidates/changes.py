@@ -1,0 +1,45 @@
+"""The files in which a candidate differs from its base, however they were handed in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.model.tree import Tree
+
+SIZE_LIMIT = 20_000_000
+# Of a patch with all its ignored files, which is read into memory whole.
+INPUT_LIMIT = 500_000_000
+MOST_IGNORED = 50
+
+
+def check_size(size: int, limit: int = SIZE_LIMIT) -> None:
+    if size > limit:
+        raise PatchRejected(f"the candidate is larger than the limit of {limit // 10**6} MB")
+
+
+@dataclass(frozen=True)
+class Changes:
+    written: Tree = field(default_factory=Tree)
+    deleted: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    refusal: str | None = None
+
+    @classmethod
+    def between(cls, before: Tree, after: Tree, ignored: Iterable[str] = ()) -> Changes:
+        written = {
+            p: content for p, content in after.files.items() if before.files.get(p) != content
+        }
+        check_size(sum(map(len, written.values())))
+        names = sorted({name.encode(errors="replace").decode() for name in ignored})
+        if len(names) > MOST_IGNORED:
+            names[MOST_IGNORED:] = [f"and {len(names) - MOST_IGNORED} more"]
+        return cls(Tree(written), tuple(sorted(set(before.files) - set(after.files))), tuple(names))
+
+    @classmethod
+    def refused(cls, refusal: PatchRejected) -> Changes:
+        return cls(refusal=str(refusal).encode(errors="replace").decode())
+
+    def applied_to(self, base: Tree) -> Tree:
+        return base.changed(self.written, self.deleted)

@@ -1,0 +1,260 @@
+"""Finds the file diffs in a patch, whichever tool made it and whatever surrounds it.
+
+git applies them later. It takes only clean input, and cannot leave out one file or say which
+hunk failed, so the patch is taken apart here.
+"""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+
+from judgefarm.model.errors import JudgefarmError
+from judgefarm.model.text import COLOUR, decode_exactly
+
+HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@", re.ASCII)
+COMBINED = re.compile(r"diff --(?:cc|combined) (.+)")
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+EXTENDED = re.compile(
+    r"(old mode|new mode|new file mode|deleted file mode|index|(?:dis)?similarity index"
+    r"|rename from|rename to|copy from|copy to) (.*)"
+)
+BINARY_NOTE = re.compile(r"(?:Binary f|F)iles (.+) and (.+) differ")
+BINARY_LINE = re.compile(r"(?:literal|delta) [0-9]{1,15}|[A-Za-z][!-~]{5,65}|")
+ONLY_IN = re.compile(r"Only in (.+?): (.+)")
+EPOCH = re.compile(r"1970-01-01|1969-12-31|Jan +1 .*1970|Dec 31 .*1969")
+FIRST_HEADER = re.compile(r"^([ \t]*)(?:diff -.*|--- \S.*\n[ \t]*\+\+\+ \S.*)$", re.MULTILINE)
+HEADER_STARTS = ("diff --", "--- ", "@@ -", "Binary files ", "Files ", "Only in ")
+# A longer line is read as no header. That bounds the time of the patterns above.
+LONGEST_HEADER = 5000
+
+
+class PatchRejected(JudgefarmError):
+    """The candidate cannot be applied. The message says why."""
+
+
+@dataclass
+class Hunk:
+    header: str
+    old_start: int
+    lines: list[str]
+
+
+@dataclass
+class FileDiff:
+    """One file's change. `old` is None for a new file, and `new` for a deleted one."""
+
+    old: str | None
+    new: str | None
+    line: int
+    hunks: list[Hunk] = field(default_factory=list)
+    headers: dict[str, str] = field(default_factory=dict)
+    binary: list[str] = field(default_factory=list)
+    content_missing: bool = False
+    damage: str | None = None
+    """Why it cannot be applied. That matters only if its file is editable."""
+
+    @property
+    def size(self) -> int:
+        parts = (self.binary, *(hunk.lines for hunk in self.hunks))
+        return sum(len(lines) + sum(map(len, lines)) for lines in parts)
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in dict.fromkeys((self.old, self.new)) if path is not None]
+
+
+@dataclass
+class Patch:
+    files: list[FileDiff]
+    only_in: list[str]
+    """What `diff -r` found on one side and, without -N, did not print."""
+
+
+def parse(content: bytes) -> Patch:
+    return _Parser(_clean(content)).parse()
+
+
+def _clean(content: bytes) -> list[str]:
+    text = decode_exactly(content)
+    # No line of a diff starts with an escape code, unless the diff was coloured.
+    if re.search(r"^\x1b\[", text, re.MULTILINE):
+        text = COLOUR.sub("", text)
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    first = FIRST_HEADER.search(text)
+    lines = text.removesuffix("\n").split("\n")
+    # A carriage return on a header line was added in saving; one on a hunk's line may be content.
+    if first and first[0].endswith("\r"):
+        lines = [line.removesuffix("\r") for line in lines]
+    if first and (indent := first[1]):
+        lines = [line.removeprefix(indent) if line.strip() else "" for line in lines]
+    return lines
+
+
+def _name(text: str) -> str:
+    """Without git's quoting, if it has that."""
+    if re.fullmatch(r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*"', text):
+        raw = codecs.escape_decode(text[1:-1].encode(errors="surrogateescape"))[0]
+        return raw.decode(errors="surrogateescape")
+    return text
+
+
+def _header_name(line: str) -> str | None:
+    """The path of a `---` or `+++` line, or None if it stands for no file."""
+    name = re.split(r"\t|(?<! ) +(?=\d{4}-\d\d-\d\d \d\d:)", line[4:].rstrip())[0]
+    return None if name in ("/dev/null", "nul", "NUL") else _name(name)
+
+
+def _git_names(rest: str) -> tuple[str, str]:
+    if quoted := re.fullmatch(rf"({QUOTED}|\S+) ({QUOTED}|\S+)", rest):
+        return _name(quoted[1]), _name(quoted[2])
+    # With spaces in them, the two names are equally long unless a rename header follows.
+    return rest[: len(rest) // 2], rest[len(rest) // 2 + 1 :]
+
+
+class _Parser:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._at = 0
+
+    def _peek(self, ahead: int = 0) -> str | None:
+        index = self._at + ahead
+        return self._lines[index][:LONGEST_HEADER] if index < len(self._lines) else None
+
+    def _sees(self, *starts: str) -> bool:
+        return all((self._peek(i) or "").startswith(start) for i, start in enumerate(starts))
+
+    def _take(self) -> str:
+        self._at += 1
+        return self._lines[self._at - 1][:LONGEST_HEADER]
+
+    def _next_header(self) -> str | None:
+        """Passes over prose, of which there may be millions of lines."""
+        lines = self._lines
+        headers = (at for at in range(self._at, len(lines)) if lines[at].startswith(HEADER_STARTS))
+        self._at = next(headers, len(lines))
+        return self._peek()
+
+    def parse(self) -> Patch:
+        patch = Patch([], [])
+        while (line := self._next_header()) is not None:
+            if line.startswith("diff --git "):
+                patch.files.append(self._git_diff())
+            elif line.startswith("--- ") and self._sees("--- ", "+++ "):
+                patch.files.append(self._unified(FileDiff(None, None, self._at + 1)))
+            elif combined := COMBINED.fullmatch(line):
+                path, number = _name(combined[1].rstrip()), self._at + 1
+                damage = f"line {number} starts the combined diff of a merge"
+                patch.files.append(FileDiff(path, path, number, damage=damage))
+                self._take()
+            elif HUNK.match(line):
+                stray = f"the hunk at line {self._at + 1} follows no file header"
+                if not patch.files:
+                    raise PatchRejected(stray)
+                patch.files[-1].damage = patch.files[-1].damage or stray
+                self._take()
+            else:
+                if line.endswith(" differ") and (note := BINARY_NOTE.fullmatch(line)):
+                    patch.files.append(FileDiff(note[1], note[2], self._at + 1))
+                    patch.files[-1].content_missing = True
+                elif only := ONLY_IN.fullmatch(line):
+                    patch.only_in.append(f"{only[1].rstrip('/')}/{only[2]}")
+                self._take()
+        return patch
+
+    def _git_diff(self) -> FileDiff:
+        diff = FileDiff(*_git_names(self._take().removeprefix("diff --git ").rstrip()), self._at)
+        while header := EXTENDED.fullmatch((self._peek() or "").rstrip()):
+            diff.headers[header[1]] = _name(header[2])
+            self._take()
+        if "new file mode" in diff.headers:
+            diff.old = None
+        if "deleted file mode" in diff.headers:
+            diff.new = None
+        if not diff.paths:
+            raise PatchRejected(f"the file at line {diff.line} is both new and deleted")
+        if self._sees("--- ", "+++ "):
+            return self._unified(diff)
+        if self._sees("GIT binary patch"):
+            diff.binary.append(self._take())
+            while (line := self._peek()) is not None and BINARY_LINE.fullmatch(line):
+                if diff.binary[-1] == "" and not line.startswith(("literal", "delta")):
+                    break
+                diff.binary.append(self._take())
+        elif BINARY_NOTE.fullmatch(self._peek() or ""):
+            diff.content_missing = True
+            self._take()
+        return diff
+
+    def _unified(self, diff: FileDiff) -> FileDiff:
+        minus, plus = self._take(), self._take()
+        diff.old, diff.new = _header_name(minus), _header_name(plus)
+        if not diff.paths:
+            raise PatchRejected(f"line {self._at} names no file")
+        try:
+            self._hunks(diff)
+        except PatchRejected as refusal:
+            # What is left of it is passed over, as prose is.
+            diff.damage = str(refusal)
+            return diff
+        # `diff -N` shows a missing file as an empty one from 1970.
+        if diff.old and diff.hunks[0].header.startswith("@@ -0,0 ") and EPOCH.search(minus):
+            diff.headers["absent"], diff.old = diff.old, None
+        if diff.new and " +0,0 " in diff.hunks[0].header and EPOCH.search(plus):
+            diff.headers["absent"], diff.new = diff.new, None
+        return diff
+
+    def _hunks(self, diff: FileDiff) -> None:
+        while True:
+            ahead = next(i for i in range(len(self._lines) + 1) if self._peek(i) != "")
+            if not (numbers := HUNK.match(self._peek(ahead) or "")):
+                break
+            self._at += ahead
+            diff.hunks.append(self._hunk(numbers))
+        if not diff.hunks:
+            raise PatchRejected(f"line {self._at + 1} should start a hunk, like `@@ -1,3 +1,4 @@`")
+
+    def _hunk(self, numbers: re.Match[str]) -> Hunk:
+        self._take()
+        where = f"the hunk at line {self._at} ({numbers[0]})"
+        hunk = Hunk(numbers[0], int(numbers[1]), [])
+        old, new = int(numbers[2] or 1), int(numbers[4] or 1)
+        lines = self._lines
+        while self._at < len(lines):
+            line = lines[self._at]
+            if (mark := line[:1]) not in (" ", "+", "-", "\\"):
+                if line.strip():
+                    break
+                mark, line = " ", f" {line}"
+            if old <= 0 and new <= 0 and not line.startswith("\\ "):
+                break
+            if line.startswith("--- ") and self._sees_next_file():
+                break
+            old -= mark in " -"
+            new -= mark in " +"
+            hunk.lines.append(line)
+            self._at += 1
+        if old > 0 or new > 0:
+            # Trimming a patch's trailing white space takes its last, blank context lines.
+            if old != new or old > 3:
+                raise PatchRejected(f"{where} has fewer lines than its header says")
+            hunk.lines += [" "] * old
+        elif old < 0 or new < 0 or self._hunk_goes_on():
+            raise PatchRejected(f"{where} has more lines than its header says")
+        return hunk
+
+    def _sees_next_file(self) -> bool:
+        """A hunk that is short of lines would take the next file's header for two of them."""
+        if not self._sees("--- ", "+++ ", "@@ -"):
+            return False
+        old, new = (_header_name(self._peek(ahead) or "") for ahead in (0, 1))
+        return not old or not new or old.rpartition("/")[2] == new.rpartition("/")[2]
+
+    def _hunk_goes_on(self) -> bool:
+        """Whether changed lines follow, which it would be wrong to drop in silence."""
+        ahead = 0
+        while (self._peek(ahead) or "").startswith(" "):
+            ahead += 1
+        line, following = self._peek(ahead) or "", self._peek(ahead + 1) or ""
+        is_header = line.startswith("--- ") and following.startswith("+++ ")
+        return line.startswith(("+", "-")) and not is_header and line.rstrip() not in ("--", "---")

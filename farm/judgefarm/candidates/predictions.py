@@ -1,0 +1,118 @@
+"""Reads predictions in SWE-bench's form: as JSON Lines, a list, or a mapping by id."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import partial
+
+from judgefarm.model.batch import BadRow
+from judgefarm.model.errors import suggest
+from judgefarm.model.json_rows import JsonRow, Text, read_rows
+from judgefarm.model.record import digest_of
+
+ID, MODEL, PATCH = "instance_id", "model_name_or_path", "model_patch"
+UNNAMED = "unnamed"
+OPENING = re.compile(r'\{\s*("(?:[^"\\\n]|\\.)*")\s*:\s*[{\[]')
+TEXT_FIELD = re.compile(rf"""["']({ID}|{MODEL})["']\s*:\s*["']([^"'\n]*)["']""")
+# Finding the nearest name takes a millisecond.
+MOST_SUGGESTIONS = 50
+LONGEST_PROBLEM = 500
+
+
+@dataclass(frozen=True)
+class Prediction:
+    line: int
+    task: str
+    model: str
+    sample: int
+    """From 1, among the rows of this task and model."""
+    patch: bytes = field(repr=False)
+
+
+def read_predictions(
+    content: bytes, tasks: Collection[str]
+) -> tuple[list[Prediction], list[BadRow]]:
+    """A bad row costs no other."""
+    predictions, bad = [], list[BadRow]()
+    samples = Counter[tuple[str, str]]()
+    known = frozenset(tasks)
+    for row in read_rows(content, partial(_is_mapping, tasks=known)):
+        try:
+            task, model, patch = _fields(row, known, suggests=len(bad) < MOST_SUGGESTIONS)
+        except ValueError as error:
+            bad += [_bad_row(each, str(error), known) for each in _broken_lines(row)]
+            continue
+        samples[task, model] += 1
+        predictions.append(Prediction(row.line, task, model, samples[task, model], patch))
+    named = {model for _, model in samples} | {model for row in bad for model in row.models}
+    everyone = {"models": tuple(sorted(named)) or (UNNAMED,)}
+    return predictions, [row if row.models else row.model_copy(update=everyone) for row in bad]
+
+
+def _broken_lines(row: JsonRow) -> list[JsonRow]:
+    """Text that is no JSON may have been several rows, each on a line that names a task."""
+    lines = str(row.value).split("\n") if row.problem else []
+    several = [
+        row._replace(line=row.line + number, value=line)
+        for number, line in enumerate(lines)
+        if ID in line
+    ]
+    return several if len(several) > 1 else [row]
+
+
+def _bad_row(row: JsonRow, problem: str, tasks: Collection[str]) -> BadRow:
+    """With its task and its model, as far as they can still be read."""
+    fields = row.value if isinstance(row.value, dict) else {}
+    if row.problem:
+        fields = dict(reversed(TEXT_FIELD.findall(str(row.value))))
+        fields = {name: text for name, text in fields.items() if "\\" not in text}
+    task, model = str(fields.get(ID, row.key)).strip(), fields.get(MODEL)
+    return BadRow(
+        line=row.line,
+        problem=_printable(problem)[:LONGEST_PROBLEM],
+        task=task if task in tasks else None,
+        models=(_model_name(model),) if isinstance(model, str) else (),
+        digest=digest_of(json.dumps([row.key, row.value]).encode()),
+    )
+
+
+def _fields(row: JsonRow, tasks: Collection[str], *, suggests: bool) -> tuple[str, str, bytes]:
+    if row.problem:
+        raise ValueError(row.problem)
+    if not isinstance(fields := row.value, dict):
+        raise ValueError(f"a row is an object with `{ID}`, `{MODEL}` and `{PATCH}`.")
+    fields = ({ID: row.key} if row.key is not None else {}) | fields
+    for name in (ID, PATCH):
+        if name not in fields:
+            others = f" It has: {', '.join(list(fields)[:8])}." if fields else ""
+            raise ValueError(f"`{name}` is missing.{others}")
+    task, model, patch = fields[ID], fields.get(MODEL), fields[PATCH]
+    for name, value in ((ID, task), (MODEL, model), (PATCH, patch)):
+        if not isinstance(value, str) and (value is not None or name == ID):
+            raise ValueError(f"`{name}` must be text.")
+    if (task := task.strip()) not in tasks:
+        hint = suggest(task[:100], tasks) if suggests else ""
+        raise ValueError(f"there is no task {task[:100]!r}. {hint}".strip())
+    if row.key in tasks and row.key != task:
+        raise ValueError(f"`{ID}` is {task!r}, under the key {row.key!r}.")
+    return task, _model_name(model or ""), (patch or "").encode(errors="replace")
+
+
+def _model_name(text: str) -> str:
+    return _printable(" ".join(text.split()) or UNNAMED)
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _is_mapping(text: Text, at: int, tasks: Collection[str]) -> bool:
+    """A row, too, may begin with a field that holds an object."""
+    if not (opening := OPENING.match(text.whole, at)):
+        return False
+    try:
+        return not {ID, PATCH} & text.value_at(at)[0].keys()
+    except (ValueError, RecursionError):
+        return opening[1].strip('"') in tasks

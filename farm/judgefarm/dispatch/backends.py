@@ -1,0 +1,55 @@
+"""Where slots run, and what they need installed there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from judgefarm.judging.job import Inspector, SlotHandle
+from judgefarm.judging.regression.baselines import BaselineCache
+from judgefarm.judging.runner import CaseRunner
+from judgefarm.judging.slot_process import SlotProcess
+from judgefarm.model.app import COMMAND_APPS
+from judgefarm.model.tree import Tree
+from judgefarm.model.verdict import Environment
+from judgefarm.toolchain.commands import install_commands
+from judgefarm.toolchain.dependencies import install_dependencies
+from judgefarm.toolchain.image import image_dependencies
+from judgefarm.toolchain.toolchain import Toolchain
+
+BARE = "bare"
+
+
+@dataclass(frozen=True)
+class SlotBackend:
+    environment: Environment
+    serves: str | None
+    """As `WorkerStatus.dependencies` says it."""
+    install: Callable[[Tree], Path]
+    new_slot: Callable[[], SlotHandle]
+
+
+def vite_backend(toolchain: Toolchain) -> SlotBackend:
+    new_slot = _slots(partial(SlotProcess, toolchain))
+    return SlotBackend(toolchain.environment, image_dependencies(), install_dependencies, new_slot)
+
+
+def bare_backend(toolchain: Toolchain) -> SlotBackend:
+    """Its own `image` keeps these cases from the queue of workers that never agreed to them."""
+    environment = toolchain.environment.in_image(BARE)
+    new_slot = _slots(partial(SlotProcess, toolchain))
+    return SlotBackend(environment, COMMAND_APPS, install_commands, new_slot)
+
+
+def container_backend() -> SlotBackend:
+    # Importing the docker SDK is slow, and most commands start nothing.
+    from judgefarm.dispatch.containers import ContainerInspector
+
+    containers = ContainerInspector()
+    new_slot = _slots(lambda: containers)
+    return SlotBackend(containers.environment, COMMAND_APPS, containers.install, new_slot)
+
+
+def _slots(new_inspector: Callable[[], Inspector]) -> Callable[[], SlotHandle]:
+    cache = BaselineCache()
+    return lambda: CaseRunner(new_inspector(), cache)

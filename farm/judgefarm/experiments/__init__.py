@@ -1,0 +1,1 @@
+"""Runs and pairs: their schedule, their budget, and resuming them."""

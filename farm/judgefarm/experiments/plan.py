@@ -1,0 +1,109 @@
+"""An experiment's file, checked, and the pairs that it asks for."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judgefarm.agents.arms import Arm, arm_of
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.catalog.toml import read_toml
+from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.experiment import ExperimentFile
+from judgefarm.model.record import canonical, digest_of
+from judgefarm.model.run import Design, Price, price_of
+from judgefarm.sandbox.software import Origin
+
+
+@dataclass(frozen=True)
+class PlannedPair:
+    """A pair."""
+
+    task: TaskFolder
+    rep: int
+    arms: tuple[Arm, ...]
+    """In the order in which they start."""
+
+    @property
+    def order(self) -> str:
+        return ">".join(arm.name for arm in self.arms)
+
+
+@dataclass(frozen=True)
+class ExperimentPlan:
+    name: str
+    file: ExperimentFile
+    tasks: tuple[TaskFolder, ...]
+    arms: tuple[Arm, ...]
+    """The baseline comes first."""
+    is_scripted: bool
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self.is_scripted or self.file.synthetic
+
+    @property
+    def schedule(self) -> Iterator[PlannedPair]:
+        """An experiment that ends early has still met every task about equally often."""
+        repeats = [self.file.repeats or task.file.runs_per_side for task in self.tasks]
+        for rep in range(1, max(repeats) + 1):
+            for number, task in enumerate(self.tasks):
+                if rep <= repeats[number]:
+                    first = (number + rep - 1) % len(self.arms)
+                    yield PlannedPair(task, rep, self.arms[first:] + self.arms[:first])
+
+    @property
+    def design(self) -> Design:
+        """Tasks, repeats, prices and limits are no part of its identity: they apply to all arms."""
+        identities = {arm.name: arm.identity for arm in self.arms}
+        parts = [self.name, identities, self.is_scripted, self.is_synthetic]
+        return Design(
+            name=self.name,
+            identity=digest_of(canonical(parts))[:16],
+            baseline=self.file.baseline,
+            prices=self.file.prices,
+            setups={arm.name: arm.setup for arm in self.arms},
+        )
+
+    def price_for(self, arm: Arm) -> Price | None:
+        return price_of([arm.agent.model], self.file.prices)
+
+
+def read_plan(
+    path: Path, catalog: Catalog, store: Path, *, scripted: bool, **instead: object
+) -> ExperimentPlan:
+    """`instead` are fields that the command's options replace."""
+    file = read_toml(path, ExperimentFile).model_copy(update=instead)
+    try:
+        if file.baseline not in file.arms:
+            hint = suggest(file.baseline, file.arms)
+            raise InputError(f"`baseline`: there is no arm {file.baseline!r}. {hint}")
+        tasks = catalog.select(file.tasks, file.suite)
+        answers = {folder.resolve() for task in tasks for folder in (task.folder, task.app.folder)}
+        origin = Origin(path.resolve().parent, (path.resolve(), store.resolve()), sorted(answers))
+        names = dict.fromkeys((file.baseline, *file.arms))
+        name = file.name or "-".join(re.findall(r"[A-Za-z0-9]+", path.stem))[:60] or "experiment"
+        plan = ExperimentPlan(
+            name, file, tuple(tasks), tuple(arm_of(n, file, origin) for n in names), scripted
+        )
+        _check(plan)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return plan
+
+
+def _check(plan: ExperimentPlan) -> None:
+    prices, limits = plan.file.prices, plan.file.limits
+    if len({price.model for price in prices}) < len(prices):
+        raise InputError("`prices`: there are two for one model.")
+    for arm in plan.arms:
+        if (prices or limits.run_spend or limits.total_spend) and not plan.price_for(arm):
+            need = "" if prices else "a limit on spend needs them, and "
+            raise InputError(
+                f"`prices`: {need}there is none for the model of the arm {arm.name!r}."
+            )
+        if plan.is_scripted and not arm.agent.cli:
+            raise InputError(
+                f"--scripted works with Codex and Claude Code; {arm.name!r} has a command."
+            )

@@ -1,0 +1,123 @@
+"""Puts the server together, and runs it."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi_offline import FastAPIOffline
+from filelock import FileLock, Timeout
+
+from judgefarm.farm.queues import Queues
+from judgefarm.farm.server.auth import HEALTH, AuthMiddleware
+from judgefarm.farm.server.private import private_routes, worker_routes
+from judgefarm.farm.server.public import public_routes
+from judgefarm.farm.server.scheduler import Scheduler
+from judgefarm.farm.wire import worker_token
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.sandbox.listening import NO_TELEMETRY, listen, run
+from judgefarm.store.content import write_whole
+from judgefarm.store.store import Store, StoreFault
+
+log = logging.getLogger(__name__)
+
+SHORTEST_TOKEN = 16
+ABOUT = (
+    "Follow and cancel a farm's batches, and fetch what they left. Batches are submitted by the "
+    "`judgefarm` command or by `judgefarm.Client`. Every route but the health check needs the "
+    "farm's token, whose holder can run code on the workers."
+)
+
+
+def create_app(scheduler: Scheduler, token: str, pages: APIRouter) -> FastAPI:
+    app = FastAPIOffline(
+        title="judgefarm",
+        version=version("judgefarm"),
+        description=ABOUT,
+        redoc_url=None,
+        telemetry=NO_TELEMETRY,
+        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+    )
+    app.add_middleware(AuthMiddleware, token=token)
+    app.include_router(private_routes(scheduler))
+    app.include_router(worker_routes(scheduler))
+    app.include_router(public_routes(scheduler), tags=["farm"])
+
+    app.include_router(pages)
+
+    @app.get(HEALTH, tags=["farm"])
+    async def health() -> dict[str, bool]:
+        """Answers for as long as the server runs. It needs no token."""
+        return {"ok": True}
+
+    def explain(_: Request, error: Exception) -> JSONResponse:
+        # Callers wait out a 507, since a disk can be given room. A 424 ends their attempt.
+        status = 507 if isinstance(error, StoreFault) else 424
+        return JSONResponse(
+            {"detail": str(error)}, 400 if isinstance(error, InputError) else status
+        )
+
+    def explain_invalid(_: Request, error: Exception) -> JSONResponse:
+        """FastAPI's own answer repeats the input, which need not be fit for JSON."""
+        assert isinstance(error, RequestValidationError)
+        first = error.errors()[0]
+        return JSONResponse({"detail": f"{first['loc'][-1]!a}: {first['msg']}."}, 422)
+
+    app.add_exception_handler(RequestValidationError, explain_invalid)
+    app.add_exception_handler(InputError, explain)
+    app.add_exception_handler(SetupError, explain)
+    return app
+
+
+def serve(
+    folder: Path,
+    redis: str,
+    address: tuple[str, int],
+    token: str | None,
+    lease_s: float,
+    pages: Callable[[Scheduler], APIRouter],
+) -> None:
+    """Runs the server until it is interrupted. `pages` makes the routes of its web pages."""
+    host, port = address
+    queues = Queues(redis)
+    with closing(Store(folder)) as store, _sole_server(store), listen(host, port) as listener:
+        scheduler = Scheduler(store, queues, lease_s)
+        app = create_app(scheduler, _token(store, token), pages(scheduler))
+        stopping = threading.Event()
+        threading.Thread(target=scheduler.run, args=[stopping], daemon=True).start()
+        shown = f"[{host}]" if ":" in host else host
+        log.info("Serving %s at http://%s:%d", store.folder, shown, listener.getsockname()[1])
+        try:
+            run(app, listener)
+        finally:
+            stopping.set()
+
+
+def _token(store: Store, given: str | None) -> str:
+    file = store.folder / "token"
+    if not given:
+        with store.explaining():
+            if not file.exists():
+                write_whole(file, secrets.token_hex(24).encode(), mode=0o600)
+            log.info("The token is in %s", file)
+            given = file.read_text("utf-8-sig", "replace")
+    token = given.strip()
+    if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
+        raise InputError(f"A token needs at least {SHORTEST_TOKEN} characters, all of them ASCII.")
+    if token == worker_token(token):
+        raise InputError("This is a worker's token. The server needs the farm's.")
+    return token
+
+
+def _sole_server(store: Store) -> AbstractContextManager[object]:
+    lock = FileLock(store.folder / "server.lock", blocking=False)
+    try:
+        return lock.acquire()
+    except Timeout as error:
+        raise SetupError(f"Another server has the store {store.folder}.") from error

@@ -1,0 +1,112 @@
+"""The routes for judgefarm's own commands and workers. They may change with any release."""
+
+from contextlib import suppress
+from typing import Annotated, TypeVar
+
+from fastapi import APIRouter, Body, Depends, Header, HTTPException, Path, Request, Response
+from pydantic import ValidationError
+
+from judgefarm.farm.protocol import BatchPart, HeartbeatReply, Retraction, WorkerStatus
+from judgefarm.farm.server.scheduler import Scheduler
+from judgefarm.farm.wire import FOR_WORKERS, HOLDER_HEADER, JOB_FILE, VERDICT_FILE, pack, unpack
+from judgefarm.model.case import Case
+from judgefarm.model.errors import InputError
+from judgefarm.model.gc import GcRequest, GcResult
+from judgefarm.model.record import Record
+from judgefarm.model.task import NAME_PATTERN
+from judgefarm.model.verdict import Verdict
+from judgefarm.store.content import Content, DamagedContent
+from judgefarm.store.gc import collect
+from judgefarm.store.retractions import retract
+
+R = TypeVar("R", bound=Record)
+
+MOST_ENCLOSED_BYTES = 64 * 2**10
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+Raw = Annotated[bytes, Depends(_body)]
+Holder = Annotated[str, Header(alias=HOLDER_HEADER)]
+
+
+def _parsed(kind: type[R], content: bytes) -> R:
+    try:
+        return kind.model_validate_json(content)
+    except ValidationError as error:
+        raise InputError(f"This is no {kind.__name__}: {error.errors()[0]['msg']}.") from error
+
+
+def private_routes(scheduler: Scheduler) -> APIRouter:
+    router = APIRouter(prefix="/private", include_in_schema=False)
+    store = scheduler.store
+
+    @router.post("/content/missing")
+    def missing(digests: Annotated[list[str], Body()]) -> list[str]:
+        return [digest for digest in digests if not store.content.is_sound(digest)]
+
+    @router.post("/content")
+    def upload(archive: Raw) -> None:
+        with store.explaining():
+            for blob in unpack(archive).values():
+                store.content.put(blob)
+
+    @router.post("/batches/{batch}")
+    def submit(batch: Annotated[str, Path(pattern=NAME_PATTERN)], part: Raw) -> None:
+        scheduler.add(batch, _parsed(BatchPart, part))
+
+    @router.post("/retractions")
+    def retractions(body: Raw) -> None:
+        asked = _parsed(Retraction, body)
+        retract(scheduler.store, asked.attempts, asked.why)
+
+    @router.post("/gc")
+    def gc(body: Raw) -> GcResult:
+        return collect(store.folder, _parsed(GcRequest, body))
+
+    return router
+
+
+def worker_routes(scheduler: Scheduler) -> APIRouter:
+    router = APIRouter(prefix=FOR_WORKERS, include_in_schema=False)
+
+    @router.post("/heartbeat")
+    def heartbeat(worker: Raw, holder: Holder) -> HeartbeatReply:
+        return scheduler.heartbeat(_parsed(WorkerStatus, worker), holder)
+
+    @router.post("/claims")
+    def claim(attempt: str, holder: Holder) -> Response:
+        """The archive is empty if the attempt is no longer wanted, or is another worker's."""
+        if not (job := scheduler.claim(attempt, holder)):
+            return Response(pack({}))
+        files = {JOB_FILE: job.model_dump_json().encode()}
+        return Response(pack(_enclosed(scheduler.store.content, job.case) | files))
+
+    @router.get("/trees/{digest}")
+    def tree(digest: str, attempt: str, holder: Holder) -> Response:
+        job = scheduler.claim(attempt, holder)
+        if not job or digest not in job.case.trees:
+            raise HTTPException(404, f"No attempt of this worker's has the tree {digest}.")
+        return Response(pack(dict(scheduler.store.content.blobs(digest))))
+
+    @router.post("/verdicts")
+    def deliver(archive: Raw, holder: Holder) -> None:
+        files = unpack(archive)
+        verdict = _parsed(Verdict, files.pop(VERDICT_FILE, b""))
+        scheduler.deliver(verdict, files, holder)
+
+    return router
+
+
+def _enclosed(content: Content, case: Case) -> dict[str, bytes]:
+    """A worker has all else from earlier cases, so a small candidate saves it a request."""
+    blobs, size = {}, 0
+    with suppress(DamagedContent):
+        for digest, blob in content.blobs(case.candidate.changes):
+            if (size := size + len(blob)) > MOST_ENCLOSED_BYTES:
+                return {}
+            blobs[digest] = blob
+        return blobs
+    return {}

@@ -1,0 +1,1 @@
+"""A farm's worker: it takes jobs from RQ, judges them on warm slots, and delivers."""

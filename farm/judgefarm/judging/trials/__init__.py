@@ -1,0 +1,1 @@
+"""What a slot does for a trial: it serves a site, and runs a driver on it."""

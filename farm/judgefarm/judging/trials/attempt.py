@@ -1,0 +1,109 @@
+"""One attempt of a trial: serve a new site, let the driver at it, and see what the server holds."""
+
+import shutil
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
+from judgefarm.judging.evidence import request_lines
+from judgefarm.judging.job import Job, failed, passed
+from judgefarm.judging.loading import load_judge, load_stored
+from judgefarm.judging.mock_api import PREFIX, MockApi
+from judgefarm.judging.proxy import Proxy
+from judgefarm.judging.sites import Bundle
+from judgefarm.judging.trials.driver import DriverInput, DriverResult, drive
+from judgefarm.judging.trials.recorder import Recorder
+from judgefarm.model.errors import SetupError
+from judgefarm.model.tree import Tree
+from judgefarm.model.trial import ARCHIVE, ENDS
+from judgefarm.model.verdict import CheckpointResult, Verdict
+from judgefarm.sandbox.processes import Killed
+from judgefarm.store.content import Content
+from judgefarm.toolchain.toolchain import Toolchain
+from judgefarm_kit import Api
+from judgefarm_kit.clock import Clock
+from judgefarm_kit.stage import Stage
+from judgefarm_kit.traffic import Reply, Request, Traffic
+
+# A driver may end the moment it has pressed the last button.
+QUIET_S, MOST_QUIETS = 0.4, 8
+
+
+class TrialAttempt:
+    def __init__(self, job: Job, toolchain: Toolchain, scratch: Path) -> None:
+        assert job.case.trial
+        self._job, self._trial = job, job.case.trial
+        self._toolchain, self._scratch = toolchain, scratch
+        self._content = Content(job.content)
+        self._start = round(job.case.settings.start.timestamp() * 1000)
+        self._began = time.monotonic()
+        self._clock = Clock(self._start)
+        self._pages = Bundle(self._content.tree(job.case.candidate.base))
+        self._traffic = Traffic(self._serve, self._now)
+        self._backend: MockApi | Recorder = Recorder()
+
+    def run(self) -> Verdict:
+        job, case, trial = self._job, self._job.case, self._trial
+        if case.mock_api:
+            package = load_stored(self._content, case.mock_api, self._scratch)
+            self._backend = MockApi(package, case.settings.scenario, self._clock)
+        folder = Path(trial.folder) if trial.folder else self._unpack_driver()
+        proxy = Proxy(self._traffic.handle)
+        driver_input = DriverInput(case.task, trial.goal, f"{proxy.address}/", trial.seconds)
+        with closing(proxy), drive(folder, self._toolchain, driver_input) as result:
+            self._await_quiet()
+            self._traffic.close()
+            requests = request_lines(self._traffic.log, self._start)
+            self._keep(result.logs | {"requests.log": requests})
+            verdict = job.conclude(self._check(result))
+            if verdict.status == "fail" and result.browser:
+                if result.browser.was_killed:
+                    raise Killed("the browser was killed")
+                self._keep({"screenshot.png": result.browser.screenshot() or b""})
+        return verdict
+
+    def _check(self, result: DriverResult) -> list[CheckpointResult]:
+        if result.exclusion_reason:
+            raise SetupError(result.exclusion_reason)
+        self._traffic.raise_crash()
+        judge = load_judge(self._content.tree(self._job.case.judge), self._scratch)
+        stage = Stage("", self._clock, self._traffic)
+        offers = {
+            "api": lambda: Api(stage, self._backend.data),
+            "fixtures": lambda: fixtures_of(judge),
+        }
+        results: list[CheckpointResult] = []
+        for name in self._job.case.settings.checkpoints:
+            results.append(run_checkpoint(judge, name, offers))
+            if results[-1].status == "fail":
+                break
+        wanted = f"a driver that ends in good order within {self._trial.seconds:g} s"
+        return [*results, failed(ENDS, wanted, result.failure) if result.failure else passed(ENDS)]
+
+    def _now(self) -> int:
+        """A driver works in real time."""
+        self._clock.now = self._start + round((time.monotonic() - self._began) * 1000)
+        return self._clock.now
+
+    def _serve(self, request: Request) -> Reply:
+        return (self._backend if request.path.startswith(PREFIX) else self._pages).serve(request)
+
+    def _await_quiet(self) -> None:
+        for _ in range(MOST_QUIETS):
+            seen = len(self._traffic.log)
+            time.sleep(QUIET_S)
+            if len(self._traffic.log) == seen:
+                return
+
+    def _unpack_driver(self) -> Path:
+        """Anew each time, since a driver may write there."""
+        shutil.rmtree(folder := self._scratch / "driver", ignore_errors=True)
+        self._content.tree(self._job.case.candidate.changes).write(folder)
+        if (folder / ARCHIVE).exists():
+            subprocess.run(["tar", "-xzf", ARCHIVE], cwd=folder, check=True)
+        return folder
+
+    def _keep(self, files: dict[str, bytes]) -> None:
+        Tree(files).only(name for name in files if files[name]).write(self._job.evidence)

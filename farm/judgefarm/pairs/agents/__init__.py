@@ -1,1 +1,0 @@
-"""The agents that an arm can use, and what their logs say."""

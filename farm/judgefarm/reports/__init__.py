@@ -1,0 +1,1 @@
+"""Statistics on what the store holds, their rendering, and imports and exports."""

@@ -1,0 +1,79 @@
+"""A folder that Hugging Face `datasets` loads: a file for each table, and a card on them."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from judgefarm.model.errors import InputError
+from judgefarm.model.text import read_text
+from judgefarm.reports.exports.formats import to_csv, to_jsonl
+from judgefarm.reports.exports.tables import Export, ExportRow
+from judgefarm.reports.rendering.markdown import escape
+
+CARD = "README.md"
+# The card's settings are YAML. They are written as JSON, which is YAML too.
+FRONT = re.compile(r"---\n(?P<settings>\{.*?\n\})\n---\n(?P<body>.*)", re.DOTALL)
+NEW_BODY = "\n# judgefarm export\n\n"
+DTYPES = {
+    frozenset(): "string",
+    frozenset({str}): "string",
+    frozenset({bool}): "bool",
+    frozenset({int}): "int64",
+    frozenset({float}): "float64",
+    frozenset({int, float}): "float64",
+}
+
+
+def dataset_files(export: Export, folder: Path, *, with_csv: bool) -> dict[Path, str]:
+    """Other tables in the folder stay, and so does what somebody has added to the card."""
+    settings, body = _read_card(folder / CARD)
+    name, file = export.name, f"{export.name}.jsonl"
+    sheet = folder / f"{name}.csv"
+    is_ours = any(each.get("config_name") == name for each in settings["configs"])
+    if not is_ours and (taken := [path for path in (folder / file, sheet) if path.exists()]):
+        raise InputError(f"{taken[0]} is not from an earlier export. Choose another folder.")
+    for part, entry in (
+        ("configs", {"data_files": file}),
+        # Left to guess, `datasets` makes dates of text, and fails on a column that begins null.
+        ("dataset_info", {"features": _features(export.rows)}),
+    ):
+        others = [each for each in settings[part] if each.get("config_name") != name]
+        settings[part] = [*others, {"config_name": name, **entry}]
+    line = f"- `{file}`: {escape(export.about)}\n"
+    body, replaced = re.subn(rf"(?m)^- `{re.escape(file)}`: .*\n?", lambda _: line, body)
+    card = f"---\n{json.dumps(settings, indent=1)}\n---\n{body}{'' if replaced else line}"
+    files = {folder / CARD: card, folder / file: to_jsonl(export.rows)}
+    if with_csv or sheet.exists():
+        # The mark tells Excel that it is UTF-8.
+        files[sheet] = "\N{BYTE ORDER MARK}" + to_csv(export.rows)
+    return files
+
+
+def _read_card(path: Path) -> tuple[dict[str, Any], str]:
+    empty: dict[str, Any] = {"configs": [], "dataset_info": []}
+    if not path.exists():
+        return empty, NEW_BODY
+    try:
+        if found := FRONT.fullmatch(read_text(path).rstrip("\n") + "\n"):
+            return empty | json.loads(found["settings"]), found["body"]
+    except ValueError:
+        pass
+    raise InputError(f"{path} is not the card of an earlier export. Choose another folder.")
+
+
+def _features(rows: Sequence[ExportRow]) -> list[dict[str, Any]]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return [{"name": name, **_type_of([row.get(name) for row in rows])} for name in names]
+
+
+def _type_of(column: Sequence[Any]) -> dict[str, Any]:
+    values = [value for value in column if value is not None]
+    kinds = frozenset(map(type, values))
+    if kinds == {dict} and any(values):
+        return {"struct": _features(values)}
+    if kinds == {list}:
+        inner = _type_of([item for value in values for item in value])
+        return {"list": inner.get("dtype") or inner.get("struct") or inner}
+    return {"dtype": DTYPES.get(kinds, "json")}

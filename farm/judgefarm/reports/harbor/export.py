@@ -1,0 +1,104 @@
+"""Writes a task as a folder that Harbor runs."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomlkit
+
+from judgefarm.agents.prompts import CLOSING
+from judgefarm.candidates.patches import make_patch
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.model.errors import InputError
+from judgefarm.model.experiment import LimitsTable
+from judgefarm.model.tree import Tree
+from judgefarm.reports.harbor.images import agent_context, verifier_context
+from judgefarm.reports.harbor.start_app import PORT, WORKSPACE
+
+ENDING = (
+    f"The app is in {WORKSPACE}. While the command `start-app` runs, it is served at "
+    f"http://localhost:{PORT}/ and reloads as you edit. Chromium is installed. {CLOSING}"
+)
+SOLVE = f"#!/bin/sh\ncd {WORKSPACE} && git apply /solution/reference.patch\n"
+# Harbor wants a verifier for each step, and a task is judged only in its final state.
+NOT_JUDGED = "#!/bin/sh\necho 0 >/logs/verifier/reward.txt\n"
+BESIDE_THE_AGENT = {"environment_mode": "shared"}
+BUILD_S = 1800
+# A case may be tried again when its browser is killed.
+DEADLINES_A_VERIFIER = 4
+MB_BESIDE_THE_PAGES = 3072
+
+
+def export_harbor(tasks: Sequence[TaskFolder], folder: Path, base_image: str) -> None:
+    for task in tasks:
+        if task.app.file.commands:
+            raise InputError(
+                f"{task.id} is on a command app, whose code could write its own reward in "
+                "Harbor's verifier. Only tasks on Vite apps can be exported."
+            )
+        if (folder / task.id).exists():
+            raise InputError(f"{folder / task.id} exists. Remove it, or choose another --out.")
+    for task in tasks:
+        _write(harbor_task(task, base_image), folder / task.id)
+
+
+def harbor_task(task: TaskFolder, base_image: str) -> Tree:
+    *earlier, last = (f"{prompt}\n\n{ENDING}\n".encode() for prompt in task.summary.prompts)
+    steps = [f"round-{number}" for number in range(1, len(earlier) + 2)] if earlier else []
+    final = {
+        "instruction.md": last,
+        "solution/solve.sh": SOLVE.encode(),
+        "solution/reference.patch": make_patch(task.base, task.solution().applied_to(task.base)),
+        **verifier_context(task, base_image).under("tests").files,
+    }
+    # Harbor would copy a `tests` at the top into the agent's container after each earlier round.
+    files = {
+        "task.toml": _settings(task, steps).encode(),
+        **agent_context(task, base_image).under("environment").files,
+        **Tree(final).under(f"steps/{steps[-1]}" if steps else ".").files,
+    }
+    for step, prompt in zip(steps, earlier, strict=False):
+        files[f"steps/{step}/instruction.md"] = prompt
+        files[f"steps/{step}/solution/solve.sh"] = b"#!/bin/sh\n"
+        files[f"steps/{step}/tests/test.sh"] = NOT_JUDGED.encode()
+    return Tree(files)
+
+
+def _settings(task: TaskFolder, steps: Sequence[str]) -> str:
+    limits = task.app.file.limits
+    about = task.summary.model_dump(include={"title", "app", "part", "group", "kind", "actions"})
+    if upstream := task.file.upstream:
+        about |= upstream.model_dump(include={"project", "licence", "pull_request"})
+    seconds = DEADLINES_A_VERIFIER * limits.deadline_seconds
+    verifier = {"environment_mode": "separate", "timeout_sec": seconds}
+    memory = limits.memory_mb + MB_BESIDE_THE_PAGES
+    settings: dict[str, object] = {
+        "schema_version": "1.4",
+        "task": {"name": f"judgefarm/{task.id}", "description": task.file.title},
+        "metadata": about,
+        "artifacts": [{"source": WORKSPACE, "exclude": ["node_modules", ".git"]}],
+        "agent": {"timeout_sec": LimitsTable().run_seconds},
+        "environment": {"build_timeout_sec": BUILD_S, "memory_mb": memory},
+        "verifier": verifier,
+    }
+    if steps:
+        settings["multi_step_reward_strategy"] = "final"
+        settings["steps"] = [
+            {"name": step, "verifier": verifier if step == steps[-1] else BESIDE_THE_AGENT}
+            for step in steps
+        ]
+    return tomlkit.dumps(settings)
+
+
+def _write(tree: Tree, folder: Path) -> None:
+    """Whole or not at all, so that Harbor never runs half a task."""
+    partial = folder.with_name(f".{folder.name}.partial")
+    try:
+        tree.write(partial)
+        for script in partial.rglob("*.sh"):
+            script.chmod(0o755)
+        partial.rename(folder)
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}.") from error
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)

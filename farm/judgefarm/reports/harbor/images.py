@@ -1,0 +1,58 @@
+"""The two build contexts of an exported task. Each builds from a public base image alone."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from judgefarm.agents import workspace
+from judgefarm.catalog.cases import candidate_case
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.model.tree import Tree
+from judgefarm.reports.harbor import start_app
+from judgefarm.reports.harbor.verifier import packed
+from judgefarm.sandbox.images import Recipe, app_recipe, architecture_of, base_recipe
+from judgefarm.sandbox.specs import app_layer, run_base
+from judgefarm.toolchain.sources import BUNDLED
+
+HEADER = "ARG BASE\nFROM ${BASE}\n"
+MOCK_API_LIBRARIES = ("fastapi", "pydantic", "python-multipart", "starlette", "uvicorn")
+TEST = f"""#!/bin/sh
+exec python -P -m judgefarm.reports.harbor.verifier /tests/case {start_app.WORKSPACE} /logs/verifier
+"""
+
+
+def agent_context(task: TaskFolder, base_image: str) -> Tree:
+    """The base and what runs it: no judge, no reference, and no app without its seed."""
+    parent = app_layer(run_base(base_image, architecture_of(None)), task.configuration)
+    pinned = "".join(f"{name}=={version(name)}\n" for name in MOCK_API_LIBRARIES)
+    files = {
+        "requirements.txt": pinned.encode(),
+        "base.tar": task.base.to_tar(),
+        "serve/start_app.py": Path(start_app.__file__).read_bytes(),
+        "serve/serve.mjs": Path(workspace.__file__).with_name("serve.mjs").read_bytes(),
+        "serve/scenario": task.file.agent_scenario.encode(),
+        **(task.app.mock_api or Tree()).under("serve/mock_api").files,
+    }
+    return _flattened(_on(parent, "agent", Tree(files)))
+
+
+def verifier_context(task: TaskFolder, base_image: str) -> Tree:
+    base = base_recipe(base_image, architecture_of(None))
+    parent = app_recipe(base, task.app.name, task.configuration, None)
+    case = packed(candidate_case(task, b"", "harbor", lambda _: None), task.editable)
+    files = Tree({"test.sh": TEST.encode(), **case.under("case").files})
+    return _flattened(_on(parent, "verifier", files))
+
+
+def _on(parent: Recipe, name: str, files: Tree) -> Recipe:
+    dockerfile = Tree({"Dockerfile": (BUNDLED / f"images/harbor-{name}.Dockerfile").read_bytes()})
+    return Recipe(name, files.changed(dockerfile), parent, parent.architecture)
+
+
+def _flattened(recipe: Recipe | str) -> Tree:
+    """One Dockerfile for a chain of images. What tasks share comes first, and so is built once."""
+    if isinstance(recipe, str):
+        return Tree({"Dockerfile": f"FROM {recipe}\n".encode()})
+    below = _flattened(recipe.parent)
+    steps = recipe.context.files["Dockerfile"].partition(HEADER.encode())[2]
+    dockerfile = Tree({"Dockerfile": below.files["Dockerfile"] + steps})
+    return below.changed(recipe.context).changed(dockerfile)

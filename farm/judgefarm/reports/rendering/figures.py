@@ -1,0 +1,107 @@
+"""Lays out the two figures. `templates/figure.svg` draws them.
+
+Places across are percentages, so that a figure fits a phone with its text at full size; a plotting
+library's SVG can only be scaled whole.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from judgefarm.model.report import Change, Comparison
+from judgefarm.reports.rendering.numbers import ends, rounded, signed
+
+LEFT, RIGHT = 6, 94
+MOST_STEPS = 5
+# An interval from two or three tasks can be so wide that it would squeeze out all else.
+WIDEST_CHANGE = 3.0
+LONGEST_BAR = 78
+
+
+@dataclass(frozen=True)
+class Mark:
+    label: str
+    text: str
+    at: float | None
+    low: float | None
+    high: float | None
+    is_cut: bool
+
+
+@dataclass(frozen=True)
+class Forest:
+    title: str
+    marks: Sequence[Mark]
+    ticks: Mapping[str, float]
+    zero: float
+    synthetic: bool
+    name: str = "changes"
+
+
+@dataclass(frozen=True)
+class Bars:
+    label: str
+    text: str
+    bars: Sequence[tuple[float, str]]
+    """Length and value for the baseline and for the treatment, or nothing."""
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    title: str
+    arms: tuple[str, str]
+    tasks: Sequence[Bars]
+    synthetic: bool
+    name: str = "tasks"
+
+
+Figure = Forest | SideBySide
+
+
+def forest(title: str, changes: Mapping[str, Change], *, synthetic: bool) -> Forest:
+    known = [v for c in changes.values() for v in (c.low, c.change, c.high) if v is not None]
+    estimates = [each.change for each in changes.values() if each.change is not None]
+    most = min(max([0.01, *known]), max([WIDEST_CHANGE, *estimates]))
+    least = min([-0.01, *known])
+    step = _round_up((most - least) / MOST_STEPS)
+    first, last = math.floor(least / step), math.ceil(most / step)
+
+    def place(change: float) -> float:
+        share = (change / step - first) / (last - first)
+        return round(LEFT + min(share, 1) * (RIGHT - LEFT), 2)
+
+    marks = []
+    for label, each in changes.items():
+        at, low, high = (v if v is None else place(v) for v in (each.change, each.low, each.high))
+        text = signed(each.change) + ("" if each.no_interval else f" ({ends(each)})")
+        marks.append(Mark(label, text, at, low, high, (each.high or 0) > last * step))
+    ticks = {f"{n * step * 100:+g}%" if n else "0": place(n * step) for n in range(first, last + 1)}
+    return Forest(title, marks, ticks, place(0), synthetic)
+
+
+def side_by_side(
+    title: str,
+    arms: tuple[str, str],
+    tasks: Mapping[str, Comparison],
+    metric: str,
+    *,
+    synthetic: bool,
+) -> SideBySide:
+    """Each arm's mean for a run."""
+    means = {
+        task: (change.baseline_total / change.pairs, change.treatment_total / change.pairs)
+        for task, comparison in tasks.items()
+        if (change := comparison.metrics[metric]).pairs
+    }
+    scale = LONGEST_BAR / (max(map(max, means.values()), default=0) or 1)
+    rows = []
+    for task, comparison in tasks.items():
+        change = comparison.metrics[metric]
+        bars = [(round(mean * scale, 2), rounded(mean)) for mean in means.get(task, ())]
+        rows.append(Bars(task, signed(change.change) if bars else "no such pair", bars))
+    return SideBySide(title, arms, rows, synthetic)
+
+
+def _round_up(step: float) -> float:
+    unit = 10.0 ** math.floor(math.log10(step))
+    return next(unit * times for times in (1, 2, 2.5, 5, 10) if unit * times >= step)

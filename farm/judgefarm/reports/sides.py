@@ -1,0 +1,76 @@
+"""Finds the attempts that a side of a comparison names."""
+
+from contextlib import closing
+from pathlib import Path
+
+from judgefarm.catalog.runs import name_of
+from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.report import ComparisonSettings, TrialComparison, TrialRow
+from judgefarm.model.text import read_bytes
+from judgefarm.reports.comparison import comparison_report, sided
+from judgefarm.reports.trials import trial_rows
+from judgefarm.reports.verify import first_difference, read_report
+from judgefarm.store.batches import trial_sides
+from judgefarm.store.store import DATABASE, Store
+
+Found = tuple[str, list[TrialRow]]
+"""What it is called in a report, and its attempts."""
+
+
+def compare(baseline: str, candidate: str, store: Path, *, strict: bool) -> TrialComparison:
+    return comparison_of(_find(baseline, store), _find(candidate, store), strict=strict)
+
+
+def comparison_of(baseline: Found, candidate: Found, *, strict: bool = False) -> TrialComparison:
+    if baseline == candidate:
+        raise InputError(
+            f"Both sides are {baseline[0]}. Name an earlier trial by its id, which "
+            "`judgefarm status --local` lists."
+        )
+    rows, source = sided(baseline[1], candidate[1]), f"{baseline[0]} against {candidate[0]}"
+    return comparison_report(rows, ComparisonSettings(strict=strict), source)
+
+
+def stored_side(store: Store, named: str) -> Found:
+    """BATCH, BATCH:DRIVER, or a driver's name for its latest trial."""
+    batch, _, driver = named.partition(":")
+    known = trial_sides(store)
+    if not any(each.batch == batch for each in known):
+        if not (latest := next((each for each in known if each.driver == named), None)):
+            names = {name for each in known for name in (each.batch, each.driver)}
+            raise InputError(
+                f"There is no file, trial or driver {named!r}. {suggest(batch, names)}"
+            )
+        batch, driver = latest.batch, named
+    return _of_one_driver(batch, batch, driver, trial_rows(store, batch))
+
+
+def _find(named: str, store: Path) -> Found:
+    path, _, driver = named.rpartition(":")
+    if Path(named).is_file() or not Path(path).is_file():
+        path, driver = named, ""
+    if Path(path).is_file():
+        return _of_one_driver(path, name_of(Path(path)), driver, _rows_in(Path(path)))
+    if not (store / DATABASE).is_file():
+        raise InputError(f"There is no file {named}, and no store in {store} to look in.")
+    with closing(Store.existing(store)) as opened:
+        return stored_side(opened, named)
+
+
+def _rows_in(file: Path) -> list[TrialRow]:
+    document = read_report(read_bytes(file), str(file))
+    if document["kind"] != "trials":
+        raise InputError(f"{file} is a report of the kind {document['kind']}, not of `trial run`.")
+    if difference := first_difference(document):
+        raise InputError(f"{file} is not consistent. {difference}")
+    return [TrialRow.model_validate(row) for row in document["rows"]]
+
+
+def _of_one_driver(given: str, shown: str, driver: str, rows: list[TrialRow]) -> Found:
+    drivers = sorted({row.driver for row in rows})
+    if not driver and len(drivers) != 1:
+        choices = " or ".join(f"{given}:{each}" for each in drivers)
+        raise InputError(f"{given} holds {len(drivers)} drivers. Name one: {choices}")
+    if (driver := driver or drivers[0]) not in drivers:
+        raise InputError(f"{given} has no driver {driver!r}. {suggest(driver, drivers)}")
+    return f"{shown}:{driver}", [row for row in rows if row.driver == driver]

@@ -1,0 +1,118 @@
+"""The report on a trial: how each driver fared on each site under each condition."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from judgefarm.model.errors import InputError
+from judgefarm.model.report import TrialCell, TrialFailure, TrialReport, TrialRow, TrialTally
+from judgefarm.model.trial import CLEAN, ENDS
+from judgefarm.model.verdict import Verdict
+from judgefarm.reports.digest import digest_of_rows
+from judgefarm.reports.privacy import without_paths
+from judgefarm.reports.statistics import clopper_pearson
+from judgefarm.store.cases import StoredCase, environment_of, list_cases
+from judgefarm.store.store import Store
+
+ROWS_AT_ONCE = 500
+
+
+def trial_rows(store: Store, batch: str) -> list[TrialRow]:
+    browser = environment_of(store, batch).browser
+    rows: list[TrialRow] = []
+    while page := list_cases(store, batch, "", "all", len(rows), ROWS_AT_ONCE):
+        rows += [_row(listed, browser) for listed in page]
+    return rows
+
+
+def trial_report(attempts: Iterable[TrialRow], source: str) -> TrialReport:
+    rows = sorted(attempts, key=lambda row: (row.driver, *in_order(row)))
+    cells = defaultdict(list)
+    for row in rows:
+        cells[row.driver, row.site, row.condition].append(row)
+    return TrialReport(
+        source=source,
+        digest=digest_of_rows(rows),
+        synthetic={row.driver: row.synthetic for row in sorted(rows, key=lambda r: r.synthetic)},
+        cells=tuple(
+            TrialCell(driver=driver, site=site, condition=condition, **dict(tally_of(own)))
+            for (driver, site, condition), own in cells.items()
+        ),
+        rows=tuple(rows),
+    )
+
+
+def in_order(row: TrialRow) -> tuple[str, bool, str, int]:
+    return row.site, row.condition != CLEAN, row.condition, row.rep
+
+
+def tally_of(rows: Sequence[TrialRow]) -> TrialTally:
+    """`rows` are those of one cell."""
+    _check(rows)
+    statuses = Counter(row.status for row in rows)
+    passed, judged = statuses["pass"], statuses["pass"] + statuses["fail"]
+    low, high = clopper_pearson(passed, judged) if judged else (None, None)
+    failures = [row for row in rows if row.status == "fail"]
+    firsts = Counter(row.first_failed for row in failures)
+    met, left = {}, judged
+    for name in rows[0].checkpoints if rows else ():
+        met[name] = left = left - firsts[name]
+    examples = {row.first_failed: row for row in reversed(failures)}
+    return TrialTally(
+        passed=passed,
+        failed=statuses["fail"],
+        errors=statuses["error"],
+        unjudged=statuses["unjudged"],
+        rate=passed / judged if judged else None,
+        low=low,
+        high=high,
+        mishaps=sum(row.mishap is not None for row in failures),
+        unmet=tuple(
+            TrialFailure(
+                checkpoint=name, attempts=firsts[name], expected=r.expected, observed=r.observed
+            )
+            for name in sorted(met, key=lambda name: -firsts[name])
+            if (r := examples.get(name))
+        ),
+        met=met,
+    )
+
+
+def _check(rows: Sequence[TrialRow]) -> None:
+    """Only a file that was edited can break these."""
+    for row in rows:
+        where = f"An attempt of {row.driver} on {row.site}, {row.condition},"
+        if (row.status == "fail") != (row.first_failed in row.checkpoints):
+            raise InputError(f"{where} has a `first_failed` that does not go with its `status`.")
+        if (row.checkpoints, row.synthetic) != (rows[0].checkpoints, rows[0].synthetic):
+            raise InputError(f"{where} differs from the others in `checkpoints` or `synthetic`.")
+    if len({row.rep for row in rows}) < len(rows):
+        raise InputError(f"{where} is there twice.")
+
+
+def _row(listed: StoredCase[Verdict | None], browser: str) -> TrialRow:
+    case, trial, verdict = listed.case, listed.case.trial, listed.verdict
+    assert trial
+    failed = {c.name: c for c in verdict.checkpoints if c.status == "fail"} if verdict else {}
+    first = next(iter(failed.values()), None)
+    mishap = failed[ENDS].observed if ENDS in failed else None
+    if verdict and verdict.status == "error":
+        mishap = verdict.reason
+    return TrialRow(
+        site=case.task,
+        condition=trial.condition,
+        driver=trial.driver,
+        rep=trial.rep,
+        status=verdict.status if verdict else "unjudged",
+        checkpoints=case.checkpoints,
+        first_failed=first.name if first else None,
+        expected=first.expected if first else None,
+        observed=without_paths(first.observed or "") if first else None,
+        mishap=mishap and without_paths(mishap),
+        score=verdict.score if verdict else None,
+        duration_s=verdict.duration_s if verdict else None,
+        synthetic=trial.synthetic,
+        site_version=trial.site_version,
+        condition_version=trial.condition_version,
+        setup={part: without_paths(value) for part, value in trial.setup.items()},
+        browser=browser,
+    )

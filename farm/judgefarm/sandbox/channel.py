@@ -1,0 +1,218 @@
+"""Talks to channel.mjs, which is a run's only door: a container gets no mount, port or variable."""
+
+import asyncio
+import itertools
+import json
+from base64 import b64decode, b64encode
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from judgefarm.model.errors import SetupError
+
+SCRIPT = Path(__file__).with_suffix(".mjs")
+LONGEST_LINE = 2**26
+# Of a program that prints without end, only the last of it.
+KEPT_OUTPUT = 2**25
+PATIENCE_S = 120
+
+Message = dict[str, Any]
+
+
+class SandboxLost(SetupError):
+    """The container, or the channel on the bare machine, has gone or does not work."""
+
+
+class SandboxChannel:
+    """Paths are relative to `root`."""
+
+    root: str
+    node: str
+
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self._process = process
+        self._ids = map(str, itertools.count())
+        self._inboxes: dict[str, asyncio.Queue[Message]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._lost: Message | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, node: Sequence[str], uid: int = 0) -> AsyncIterator["SandboxChannel"]:
+        """`node` is the command that starts Node in the place."""
+        process = await asyncio.create_subprocess_exec(
+            *(*node, "--input-type=module", "--eval", SCRIPT.read_text(), str(uid)),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+            limit=LONGEST_LINE,
+            # Ctrl-C is for us alone, so that we can still read what the run has spent.
+            start_new_session=True,
+        )
+        channel = cls(process)
+        reading = asyncio.create_task(channel._receive())
+        try:
+            about = await channel._ask("hello")
+            channel.root, channel.node = about["root"], about["node"]
+            yield channel
+        finally:
+            assert process.stdin
+            process.stdin.close()
+            for task in channel._tasks:
+                task.cancel()
+            try:
+                await asyncio.wait_for(asyncio.wait([reading]), PATIENCE_S)
+            except TimeoutError:
+                process.kill()
+            await process.communicate()
+
+    async def write(self, files: Mapping[str, bytes]) -> None:
+        await self._ask("write", files={name: _encode(data) for name, data in files.items()})
+
+    async def read(
+        self, folder: str, offsets: Mapping[str, int] | None = None, skip: Collection[str] = ()
+    ) -> dict[str, bytes | None]:
+        """At most 32 MB of each file, from its offset on. A link or a device has no content."""
+        id = self._request("read", folder=folder, offsets=offsets or {}, skip=list(skip))
+        return {
+            each["name"]: b64decode(each["data"]) if "data" in each else None
+            for each in (await self._replies(id))[:-1]
+        }
+
+    def start(self, command: Sequence[str], env: Mapping[str, str]) -> "Program":
+        """In the folder `app`."""
+        return Program(self, self._request("start", command=command, env=env))
+
+    async def forward(self, host: str, port: int) -> int:
+        """A port inside, whose connections reach this address outside."""
+        return int(await self._ask("listen", to=[host, port]))
+
+    async def stop(self) -> None:
+        """Kill every program, and all that they started."""
+        await self._ask("stop")
+
+    def send(self, id: str, data: bytes | None) -> None:
+        """To a program or a connection. None ends its input."""
+        self._post(id, "end") if data is None else self._post(id, "input", data=_encode(data))
+
+    async def next_message(self, id: str) -> Message:
+        message = await self._inboxes[id].get()
+        if "error" in message or "result" in message:
+            del self._inboxes[id]
+        if "error" in message:
+            raise SandboxLost(message["error"])
+        return message
+
+    def _post(self, id: str, operation: str, **fields: object) -> None:
+        if (pipe := self._process.stdin) and not pipe.is_closing():
+            pipe.write(json.dumps({"id": id, "operation": operation, **fields}).encode() + b"\n")
+
+    def _request(self, operation: str, **fields: object) -> str:
+        self._inboxes[id := next(self._ids)] = asyncio.Queue()
+        if self._lost:
+            self._inboxes[id].put_nowait(self._lost)
+        self._post(id, operation, **fields)
+        return id
+
+    async def _replies(self, id: str) -> list[Message]:
+        replies: list[Message] = []
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                while not replies or "result" not in replies[-1]:
+                    replies.append(await self.next_message(id))
+        except TimeoutError as error:
+            raise SandboxLost(f"The run's place gave no answer in {PATIENCE_S} s.") from error
+        return replies
+
+    async def _ask(self, operation: str, **fields: object) -> Any:
+        return (await self._replies(self._request(operation, **fields)))[-1]["result"]
+
+    async def _receive(self) -> None:
+        assert self._process.stdout and self._process.stderr
+        while (line := await self._process.stdout.readline()).endswith(b"\n"):
+            message = json.loads(line)
+            if "connect" in message:
+                self._inboxes[message["id"]] = asyncio.Queue()
+                task = asyncio.create_task(self._connect(message["id"], *message["connect"]))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
+            elif inbox := self._inboxes.get(message["id"]):
+                inbox.put_nowait(message)
+        said = (await self._process.stderr.read()).decode(errors="replace").strip()[-500:]
+        status = await self._process.wait()
+        self._lost = {"error": f"The run's place ended with status {status}. {said}".strip()}
+        for inbox in self._inboxes.values():
+            inbox.put_nowait(self._lost)
+
+    async def _connect(self, id: str, host: str, port: int) -> None:
+        async def inward(reader: asyncio.StreamReader) -> None:
+            with suppress(OSError):
+                while data := await reader.read(2**16):
+                    self.send(id, data)
+            self.send(id, None)
+
+        try:
+            reader, writer = await asyncio.open_connection(host, port)
+        except OSError:
+            self.send(id, None)
+            return
+        answering = asyncio.create_task(inward(reader))
+        try:
+            with suppress(OSError, SandboxLost):
+                while "result" not in (message := await self.next_message(id)):
+                    if "data" in message:
+                        writer.write(b64decode(message["data"]))
+                    else:
+                        writer.write_eof()
+        finally:
+            answering.cancel()
+            writer.close()
+
+
+class Program:
+    """Its output arrives only while somebody waits for `line` or `wait`."""
+
+    def __init__(self, channel: SandboxChannel, id: str) -> None:
+        self.out, self.err = bytearray(), bytearray()
+        self.status: int | None = None
+        self._channel, self._id = channel, id
+        self._read_to = 0
+
+    @property
+    def last_words(self) -> str:
+        lines = (self.err or self.out).decode(errors="replace").strip().splitlines()
+        return "\n".join(lines[-12:])
+
+    def send(self, data: bytes | None) -> None:
+        self._channel.send(self._id, data)
+
+    async def line(self) -> bytes | None:
+        """The next of its standard output, or None once it has ended."""
+        while (end := self.out.find(b"\n", self._read_to)) < 0:
+            if self.status is not None:
+                return None
+            await self._hear()
+        line, self._read_to = bytes(self.out[self._read_to : end]), end + 1
+        return line
+
+    async def wait(self) -> int:
+        while self.status is None:
+            await self._hear()
+        return self.status
+
+    async def _hear(self) -> None:
+        message = await self._channel.next_message(self._id)
+        if "result" in message:
+            self.status = message["result"]
+            return
+        kept = self.out if message["stream"] == "out" else self.err
+        kept.extend(b64decode(message["data"]))
+        if len(kept) > 2 * KEPT_OUTPUT:
+            dropped = kept.find(b"\n", KEPT_OUTPUT) + 1 or len(kept)
+            del kept[:dropped]
+            self._read_to = max(0, self._read_to - dropped * (kept is self.out))
+
+
+def _encode(data: bytes) -> str:
+    return b64encode(data).decode()

@@ -1,0 +1,100 @@
+"""Lists and finds a store's batches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import exists, func, select
+
+from judgefarm.model.batch import TRIAL, BadRow, StoredBatch
+from judgefarm.model.errors import InputError, suggest
+from judgefarm.store.cases import FILTERS
+from judgefarm.store.schema import bad_rows, batches, cases
+from judgefarm.store.store import Store
+
+MOST_SUGGESTED = 500
+
+
+def list_batches(
+    store: Store, last: int | None = None, *, skip: int = 0, **equal: str
+) -> list[StoredBatch]:
+    """Oldest first. `skip` leaves out that many of the latest; `equal` is `id` or `command`."""
+    of_batch = cases.c.batch == batches.c.id
+    size = select(func.max(cases.c.position) + 1).where(of_batch).scalar_subquery()
+    query = (
+        select(batches, size.label("size"))
+        .filter_by(**equal)
+        .where(exists().where(of_batch))
+        .order_by(batches.c.created_at.desc())
+    )
+    with store.transaction() as connection:
+        return [
+            StoredBatch(
+                batch=row.id,
+                command=row.command,
+                created_at=row.created_at,
+                cases=row.size,
+                finished=row.finished_at is not None,
+            )
+            for row in reversed(connection.execute(query.offset(skip).limit(last)).all())
+        ]
+
+
+def find_batches(store: Store, ids: Sequence[str]) -> list[StoredBatch]:
+    """Oldest first."""
+    found = []
+    for id in dict.fromkeys(ids):
+        if not (named := list_batches(store, id=id)):
+            known = (each.batch for each in list_batches(store, MOST_SUGGESTED))
+            raise InputError(f"The store has no batch {id!r}. {suggest(id, known)}")
+        found += named
+    return sorted(found, key=lambda each: each.created_at)
+
+
+def bad_rows_of(store: Store, batch: str) -> list[BadRow]:
+    query = select(bad_rows.c.record).filter_by(batch=batch).order_by(bad_rows.c.position)
+    with store.transaction() as connection:
+        return list(map(BadRow.model_validate_json, connection.scalars(query)))
+
+
+def count_bad_rows(store: Store, batch: str) -> int:
+    with store.transaction() as connection:
+        return connection.scalar(select(func.count()).where(bad_rows.c.batch == batch)) or 0
+
+
+@dataclass(frozen=True)
+class TrialSide:
+    """One driver's part of a trial."""
+
+    batch: str
+    created_at: datetime
+    driver: str
+    is_synthetic: bool
+    outcomes: dict[str, int]
+
+
+def trial_sides(store: Store) -> list[TrialSide]:
+    """Newest first."""
+    driver, synthetic = (
+        func.json_extract(cases.c.record, f"$.trial.{name}") for name in ("driver", "synthetic")
+    )
+    outcomes = ("pass", "fail", "error", "waiting")
+    counts = (func.count().filter(FILTERS[name]) for name in outcomes)
+    query = (
+        select(batches.c.id, batches.c.created_at, driver, synthetic, *counts)
+        .join(cases, cases.c.batch == batches.c.id)
+        .where(batches.c.command == TRIAL)
+        .group_by(batches.c.id, driver)
+        .order_by(batches.c.created_at.desc(), func.min(cases.c.position).desc())
+    )
+    with store.transaction() as connection:
+        return [
+            TrialSide(
+                batch,
+                datetime.fromisoformat(created_at),
+                name,
+                bool(is_synthetic),
+                dict(zip(outcomes, numbers, strict=True)),
+            )
+            for batch, created_at, name, is_synthetic, *numbers in connection.execute(query)
+        ]

@@ -1,0 +1,213 @@
+"""Reads a store's cases back, each with its verdict."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic_core import from_json
+from sqlalchemy import ColumnElement, exists, func, select, true
+
+from judgefarm.model.batch import StoredBatch
+from judgefarm.model.case import Case
+from judgefarm.model.record import digest_of_record
+from judgefarm.model.report import CaseOutcome
+from judgefarm.model.verdict import Environment, Verdict
+from judgefarm.store import verdicts as statements
+from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases, retractions
+from judgefarm.store.store import Store
+from judgefarm.store.verdicts import is_unstable
+
+_IS_SETTLED = cases.c.outcome.in_(("pass", "fail"))
+FILTERS: dict[str, ColumnElement[bool]] = {
+    "all": true(),
+    **{name: cases.c.outcome == name for name in ("pass", "fail", "error", "unstable")},
+    "waiting": cases.c.outcome.is_(None),
+    "differs": _IS_SETTLED & cases.c.differs.is_(True),
+}
+
+
+V = TypeVar("V", bound=Verdict | None)
+
+
+@dataclass(frozen=True)
+class StoredCase(Generic[V]):
+    """A case as the store has it, with how it ended in its batch."""
+
+    batch: str
+    position: int
+    case: Case
+    key: str
+    outcome: str | None
+    differs: bool
+    """Whether that outcome is not the expected one, or not the one before a rejudge."""
+    verdict: V
+    is_retracted: bool = False
+    """Whether all its attempts are retracted. The verdict is then an `error` that says so."""
+
+
+JudgedCase = StoredCase[Verdict]
+
+
+class CaseSummary(NamedTuple):
+    """The fields of a case that a report needs. Whole cases take several times as long to read."""
+
+    task: str
+    candidate: str
+    key: str
+    browser: str
+    asked_at: datetime
+    status: CaseOutcome
+    first_failed: str | None
+    name: str
+    labels: dict[str, str]
+    judge: str
+    expected: dict[str, str] | None
+    before: dict[str, str] | None
+
+
+@dataclass(frozen=True)
+class StoredAttempt:
+    batch: str
+    finished_at: datetime
+    verdict: Verdict
+    why_retracted: str | None
+
+
+def tally(store: Store, batch: str, task: str | None = None) -> dict[str, int]:
+    """How many cases each filter lets through."""
+    counts = (func.count().filter(test).label(name) for name, test in FILTERS.items())
+    with store.transaction() as connection:
+        return dict(connection.execute(select(*counts).where(_of(batch, task))).mappings().one())
+
+
+def list_cases(
+    store: Store, batch: str, task: str, show: str, start: int, most: int
+) -> list[StoredCase[Verdict | None]]:
+    chosen = select(cases.c.position).where(_of(batch, task), FILTERS[show])
+    with store.transaction() as connection:
+        page = chosen.order_by(cases.c.position).offset(start).limit(most)
+        positions = connection.scalars(page).all()
+    return cases_at(store, batch, positions)
+
+
+def cases_at(
+    store: Store, batch: str, positions: Collection[int]
+) -> list[StoredCase[Verdict | None]]:
+    query = (
+        select(cases, attempts.c.record.label("verdict"))
+        .outerjoin(attempts, attempts.c.id == cases.c.attempt)
+        .where(cases.c.batch == batch, cases.c.position.in_(positions))
+        .order_by(cases.c.position)
+    )
+    with store.transaction() as connection:
+        return [
+            _stored_case(row, row.verdict and Verdict.model_validate_json(row.verdict))
+            for row in connection.execute(query)
+        ]
+
+
+def history_of(
+    store: Store, case: Case, most: int, attempt: str | None = None
+) -> list[StoredAttempt]:
+    """The latest attempts at its candidate, under any judge and in any batch; newest first."""
+    candidate = digest_of_record(case.candidate)
+    keys = select(cases.c.key).filter_by(candidate=candidate, task=case.task)
+    numbers = select(attempts.c.number).where(attempts.c.key.in_(keys))
+    if attempt:
+        numbers = numbers.filter_by(id=attempt)
+    latest = numbers.order_by(attempts.c.number.desc()).limit(most)
+    query = (
+        select(attempts, retractions.c.why)
+        .outerjoin(retractions, retractions.c.attempt == attempts.c.id)
+        .where(attempts.c.number.in_(latest))
+        .order_by(attempts.c.number.desc())
+    )
+    with store.transaction() as connection:
+        return [
+            StoredAttempt(
+                row.batch,
+                datetime.fromisoformat(row.finished_at),
+                Verdict.model_validate_json(row.record),
+                row.why,
+            )
+            for row in connection.execute(query)
+        ]
+
+
+def _of(batch: str, task: str | None) -> ColumnElement[bool]:
+    return (cases.c.batch == batch) & (cases.c.task == task if task else true())
+
+
+WITHDRAWN = {"status": "error", "score": None, "first_failed": None, "reason": "It was retracted."}
+
+
+def judged_cases(store: Store, batch: str, *, with_retracted: bool = False) -> Iterator[JudgedCase]:
+    """Yields each case that the batch reached, with its key's standing verdict or last error."""
+    of_key = attempts.c.key == cases.c.key
+    reached = select(cases).where(cases.c.batch == batch, exists().where(of_key))
+    latest = select(attempts.c.record, IS_RETRACTED).order_by(
+        IS_RETRACTED, attempts.c.number.desc()
+    )
+    with store.transaction() as connection:
+        result = connection.execute(reached.order_by(cases.c.position))
+        for page in result.partitions(statements.KEYS_PER_QUERY):
+            standings = statements.standings(connection, [row.key for row in page])
+            for row in page:
+                if verdict := standings[row.key].verdict:
+                    yield _stored_case(row, verdict)
+                    continue
+                last = latest.where(attempts.c.key == row.key).limit(1)
+                record, is_retracted = connection.execute(last).one()
+                verdict = Verdict.model_validate_json(record)
+                if not is_retracted:
+                    yield _stored_case(row, verdict)
+                elif with_retracted:
+                    yield _stored_case(row, verdict.model_copy(update=WITHDRAWN), is_retracted=True)
+
+
+def version_of(store: Store) -> tuple[int | None, ...]:
+    """It changes whenever some batch's briefs do."""
+    with store.transaction() as connection:
+        last_case = connection.exec_driver_sql("SELECT max(rowid) FROM cases").scalar()
+        retracted = connection.scalar(select(func.count()).select_from(retractions))
+        return last_case, connection.scalar(select(func.max(attempts.c.number))), retracted
+
+
+def case_summaries(store: Store, batch: StoredBatch) -> Iterator[CaseSummary]:
+    """Yields a batch's cases in their order, each with the outcome that stands for its key."""
+    browser = environment_of(store, batch.batch).browser
+    fields = (f"$.{name}" for name in ("name", "labels", "judge", "expected", "before"))
+    of_key = select(attempts.c.number).where(attempts.c.key == cases.c.key, ~IS_RETRACTED)
+    standing = of_key.order_by(attempts.c.status == "error", attempts.c.number).limit(1)
+    shown = attempts.alias()
+    query = (
+        select(cases.c.task, cases.c.candidate, cases.c.key, is_unstable(cases.c.key))
+        .add_columns(
+            shown.c.status, shown.c.first_failed, func.json_extract(cases.c.record, *fields)
+        )
+        .outerjoin_from(cases, shown, shown.c.number == standing.correlate(cases).scalar_subquery())
+        .where(cases.c.batch == batch.batch)
+        .order_by(cases.c.position)
+    )
+    with store.transaction() as connection:
+        found = connection.execute(query).all()
+    for task, candidate, key, unstable, status, at, rest in found:
+        outcome = ("unstable", None) if unstable else (status or "unjudged", at)
+        yield CaseSummary(
+            task, candidate, key, browser, batch.created_at, *outcome, *from_json(rest)
+        )
+
+
+def _stored_case(row: Any, verdict: V, *, is_retracted: bool = False) -> StoredCase[V]:
+    case = Case.model_validate_json(row.record)
+    differs = bool(row.differs) and row.outcome in ("pass", "fail")
+    return StoredCase(
+        row.batch, row.position, case, row.key, row.outcome, differs, verdict, is_retracted
+    )
+
+
+def environment_of(store: Store, batch: str) -> Environment:
+    with store.transaction() as connection:
+        found = connection.execute(select(batches.c.environment).filter_by(id=batch)).scalar_one()
+    return Environment.model_validate_json(found)

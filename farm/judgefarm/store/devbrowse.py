@@ -1,0 +1,39 @@
+"""A run as a flat row with the columns of DevBrowse Bench, as it is stored and exported."""
+
+from typing import Any
+
+from judgefarm.model.run_record import RunRecord
+
+RunRow = dict[str, Any]
+RENAMED = {"id": "run", "reason": "verdict"}
+# The measures stand between these two groups of columns.
+FIRST_COLUMNS = (
+    *("task", "part", "group", "actions", "rounds", "arm", "rep", "pair_order", "status", "pass"),
+    *("first_failed", "verdict", "ending", "judged", "relaunches", "rejudged", "synthetic"),
+    *("started_at", "wall_span_s"),
+)
+LAST_COLUMNS = (
+    *("spend", "files_changed", "off_model", "tool_died", "crashed", "codex_version"),
+    *("chatgpt_version", "mirasim_cu_version", "stability", "setup", "arm_identity", "image"),
+    *("judgefarm_version", "limits", "run", "candidate"),
+)
+
+
+def to_row(run: RunRecord) -> RunRow:
+    def version(part: str, name: str) -> str | None:
+        return run.setup.get(f"{part}_version") if name in (run.setup.get(part) or "") else None
+
+    own = {RENAMED.get(name, name): value for name, value in run.model_dump(mode="json").items()}
+    own |= own["measures"] | {
+        "pass": run.status == "pass",
+        "tool_died": run.ending == "tool died",
+        "crashed": run.ending == "crashed",
+        "codex_version": version("agent", "codex"),
+        "mirasim_cu_version": version("tool", "mirasim"),
+    }
+    return {name: own.get(name) for name in (*FIRST_COLUMNS, *own["measures"], *LAST_COLUMNS)}
+
+
+def from_row(row: RunRow) -> RunRecord:
+    fields = row | {name: row[column] for name, column in RENAMED.items()} | {"measures": row}
+    return RunRecord.model_validate(fields, extra="ignore")

@@ -1,0 +1,130 @@
+"""The runs under way, each with its own clock and values. One thread calls all of this."""
+
+import secrets
+import time
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from pydantic import TypeAdapter, ValidationError
+
+from judgefarm.model.course import Cost, CourseEntry, Split
+from judgefarm.model.errors import JudgefarmError
+from judgefarm.store.course import save_entry
+from judgefarm.store.store import Store
+from judgefarm.trials.course.events import Event, draw
+
+LONGEST_NAME = 60
+MOST_RUNS = 2000
+KEPT_S = 3600
+
+
+class CourseError(JudgefarmError):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    is_synthetic: bool
+    seed: int | None = None
+    setup: Mapping[str, str] = field(default_factory=dict)
+
+
+class CourseRun:
+    def __init__(self, entrant: Entrant, store: Store) -> None:
+        # Within the whole numbers that every reader of JSON keeps exactly.
+        seed = secrets.randbits(53) if entrant.seed is None else entrant.seed
+        self.events = draw(seed)
+        self.entry = CourseEntry(
+            id=uuid4().hex,
+            name=entrant.name,
+            synthetic=entrant.is_synthetic,
+            seed=seed,
+            events=0,
+            seconds=None,
+            splits=(),
+            started_at=datetime.now(UTC),
+            setup=dict(entrant.setup),
+        )
+        self._store = store
+        self.began = self._last_split = time.monotonic()
+
+    @property
+    def number(self) -> int:
+        """Of the event that is due, from 1."""
+        return len(self.entry.splits) + 1
+
+    @property
+    def event(self) -> Event | None:
+        return self.events[self.number - 1] if self.number <= len(self.events) else None
+
+    def answer(self, number: int, sent: Mapping[str, str]) -> None:
+        """A second answer, as from a double click, changes nothing."""
+        if number < self.number:
+            return
+        if number > self.number or not (event := self.event):
+            raise CourseError(409, "That event is not due.")
+        before, self._last_split = self._last_split, time.monotonic()
+        seconds = round(self._last_split - before, 3)
+        split = Split(event=event.name, passed=event.accepts(sent), seconds=seconds)
+        splits, events = (*self.entry.splits, split), self.entry.events + split.passed
+        self.entry = self.entry.model_copy(update={"splits": splits, "events": events})
+
+    def finish(self) -> None:
+        if self.entry.seconds is not None:
+            raise CourseError(409, "This run has finished already.")
+        if self.event:
+            raise CourseError(409, "Answer or skip each event first.")
+        self._save(seconds=round(time.monotonic() - self.began, 3))
+
+    def report_cost(self, cost: object) -> None:
+        if self.entry.seconds is None or self.entry.cost is not None:
+            raise CourseError(409, "A cost is reported once, after Finish.")
+        try:
+            self._save(cost=TypeAdapter(Cost).validate_python(cost))
+        except ValidationError as error:
+            raise CourseError(400, "A cost is a number of dollars, such as 0.02.") from error
+
+    def _save(self, **fields: float) -> None:
+        save_entry(self._store, entry := self.entry.model_copy(update=fields))
+        self.entry = entry
+
+
+class Course:
+    def __init__(self, store: Store, entrant: Entrant | None = None) -> None:
+        """With an entrant, it is theirs alone, for one run."""
+        self.store, self.entrant = store, entrant
+        self.runs: dict[str, CourseRun] = {}
+        """By the secret in their address, oldest first."""
+
+    def start(self, name: str, *, is_synthetic: bool) -> str:
+        if self.entrant and self.runs:
+            return next(iter(self.runs))
+        entrant = self.entrant or Entrant(_checked(name), is_synthetic)
+        if len(self.runs) >= MOST_RUNS:
+            oldest = time.monotonic() - KEPT_S
+            going = ((t, run) for t, run in self.runs.items() if run.entry.seconds is None)
+            self.runs = {token: run for token, run in going if run.began > oldest}
+        if len(self.runs) >= MOST_RUNS:
+            raise CourseError(503, "The course is full. Try again later.")
+        self.runs[token := secrets.token_urlsafe(16)] = CourseRun(entrant, self.store)
+        return token
+
+    def run(self, token: str) -> CourseRun:
+        if token not in self.runs:
+            raise CourseError(
+                404, "There is no such run. A restart of the server ends those under way."
+            )
+        return self.runs[token]
+
+
+def _checked(given: str) -> str:
+    name = " ".join(given.split())
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(c) == "Cc" for c in name):
+        raise CourseError(400, f"A name has 1 to {LONGEST_NAME} characters, and no control codes.")
+    return name

@@ -1,0 +1,53 @@
+"""Puts the pages together."""
+
+from typing import TYPE_CHECKING, Literal
+
+from fastapi import APIRouter, Response
+
+from judgefarm.model.batch import StoredBatch
+from judgefarm.model.errors import InputError, SetupError
+from judgefarm.store.batches import list_batches
+from judgefarm.web.batches import add_batch_pages
+from judgefarm.web.cases import add_case_pages
+from judgefarm.web.reports import add_report_pages
+from judgefarm.web.runs import add_run_pages
+from judgefarm.web.site import Page, WebContext, render, templates
+from judgefarm.web.trials import add_trial_pages
+
+if TYPE_CHECKING:
+    from judgefarm.farm.server.scheduler import Scheduler
+
+
+def page_routes(site: WebContext) -> APIRouter:
+    router = APIRouter(route_class=Page, include_in_schema=False)
+    for add in (add_batch_pages, add_case_pages, add_report_pages, add_run_pages, add_trial_pages):
+        add(router, site)
+
+    @router.get("/farm")
+    def farm() -> Response:
+        try:
+            status = site.farm()
+        except (InputError, SetupError) as error:
+            return render("farm.html", farm=None, problem=str(error))
+        # Other people's batches on the farm are not in a local store.
+        ids = [each.batch for each in status.batches] if status else []
+        known = [id for id in ids if list_batches(site.store, id=id)]
+        return render("farm.html", farm=status, problem=None, known=known)
+
+    @router.get("/pages.{kind}")
+    def asset(kind: Literal["css", "js"]) -> Response:
+        text = templates().get_template(f"pages.{kind}").render()
+        return Response(text, media_type="text/css" if kind == "css" else "text/javascript")
+
+    return router
+
+
+def farm_pages(scheduler: "Scheduler") -> APIRouter:
+    """Returns the pages that a farm's server offers on its store."""
+
+    def state_of(batch: StoredBatch) -> str:
+        # The ledger knows nothing of a batch that was merged into the server's store.
+        found = scheduler.batch(batch.batch)
+        return found.state if found else "finished" if batch.finished else "interrupted"
+
+    return page_routes(WebContext(scheduler.store, scheduler.status, state_of))

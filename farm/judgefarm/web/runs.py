@@ -1,0 +1,83 @@
+"""The list of experiments, their runs, and one run beside its partners."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import FileResponse
+
+from judgefarm.model.run import Experiment, Run
+from judgefarm.reports.measures import MAIN
+from judgefarm.reports.rendering.numbers import amount
+from judgefarm.store import experiments
+from judgefarm.store.devbrowse import RunRow
+from judgefarm.web.cases import Position
+from judgefarm.web.site import PageNumber, WebContext, paged, render
+
+RUNS_A_PAGE = 100
+
+
+def add_run_pages(router: APIRouter, site: WebContext) -> None:
+    store = site.store
+
+    def logs_of(experiment: Experiment, row: RunRow) -> dict[str, Path]:
+        paths = store.evidence.paths(row["run"]).values() if experiment.design else ()
+        return {path.name: path for path in paths}
+
+    @router.get("/experiments")
+    def listing() -> Response:
+        return render("experiments.html", experiments=experiments.list_experiments(store)[::-1])
+
+    @router.get("/experiments/{id}/runs")
+    def runs(id: str, task: str = "", page: PageNumber = 1) -> Response:
+        experiment = site.experiment(id)
+        found = paged(page, RUNS_A_PAGE, partial(experiments.some_runs, store, experiment, task))
+        return render(
+            "runs.html",
+            experiment=experiment,
+            runs=found,
+            task=task,
+            metrics=MAIN,
+            amount=amount,
+        )
+
+    @router.get("/experiments/{id}/runs/{position}")
+    def run(id: str, position: Position) -> Response:
+        experiment = site.experiment(id)
+        if not (rows := experiments.pair_at(store, experiment, position)):
+            raise HTTPException(404, f"The experiment {id!r} has no run {position}.")
+        rows = {position: rows[position]} | rows
+        names = dict.fromkeys(name for row in rows.values() for name in row if name != "arm")
+        return render(
+            "run.html",
+            experiment=experiment,
+            judgings=next(
+                iter(experiments.judgings(store, experiment, [rows[position]]).values()), []
+            ),
+            logs=logs_of(experiment, rows[position]),
+            run=Run.model_validate(rows[position], extra="ignore"),
+            arms={at: row["arm"] for at, row in rows.items()},
+            fields={name: [_shown(row.get(name)) for row in rows.values()] for name in names},
+        )
+
+    @router.get("/experiments/{id}/runs/{position}/logs/{name}")
+    def log(id: str, position: Position, name: str) -> Response:
+        experiment = site.experiment(id)
+        row = experiments.pair_at(store, experiment, position).get(position)
+        if not row or not (path := logs_of(experiment, row).get(name)):
+            raise HTTPException(404, f"The run has no log {name!r}. `gc` removes old ones.")
+        return FileResponse(path, media_type="text/plain")
+
+
+def _shown(value: object) -> str:
+    """An object gets a line for each field, and a list one for each object."""
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {_in_a_line(each)}" for name, each in value.items())
+    if isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+        return "\n".join(", ".join(f"{n}: {_in_a_line(v)}" for n, v in e.items()) for e in value)
+    return _in_a_line(value)
+
+
+def _in_a_line(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
