@@ -76,6 +76,39 @@ class Expectation(Generic[T]):
 
         return self._of_control("to be focused", problem)
 
+    def to_be_checked(self, *, checked: bool = True) -> T:
+        """A checkbox or a toggle button is shown and on, or off if `checked` is false."""
+        wanted, other = ("checked", "unchecked") if checked else ("unchecked", "checked")
+        return self._of_control(
+            f"to be {wanted}", lambda c: None if c.checked() == checked else f"it is {other}"
+        )
+
+    def to_be_enabled(self) -> T:
+        """A control is shown, and is not disabled."""
+        return self._of_control(
+            "to be enabled", lambda c: None if c.enabled() else "it is disabled"
+        )
+
+    def to_be_disabled(self) -> T:
+        """A control is shown, and is disabled. One that is absent fails."""
+        return self._of_control(
+            "to be disabled", lambda c: "it is enabled" if c.enabled() else None
+        )
+
+    def to_have_value(self, value: str) -> T:
+        """A field displays exactly this text. For a select, that is the chosen option's text."""
+        return self._of_control(
+            f"to have the value {_show(value)}",
+            lambda c: None if (found := c.value()) == value else _show(found),
+        )
+
+    def to_have_count(self, count: int) -> T:
+        """Exactly this many controls are shown."""
+        return self._of_control(
+            f"to have a count of {count}",
+            lambda c: None if (n := c.count()) == count else f"{n} shown",
+        )
+
     def to_satisfy(self, test: Callable[[T], object], wanted: str) -> T:
         """`test` accepts the value; `wanted` says in words what it accepts."""
         subject = self._subject
