@@ -14,7 +14,6 @@ from .helpers.looks import expect_legible, expect_opaque
 from .helpers.names import starting_words
 from .helpers.pages import (
     expect_denied,
-    expect_gone,
     expect_said,
     main,
     sidebar_link,
@@ -78,8 +77,8 @@ def dialog_button(user: User, name: str) -> Control:
 def confirm_deletion(user: User, api: Api, title: str) -> None:
     user.press(dialog_button(user, "Delete"))
     expect(lambda: api.count("tasks", title=title), f'"{title}" stored after Delete').to_equal(0)
-    expect_gone(user.dialog(), "dialogs after Delete")
-    expect_gone(link_to(user, title), f'links to "{title}" after Delete')
+    expect(user.dialog(), "dialogs after Delete").to_be_hidden()
+    expect(link_to(user, title), f'links to "{title}" after Delete').to_be_hidden()
     expect_said(user, "deleted")
     outwait_toasts(user)
 
@@ -90,10 +89,10 @@ def expect_dialog_keys(user: User, opener: Control) -> None:
     user.keys("Shift+Tab", "Shift+Tab", "Tab")
     # From a native dialog, Tab also leads to the browser's own controls.
     behind = user.focused_control().outside("dialog", "alertdialog")
-    expect_gone(behind, "controls behind the dialog that Tab reaches")
+    expect(behind, "controls behind the dialog that Tab reaches").to_be_hidden()
     user.tab_to(user.dialog())
     user.keys("Escape")
-    expect_gone(user.dialog(), "dialogs after Escape")
+    expect(user.dialog(), "dialogs after Escape").to_be_hidden()
     expect(opener.focused, f"the focus is back on {opener}").to_be_true()
 
 
@@ -213,10 +212,10 @@ def duplicate_task(user: User, api: Api) -> None:
     for field in ("description", "priority", "column"):
         expect_stored(api, title, field, original[field])
     user.see(link_to(user, title))
-    expect_gone(user.role("menu"), "menus after Duplicate")
+    expect(user.role("menu"), "menus after Duplicate").to_be_hidden()
     expect_said(user, "duplicated")
     outwait_toasts(user)
-    expect_gone(user.text("duplicated"), "toasts that stay")
+    expect(user.text("duplicated"), "toasts that stay").to_be_hidden()
 
 
 @checkpoint
@@ -242,10 +241,10 @@ def use_row_menu(user: User, api: Api) -> None:
     x, y = entry.left + FIRST_WORD[0], entry.top + FIRST_WORD[1]
     expect(0 < x < SHORT[0] and 0 < y < SHORT[1], "Delete is in the window").to_be_true()
     user.press(user.field("Search tasks"))
-    expect_gone(user.role("menu"), "menus after a click elsewhere")
+    expect(user.role("menu"), "menus after a click elsewhere").to_be_hidden()
     user.press(button)
     user.keys("Escape")
-    expect_gone(user.role("menu"), "menus after Escape")
+    expect(user.role("menu"), "menus after Escape").to_be_hidden()
     user.keys("Enter")
     first, second, *_ = expect(user.role("menuitem").all, "the menu's entries").to_satisfy(
         lambda entries: len(entries) > 1, "several"
@@ -374,7 +373,7 @@ def create_card(user: User, api: Api) -> None:
     expect_one_refusal(user, api, "POST /api/tasks", dialog_button(user, "Create"))
     user.press(dialog_button(user, "Create"))
     expect_stored(api, "Qy", "column", "next")
-    expect_gone(user.dialog(), "dialogs after Create task")
+    expect(user.dialog(), "dialogs after Create task").to_be_hidden()
     expect_column(user, api, "Next")
 
 
@@ -390,11 +389,11 @@ def delete_card(user: User, api: Api) -> None:
     expect_dialog_keys(user, opener)
     user.keys("Enter")
     user.press(dialog_button(user, "Cancel"))
-    expect_gone(user.dialog(), "dialogs after Cancel")
+    expect(user.dialog(), "dialogs after Cancel").to_be_hidden()
     expect(api.count("tasks", title=title), "tasks stored after Cancel").to_equal(1)
     user.press(opener)
     click_outside(user)
-    expect_gone(user.dialog(), "dialogs after a click outside")
+    expect(user.dialog(), "dialogs after a click outside").to_be_hidden()
     user.press(opener)
     expect_one_refusal(user, api, "DELETE /api/tasks/*", dialog_button(user, "Delete"))
     confirm_deletion(user, api, title)
@@ -424,7 +423,9 @@ def retry_loading(user: User, api: Api) -> None:
     ):
         with api.fail(route, detail=REFUSAL), api.hold(route):
             visit(user, api, page)
-            expect_gone(user.button("Try again"), f"offers to try again while {page} loads")
+            expect(
+                user.button("Try again"), f"offers to try again while {page} loads"
+            ).to_be_hidden()
         expect_said(user, REFUSAL)
         user.press(user.button("Try again"))
         user.see(content)
@@ -440,14 +441,14 @@ def remove_member(user: User, api: Api) -> None:
     expect_dialog_keys(user, user.button("Remove Priya Nair"))
     user.keys("Enter")
     click_outside(user)
-    expect_gone(user.dialog(), "dialogs after a click outside")
+    expect(user.dialog(), "dialogs after a click outside").to_be_hidden()
     user.press(user.button("Remove Priya Nair"))
     expect_one_refusal(user, api, "DELETE /api/members/*", dialog_button(user, "Remove"))
     user.press(dialog_button(user, "Remove"))
     names = ["Maya Chen", "Jonas Weber", "Tomás Rivera", "Elena Petrova"]
     expect(lambda: [row["name"] for row in api.rows("members")], "stored members").to_equal(names)
-    expect_gone(user.dialog(), "dialogs after Remove")
-    expect_gone(user.button("Remove Priya Nair"), "rows for Priya Nair")
+    expect(user.dialog(), "dialogs after Remove").to_be_hidden()
+    expect(user.button("Remove Priya Nair"), "rows for Priya Nair").to_be_hidden()
     user.see(main(user).text("4 members"))
     expect_said(user, "removed")
     outwait_toasts(user)
@@ -500,10 +501,12 @@ def use_coupon(user: User, api: Api) -> None:
     user.press(user.button("Apply"))
     expect(user.labelled("Total").content, "the total with HALF").to_contain("$32.47")
     expect_said(user, r"\$32\.48")
-    expect_gone(main(user).role("alert").containing(re.compile(r"\w")), "complaints after HALF")
+    expect(
+        main(user).role("alert").containing(re.compile(r"\w")), "complaints after HALF"
+    ).to_be_hidden()
     user.press(user.button("Remove coupon"))
     expect(user.labelled("Total").content, "the total without a coupon").to_contain("$64.95")
-    expect_gone(main(user).text(re.compile(r"\$0\.00")), "discounts without a coupon")
+    expect(main(user).text(re.compile(r"\$0\.00")), "discounts without a coupon").to_be_hidden()
     expect(api.count("payments"), "stored payments").to_equal(payments)
 
 
@@ -523,7 +526,7 @@ def pay(user: User, api: Api) -> None:
     user.see(user.role("region", "Payments").text("$90.93"))
     expect_said(user, "received")
     outwait_toasts(user)
-    expect_gone(user.text(REFUSAL), "refusals after a payment")
+    expect(user.text(REFUSAL), "refusals after a payment").to_be_hidden()
     user.choose(user.field("Card"), "Mastercard ending in 3155")
     user.press(pay_now)
     expect_said(user, "did not go through")
@@ -573,7 +576,7 @@ def renew_expired_login(user: User, api: Api) -> None:
     with api.hold("POST /api/session") as held:
         user.keys("Enter", "Enter")
         expect(len(held.requests), "requests to sign in after Enter twice").to_equal(1)
-    expect_gone(user.dialog(), "dialogs after signing in")
+    expect(user.dialog(), "dialogs after signing in").to_be_hidden()
     expect(sidebar_link(user, "Activity")).to_be_focused()
     user.see(main(user).link().containing("Fix login redirect"))
 
@@ -604,13 +607,15 @@ def member_manages_only_tasks(user: User, api: Api) -> None:
     visit(user, api, "Members", MEMBER)
     user.see(main(user).text("elena@example.com"))
     expect_denied(user.button(starting_words("Remove")), "a member")
-    expect_gone(sidebar_link(user, "Billing"), "a member's links to Billing")
+    expect(sidebar_link(user, "Billing"), "a member's links to Billing").to_be_hidden()
     visit(user, api, "Settings", MEMBER)
     expect_said(user, "Only admins")
     expect_denied(user.field("Workspace name").or_(user.button("Save")), "a member")
     with api.hold("GET /api/session"):
         user.open("/billing")
-        expect_gone(user.field("Password"), "fields for a password while the session loads")
+        expect(
+            user.field("Password"), "fields for a password while the session loads"
+        ).to_be_hidden()
     expect_said(user, "Only admins")
     visit(user, api, "Board", MEMBER)
     user.reach(user.button("New task"))
@@ -643,7 +648,7 @@ def viewer_manages_nothing(user: User, api: Api) -> None:
     visit(user, api, "Members", VIEWER)
     user.see(main(user).text("jonas@example.com"))
     expect_denied(user.button(starting_words("Remove")), "a viewer")
-    expect_gone(sidebar_link(user, "Billing"), "a viewer's links to Billing")
+    expect(sidebar_link(user, "Billing"), "a viewer's links to Billing").to_be_hidden()
     visit(user, api, "Settings", VIEWER)
     expect_denied(user.field("Workspace name").or_(user.button("Save")), "a viewer")
 

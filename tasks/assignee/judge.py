@@ -183,9 +183,9 @@ def opens_by_keyboard(user: User, api: Api) -> None:
     # A pointer that rests where the list opens may move the highlight.
     user.hover(user.heading("Task details"))
     user.tab_to(picker(user))
-    expect(options(user).count, "options before Down").to_equal(0)
+    expect(options(user), "options before Down").to_be_hidden()
     user.keys("ArrowDown")
-    expect(options(user).count, "options after Down").to_equal(21)
+    expect(options(user), "options after Down").to_have_count(21)
 
 
 @checkpoint
@@ -222,13 +222,13 @@ def enter_saves(user: User, api: Api) -> None:
     with api.hold(SAVE):
         user.keys("Enter")
     stored(api, 19)
-    expect(options(user).count, "options after Enter").to_equal(0)
+    expect(options(user), "options after Enter").to_be_hidden()
 
 
 @checkpoint
 def focus_after_enter(user: User) -> None:
     """Once the choice is saved, the focus is on the picker."""
-    expect(picker(user).focused, "the picker has the focus").to_be_true()
+    expect(picker(user), "the picker").to_be_focused()
 
 
 @checkpoint
@@ -258,24 +258,24 @@ def escape_cancels(user: User, api: Api) -> None:
     user.keys("ArrowDown")
     user.write("j")
     user.keys("Escape")
-    expect(options(user).count, "options after Escape").to_equal(0)
+    expect(options(user), "options after Escape").to_be_hidden()
     stored(api, 3)
     shows(user, "Priya Nair")
-    expect(picker(user).focused, "the picker has the focus").to_be_true()
+    expect(picker(user), "the picker after Escape").to_be_focused()
 
 
 @checkpoint
 def reopens_whole(user: User) -> None:
     """An abandoned search is forgotten."""
     user.keys("ArrowDown")
-    expect(options(user).count, "options on opening again").to_equal(21)
+    expect(options(user), "options on opening again").to_have_count(21)
 
 
 @checkpoint
 def tab_cancels(user: User, api: Api) -> None:
     """Tab closes the list and keeps the assignee."""
     user.keys("ArrowDown", "Tab")
-    expect(options(user).count, "options after Tab").to_equal(0)
+    expect(options(user), "options after Tab").to_be_hidden()
     stored(api, 3)
 
 
@@ -287,7 +287,7 @@ def no_match_saves_nothing(user: User, api: Api) -> None:
     user.write("zz")
     user.keys("Enter")
     stored(api, 3)
-    expect(picker(user).shown, "the picker is still shown").to_be_true()
+    expect(picker(user), "the picker").to_be_shown()
 
 
 @checkpoint

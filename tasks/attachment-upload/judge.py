@@ -29,7 +29,7 @@ def links(user: User, file: File) -> Control:
 def attached(user: User, api: Api, file: File, times: int) -> None:
     stored = f'stored "{file.name}"'
     expect(lambda: api.count("attachments", taskId=2, name=file.name), stored).to_equal(times)
-    expect(links(user, file).count, f'links to "{file.name}"').to_equal(times)
+    expect(links(user, file)).to_have_count(times)
 
 
 @checkpoint
@@ -56,8 +56,8 @@ def says_uploading(user: User, api: Api) -> None:
     with api.hold(UPLOAD):
         user.upload(attach(user), File("slow.txt", b"Wait"))
         user.wait(seconds=6)
-        expect(user.text(BUSY).shown, '"Uploading…" while waiting').to_be_true()
-    expect(user.text(BUSY).shown, '"Uploading…" afterwards').to_be_false()
+        expect(user.text(BUSY), '"Uploading…" while waiting').to_be_shown()
+    expect(user.text(BUSY), '"Uploading…" afterwards').to_be_hidden()
 
 
 @checkpoint
@@ -87,7 +87,7 @@ def failure_is_shown(user: User, api: Api) -> None:
         user.upload(attach(user), NOTES)
         user.see(user.text("The disk is full."))
     attached(user, api, NOTES, 0)
-    expect(user.text(BUSY).shown, '"Uploading…" after the failure').to_be_false()
+    expect(user.text(BUSY), '"Uploading…" after the failure').to_be_hidden()
 
 
 @checkpoint
@@ -140,4 +140,4 @@ def downloads(user: User) -> None:
 @checkpoint
 def viewer_cannot_attach(user: User) -> None:
     """A viewer gets no Attach file button."""
-    expect(attach(user).shown, '"Attach file" is shown to a viewer').to_be_false()
+    expect(attach(user), '"Attach file" for a viewer').to_be_hidden()

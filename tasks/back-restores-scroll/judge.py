@@ -104,7 +104,7 @@ def changes_are_shown(user: User) -> None:
     open_task(user, title)
     user.press(user.checkbox("Done"))
     user.back()
-    expect(user.checkbox(f"Done: {title}").checked, "the row is ticked").to_be_true()
+    expect(user.checkbox(f"Done: {title}")).to_be_checked()
 
 
 @checkpoint
@@ -117,8 +117,8 @@ def filtered_list(user: User) -> None:
     with keeping_place(user, title):
         open_task(user, title)
         user.back()
-    expect(status_button(user, "Open").checked, '"Open" is chosen').to_be_true()
-    expect(user.field("Sort by").value, "the order").to_equal("Title A to Z")
+    expect(status_button(user, "Open")).to_be_checked()
+    expect(user.field("Sort by")).to_have_value("Title A to Z")
 
 
 @checkpoint

@@ -94,7 +94,7 @@ def odd_records_stay_odd(api: Api) -> None:
 @checkpoint
 def description_can_be_written(user: User, api: Api) -> None:
     """Its description starts empty, and what is typed there is saved."""
-    expect(user.field("Description").value, "the description").to_equal("")
+    expect(user.field("Description")).to_have_value("")
     user.type(user.field("Description"), "Go on")
     expect(lambda: api.row("tasks", id=10)["description"], "stored description").to_equal("Go on")
 

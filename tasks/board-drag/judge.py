@@ -133,7 +133,7 @@ def refused_move(user: User, api: Api) -> None:
     board = stored(api)
     with api.fail(SAVE, status=409, detail="This task is locked."):
         drop_on_card(user, "Ads", "Help", UPPER)
-        expect(user.text("This task is locked").shown, "the server's reason shows").to_be_true()
+        expect(user.text("This task is locked")).to_be_shown()
         expect_board(user, api, *board)
     user.wait(seconds=10)
 
@@ -154,7 +154,7 @@ def controls_work(user: User, api: Api) -> None:
     move_to = card(user, "Help").field(re.compile("move to", re.IGNORECASE))
     # `choose` sets a select by script, so only a real click shows that it still opens.
     user.press(move_to)
-    expect(move_to.focused, '"Move to" takes a click').to_be_true()
+    expect(move_to, '"Move to" after a click').to_be_focused()
     user.keys("Escape")
     user.choose(move_to, "Later")
     user.press(user.button("Complete Copy"))

@@ -132,7 +132,7 @@ def selects_all_shown(user: User, api: Api) -> None:
     user.press(status_button(user, "Open"))
     user.press(user.checkbox(ALL))
     expect_selected(user, api, *OPEN)
-    expect(user.checkbox(ALL).checked, "Select all is ticked").to_be_true()
+    expect(user.checkbox(ALL)).to_be_checked()
     expect(lambda: user.checkbox(ALL).read(MIXED), "Select all is mixed").to_be_false()
 
 
@@ -211,7 +211,7 @@ def asks_before_deleting(user: User, api: Api) -> None:
 def escape_cancels(user: User, api: Api) -> None:
     """Escape closes the dialog and keeps the selection."""
     user.keys("Escape")
-    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect(user.dialog(), "the dialog after Escape").to_be_hidden()
     expect_selected(user, api, NOTES)
 
 
@@ -222,7 +222,7 @@ def cancel_keeps_everything(user: User, api: Api) -> None:
     user.press(user.button(DELETE))
     user.see(user.dialog().text("Delete 2 tasks?"))
     user.press(user.dialog().button("Cancel"))
-    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect(user.dialog(), "the dialog after Cancel").to_be_hidden()
     expect(api.count("tasks"), "stored tasks").to_equal(5)
     expect_selected(user, api, NOTES, EMAILS)
 
@@ -242,7 +242,7 @@ def deletes(user: User, api: Api) -> None:
     """Delete removes the selected tasks and no others, closes the dialog and ends the selection."""
     user.press(user.button(DELETE))
     user.press(user.dialog().button(CONFIRM))
-    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect(user.dialog()).to_be_hidden()
     expect_tasks(user, api, {LOGIN: True, PRICING: False, SSL: True})
     expect_selected(user, api)
 
@@ -338,7 +338,7 @@ def failed_deletion_says_why(user: User, api: Api) -> None:
         user.press(user.dialog().button(CONFIRM))
         user.see(user.text("Not today."))
     if user.dialog().shown():
-        expect(user.dialog().button(CONFIRM).enabled, "Delete allows another try").to_be_true()
+        expect(user.dialog().button(CONFIRM), "Delete after the failure").to_be_enabled()
         user.try_press(user.dialog().button("Cancel"))
     expect_selected(user, api, LOGIN, NOTES, SSL)
 
@@ -350,7 +350,7 @@ def deletes_in_part(user: User, api: Api) -> None:
     user.press(user.button(DELETE))
     lock(api, NOTES)
     user.press(user.dialog().button(CONFIRM))
-    expect(user.dialog().shown, "the dialog is open").to_be_false()
+    expect(user.dialog()).to_be_hidden()
     expect_tasks(user, api, dict.fromkeys([NOTES, PRICING, EMAILS], True))
     expect_selected(user, api, NOTES)
     user.wait(seconds=60)
@@ -363,4 +363,4 @@ def viewer_cannot_select(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.reload()
     user.see(task_link(user, NOTES))
-    expect(user.checkbox(re.compile(r"select", re.I)).count, "checkboxes to select").to_equal(0)
+    expect(user.checkbox(re.compile(r"select", re.I))).to_be_hidden()

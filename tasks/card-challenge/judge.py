@@ -32,7 +32,7 @@ def pay(user: User) -> None:
 
 def start(user: User) -> None:
     pay(user)
-    expect(bank(user).button("Approve").shown, "the bank's page is shown").to_be_true()
+    expect(bank(user).button("Approve"), "the bank's page").to_be_shown()
 
 
 def tab_to(user: User, control: Control) -> None:
@@ -41,7 +41,7 @@ def tab_to(user: User, control: Control) -> None:
         if control.focused():
             break
         user.keys("Tab")
-    expect(control.focused, f"{control} has the focus within {MOST_TABS} Tabs").to_be_true()
+    expect(control, f"{control}, within {MOST_TABS} Tabs,").to_be_focused()
 
 
 def expect_stored(api: Api, status: str, seats: int) -> None:
@@ -50,7 +50,7 @@ def expect_stored(api: Api, status: str, seats: int) -> None:
 
 
 def expect_closed(user: User) -> None:
-    expect(user.dialog().shown, "a dialog is open").to_be_false()
+    expect(user.dialog()).to_be_hidden()
     user.see(user.field("Seats"))
 
 
@@ -93,7 +93,7 @@ def cancel_cancels(user: User, api: Api) -> None:
 @checkpoint
 def focus_returns(user: User) -> None:
     """After Cancel the focus is on Pay now."""
-    expect(user.button("Pay now").focused, '"Pay now" has the focus').to_be_true()
+    expect(user.button("Pay now")).to_be_focused()
 
 
 @checkpoint
@@ -103,7 +103,7 @@ def escape_cancels(user: User, api: Api) -> None:
     user.keys("Escape")
     expect_stored(api, "canceled", seats=5)
     expect_closed(user)
-    expect(user.button("Pay now").focused, '"Pay now" has the focus').to_be_true()
+    expect(user.button("Pay now"), '"Pay now" after Escape').to_be_focused()
 
 
 @checkpoint
@@ -144,7 +144,7 @@ def cancels_after_a_decline(user: User, api: Api) -> None:
 @checkpoint
 def order_is_kept(user: User, api: Api) -> None:
     """Pay now then starts a new payment with the same seats, coupon and card."""
-    expect(user.field("Seats").value, "Seats").to_equal("8")
+    expect(user.field("Seats")).to_have_value("8")
     start(user)
     waiting = api.row("payments", status="needs_confirmation")
     order = (waiting["seats"], waiting["couponCode"], waiting["cardId"])
@@ -162,9 +162,9 @@ def approval_charges(user: User, api: Api) -> None:
 @checkpoint
 def success_is_shown(user: User) -> None:
     """The page shows the usual message, the new seats and the payment."""
-    expect(user.text("Payment of $51.96 received").shown, "the usual message").to_be_true()
+    expect(user.text("Payment of $51.96 received")).to_be_shown()
     expect(user.role("region", "Current plan").content, "the plan").to_contain("8 seats")
-    expect(user.role("region", "Payments").item("$51.96").count, "entries for it").to_equal(1)
+    expect(user.role("region", "Payments").item("$51.96")).to_have_count(1)
 
 
 @checkpoint
@@ -214,7 +214,7 @@ def other_cards_pay_at_once(user: User, api: Api) -> None:
     fill_in(user, 10, card="4242")
     pay(user)
     expect_stored(api, "succeeded", seats=10)
-    expect(user.text("Payment of $129.90 received").shown, "the usual message").to_be_true()
+    expect(user.text("Payment of $129.90 received")).to_be_shown()
     expect_closed(user)
 
 

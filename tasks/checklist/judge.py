@@ -49,10 +49,6 @@ def expect_order(user: User, *texts: str) -> None:
     expect(shown, "the order of the items").to_equal(list(texts))
 
 
-def expect_message(user: User, message: str) -> None:
-    expect(user.text(message).shown, "the server's message is shown").to_be_true()
-
-
 def progress(place: Control) -> set[str]:
     """Neither a count of characters such as "0/200" nor a date such as "3/11/2026" is progress."""
     found = FRACTION.findall(" ".join(place.text(FRACTION).contents()))
@@ -67,7 +63,7 @@ def task(user: User, title: str) -> Control:
 def expect_progress_on_tasks(user: User) -> None:
     expect(lambda: progress(task(user, "Write release notes")), "the progress").to_equal({"4/5"})
     without = task(user, "Fix login redirect")
-    expect(without.shown, "a task without items is shown").to_be_true()
+    expect(without).to_be_shown()
     expect(progress(without), "the progress of a task without items").to_be_empty()
 
 
@@ -78,7 +74,7 @@ def lists_items(user: User, api: Api) -> None:
     user.press(task_link(user).containing("Write release notes"))
     expect_items(user, api, {COLLECT: True, TAKE: False, PUBLISH: False})
     expect_order(user, COLLECT, TAKE, PUBLISH)
-    expect(user.text(re.compile(r"^\W*checklist", re.I)).shown, '"Checklist"').to_be_true()
+    expect(user.text(re.compile(r"^\W*checklist", re.I))).to_be_shown()
 
 
 @checkpoint
@@ -88,7 +84,7 @@ def adds_an_item(user: User, api: Api) -> None:
     user.press(add_button(user))
     expect_items(user, api, {"Tag": False})
     expect_order(user, PUBLISH, "Tag")
-    expect(field(user).value, "the field").to_equal("")
+    expect(field(user)).to_have_value("")
 
 
 @checkpoint
@@ -115,9 +111,9 @@ def failed_addition(user: User, api: Api) -> None:
     """An item that cannot be added goes back into the field, with the server's message."""
     with api.fail(ADD, detail="The disk is full."):
         user.type(field(user), "Oof\n")
-        expect_message(user, "The disk is full.")
-    expect(field(user).value, "the field after a failure").to_equal("Oof")
-    expect(box(user, "Oof").count, "checkboxes of the failed item").to_equal(0)
+        expect(user.text("The disk is full.")).to_be_shown()
+    expect(field(user), "the field after a failure").to_have_value("Oof")
+    expect(box(user, "Oof")).to_be_hidden()
 
 
 @checkpoint
@@ -127,7 +123,7 @@ def failure_spares_typing(user: User, api: Api) -> None:
     with api.fail(ADD), api.hold(ADD):
         user.type(field(user), "Ugh\n")
         user.write("Nu")
-    expect(field(user).value, "the field after a failure").to_equal("Nu")
+    expect(field(user), "the field after a failure").to_have_value("Nu")
 
 
 @checkpoint
@@ -145,7 +141,7 @@ def tick_shows_at_once(user: User, api: Api) -> None:
     """A tick shows before the server has answered."""
     with api.hold(TICK):
         user.press(box(user, COLLECT))
-        expect(box(user, COLLECT).checked, "ticked while the server is slow").to_be_true()
+        expect(box(user, COLLECT), "the item while the server is slow").to_be_checked()
 
 
 @checkpoint
@@ -163,7 +159,7 @@ def lone_failed_tick(user: User, api: Api) -> None:
     """A refused tick is taken back without waiting for another."""
     with api.fail(TICK, detail="Try later."):
         user.press(box(user, TAKE))
-        expect_message(user, "Try later.")
+        expect(user.text("Try later.")).to_be_shown()
     expect_items(user, api, {TAKE: False})
     outwait_toasts(user)
 
@@ -176,7 +172,7 @@ def failed_tick(user: User, api: Api) -> None:
         with api.hold(refused):
             user.press(box(user, TAKE))
             user.press(box(user, PUBLISH))
-        expect_message(user, "Not just now.")
+        expect(user.text("Not just now.")).to_be_shown()
     expect_items(user, api, {TAKE: False, PUBLISH: True})
 
 
@@ -185,7 +181,7 @@ def removes_an_item(user: User, api: Api) -> None:
     """Remove deletes that item without asking, and leaves its neighbours as they were."""
     user.press(remove_button(user, PUBLISH))
     expect(lambda: api.count("checklistItems", text=PUBLISH), "the stored item").to_equal(0)
-    expect(box(user, PUBLISH).count, "the listed item").to_equal(0)
+    expect(box(user, PUBLISH)).to_be_hidden()
     expect_items(user, api, {TAKE: False, "Tag": True})
     expect(user.native_dialogs(), "questions asked").to_be_empty()
 
@@ -195,7 +191,7 @@ def failed_removal(user: User, api: Api) -> None:
     """An item that cannot be removed stays in its place, with the server's message."""
     with api.fail(REMOVE, detail="Out of order."):
         user.press(remove_button(user, TAKE))
-        expect_message(user, "Out of order.")
+        expect(user.text("Out of order.")).to_be_shown()
     expect_items(user, api, {TAKE: False})
     expect_order(user, COLLECT, TAKE, "Tag")
 
@@ -206,7 +202,7 @@ def untick_shows_at_once(user: User, api: Api) -> None:
     outwait_toasts(user)
     with api.hold(TICK):
         user.press(box(user, "Tag"))
-        expect(box(user, "Tag").checked, "ticked while the server is slow").to_be_false()
+        expect(box(user, "Tag"), "the item while the server is slow").to_be_checked(checked=False)
 
 
 @checkpoint
@@ -257,7 +253,7 @@ def viewer_only_reads(user: User, api: Api) -> None:
 def progress_on_board(user: User) -> None:
     """On the board, even a viewer sees the progress of a task that has items."""
     user.press(user.link("Board"))
-    expect(user.heading("Board").shown, "the board is shown").to_be_true()
+    expect(user.heading("Board")).to_be_shown()
     expect_progress_on_tasks(user)
 
 
@@ -265,6 +261,6 @@ def progress_on_board(user: User) -> None:
 def empty_checklist(user: User) -> None:
     """The details of a task without items show no progress, and none of another task's items."""
     user.press(task_link(user).containing("Fix login redirect"))
-    expect(user.heading("Fix login redirect").shown, "the details are shown").to_be_true()
-    expect(box(user, TAKE).count, "items of another task").to_equal(0)
+    expect(user.heading("Fix login redirect")).to_be_shown()
+    expect(box(user, TAKE), "items of another task").to_be_hidden()
     expect(progress(user.role("main")), "the progress of a task without items").to_be_empty()

@@ -74,14 +74,14 @@ def keyboard(user: User) -> None:
     user.open("/")
     button = row_button(user, -1)
     user.press(button)
-    expect(user.role("menuitem", ENTRIES[0]).focused, "focus on the first entry").to_be_true()
+    expect(user.role("menuitem", ENTRIES[0])).to_be_focused()
     user.keys("ArrowDown")
-    expect(user.role("menuitem", ENTRIES[1]).focused, "focus on the second entry").to_be_true()
+    expect(user.role("menuitem", ENTRIES[1]), "the second entry after Down").to_be_focused()
     user.keys("ArrowUp")
-    expect(user.role("menuitem", ENTRIES[0]).focused, "focus back on the first entry").to_be_true()
+    expect(user.role("menuitem", ENTRIES[0]), "the first entry after Up").to_be_focused()
     user.keys("Escape")
-    expect(user.role("menu").count, "open menus after Escape").to_equal(0)
-    expect(button.focused, "focus on the button after Escape").to_be_true()
+    expect(user.role("menu"), "open menus after Escape").to_be_hidden()
+    expect(button, "the row's button after Escape").to_be_focused()
 
 
 @checkpoint
@@ -89,9 +89,9 @@ def click_elsewhere_closes(user: User) -> None:
     """A click outside the menu closes it."""
     heading = user.heading("Tasks").box()
     user.keys("Enter")
-    expect(user.role("menu").count, "open menus after Enter on the button").to_equal(1)
+    expect(user.role("menu"), "open menus after Enter on the button").to_have_count(1)
     user.press_at(heading.left + 10, heading.top + 10)
-    expect(user.role("menu").count, "open menus after a click elsewhere").to_equal(0)
+    expect(user.role("menu"), "open menus after a click elsewhere").to_be_hidden()
 
 
 @checkpoint

@@ -25,7 +25,7 @@ def comment(user: User, text: str | re.Pattern[str]) -> Control:
 
 def exists(user: User, api: Api, body: str, times: int) -> None:
     expect(lambda: api.count("comments", taskId=3, body=body), f'stored "{body}"').to_equal(times)
-    expect(comment(user, body).count, f'listed "{body}"').to_equal(times)
+    expect(comment(user, body), f'listed "{body}"').to_have_count(times)
 
 
 def delete_button(user: User, text: str) -> Control:
@@ -37,7 +37,7 @@ def delete_button(user: User, text: str) -> Control:
 
 def expect_count(user: User, title: str, words: str | None) -> None:
     task = user.role("main").item(title).outside(*ASIDES)
-    expect(task.shown, f'"{title}" is shown').to_be_true()
+    expect(task).to_be_shown()
 
     def counts() -> set[str]:
         found = COUNT.finditer(" ".join(task.text(COUNT).contents()))
@@ -64,7 +64,7 @@ def lists_comments(user: User, api: Api) -> None:
             expect(comment(user, text).content, "the comment").to_match(words)
     older, newer = (comment(user, text).box().top for text in (BY_JONAS, BY_PRIYA))
     expect(older < newer, "the older comment is above the newer").to_be_true()
-    expect(user.text(re.compile(r"^\W*comments", re.I)).shown, '"Comments"').to_be_true()
+    expect(user.text(re.compile(r"^\W*comments", re.I))).to_be_shown()
 
 
 @checkpoint
@@ -85,7 +85,7 @@ def posts(user: User, api: Api) -> None:
     expect(comment(user, "Yep").content, "the new comment").to_contain("Maya Chen")
     older, newer = (comment(user, text).box().top for text in (LINK, "Yep"))
     expect(older < newer, "the new comment is last").to_be_true()
-    expect(comment_field(user).value, "the field").to_equal("")
+    expect(comment_field(user)).to_have_value("")
 
 
 @checkpoint
@@ -124,8 +124,8 @@ def retry_after_failure(user: User, api: Api) -> None:
     user.type(comment_field(user), "Oof")
     with api.fail(POST_COMMENT, detail="The disk is full."):
         post(user)
-        expect(user.text("The disk is full.").shown, "the server's message").to_be_true()
-    expect(comment_field(user).value, "the field after a failure").to_equal("Oof")
+        expect(user.text("The disk is full.")).to_be_shown()
+    expect(comment_field(user), "the field after a failure").to_have_value("Oof")
     post(user)
     exists(user, api, "Oof", 1)
 
@@ -135,11 +135,11 @@ def admin_deletes_any(user: User, api: Api) -> None:
     """An admin deletes somebody else's comment with "Delete comment", and is asked nothing."""
     button = delete_button(user, BY_PRIYA)
     named = comment(user, BY_PRIYA).button(re.compile("delete.*comment", re.I))
-    expect(named.shown, 'the comment has a "Delete comment" button').to_be_true()
+    expect(named).to_be_shown()
     user.press(button)
     expect(user.native_dialogs(), "questions asked").to_be_empty()
     expect(lambda: api.count("comments", id=2), "the stored comment").to_equal(0)
-    expect(comment(user, BY_PRIYA).count, "the listed comment").to_equal(0)
+    expect(comment(user, BY_PRIYA)).to_be_hidden()
     exists(user, api, BY_JONAS, 1)
 
 
@@ -148,7 +148,7 @@ def failed_deletion(user: User, api: Api) -> None:
     """A failed deletion shows the server's message and leaves the comment listed."""
     with api.fail("DELETE /api/comments/*", detail="Not just now."):
         user.press(delete_button(user, "Zip"))
-        expect(user.text("Not just now.").shown, "the server's message").to_be_true()
+        expect(user.text("Not just now.")).to_be_shown()
     exists(user, api, "Zip", 1)
 
 
@@ -182,7 +182,7 @@ def details_outlive_comments(user: User, api: Api) -> None:
     """When the comments cannot be loaded, the page says why and the description still saves."""
     with api.fail("GET /api/tasks/*/comments", detail="Out of order."):
         user.reload()
-        expect(user.text("Out of order.").shown, "the server's message").to_be_true()
+        expect(user.text("Out of order.")).to_be_shown()
         user.type(user.field("Description"), "Hi")
         expect(lambda: api.row("tasks", id=3)["description"], "stored description").to_equal("Hi")
 
@@ -203,5 +203,5 @@ def viewer_only_reads(user: User, api: Api) -> None:
 def count_on_board(user: User, api: Api) -> None:
     """On the board, even a viewer sees how many comments each task has."""
     user.press(user.link("Board"))
-    expect(user.heading("Board").shown, "the board is shown").to_be_true()
+    expect(user.heading("Board")).to_be_shown()
     expect_counts(user, api)

@@ -95,7 +95,7 @@ def changes_nothing(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Hi")
     export(user)
     expect(api.count("tasks"), "stored tasks").to_equal(len(ROWS))
-    expect(user.field("New task").value, "the half-typed task").to_equal("Hi")
+    expect(user.field("New task"), "the half-typed task").to_have_value("Hi")
     expect(lambda: listed(user, api), "listed tasks").to_equal([REVIEW])
 
 

@@ -18,7 +18,7 @@ def switch(user: User) -> Control:
 
 def expect_dark(user: User, place: str, landmark: Control) -> None:
     """The colours are read only once, since a faint toast would be gone on a later reading."""
-    expect(landmark.shown, f"{landmark} is shown on {place}").to_be_true()
+    expect(landmark, f"{landmark} on {place}").to_be_shown()
     page = colours(user)
     expect(page.light_surfaces, f"light patches on {place}").to_be_empty()
     expect(page.faint_texts, f"faint text on {place}").to_be_empty()
@@ -49,7 +49,7 @@ def turns_dark(user: User) -> None:
 @checkpoint
 def switch_follows(user: User) -> None:
     """The switch is then on."""
-    expect(switch(user).checked, '"Dark theme" is on').to_be_true()
+    expect(switch(user)).to_be_checked()
 
 
 @checkpoint
@@ -155,7 +155,7 @@ def remembered(user: User) -> None:
 @checkpoint
 def switch_shows_the_choice(user: User) -> None:
     """On that visit the switch is on."""
-    expect(switch(user).checked, '"Dark theme" is on').to_be_true()
+    expect(switch(user)).to_be_checked()
 
 
 @checkpoint

@@ -16,8 +16,8 @@ def adds_a_task(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Buy ink")
     user.press(user.button("Add"))
     expect(lambda: api.count("tasks", title="Buy ink"), "stored tasks").to_equal(1)
-    expect(task_link(user, "Buy ink").count, "listed tasks").to_equal(1)
-    expect(user.field("New task").value, "the field").to_equal("")
+    expect(task_link(user, "Buy ink")).to_have_count(1)
+    expect(user.field("New task")).to_have_value("")
 
 
 @checkpoint
@@ -29,7 +29,7 @@ def saved_once(user: User, api: Api) -> None:
         user.wait(seconds=120)
         user.try_press(user.button(BUSY_BUTTON))
     expect(lambda: api.count("tasks", title="Call Sam"), 'stored tasks "Call Sam"').to_equal(1)
-    expect(task_link(user, "Call Sam").count, 'listed tasks "Call Sam"').to_equal(1)
+    expect(task_link(user, "Call Sam")).to_have_count(1)
 
 
 @checkpoint
@@ -61,6 +61,6 @@ def retry_after_failure(user: User, api: Api) -> None:
     # A solution may try again by itself.
     user.wait(seconds=3)
     if api.count("tasks", title="Fix door") == 0:
-        expect(user.field("New task").value, "the field after a failure").to_equal("Fix door")
+        expect(user.field("New task"), "the field after a failure").to_have_value("Fix door")
         user.press(user.button("Add"))
     expect(lambda: api.count("tasks", title="Fix door"), 'stored tasks "Fix door"').to_equal(1)

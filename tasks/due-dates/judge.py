@@ -49,7 +49,7 @@ def leave_field(user: User) -> None:
 
 def expect_date(user: User, api: Api, date: str | None) -> None:
     expect(lambda: api.row("tasks", id=4)["dueDate"], "the stored date").to_equal(date)
-    expect(date_field(user).value, "the date in the field").to_equal(date or "")
+    expect(date_field(user)).to_have_value(date or "")
 
 
 def entry(user: User, title: str) -> Control:

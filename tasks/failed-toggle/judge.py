@@ -19,7 +19,7 @@ def expect_done(control: Control, api: Api, title: str, done: bool) -> None:
     expect(lambda: api.row("tasks", title=title)["done"], f'"{title}" stored as done').to_equal(
         done
     )
-    expect(control.checked, f'"{title}" is ticked').to_equal(done)
+    expect(control, f'the checkbox of "{title}"').to_be_checked(checked=done)
 
 
 @checkpoint
@@ -63,7 +63,7 @@ def says_why_offline(user: User, api: Api) -> None:
     with api.fail("* /api/**", status=0):
         user.press(box(user, LOGIN))
         # A solution may try again a few times first.
-        expect(user.text(NO_CONNECTION).shown, "the reason is shown", seconds=9).to_be_true()
+        expect(user.text(NO_CONNECTION), "a message about the connection", seconds=9).to_be_shown()
         outwait_toasts(user)
 
 
@@ -117,7 +117,7 @@ def board_goes_back(user: User, api: Api) -> None:
         with api.hold(SAVE_NOTES):
             user.press(user.button(f"Reopen {NOTES}"))
             user.see(user.button(f"Complete {NOTES}"))
-        expect(user.text(REASON).shown, "the reason is shown", seconds=9).to_be_true()
+        expect(user.text(REASON), seconds=9).to_be_shown()
         outwait_toasts(user)
     user.see(user.button(f"Reopen {NOTES}"))
 
@@ -130,11 +130,11 @@ def details_go_back(user: User, api: Api) -> None:
         with api.hold(SAVE_NOTES):
             user.press(user.checkbox("Done"))
             expect(user.checkbox("Done").checked(), "ticked while waiting").to_be_false()
-        expect(user.text(REASON).shown, "the reason is shown", seconds=9).to_be_true()
+        expect(user.text(REASON), seconds=9).to_be_shown()
         user.choose(user.field("Priority"), "Low")
         outwait_toasts(user)
     expect_done(user.checkbox("Done"), api, NOTES, True)
-    expect(user.field("Priority").value, "the priority shown").to_equal("Medium")
+    expect(user.field("Priority")).to_have_value("Medium")
 
 
 @checkpoint
@@ -147,5 +147,5 @@ def other_field_keeps_its_change(user: User, api: Api) -> None:
         user.press(user.checkbox("Done"))
         user.choose(user.field("Priority"), "High")
     expect(lambda: api.row("tasks", id=2)["priority"], "the stored priority").to_equal("high")
-    expect(user.field("Priority").value, "the priority shown").to_equal("High")
+    expect(user.field("Priority")).to_have_value("High")
     expect_done(user.checkbox("Done"), api, NOTES, True)

@@ -16,8 +16,8 @@ from .helpers.dialogs import (
 )
 
 
-def expect_gone(user: User, kind: Dialog, when: str) -> None:
-    """It has closed, and left nothing over the page."""
+def expect_closed_cleanly(user: User, kind: Dialog, when: str) -> None:
+    """The dialog has closed, and has left nothing over the page."""
     kind.expect_closed(user, when)
     user.reach(user.link("Activity"), whole=True)
     user.reach(user.button(kind.opener), whole=True)
@@ -30,7 +30,7 @@ def next_click_works(user: User, api: Api) -> None:
     user.open("/board")
     NEW_TASK.open(user)
     user.keys("Escape")
-    expect_gone(user, NEW_TASK, "after Escape")
+    expect_closed_cleanly(user, NEW_TASK, "after Escape")
     user.press(user.button("Complete Fix login redirect"))
     expect(lambda: api.row("tasks", id=1)["done"], "the task is stored as done").to_be_true()
 
@@ -42,7 +42,7 @@ def opens_again(user: User, api: Api) -> None:
     user.type(dialog.field("Title"), "Ink")
     user.press(dialog.button("Create task"))
     expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
-    expect_gone(user, NEW_TASK, "after the task was created")
+    expect_closed_cleanly(user, NEW_TASK, "after the task was created")
 
 
 @checkpoint
@@ -53,7 +53,7 @@ def confirmations_too(user: User, api: Api) -> None:
         for _ in range(2):
             kind.open(user)
             user.keys("Escape")
-            expect_gone(user, kind, "after Escape")
+            expect_closed_cleanly(user, kind, "after Escape")
     expect((api.count("tasks"), api.count("members")), "stored tasks and members").to_equal((5, 5))
 
 
@@ -71,14 +71,14 @@ def repeated_escape(user: User) -> None:
         for kind in kinds:
             kind.open(user)
             insist_on_escape(user)
-            expect_gone(user, kind, "after holding Escape")
+            expect_closed_cleanly(user, kind, "after holding Escape")
             kind.expect_focus_on_opener(user, "after holding Escape")
 
 
 @checkpoint
 def focus_starts_on_title(user: User) -> None:
     """New task still opens with the focus on its title."""
-    expect(NEW_TASK.open(user).field("Title").focused, 'focus on "Title"').to_be_true()
+    expect(NEW_TASK.open(user).field("Title")).to_be_focused()
 
 
 @checkpoint
@@ -95,14 +95,14 @@ def tab_goes_round(user: User) -> None:
     dialog = NEW_TASK.find(user)
     user.tab_to(dialog.button("Create task"))
     user.keys("Tab")
-    expect(dialog.field("Title").focused, 'focus on "Title" after the last button').to_be_true()
+    expect(dialog.field("Title"), '"Title" after Tab from the last button').to_be_focused()
 
 
 @checkpoint
 def cancel_closes(user: User) -> None:
     """Cancel still closes a dialog and leaves nothing behind."""
     user.press(NEW_TASK.find(user).button("Cancel"))
-    expect_gone(user, NEW_TASK, "after Cancel")
+    expect_closed_cleanly(user, NEW_TASK, "after Cancel")
 
 
 @checkpoint
@@ -110,11 +110,11 @@ def outside_click_closes(user: User) -> None:
     """A click outside still closes each confirmation and leaves nothing behind."""
     DELETE.open(user)
     click_outside(user)
-    expect_gone(user, DELETE, "after a click outside")
+    expect_closed_cleanly(user, DELETE, "after a click outside")
     go_to(user, "Members")
     REMOVE.open(user)
     click_outside(user)
-    expect_gone(user, REMOVE, "after a click outside")
+    expect_closed_cleanly(user, REMOVE, "after a click outside")
 
 
 @checkpoint
@@ -135,7 +135,7 @@ def focus_starts_on_password(user: User, api: Api) -> None:
     """An expired session's dialog still opens with the focus on the password."""
     add_task_with_expired_login(user, api, "Pen")
     EXPIRED.expect_open(user, "after the session expired")
-    expect(EXPIRED.find(user).field("Password").focused, 'focus on "Password"').to_be_true()
+    expect(EXPIRED.find(user).field("Password")).to_be_focused()
 
 
 @checkpoint
@@ -153,6 +153,6 @@ def dialog_below_survives(user: User, api: Api) -> None:
     with api.fail("POST /api/tasks"):
         sign_in_again(user)
     NEW_TASK.expect_open(user, "after Escape in the dialog above it")
-    expect(NEW_TASK.find(user).field("Title").value, "the title").to_equal("Pen")
+    expect(NEW_TASK.find(user).field("Title")).to_have_value("Pen")
     user.keys("Escape")
-    expect_gone(user, NEW_TASK, "after Escape")
+    expect_closed_cleanly(user, NEW_TASK, "after Escape")

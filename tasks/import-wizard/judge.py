@@ -97,7 +97,7 @@ def previewed(user: User) -> list[str]:
 
 
 def expect_closed(user: User) -> None:
-    expect(user.dialog().shown, "the dialog is shown").to_be_false()
+    expect(user.dialog()).to_be_hidden()
     user.reach(opener(user))
 
 
@@ -150,8 +150,8 @@ def reports_no_rows(user: User) -> None:
 def needs_rows(user: User) -> None:
     """Next does not go on from a file without rows."""
     user.try_press(button(user, "next"))
-    expect(user.dialog().shown, "the dialog is shown").to_be_true()
-    expect(select(user, "Title").shown, "the second step is shown").to_be_false()
+    expect(user.dialog()).to_be_shown()
+    expect(select(user, "Title"), "the second step").to_be_hidden()
 
 
 @checkpoint
@@ -200,7 +200,7 @@ def needs_a_title(user: User) -> None:
     """Next does not go on while Title is skipped."""
     match(user, "Title", "Skip")
     user.try_press(button(user, "next"))
-    expect(select(user, "Title").shown, "the second step is still shown").to_be_true()
+    expect(select(user, "Title"), "the second step").to_be_shown()
 
 
 @checkpoint
@@ -236,7 +236,7 @@ def starts_afresh(user: User) -> None:
 def needs_a_file(user: User) -> None:
     """Next does not go on before a file is chosen, so that one can still be picked."""
     user.try_press(button(user, "next"))
-    expect(select(user, "Title").shown, "the second step is shown").to_be_false()
+    expect(select(user, "Title"), "the second step").to_be_hidden()
     outwait_toasts(user)
     pick(user, TEAM)
 
@@ -296,7 +296,7 @@ def escape_closes(user: User) -> None:
 @checkpoint
 def focus_returns(user: User) -> None:
     """The focus is back on Import CSV."""
-    expect(opener(user).focused, '"Import CSV" has the focus').to_be_true()
+    expect(opener(user)).to_be_focused()
 
 
 @checkpoint
@@ -309,7 +309,7 @@ def earlier_steps_close(user: User) -> None:
         else:
             user.press(button(user, way))
         expect_closed(user)
-        expect(opener(user).focused, f'"Import CSV" has the focus after {way}').to_be_true()
+        expect(opener(user), f'"Import CSV" after {way}').to_be_focused()
 
 
 @checkpoint
@@ -382,7 +382,7 @@ def reports_success(user: User) -> None:
 def lists_new_tasks(user: User) -> None:
     """The list shows the new tasks beside the old one."""
     for title in ("Fix login redirect", *READY):
-        expect(task_link(user, title).count, f'listed tasks "{title[:20]}"').to_equal(1)
+        expect(task_link(user, title), f'listed tasks "{title[:20]}"').to_have_count(1)
 
 
 @checkpoint
@@ -411,7 +411,7 @@ def failure_is_shown(user: User, api: Api) -> None:
         user.see(user.text("The disk is full."))
         outwait_toasts(user)
     user.see(user.dialog().text("Fix door"))
-    expect(button(user, IMPORT_BUTTON).enabled, "the import button is enabled").to_be_true()
+    expect(button(user, IMPORT_BUTTON), "the import button after the failure").to_be_enabled()
 
 
 @checkpoint
@@ -452,7 +452,7 @@ def previews_a_large_file(user: User) -> None:
     if not last.shown():
         # The table may draw only the rows that are in view.
         user.wheel(100_000, over=user.dialog().role("row").containing("Job"))
-    expect(last.shown, "the last row is in the preview").to_be_true()
+    expect(last).to_be_shown()
 
 
 @checkpoint
@@ -501,4 +501,4 @@ def viewer_cannot_import(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.open("/")
     user.see(task_link(user, "Fix login redirect"))
-    expect(opener(user).shown, '"Import CSV" is shown to a viewer').to_be_false()
+    expect(opener(user), '"Import CSV" for a viewer').to_be_hidden()

@@ -26,8 +26,8 @@ def rename(user: User, api: Api, task: int, text: str = "") -> None:
 
 def closed_with(user: User, api: Api, task: int, title: str) -> None:
     expect(lambda: stored(api, task), "the stored title").to_equal(title)
-    expect(task_link(user, title).count, f'links to "{title}"').to_equal(1)
-    expect(field(user).shown, "the field is still open").to_be_false()
+    expect(task_link(user, title)).to_have_count(1)
+    expect(field(user)).to_be_hidden()
 
 
 def gap(a: Box, b: Box) -> float:
@@ -48,8 +48,8 @@ def expect_title_asked_for(user: User) -> None:
 
 def focus_is_on_actions(user: User, title: str) -> None:
     actions = user.button(f"Actions for {title}")
-    expect(user.role("menu").shown, "a menu is open").to_be_false()
-    expect(actions.focused, f'"Actions for {title}" has the focus').to_be_true()
+    expect(user.role("menu")).to_be_hidden()
+    expect(actions).to_be_focused()
 
 
 @checkpoint
@@ -59,8 +59,8 @@ def opens_a_field(user: User, api: Api) -> None:
     title = task_link(user, "Write release notes")
     place = title.box()
     rename(user, api, 2)
-    expect(field(user).value, "the field").to_equal("Write release notes")
-    expect(field(user).count, "open fields").to_equal(1)
+    expect(field(user)).to_have_value("Write release notes")
+    expect(field(user)).to_have_count(1)
     expect(gap(field(user).box(), place) <= 20, "the field is where the title was").to_be_true()
 
 
@@ -75,7 +75,7 @@ def no_buttons(user: User) -> None:
 def ready_to_type_over(user: User) -> None:
     """What is typed next replaces the title."""
     user.write("Go on")
-    expect(field(user).value, "the field").to_equal("Go on")
+    expect(field(user)).to_have_value("Go on")
 
 
 @checkpoint
@@ -109,7 +109,7 @@ def focus_after_escape(user: User) -> None:
 def reopens_with_the_title(user: User, api: Api) -> None:
     """The field opens again with the title, not with what was thrown away."""
     rename(user, api, 2)
-    expect(field(user).value, "the field").to_equal("Go on")
+    expect(field(user)).to_have_value("Go on")
 
 
 @checkpoint
@@ -132,7 +132,7 @@ def click_elsewhere_saves(user: User, api: Api) -> None:
 @checkpoint
 def focus_stays_where_clicked(user: User) -> None:
     """The focus stays on the field that was clicked."""
-    expect(user.field("New task").focused, '"New task" has the focus').to_be_true()
+    expect(user.field("New task")).to_be_focused()
 
 
 @checkpoint
@@ -201,7 +201,7 @@ def sent_once(user: User, api: Api) -> None:
 def late_answer_leaves_the_focus(user: User) -> None:
     """The late answer has left the focus in the field where the person went on typing."""
     user.write("b")
-    expect(user.field("New task").value, '"New task" after typing on').to_equal("ab")
+    expect(user.field("New task"), '"New task" after typing on').to_have_value("ab")
 
 
 @checkpoint
@@ -254,7 +254,7 @@ def late_refusal_leaves_the_focus(user: User, api: Api) -> None:
         user.keys("Enter")
         user.type(user.field("New task"), "c")
     user.write("d")
-    expect(user.field("New task").value, '"New task" after typing on').to_equal("cd")
+    expect(user.field("New task"), '"New task" after typing on').to_have_value("cd")
 
 
 @checkpoint

@@ -38,17 +38,13 @@ def answer(user: User, button: str) -> None:
     user.press(user.dialog().button(starting(button)))
 
 
-def expect_closed(user: User) -> None:
-    expect(user.dialog().shown, "a dialog is open").to_be_false()
-
-
 def expect_invited(user: User, api: Api, email: str, role: str) -> None:
     expect(
         lambda: [(row["status"], row["role"]) for row in api.rows("members", email=email)],
         f"what is stored for {email}",
     ).to_equal([("invited", role)])
-    expect_closed(user)
-    expect(member_row(user, email).count, f"rows for {email}").to_equal(1)
+    expect(user.dialog()).to_be_hidden()
+    expect(member_row(user, email)).to_have_count(1)
 
 
 def remove(user: User, api: Api, email: str) -> None:
@@ -56,7 +52,7 @@ def remove(user: User, api: Api, email: str) -> None:
     user.press(member_row(user, email).button(starting("remove")))
     answer(user, "remove")
     expect(lambda: api.count("members", email=email), f"stored rows for {email}").to_equal(0)
-    expect(member_row(user, email).count, f"rows for {email}").to_equal(0)
+    expect(member_row(user, email)).to_be_hidden()
 
 
 def role_select(user: User, email: str) -> Control:
@@ -78,11 +74,14 @@ def usable_selects(user: User) -> int:
     return sum(select.enabled() for select in user.field(starting("role for")).all())
 
 
-def expect_only_admin(user: User, only: bool) -> None:
-    expect(role_select(user, MAYA).enabled, "my own select is enabled").to_equal(not only)
-    expect(member_row(user, MAYA).text(ONLY_ADMIN).shown, f'my row says "{ONLY_ADMIN}"').to_equal(
-        only
-    )
+def expect_own_role_locked(user: User) -> None:
+    expect(role_select(user, MAYA)).to_be_disabled()
+    expect(member_row(user, MAYA).text(ONLY_ADMIN)).to_be_shown()
+
+
+def expect_own_role_unlocked(user: User) -> None:
+    expect(role_select(user, MAYA)).to_be_enabled()
+    expect(member_row(user, MAYA).text(ONLY_ADMIN)).to_be_hidden()
 
 
 # Round 1
@@ -108,7 +107,7 @@ def count_leaves_out_invitations(user: User) -> None:
 def focus_starts_in_email(user: User) -> None:
     """The dialog opens with the focus in Email."""
     user.press(invite_button(user))
-    expect(in_dialog(user, "email").focused, '"Email" has the focus').to_be_true()
+    expect(in_dialog(user, "email")).to_be_focused()
 
 
 @checkpoint
@@ -116,20 +115,20 @@ def closing_invites_nobody(user: User, api: Api) -> None:
     """Escape and Cancel close the dialog and invite nobody."""
     user.type(in_dialog(user, "email"), KIM)
     user.keys("Escape")
-    expect_closed(user)
+    expect(user.dialog()).to_be_hidden()
     open_invitation(user, KIM)
     answer(user, "cancel")
     expect(api.count("members", email=KIM), f"stored rows for {KIM}").to_equal(0)
-    expect_closed(user)
+    expect(user.dialog()).to_be_hidden()
 
 
 @checkpoint
 def focus_returns(user: User) -> None:
     """After Cancel and after Escape the focus is on Invite member."""
-    expect(invite_button(user).focused, "the button has the focus after Cancel").to_be_true()
+    expect(invite_button(user), '"Invite member" after Cancel').to_be_focused()
     user.press(invite_button(user))
     user.keys("Escape")
-    expect(invite_button(user).focused, "the button has the focus after Escape").to_be_true()
+    expect(invite_button(user), '"Invite member" after Escape').to_be_focused()
 
 
 @checkpoint
@@ -138,7 +137,7 @@ def escape_after_stray_click(user: User) -> None:
     user.press(invite_button(user))
     click_outside(user)
     user.keys("Escape")
-    expect_closed(user)
+    expect(user.dialog()).to_be_hidden()
 
 
 @checkpoint
@@ -148,8 +147,8 @@ def refusal_is_shown(user: User, api: Api) -> None:
     with api.fail(INVITE, status=409, detail="That domain is blocked."):
         answer(user, "send invitation")
         user.see(user.text("That domain is blocked."))
-    expect(in_dialog(user, "email").value, '"Email" after a refusal').to_equal(KIM)
-    expect(member_row(user, KIM).count, f"rows for {KIM}").to_equal(0)
+    expect(in_dialog(user, "email"), '"Email" after a refusal').to_have_value(KIM)
+    expect(member_row(user, KIM)).to_be_hidden()
 
 
 @checkpoint
@@ -160,7 +159,7 @@ def retry_is_sent_once(user: User, api: Api) -> None:
     with api.hold(INVITE):
         answer(user, "send invitation")
         user.wait(seconds=6)
-        expect(user.dialog().shown, "the dialog is open before the answer").to_be_true()
+        expect(user.dialog(), "the dialog before the answer").to_be_shown()
         user.try_press(user.dialog().button(starting("send|inviting")))
         if user.try_press(in_dialog(user, "email")):
             user.keys("Enter")
@@ -191,7 +190,7 @@ def marked_invited(user: User, api: Api) -> None:
 @checkpoint
 def only_admins_invite(user: User) -> None:
     """A member gets no Invite member button."""
-    expect(invite_button(user).shown, '"Invite member" is shown to a member').to_be_false()
+    expect(invite_button(user), '"Invite member" for a member').to_be_hidden()
 
 
 # Round 2
@@ -295,7 +294,7 @@ def last_choice_wins(user: User, api: Api) -> None:
 @checkpoint
 def only_admin_is_locked(user: User) -> None:
     """The only admin's select is disabled, and their row says why."""
-    expect_only_admin(user, True)
+    expect_own_role_locked(user)
 
 
 @checkpoint
@@ -303,19 +302,19 @@ def invited_admin_does_not_count(user: User, api: Api) -> None:
     """An invitation can be given the role Admin, which unlocks nothing."""
     pick(user, SAM, "Admin")
     expect_role(user, api, SAM, "Admin")
-    expect_only_admin(user, True)
+    expect_own_role_locked(user)
 
 
 @checkpoint
 def lock_keeps_up(user: User, api: Api) -> None:
     """Promoting a member lifts the lock, and demoting or removing them brings it back."""
     pick(user, PRIYA, "Admin")
-    expect_only_admin(user, False)
+    expect_own_role_unlocked(user)
     pick(user, PRIYA, "Member")
-    expect_only_admin(user, True)
+    expect_own_role_locked(user)
     pick(user, TOMAS, "Admin")
     remove(user, api, TOMAS)
-    expect_only_admin(user, True)
+    expect_own_role_locked(user)
 
 
 @checkpoint
@@ -324,7 +323,7 @@ def stepping_down_can_be_canceled(user: User, api: Api) -> None:
     pick(user, JONAS, "Admin")
     pick(user, MAYA, "Member")
     answer(user, "cancel")
-    expect_closed(user)
+    expect(user.dialog()).to_be_hidden()
     expect_role(user, api, MAYA, "Admin")
 
 
@@ -337,7 +336,7 @@ def refused_step_down(user: User, api: Api) -> None:
         user.see(user.text("Settle the bill first."))
     if user.dialog().shown():
         answer(user, "cancel")
-    expect(user.link("Billing").shown, "the link to Billing is shown").to_be_true()
+    expect(user.link("Billing")).to_be_shown()
     expect_role(user, api, MAYA, "Admin")
 
 
@@ -347,16 +346,16 @@ def steps_down(user: User, api: Api) -> None:
     pick(user, MAYA, "Viewer")
     answer(user, "step down")
     expect(lambda: api.row("members", id=ADMIN)["role"], "my stored role").to_equal("viewer")
-    expect_closed(user)
+    expect(user.dialog()).to_be_hidden()
 
 
 @checkpoint
 def app_follows_the_new_role(user: User) -> None:
     """Without a reload, the sidebar shows the new role and what it does not allow is gone."""
     expect(user.role("complementary").content, "the sidebar").to_match("viewer")
-    expect(user.link("Billing").shown, "the link to Billing is shown").to_be_false()
-    expect(invite_button(user).shown, '"Invite member" is shown').to_be_false()
-    expect(user.button(starting("remove")).count, "Remove buttons").to_equal(0)
+    expect(user.link("Billing")).to_be_hidden()
+    expect(invite_button(user)).to_be_hidden()
+    expect(user.button(starting("remove"))).to_be_hidden()
     expect(lambda: usable_selects(user), "role selects that can be used").to_equal(0)
 
 
@@ -364,7 +363,7 @@ def app_follows_the_new_role(user: User) -> None:
 def other_pages_follow_too(user: User) -> None:
     """Without a reload, the new viewer can neither edit the settings nor add a task."""
     user.press(user.link("Settings"))
-    expect(user.field("Workspace name").enabled, "the settings can be edited").to_be_false()
+    expect(user.field("Workspace name")).to_be_disabled()
     user.press(user.link("Tasks"))
     user.see(user.link("Write release notes"))
-    expect(user.field("New task").shown, '"New task" is shown').to_be_false()
+    expect(user.field("New task")).to_be_hidden()

@@ -70,7 +70,7 @@ def listed_in_settings(user: User, *wanted: str) -> None:
 
 def tagged(user: User, title: str, *wanted: str) -> None:
     item = user.role("main").item(title)
-    expect(item.shown, f'"{title}" is shown').to_be_true()
+    expect(item).to_be_shown()
     expect(
         lambda: [name for name in NAMES if item.text(re.compile(name)).shown()],
         f'the labels on "{title}" at {user.path()}',
@@ -84,7 +84,7 @@ def ticked(user: User, api: Api, *ids: int) -> None:
     for label in api.rows("labels"):
         name = label["name"]
         if name in NAMES:
-            expect(box(user, name).checked, f"{name} is ticked").to_equal(label["id"] in ids)
+            expect(box(user, name)).to_be_checked(checked=label["id"] in ids)
 
 
 def stored(api: Api, *wanted: str) -> None:
@@ -190,7 +190,7 @@ def other_settings_wait(user: User, api: Api) -> None:
         return api.row("settings")["workspaceName"]
 
     expect(saved, "the stored workspace name before Save").to_equal("Fernwood Studio")
-    expect(user.field("Workspace name").value, "the typed workspace name").to_equal("Oak")
+    expect(user.field("Workspace name")).to_have_value("Oak")
     user.press(user.button("Save"))
     expect(saved, "the stored workspace name after Save").to_equal("Oak")
 
@@ -202,8 +202,8 @@ def rename_shows_everywhere(user: User) -> None:
         go(user, page)
         tagged(user, "Speed up image uploads", "Crash")
     go(user, LOGIN)
-    expect(box(user, "Crash").checked, "Crash is ticked").to_be_true()
-    expect(box(user, "Bug").count, "checkboxes for Bug").to_equal(0)
+    expect(box(user, "Crash")).to_be_checked()
+    expect(box(user, "Bug")).to_be_hidden()
 
 
 @checkpoint
@@ -216,7 +216,7 @@ def new_label_can_be_used(user: User, api: Api) -> None:
 @checkpoint
 def deletion_shows_everywhere(user: User) -> None:
     """Without a reload, the deleted label is gone from the details, the board and the list."""
-    expect(box(user, "Docs").count, "checkboxes for Docs").to_equal(0)
+    expect(box(user, "Docs")).to_be_hidden()
     for page in ("Board", "Tasks"):
         go(user, page)
         tagged(user, NOTES)
@@ -247,7 +247,7 @@ def member_manages(user: User, api: Api) -> None:
     user.open("/settings")
     add(user, "Docs")
     manages(user, api, "Crash", "Docs", "Legal", "Website")
-    expect(user.field("Workspace name").enabled, "a member can edit the workspace").to_be_false()
+    expect(user.field("Workspace name"), "a member's field for the workspace name").to_be_disabled()
 
 
 @checkpoint
@@ -261,12 +261,12 @@ def refused_changes(user: User, api: Api) -> None:
         user.see(user.text("It has to stay."))
     if user.dialog().shown():
         user.keys("Escape")
-    expect(user.button(starting_words(r"rename\b.*\bLegal")).shown, "Legal is listed").to_be_true()
+    expect(user.button(starting_words(r"rename\b.*\bLegal")), "the label Legal").to_be_shown()
     with api.fail("PATCH /api/labels/*", status=409, detail="Pick another name."):
         rename(user, "Crash", "Bug")
         user.see(user.text("Pick another name."))
         listed = user.button(starting_words(r"(rename|delete)\b.*\bBug"))
-        expect(listed.count, "buttons for a label of the refused name").to_equal(0)
+        expect(listed, "buttons for a label of the refused name").to_be_hidden()
 
 
 @checkpoint

@@ -26,12 +26,12 @@ def submit(user: User, form: User | Control, password: str, email: str) -> None:
 
 def sign_in_again(user: User) -> None:
     submit(user, user.dialog(), PASSWORD, "maya@example.com")
-    expect(prompt(user).shown, "the dialog is open after signing in").to_be_false()
+    expect(prompt(user), "the dialog after signing in").to_be_hidden()
 
 
 def expect_sign_in_page(user: User) -> None:
     expect(user.path, "the address").to_match(r"^/sign-in")
-    expect(prompt(user).shown, "the dialog is open on the sign-in page").to_be_false()
+    expect(prompt(user), "the dialog on the sign-in page").to_be_hidden()
     user.reach(user.field("Password"))
 
 
@@ -54,7 +54,7 @@ def asks_in_place(user: User, api: Api) -> None:
     """A save that meets an expired session brings a dialog to sign in, at the same address."""
     expire_login(api)
     user.type(user.field("Description"), "Hi")
-    expect(prompt(user).shown, "a dialog asks for the password").to_be_true()
+    expect(prompt(user)).to_be_shown()
     expect(user.path, "the address").to_equal("/tasks/2")
 
 
@@ -72,14 +72,14 @@ def form_takes_the_mouse(user: User) -> None:
     user.press(prompt(user))
     user.keys("Tab")
     user.press(prompt(user))
-    expect(prompt(user).focused, '"Password" has the focus after a click').to_be_true()
+    expect(prompt(user), '"Password" after a click').to_be_focused()
 
 
 @checkpoint
 def text_survives(user: User) -> None:
     """After signing in, the typed text is still there."""
     sign_in_again(user)
-    expect(user.field("Description").value, "the description on the page").to_equal("Hi")
+    expect(user.field("Description")).to_have_value("Hi")
 
 
 @checkpoint
@@ -98,7 +98,7 @@ def expires_again(user: User, api: Api) -> None:
     user.press(user.button("Save"))
     sign_in_again(user)
     expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Oak")
-    expect(user.field("Workspace name").value, "the name on the page").to_equal("Oak")
+    expect(user.field("Workspace name")).to_have_value("Oak")
 
 
 @checkpoint
@@ -111,7 +111,7 @@ def over_another_dialog(user: User, api: Api) -> None:
     user.press(user.button("Create task"))
     sign_in_again(user)
     expect(lambda: api.count("tasks", title="Mop"), 'stored tasks "Mop"').to_equal(1)
-    expect(task_link(user, "Mop").count, 'cards "Mop"').to_equal(1)
+    expect(task_link(user, "Mop")).to_have_count(1)
 
 
 @checkpoint
@@ -122,9 +122,9 @@ def expiry_while_loading(user: User, api: Api) -> None:
     expire_login(api)
     user.type(user.field(re.compile(r"^\W*search", re.IGNORECASE)), "wr")
     sign_in_again(user)
-    expect(task_link(user, "Write release notes").shown, "the match is listed").to_be_true()
-    expect(task_link(user, "Mop").shown, "a task that does not match is listed").to_be_false()
-    expect(user.field("New task").value, "the new task's title").to_equal("Ink")
+    expect(task_link(user, "Write release notes")).to_be_shown()
+    expect(task_link(user, "Mop"), "a task that does not match").to_be_hidden()
+    expect(user.field("New task")).to_have_value("Ink")
 
 
 @checkpoint
@@ -156,7 +156,7 @@ def other_refusals(user: User, api: Api) -> None:
     """A change that is not allowed shows its error, and does not ask to sign in."""
     with api.fail(CHANGE, status=403, detail="That is not allowed."):
         user.choose(user.field("Priority"), "Low")
-    expect(prompt(user).shown, "a dialog asks for the password").to_be_false()
+    expect(prompt(user)).to_be_hidden()
     user.see(user.text("That is not allowed."))
 
 

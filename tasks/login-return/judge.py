@@ -33,7 +33,7 @@ def expect_working_app(user: User, destination: str) -> None:
     """The task list and "Page not found" both have the sidebar."""
     after = f"after next={destination!r}"
     expect(user.path, f"the address within the app {after}").to_match("^/")
-    expect(user.button("Sign out").shown, f"the sidebar is shown {after}").to_be_true()
+    expect(user.button("Sign out"), f"the sidebar {after}").to_be_shown()
     expect(user.heading().contents, f"the page's headings {after}").to_satisfy(
         lambda headings: {"Tasks", "Page not found"} & set(headings), "those of a page of the app"
     )

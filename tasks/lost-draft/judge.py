@@ -21,7 +21,7 @@ def stored(api: Api) -> object:
 
 
 def expect_shown(user: User, text: str) -> None:
-    expect(editor(user).value, "the description on the page").to_equal(text)
+    expect(editor(user)).to_have_value(text)
 
 
 def expect_stored(api: Api, text: str) -> None:
@@ -30,7 +30,7 @@ def expect_stored(api: Api, text: str) -> None:
 
 def expect_saved(user: User) -> None:
     user.see(user.text(SAVED))
-    expect(user.text(SAVING).shown, 'the page still says "Saving…"').to_be_false()
+    expect(user.text(SAVING)).to_be_hidden()
 
 
 def expect_no_early_claim(user: User, api: Api, text: str) -> None:
@@ -148,7 +148,7 @@ def failure_keeps_text(user: User, api: Api) -> None:
         with slow_save(user, api, "Ca"):
             user.write("ll")
         # A solution may first try again by itself.
-        expect(user.text("The disk is full.").shown, "the error", seconds=30).to_be_true()
+        expect(user.text("The disk is full."), seconds=30).to_be_shown()
     expect_shown(user, "Call")
 
 

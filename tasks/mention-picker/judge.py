@@ -36,7 +36,7 @@ def expect_offered(user: User, members: set[str]) -> list[str]:
 
 
 def expect_text(user: User, text: str) -> None:
-    expect(comment_field(user).value, "the field").to_equal(text)
+    expect(comment_field(user)).to_have_value(text)
 
 
 def rest_pointer(user: User) -> None:
@@ -59,7 +59,7 @@ def post_with_mentions(user: User, api: Api, body: str, mentions: list[int]) -> 
     stored = api.row("comments", taskId=3, body=body)["mentionIds"]
     expect(sorted(set(stored)), "ids of the mentioned members").to_equal(mentions)
     expect_text(user, "")
-    expect(user.text(body).shown, "the posted comment is shown").to_be_true()
+    expect(user.text(body)).to_be_shown()
 
 
 @checkpoint
@@ -203,7 +203,7 @@ def escape_closes(user: User) -> None:
 @checkpoint
 def no_empty_list_stays(user: User) -> None:
     """Nothing of the closed list is left to see."""
-    expect(user.role("listbox").shown, "a list is shown").to_be_false()
+    expect(user.role("listbox")).to_be_hidden()
 
 
 @checkpoint

@@ -70,7 +70,7 @@ def expect_count(user: User, count: int) -> None:
         text = " ".join(bell(user).text(re.compile(r"\d")).contents())
         return sorted(set(re.findall(r"\d+\+?", text)))
 
-    expect(bell(user).shown, "the bell is shown").to_be_true()
+    expect(bell(user)).to_be_shown()
     expect(numbers, "numbers on the bell").to_equal([str(count)] if count else [])
 
 
@@ -121,8 +121,8 @@ def lists_the_newest_ten(user: User) -> None:
 def escape_closes(user: User) -> None:
     """Escape closes the panel and puts the focus on the bell."""
     user.keys("Escape")
-    expect(panel(user).shown, "the panel is open").to_be_false()
-    expect(bell(user).focused, "the bell has the focus").to_be_true()
+    expect(panel(user), "the panel after Escape").to_be_hidden()
+    expect(bell(user)).to_be_focused()
 
 
 @checkpoint
@@ -286,7 +286,7 @@ def lists_each_once(user: User, api: Api) -> None:
 @checkpoint
 def load_more_ends(user: User) -> None:
     """Load more is gone after the oldest."""
-    expect(panel(user).button(LOAD_MORE).shown, '"Load more" is shown').to_be_false()
+    expect(panel(user).button(LOAD_MORE)).to_be_hidden()
 
 
 @checkpoint
@@ -378,7 +378,7 @@ def workspace_draft_is_kept(user: User, api: Api) -> None:
     """A preference neither saves nor discards a typed workspace name, and Save still stores it."""
     user.type(user.field("Workspace name"), "Oak")
     toggle(user, "completed")
-    expect(user.field("Workspace name").value, "the typed name").to_equal("Oak")
+    expect(user.field("Workspace name")).to_have_value("Oak")
     expect(api.row("settings")["workspaceName"], "the name stored early").not_to_equal("Oak")
     user.press(user.button("Save"))
     expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Oak")
@@ -417,7 +417,7 @@ def viewer_sets_preferences(user: User, api: Api) -> None:
 @checkpoint
 def workspace_stays_for_admins(user: User) -> None:
     """A viewer still cannot edit the workspace's settings."""
-    expect(user.field("Workspace name").enabled, "a viewer can edit the name").to_be_false()
+    expect(user.field("Workspace name"), "a viewer's field for the workspace name").to_be_disabled()
 
 
 # Round 5: links
@@ -442,7 +442,7 @@ def follow(user: User, number: int) -> None:
 
 def expect_in_view(user: User, number: int) -> None:
     text = user.text(point(number)).outside("status", "alert")
-    expect(text.shown, f'"{point(number)}" is on the page').to_be_true()
+    expect(text).to_be_shown()
     # The scroll may be animated.
     user.wait(seconds=2)
     user.see(text, scroll=False)
@@ -452,7 +452,7 @@ def expect_in_view(user: User, number: int) -> None:
 def link_opens_the_task(user: User, api: Api) -> None:
     """A notification's text leads to its task."""
     follow(user, 1)
-    expect(user.heading().containing("Write release notes").shown, "the task's title").to_be_true()
+    expect(user.heading().containing("Write release notes")).to_be_shown()
 
 
 @checkpoint
@@ -465,9 +465,9 @@ def following_marks_as_read(user: User, api: Api) -> None:
 @checkpoint
 def following_closes_the_panel(user: User) -> None:
     """Following a link closes the panel, also when its task is already open."""
-    expect(panel(user).shown, "the panel is open on arrival").to_be_false()
+    expect(panel(user), "the panel on arrival").to_be_hidden()
     follow(user, 2)
-    expect(panel(user).shown, "the panel is open after a link to the same task").to_be_false()
+    expect(panel(user), "the panel after a link to the same task").to_be_hidden()
 
 
 @checkpoint
@@ -528,7 +528,7 @@ def deleted_task_is_explained(user: User, api: Api) -> None:
     notify(api, 6, taskId=99)
     follow(user, 6)
     user.see(user.text("This task no longer exists"))
-    expect(user.button("Try again").shown, '"Try again" is shown').to_be_false()
+    expect(user.button("Try again")).to_be_hidden()
 
 
 @checkpoint
@@ -537,4 +537,4 @@ def other_failures_can_be_retried(user: User, api: Api) -> None:
     with api.fail("GET /api/tasks/*"):
         user.open("/tasks/2")
         user.reach(user.button("Try again"))
-        expect(user.text("no longer exists").shown, "the task is called gone").to_be_false()
+        expect(user.text("no longer exists")).to_be_hidden()

@@ -29,7 +29,7 @@ def expect_tabs(user: User, *paths: str) -> None:
 
 def expect_list_as_left(user: User) -> None:
     expect(user.path, "the address").to_equal("/")
-    expect(status_button(user, "Open").checked, 'the filter "Open" is still on').to_be_true()
+    expect(status_button(user, "Open")).to_be_checked()
 
 
 def expect_new_tab_and_close_it(user: User) -> None:

@@ -23,12 +23,12 @@ def expect_no_warning(user: User, earlier: int = 0) -> None:
 
 def expect_guarded(user: User, field: str, text: str, leave: Callable[[], None]) -> None:
     """The form holds the change, warns once of leaving, and stays if the answer is no."""
-    expect(user.field(field).value, f"the changed {field}").to_equal(text)
+    expect(user.field(field)).to_have_value(text)
     earlier = len(user.native_dialogs())
     with user.answering(False):
         leave()
     expect(lambda: len(user.native_dialogs()) - earlier, "warnings on leaving").to_equal(1)
-    expect(user.field(field).value, f"the changed {field} after staying").to_equal(text)
+    expect(user.field(field), f"the changed {field} after staying").to_have_value(text)
 
 
 @checkpoint

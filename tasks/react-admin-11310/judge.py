@@ -78,7 +78,7 @@ def missing_page(user: User, api: Api) -> None:
         names = stored(api, table, field)
         follow_link(user, f"/#/{table}?page={page}")
         either = user.item(names[0]).or_(user.item(names[-1]))
-        expect(either.shown, f"a link to page {page} shows {table}").to_be_true()
+        expect(either, f"the {table} at a link to page {page}").to_be_shown()
 
 
 @checkpoint

@@ -42,12 +42,12 @@ def open_dialog(user: User, button: str) -> None:
 
 def close_dialog(user: User, button: str) -> None:
     user.press(user.dialog().button(starting(button)))
-    expect(user.dialog().shown, f"the dialog is open after {button}").to_be_false()
+    expect(user.dialog(), f"the dialog after {button}").to_be_hidden()
 
 
 def expect_message(user: User, words: str) -> None:
     """It may be a toast, which lies under the backdrop of a native dialog."""
-    expect(user.text(words).shown, f'"{words}" is shown').to_be_true()
+    expect(user.text(words)).to_be_shown()
 
 
 def ticked_days(user: User) -> list[str]:
@@ -116,7 +116,7 @@ def saves_a_rule(user: User, api: Api) -> None:
     user.open("/tasks/4")
     open_dialog(user, "Repeat")
     user.choose(field(user, "Frequency"), "Weekly")
-    expect(field(user, "Every").value, "Every at first").to_equal("1")
+    expect(field(user, "Every"), "Every at first").to_have_value("1")
     user.type(field(user, "Every"), "2")
     for day in reversed(DAYS):
         if box(user, day).checked() != (day in ("Monday", "Sunday")):
@@ -143,7 +143,7 @@ def dialog_shows_the_rule(user: User) -> None:
     """Opened again, the dialog shows what is saved."""
     open_dialog(user, "Repeat")
     expect(field(user, "Frequency").value, "Frequency").to_match("Weekly")
-    expect(field(user, "Every").value, "Every").to_equal("2")
+    expect(field(user, "Every")).to_have_value("2")
     expect(lambda: ticked_days(user), "ticked days").to_equal(["Monday", "Sunday"])
 
 
@@ -226,7 +226,7 @@ def counts_from_the_due_date(api: Api) -> None:
 @checkpoint
 def next_is_listed(user: User) -> None:
     """The next occurrence appears in the list without a reload."""
-    expect(row(user, "Water ferns").count, 'rows of "Water ferns"').to_equal(2)
+    expect(row(user, "Water ferns")).to_have_count(2)
     expect_row(user, "Water ferns", "Mar 2, 2026")
 
 
@@ -282,7 +282,7 @@ def failed_creation_is_shown(user: User, api: Api) -> None:
 def no_double_behind_a_search(user: User, api: Api) -> None:
     """A later occurrence counts, even if it is completed, renamed and hidden by a search."""
     user.type(user.field("Search tasks"), "ga")
-    expect(row(user, "Oil door").shown, '"Oil door" is still listed').to_be_false()
+    expect(row(user, "Oil door")).to_be_hidden()
     complete(user, "Oil gate")
     expect_dates(api, "Oil gate", "2026-03-02")
     expect(lambda: api.row("tasks", title="Oil gate")["done"], "it is done").to_be_true()
@@ -296,7 +296,7 @@ def next_from_the_board(user: User, api: Api) -> None:
     user.open("/board")
     user.press(row(user, "Sweep up").button(starting("Complete")))
     expect_dates(api, "Sweep up", "2026-03-20", "2026-03-21")
-    expect(row(user, "Sweep up").count, 'cards of "Sweep up"').to_equal(2)
+    expect(row(user, "Sweep up")).to_have_count(2)
 
 
 @checkpoint
@@ -387,7 +387,7 @@ def native_date_field(user: User) -> None:
     open_dialog(user, "Repeat")
     due = field(user, "Due date")
     expect(due.read("e => e.type"), "the type of Due date").to_equal("date")
-    expect(due.value, "Due date").to_equal("2026-04-05")
+    expect(due).to_have_value("2026-04-05")
 
 
 @checkpoint
@@ -426,7 +426,7 @@ def renames_the_open_tasks(user: User, api: Api) -> None:
     arrange(api, "Mop", "2026-03-05", DAILY)
     user.open(f"/tasks/{shown}")
     open_dialog(user, "Edit series")
-    expect(field(user, "Title").value, "Title").to_equal("Mop")
+    expect(field(user, "Title")).to_have_value("Mop")
     expect(field(user, "Priority").value, "Priority").to_match("High")
     user.type(field(user, "Title"), "Wax")
     close_dialog(user, "Save")
@@ -491,7 +491,7 @@ def only_for_a_series(user: User) -> None:
     """A task outside any series has no Edit series button."""
     user.open("/tasks/1")
     user.see(user.button(starting("Repeat")))
-    expect(user.button(starting("Edit series")).contents, "such buttons").to_be_empty()
+    expect(user.button(starting("Edit series"))).to_be_hidden()
 
 
 # All rounds
@@ -519,4 +519,4 @@ def viewer_only_reads(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.open(f"/tasks/{arrange(api, 'Dust', '2026-03-16', FORTNIGHTLY)}")
     user.see(page(user).text("Every 2 weeks on Mon, Sun"))
-    expect(user.button(starting("(Repeat|Edit series)")).contents, "such buttons").to_be_empty()
+    expect(user.button(starting("(Repeat|Edit series)"))).to_be_hidden()

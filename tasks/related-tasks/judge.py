@@ -80,8 +80,8 @@ def offers_all_but(user: User, api: Api, *tasks: int) -> None:
 def shows(user: User, api: Api, task: int) -> None:
     row = api.row("tasks", id=task)
     expect(user.path, "the address").to_match(rf"^/tasks/{task}\b")
-    expect(user.heading(title(task)).shown, f'the heading "{row["title"]}"').to_be_true()
-    expect(user.field("Description").value, "the description").to_equal(row["description"])
+    expect(user.heading(title(task))).to_be_shown()
+    expect(user.field("Description")).to_have_value(row["description"])
     expect(user.field("Priority").value, "the priority").to_match(row["priority"])
 
 
@@ -91,7 +91,7 @@ def lists_related(user: User, api: Api) -> None:
     user.open(f"/tasks/{PRICING}")
     user.see(user.text(re.compile(r"^\s*related tasks\b", re.I)))
     lists(user, api, INTERVIEW)
-    expect(user.text("No related tasks").shown, '"No related tasks" is shown').to_be_false()
+    expect(user.text("No related tasks")).to_be_hidden()
 
 
 @checkpoint

@@ -114,7 +114,7 @@ def typing_is_undisturbed(user: User) -> None:
     user.type(name, "A")
     user.wait(seconds=LONGEST_LAG_S)
     user.write("B")
-    expect(name.value, "the field after typing, a pause and more typing").to_equal("AB")
+    expect(name, "the field after typing, a pause and more typing").to_have_value("AB")
 
 
 @checkpoint

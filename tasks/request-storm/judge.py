@@ -91,7 +91,7 @@ def added_while_searching(user: User) -> None:
     user.type(user.field("New task"), "Chess\n")
     user.see(task_link(user, "Chess"))
     user.type(user.field("New task"), "Ink\n")
-    expect(task_link(user, "Ink").count, 'results "Ink" of a search for "ss"').to_equal(0)
+    expect(task_link(user, "Ink"), 'results "Ink" of a search for "ss"').to_be_hidden()
 
 
 @checkpoint

@@ -41,10 +41,6 @@ def close_by_corner(user: User, kind: Dialog) -> None:
     kind.expect_closed(user, "after Close")
 
 
-def expect_first_focus(control: Control) -> None:
-    expect(control.focused, f"focus on {control} at first").to_be_true()
-
-
 @checkpoint
 def close_buttons(user: User, api: Api) -> None:
     """Close, at the top right, closes New task, Delete task and Remove member, and does no more."""
@@ -76,10 +72,10 @@ def focus_starts(user: User) -> None:
     """The focus starts on Cancel in the confirmations, and on Title in New task."""
     for page, kind in (("Members", REMOVE), ("Board", DELETE)):
         go_to(user, page)
-        expect_first_focus(kind.open(user).button("Cancel"))
+        expect(kind.open(user).button("Cancel")).to_be_focused()
         user.keys("Enter")
         kind.expect_closed(user, "after Cancel")
-    expect_first_focus(NEW_TASK.open(user).field("Title"))
+    expect(NEW_TASK.open(user).field("Title")).to_be_focused()
 
 
 @checkpoint
@@ -102,7 +98,7 @@ def stray_click_keeps_draft(user: User) -> None:
     user.type(title, "Ink")
     click_outside(user)
     NEW_TASK.expect_open(user, "after a click outside")
-    expect(title.value, "the title").to_equal("Ink")
+    expect(title).to_have_value("Ink")
 
 
 @checkpoint
@@ -133,7 +129,7 @@ def deletion_can_be_left(user: User, api: Api) -> None:
         user.press(close_button(dialog))
         DELETE.expect_closed(user, "after Close during the request")
     expect(lambda: api.count("tasks", id=2), "stored copies of the task").to_equal(0)
-    expect(task_link(user, "Write release notes").count, "cards of the task").to_equal(0)
+    expect(task_link(user, "Write release notes"), "cards of the task").to_be_hidden()
 
 
 @checkpoint
@@ -162,15 +158,15 @@ def sign_in_opens_on_top(user: User, api: Api) -> None:
     """An expired session's dialog opens over New task under its own name, focused on Password."""
     add_task_with_expired_login(user, api, "Ink")
     named = user.dialog(re.compile(EXPIRED.title, re.IGNORECASE))
-    expect(named.count, f'dialogs named "{EXPIRED.title}"').to_equal(1)
-    expect_first_focus(named.field("Password"))
+    expect(named).to_have_count(1)
+    expect(named.field("Password")).to_be_focused()
     user.reach(named.field("Password"))
 
 
 @checkpoint
 def sign_in_cannot_be_left(user: User) -> None:
     """That dialog has no Close, and stays after Escape and after a click outside."""
-    expect(close_button(EXPIRED.find(user)).count, "its Close buttons").to_equal(0)
+    expect(close_button(EXPIRED.find(user))).to_be_hidden()
     insist_on_escape(user)
     EXPIRED.expect_open(user, "after Escape")
     click_outside(user)
@@ -185,7 +181,7 @@ def dialog_below_survives(user: User, api: Api) -> None:
     NEW_TASK.expect_open(user, "after Escape in the dialog above it")
     dialog = NEW_TASK.find(user)
     user.see(dialog.text("The disk is full."))
-    expect(dialog.focused, 'focus is back in "New task"').to_be_true()
+    expect(dialog, '"New task" after signing in').to_be_focused()
     user.press(dialog.button("Create task"))
     expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
     NEW_TASK.expect_closed(user, "after the task was created")

@@ -42,7 +42,7 @@ def expect_creators(user: User) -> None:
 
 def expect_none(*controls: Control) -> None:
     for control in controls:
-        expect(control.shown, f"{control} is shown").to_be_false()
+        expect(control).to_be_hidden()
 
 
 def expect_stored(api: Api, title: str, field: str, value: object) -> None:
@@ -85,8 +85,8 @@ def list_checkbox(user: User, api: Api) -> None:
     checkbox = user.checkbox(f"Done: {NOTES}")
     user.press(checkbox)
     expect_stored(api, NOTES, "done", True)
-    expect(checkbox.checked, "the checkbox is checked").to_be_true()
-    expect(checkbox.focused, "focus on the checkbox").to_be_true()
+    expect(checkbox).to_be_checked()
+    expect(checkbox).to_be_focused()
     user.keys("Space")
     expect_stored(api, NOTES, "done", False)
 
@@ -267,8 +267,8 @@ def viewers_only_read(user: User, api: Api) -> None:
         expect_creators(user)
         expect_none(card(user, NOTES).button(), card(user, NOTES).role("combobox"))
     checkbox = user.checkbox(f"Done: {FINISHED}")
-    expect(checkbox.checked, "a done task's checkbox is checked").to_be_true()
-    expect(checkbox.enabled, "a viewer's checkbox is enabled").to_be_false()
+    expect(checkbox).to_be_checked()
+    expect(checkbox, "a viewer's checkbox").to_be_disabled()
 
 
 @checkpoint

@@ -27,7 +27,7 @@ def shows_results(user: User, api: Api, text: str) -> None:
     expect(lambda: sorted(listed(user, api)), f'the list for "{text}"').to_equal(titles)
     done = sum(task["done"] for task in tasks)
     expect_counts(user, {"All": len(tasks), "Open": len(tasks) - done, "Done": done})
-    expect(user.field("Search tasks").value, "the search box").to_equal(text)
+    expect(user.field("Search tasks")).to_have_value(text)
 
 
 @checkpoint

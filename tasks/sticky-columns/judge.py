@@ -114,7 +114,7 @@ def exposure_above_heading(user: User, column: str, number: int) -> list[str]:
 
 
 def expect_focus_clear(user: User, column: str, control: Control) -> None:
-    expect(control.focused, f"the focus is on {control}").to_be_true()
+    expect(control).to_be_focused()
     user.see(control, whole=True, scroll=False)
     # Seeing is not enough where a pseudo-element draws the heading's background.
     heading = user.heading(named(column))

@@ -68,7 +68,7 @@ def bar_stays(user: User) -> None:
 def discards(user: User, api: Api) -> None:
     """Discarding brings back the saved name and stores nothing."""
     user.press(user.button("Discard changes"))
-    expect(user.field("Workspace name").value, "the name in the field").to_equal("Ash")
+    expect(user.field("Workspace name")).to_have_value("Ash")
     expect(api.row("settings")["workspaceName"], "the stored name").to_equal("Ash")
 
 
@@ -85,5 +85,5 @@ def admins_only(user: User, api: Api) -> None:
     """A member sees the settings, but no Save button."""
     become(api, MEMBER)
     user.reload()
-    expect(user.field("Workspace name").value, "the name in the field").to_equal("Yew")
-    expect(user.button("Save").count, "Save buttons for a member").to_equal(0)
+    expect(user.field("Workspace name")).to_have_value("Yew")
+    expect(user.button("Save"), "Save buttons for a member").to_be_hidden()

@@ -57,7 +57,7 @@ def move_list_takes_clicks(user: User) -> None:
     """A click on the "Move to" list goes to the list, and does not open the task."""
     press_whole(user, user.field(f"Move to: {MOVED}"))
     expect_board(user)
-    expect(user.field(f"Move to: {MOVED}").focused, "focus on the list").to_be_true()
+    expect(user.field(f"Move to: {MOVED}")).to_be_focused()
     user.keys("Escape")
 
 

@@ -45,7 +45,7 @@ def shows(user: User, title: str | None, state: str) -> None:
         expect(control.value, f"the state in {control}").to_match(state)
     else:
         text = item(user, title).text(state) if title else page(user).text(state)
-        expect(text.shown, f"{text} is shown").to_be_true()
+        expect(text).to_be_shown()
 
 
 def choose_in_vain(user: User, api: Api, title: str | None, state: str) -> None:
@@ -172,7 +172,7 @@ def card_keeps_its_column(user: User, api: Api) -> None:
     """A card that is now done is still in its column, on the server and on the board."""
     expect(api.row("tasks", title=EMAILS)["column"], "the stored column").to_equal("next")
     card = user.role("region", starting("Next")).item(EMAILS)
-    expect(card.shown, f'"{EMAILS}" is under Next').to_be_true()
+    expect(card).to_be_shown()
 
 
 @checkpoint
@@ -208,11 +208,11 @@ def old_controls_are_gone(user: User) -> None:
     """The Done checkboxes, Complete, Reopen and the Open filter are gone."""
     old = user.checkbox(re.compile(r"^done\b", re.I))
     old = old.or_(user.button(re.compile(r"^((complete|reopen) |open\W*\d)", re.I)))
-    expect(old.count, "old controls in the details").to_equal(0)
+    expect(old, "old controls in the details").to_be_hidden()
     for name in ("Board", "Tasks"):
         go_to(user, name)
-        expect(item(user, LOGIN).shown, f"tasks are shown on {name}").to_be_true()
-        expect(old.count, f"old controls on {name}").to_equal(0)
+        expect(item(user, LOGIN), f"the tasks on {name}").to_be_shown()
+        expect(old, f"old controls on {name}").to_be_hidden()
 
 
 @checkpoint

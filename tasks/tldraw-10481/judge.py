@@ -17,8 +17,8 @@ KEYS_BESIDE = """name => {
 
 def expect_frames(user: User, count: int) -> None:
     headings = canvas(user).text(re.compile(r"^\W*Frame\W*$"))
-    expect(headings.count, "frames on the board").to_equal(count)
-    expect(canvas(user).text(CARDS).count, "cards on the board").to_equal(6)
+    expect(headings, "frames on the board").to_have_count(count)
+    expect(canvas(user).text(CARDS), "cards on the board").to_have_count(6)
 
 
 def expect_listed(user: User, keys: str) -> None:

@@ -99,9 +99,9 @@ def free_beside_a_toast(user: User, api: Api) -> None:
 def dismiss_works(user: User, api: Api) -> None:
     """Of two toasts, a click on Dismiss closes one."""
     cause_error_toast(user, api, "Write release notes")
-    expect(user.text(REFUSED).count, "toasts after two failures").to_equal(2)
+    expect(user.text(REFUSED), "toasts after two failures").to_have_count(2)
     user.press(user.button("Dismiss"))
-    expect(user.text(REFUSED).count, "toasts after Dismiss", seconds=1).to_equal(1)
+    expect(user.text(REFUSED), "toasts after Dismiss", seconds=1).to_have_count(1)
 
 
 @checkpoint

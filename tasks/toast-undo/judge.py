@@ -86,7 +86,7 @@ def brings_it_back(user: User, api: Api) -> None:
 @checkpoint
 def used_undo_is_gone(user: User) -> None:
     """An Undo that has been used is no longer offered."""
-    expect(user.button(UNDO).count, "Undo buttons", seconds=1).to_equal(0)
+    expect(user.button(UNDO), seconds=1).to_be_hidden()
 
 
 @checkpoint
@@ -171,7 +171,7 @@ def filters_still_apply(user: User, api: Api) -> None:
     user.press(undo(user, NOTES))
     expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
     expect(lambda: listed(user, api), "the list for High").to_equal([LOGIN, PRICING])
-    expect(status_button(user, "Open").checked, "Open is still chosen").to_be_true()
+    expect(status_button(user, "Open"), '"Open" after Undo').to_be_checked()
     user.choose(user.field("Priority"), "Any priority")
     user.press(status_button(user, "All"))
 

@@ -36,18 +36,18 @@ def follow(user: User, page: str) -> None:
 
 def expect_page(user: User, page: str) -> None:
     """The page is open, with no question on it."""
-    expect(question(user).shown, f'"{QUESTION}?" is asked').to_be_false()
+    expect(question(user)).to_be_hidden()
     expect(user.path, "the address").to_equal(f"/{page.lower()}")
     user.see(user.heading(re.compile(rf"^\W*{page}", re.IGNORECASE)))
 
 
 def expect_asked(user: User, after: str) -> None:
-    expect(question(user).shown, f'"{QUESTION}?" is asked after {after}').to_be_true()
+    expect(question(user), f'"{QUESTION}?" after {after}').to_be_shown()
 
 
 def expect_stayed(user: User) -> None:
     expect_page(user, "Settings")
-    expect(name(user).value, "the workspace name").to_equal("Oak")
+    expect(name(user)).to_have_value("Oak")
 
 
 def expect_guarded(user: User, after: str) -> None:
@@ -134,7 +134,7 @@ def leave_drops_changes(user: User, api: Api) -> None:
     expect_page(user, "Activity")
     expect(api.requests(SAVE), "requests to save").to_be_empty()
     follow(user, "Settings")
-    expect(name(user).value, "the workspace name").to_equal(NAME)
+    expect(name(user)).to_have_value(NAME)
     expect(user.field("Description").value, "the description").not_to_equal("Hi")
 
 

@@ -49,11 +49,11 @@ def shows(
         tasks.sort(key=lambda task: task["title"])
     if sort == "priority":
         tasks.sort(key=lambda task: -list(PRIORITIES).index(task["priority"]))
-    expect(box(user).value, "the search box").to_equal(q)
+    expect(box(user)).to_have_value(q)
     expect(lambda: listed(user, api), "the list").to_equal([task["title"] for task in tasks])
-    expect(status_button(user, status).checked, f'"{status}" is chosen').to_be_true()
-    expect(user.field("Priority").value, "Priority").to_equal(PRIORITIES[priority])
-    expect(user.field("Sort by").value, "Sort by").to_equal(SORTS[sort])
+    expect(status_button(user, status)).to_be_checked()
+    expect(user.field("Priority")).to_have_value(PRIORITIES[priority])
+    expect(user.field("Sort by")).to_have_value(SORTS[sort])
 
 
 def is_at(user: User, api: Api, **view: str) -> None:

@@ -23,13 +23,13 @@ class Dialog:
         return self.find(user)
 
     def expect_open(self, user: User, when: str) -> None:
-        expect(self.find(user).shown, f'"{self.title}" is open {when}').to_be_true()
+        expect(self.find(user), f'the dialog "{self.title}" {when}').to_be_shown()
 
     def expect_closed(self, user: User, when: str) -> None:
-        expect(self.find(user).shown, f'"{self.title}" is open {when}').to_be_false()
+        expect(self.find(user), f'the dialog "{self.title}" {when}').to_be_hidden()
 
     def expect_focus_on_opener(self, user: User, when: str) -> None:
-        expect(user.button(self.opener).focused, f'focus on "{self.opener}" {when}').to_be_true()
+        expect(user.button(self.opener), f'"{self.opener}" {when}').to_be_focused()
 
 
 # The first two open from the board, the third from the members page, and the last by itself.

@@ -55,10 +55,6 @@ def expect_said(user: User, words: str) -> None:
     user.see(user.text(re.compile(words, re.IGNORECASE)))
 
 
-def expect_gone(control: Control, what: str) -> None:
-    expect(control.count, what).to_equal(0)
-
-
 def expect_denied(control: Control, whom: str) -> None:
     """It is either absent, disabled or read-only."""
 

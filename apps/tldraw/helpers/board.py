@@ -8,7 +8,7 @@ from judgefarm_kit import Control, User, expect
 def open_board(user: User, system: Literal["linux", "mac"] = "linux") -> None:
     """Shortcuts depend on the system, so it is named, whichever one the judge runs on."""
     user.open(f"/?system={system}")
-    expect(canvas(user).text("Budget").shown, "the sample board shows").to_be_true()
+    expect(canvas(user).text("Budget"), "the sample board").to_be_shown()
 
 
 def canvas(user: User) -> Control:
