@@ -12,23 +12,18 @@ from .helpers.accounts import MEMBER, PASSWORD, VIEWER, expire_login
 from .helpers.dialogs import click_outside
 from .helpers.looks import expect_legible, expect_opaque
 from .helpers.names import starting_words
-from .helpers.pages import (
-    expect_denied,
-    expect_said,
-    main,
-    sidebar_link,
-    visit,
-    visit_task,
-)
+from .helpers.pages import expect_said, main, sidebar_link, visit, visit_task
+from .helpers.stored import expect_stored
 from .helpers.task_list import (
     expect_counts,
+    expect_listed,
     expect_struck,
     link_to,
-    listed,
     status_button,
     titles_in,
 )
 from .helpers.toasts import outwait_toasts
+from .helpers.usable import expect_denied, is_editable
 from .helpers.windows import PHONE, SHORT
 
 REFUSAL = "The server is busy"
@@ -38,17 +33,9 @@ FIRST_WORD = (48, 12)
 RANKS = {"high": 0, "medium": 1, "low": 2}
 
 
-def expect_stored(api: Api, title: str, field: str, value: object) -> None:
-    expect(lambda: api.row("tasks", title=title)[field], f'"{field}" of "{title}"').to_equal(value)
-
-
 def newest_first(api: Api, **fields: object) -> list[str]:
     tasks = sorted(api.rows("tasks", **fields), key=lambda task: (task["createdAt"], task["id"]))
     return [task["title"] for task in reversed(tasks)]
-
-
-def expect_list(user: User, api: Api, titles: list[str], what: str) -> None:
-    expect(lambda: listed(user, api), what).to_equal(titles)
 
 
 def expect_column(user: User, api: Api, name: str) -> None:
@@ -59,7 +46,7 @@ def expect_column(user: User, api: Api, name: str) -> None:
     expect(column.content, f"the column {name}").to_match(rf"\b{len(titles)} tasks?\b")
 
 
-def row_action(user: User, title: str, entry: str) -> None:
+def use_menu_entry(user: User, title: str, entry: str) -> None:
     user.press(user.button(f"Actions for {title}"))
     press_entry(user, entry)
 
@@ -74,7 +61,7 @@ def dialog_button(user: User, name: str) -> Control:
     return user.dialog().button(starting_words(name))
 
 
-def confirm_deletion(user: User, api: Api, title: str) -> None:
+def finish_deletion(user: User, api: Api, title: str) -> None:
     user.press(dialog_button(user, "Delete"))
     expect(lambda: api.count("tasks", title=title), f'"{title}" stored after Delete').to_equal(0)
     expect(user.dialog(), "dialogs after Delete").to_be_hidden()
@@ -122,16 +109,16 @@ def filter_tasks(user: User, api: Api) -> None:
     """The status buttons and the priority narrow the list, together too, and the counts follow."""
     visit(user, api, "Tasks")
     user.press(status_button(user, "Done"))
-    expect_list(user, api, newest_first(api, done=True), "the tasks under Done")
+    expect_listed(user, api, newest_first(api, done=True), "the tasks under Done")
     user.choose(user.field("Priority"), "High")
-    expect_list(user, api, newest_first(api, done=True, priority="high"), "Done and High")
+    expect_listed(user, api, newest_first(api, done=True, priority="high"), "Done and High")
     high, done = api.count("tasks", priority="high"), api.count("tasks", priority="high", done=True)
     expect_counts(user, {"All": high, "Done": done})
     pressed = status_button(user, "Done").attribute("aria-pressed")
     expect(pressed, "aria-pressed of the chosen status").not_to_equal("false")
     user.press(status_button(user, "All"))
     user.choose(user.field("Priority"), "Any priority")
-    expect_list(user, api, newest_first(api), "the tasks under All")
+    expect_listed(user, api, newest_first(api), "the tasks under All")
 
 
 @checkpoint
@@ -147,7 +134,7 @@ def sort_tasks(user: User, api: Api) -> None:
         "Newest first": newest,
     }.items():
         user.choose(user.field("Sort by"), choice)
-        expect_list(user, api, titles, f"the tasks under {choice}")
+        expect_listed(user, api, titles, f"the tasks under {choice}")
 
 
 @checkpoint
@@ -155,15 +142,15 @@ def search_tasks(user: User, api: Api) -> None:
     """Search finds a task in any letter case, says when nothing matches, and hides new tasks."""
     visit(user, api, "Tasks")
     user.type(user.field("Search tasks"), "sSl")
-    expect_list(user, api, ["Renew SSL certificate"], 'the tasks found for "sSl"')
+    expect_listed(user, api, ["Renew SSL certificate"], 'the tasks found for "sSl"')
     user.write("&")
     expect_said(user, "No tasks match")
     user.type(user.field("New task"), "Q0")
     user.keys("Enter")
     expect(lambda: api.count("tasks", title="Q0"), "tasks stored after Enter").to_equal(1)
-    expect_list(user, api, [], "the tasks found after one was added")
+    expect_listed(user, api, [], "the tasks found after one was added")
     user.type(user.field("Search tasks"), "")
-    expect_list(user, api, newest_first(api), "the tasks without a search")
+    expect_listed(user, api, newest_first(api), "the tasks without a search")
 
 
 @checkpoint
@@ -175,7 +162,7 @@ def add_task(user: User, api: Api) -> None:
     expect_one_refusal(user, api, "POST /api/tasks", add)
     user.press(add)
     expect(lambda: api.count("tasks", title="Qz"), "tasks stored after Add").to_equal(1)
-    expect_list(user, api, newest_first(api), "the tasks after Add")
+    expect_listed(user, api, newest_first(api), "the tasks after Add")
     expect(user.field("New task").value, "the field after Add").to_equal("")
     sent = len(api.requests("* /api/**"))
     user.try_press(add)
@@ -207,7 +194,7 @@ def duplicate_task(user: User, api: Api) -> None:
     """Duplicate stores and lists a copy, and says so in a toast that goes by itself."""
     visit(user, api, "Tasks")
     original = api.row("tasks", title="Fix login redirect")
-    row_action(user, original["title"], "Duplicate")
+    use_menu_entry(user, original["title"], "Duplicate")
     title = f"{original['title']} (copy)"
     for field in ("description", "priority", "column"):
         expect_stored(api, title, field, original[field])
@@ -222,8 +209,8 @@ def duplicate_task(user: User, api: Api) -> None:
 def delete_task(user: User, api: Api) -> None:
     """Delete in a row's menu asks first, and then removes the task."""
     visit(user, api, "Tasks")
-    row_action(user, "Update onboarding emails", "Delete")
-    confirm_deletion(user, api, "Update onboarding emails")
+    use_menu_entry(user, "Update onboarding emails", "Delete")
+    finish_deletion(user, api, "Update onboarding emails")
 
 
 @checkpoint
@@ -330,7 +317,7 @@ def delete_in_details(user: User, api: Api) -> None:
     """Delete task asks first, removes the task and leads to the list."""
     visit_task(user, api, "Write release notes")
     user.press(user.button("Delete task"))
-    confirm_deletion(user, api, "Write release notes")
+    finish_deletion(user, api, "Write release notes")
     expect(user.path, "the address after Delete").to_equal("/")
 
 
@@ -396,7 +383,7 @@ def delete_card(user: User, api: Api) -> None:
     expect(user.dialog(), "dialogs after a click outside").to_be_hidden()
     user.press(opener)
     expect_one_refusal(user, api, "DELETE /api/tasks/*", dialog_button(user, "Delete"))
-    confirm_deletion(user, api, title)
+    finish_deletion(user, api, title)
 
 
 # The other pages
@@ -474,7 +461,7 @@ def save_settings(user: User, api: Api) -> None:
     with api.hold("PUT|PATCH /api/settings"):
         user.press(save)
         # A form may as well be locked meanwhile.
-        is_open = name.enabled() and not name.read("e => e.readOnly")
+        is_open = is_editable(name)
         if is_open:
             user.type(name, "S")
     expect(name.value, "the name after the save").to_equal("S" if is_open else "Q")

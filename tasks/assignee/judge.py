@@ -5,9 +5,11 @@ from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.looks import expect_opaque
-from .helpers.task_list import expect_counts, listed, status_button, task_link
+from .helpers.pickers import options, rest_pointer
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored
+from .helpers.task_list import expect_counts, listed, search, status_button, task_item, task_link
 
-SAVE = "PATCH /api/tasks/*"
 # A button's name may go on with its value, as in "Assignee: Priya Nair".
 PICKER = re.compile(r"^\s*assignee\b", re.IGNORECASE)
 FILTER = re.compile(r"^\s*filter by assignee\b", re.IGNORECASE)
@@ -24,15 +26,7 @@ def picker(user: User) -> Control:
     return user.role("combobox", PICKER).or_(user.button(PICKER))
 
 
-def options(user: User) -> Control:
-    return user.role("listbox").role("option")
-
-
-def row(user: User, title: str) -> Control:
-    return user.role("main").item(title).outside("status", "alert", "navigation")
-
-
-def shows(user: User, name: str, label: re.Pattern[str] = PICKER) -> None:
+def expect_chosen(user: User, name: str, label: re.Pattern[str] = PICKER) -> None:
     """The name may be a field's value, or text in or beside it, but not in a message or a row."""
     text = user.role("main").text(name).outside("status", "alert", "listbox")
     if label is FILTER:
@@ -45,19 +39,19 @@ def shows(user: User, name: str, label: re.Pattern[str] = PICKER) -> None:
     expect(shown, f'the page shows "{name}" as chosen').to_be_true()
 
 
-def in_view(user: User, name: str) -> None:
+def expect_in_view(user: User, name: str) -> None:
     user.see(options(user).containing(name), scroll=False)
 
 
-def stored(api: Api, member_id: int | None) -> None:
-    expect(lambda: api.row("tasks", id=4)["assigneeId"], "stored assignee").to_equal(member_id)
+def expect_assignee(api: Api, member_id: int | None) -> None:
+    expect_stored(api, 4, "assigneeId", member_id)
 
 
 def filter_by(user: User, choice: str) -> None:
     user.choose(user.field(FILTER).or_(user.button(FILTER)), choice)
 
 
-def lists(user: User, api: Api, *ids: int) -> None:
+def expect_listed_ids(user: User, api: Api, *ids: int) -> None:
     titles = sorted(api.row("tasks", id=id_)["title"] for id_ in ids)
     expect(lambda: sorted(set(listed(user, api))), "listed tasks").to_equal(titles)
 
@@ -73,16 +67,16 @@ def assigns(user: User, api: Api) -> None:
     members[5].update(name=None, status="invited", joinedAt=None)
     user.open("/tasks/4")
     user.choose(picker(user), "Priya Nair")
-    stored(api, 3)
-    shows(user, "Priya Nair")
+    expect_assignee(api, 3)
+    expect_chosen(user, "Priya Nair")
 
 
 @checkpoint
 def named_in_the_list(user: User) -> None:
     """Each row of the list names its own assignee."""
     user.press(user.link("All tasks"))
-    expect(row(user, "Update onboarding emails").content, "its row").to_contain("Priya Nair")
-    expect(row(user, "Fix login redirect").content, "another row").to_contain("Jonas Weber")
+    expect(task_item(user, "Update onboarding emails").content, "its row").to_contain("Priya Nair")
+    expect(task_item(user, "Fix login redirect").content, "another row").to_contain("Jonas Weber")
 
 
 @checkpoint
@@ -97,18 +91,18 @@ def list_without_members(user: User, api: Api) -> None:
 def refusal_is_undone(user: User, api: Api) -> None:
     """A refused choice shows the server's message and the previous assignee."""
     user.open("/tasks/4")
-    with api.fail(SAVE, detail="Not today."):
+    with api.fail(CHANGE_TASK, detail="Not today."):
         user.choose(picker(user), "Jonas Weber")
         user.see(user.text("Not today."))
-        shows(user, "Priya Nair")
+        expect_chosen(user, "Priya Nair")
 
 
 @checkpoint
 def member_without_a_name(user: User, api: Api) -> None:
     """A member who has no name goes by their email address."""
     user.choose(picker(user), "g6@example.com")
-    stored(api, 6)
-    shows(user, "g6@example.com")
+    expect_assignee(api, 6)
+    expect_chosen(user, "g6@example.com")
 
 
 @checkpoint
@@ -116,7 +110,7 @@ def email_in_the_list(user: User) -> None:
     """The list's rows and its filter call that member by their email address too."""
     title = "Update onboarding emails"
     user.press(user.link("All tasks"))
-    expect(row(user, title).content, "its row").to_contain("g6@example.com")
+    expect(task_item(user, title).content, "its row").to_contain("g6@example.com")
     filter_by(user, "g6@example.com")
     user.press(task_link(user, title))
 
@@ -125,15 +119,15 @@ def email_in_the_list(user: User) -> None:
 def unassigns(user: User, api: Api) -> None:
     """Choosing Unassigned clears the stored assignee."""
     user.choose(picker(user), "Unassigned")
-    stored(api, None)
-    shows(user, "Unassigned")
+    expect_assignee(api, None)
+    expect_chosen(user, "Unassigned")
 
 
 @checkpoint
 def other_properties_save(user: User, api: Api) -> None:
     """The priority can still be changed on the details."""
     user.choose(user.field("Priority"), "High")
-    expect(lambda: api.row("tasks", id=4)["priority"], "stored priority").to_equal("high")
+    expect_stored(api, 4, "priority", "high")
 
 
 @checkpoint
@@ -141,11 +135,11 @@ def filters(user: User, api: Api) -> None:
     """The filter lists one member's tasks, everyone's, or the unassigned ones."""
     user.press(user.link("All tasks"))
     filter_by(user, "Jonas Weber")
-    lists(user, api, 1, 5)
+    expect_listed_ids(user, api, 1, 5)
     filter_by(user, "Anyone")
-    lists(user, api, *range(1, 13))
+    expect_listed_ids(user, api, *range(1, 13))
     filter_by(user, "Unassigned")
-    lists(user, api, 4, 8, 10)
+    expect_listed_ids(user, api, 4, 8, 10)
 
 
 @checkpoint
@@ -159,20 +153,20 @@ def filter_is_kept(user: User, api: Api) -> None:
     """The filter is still set after a visit to a task."""
     user.press(task_link(user, "Archive old invoices"))
     user.press(user.link("All tasks"))
-    lists(user, api, 4, 8, 10)
-    shows(user, "Unassigned", FILTER)
+    expect_listed_ids(user, api, 4, 8, 10)
+    expect_chosen(user, "Unassigned", FILTER)
 
 
 @checkpoint
 def filters_combine(user: User, api: Api) -> None:
     """The filter combines with status, priority and search."""
     filter_by(user, "Maya Chen")
-    user.type(user.field("Search tasks"), "w")
-    lists(user, api, 2, 11)
+    search(user, "w")
+    expect_listed_ids(user, api, 2, 11)
     user.press(status_button(user, "Open"))
-    lists(user, api, 2)
+    expect_listed_ids(user, api, 2)
     user.choose(user.field("Priority"), "High")
-    lists(user, api)
+    expect_listed_ids(user, api)
 
 
 @checkpoint
@@ -180,8 +174,7 @@ def opens_by_keyboard(user: User, api: Api) -> None:
     """Tab reaches the picker, and Down opens the whole list."""
     api.data["tasks"][3]["assigneeId"] = 2
     user.open("/tasks/4")
-    # A pointer that rests where the list opens may move the highlight.
-    user.hover(user.heading("Task details"))
+    rest_pointer(user)
     user.tab_to(picker(user))
     expect(options(user), "options before Down").to_be_hidden()
     user.keys("ArrowDown")
@@ -211,17 +204,17 @@ def highlight_is_seen(user: User) -> None:
     plain = last.read(LOOK)
     user.keys(*["ArrowDown"] * 18)
     expect(lambda: last.read(LOOK) != plain, "18 down from Jonas is highlighted").to_be_true()
-    in_view(user, "Guest 20")
+    expect_in_view(user, "Guest 20")
 
 
 @checkpoint
 def enter_saves(user: User, api: Api) -> None:
     """The arrows save nothing; Enter saves the highlighted option and closes the list."""
     user.keys("ArrowUp")
-    stored(api, 2)
-    with api.hold(SAVE):
+    expect_assignee(api, 2)
+    with api.hold(CHANGE_TASK):
         user.keys("Enter")
-    stored(api, 19)
+    expect_assignee(api, 19)
     expect(options(user), "options after Enter").to_be_hidden()
 
 
@@ -235,9 +228,9 @@ def focus_after_enter(user: User) -> None:
 def far_choice_in_view(user: User) -> None:
     """The list opens with a choice near its end in view, and scrolls back with Up."""
     user.keys("ArrowDown")
-    in_view(user, "Guest 19")
+    expect_in_view(user, "Guest 19")
     user.keys(*["ArrowUp"] * 17)
-    in_view(user, "Jonas Weber")
+    expect_in_view(user, "Jonas Weber")
 
 
 @checkpoint
@@ -249,7 +242,7 @@ def typing_narrows(user: User, api: Api) -> None:
         "Priya Nair and Tomás Rivera",
     )
     user.keys("Enter")
-    stored(api, 3)
+    expect_assignee(api, 3)
 
 
 @checkpoint
@@ -259,8 +252,8 @@ def escape_cancels(user: User, api: Api) -> None:
     user.write("j")
     user.keys("Escape")
     expect(options(user), "options after Escape").to_be_hidden()
-    stored(api, 3)
-    shows(user, "Priya Nair")
+    expect_assignee(api, 3)
+    expect_chosen(user, "Priya Nair")
     expect(picker(user), "the picker after Escape").to_be_focused()
 
 
@@ -276,17 +269,17 @@ def tab_cancels(user: User, api: Api) -> None:
     """Tab closes the list and keeps the assignee."""
     user.keys("ArrowDown", "Tab")
     expect(options(user), "options after Tab").to_be_hidden()
-    stored(api, 3)
+    expect_assignee(api, 3)
 
 
 @checkpoint
 def no_match_saves_nothing(user: User, api: Api) -> None:
     """Enter keeps the assignee when nothing matches."""
     user.press(picker(user))
-    user.hover(user.heading("Task details"))
+    rest_pointer(user)
     user.write("zz")
     user.keys("Enter")
-    stored(api, 3)
+    expect_assignee(api, 3)
     expect(picker(user), "the picker").to_be_shown()
 
 
@@ -295,7 +288,7 @@ def viewer_only_reads(user: User, api: Api) -> None:
     """A viewer sees the assignee, and cannot change it by mouse or keyboard."""
     become(api, VIEWER)
     user.open("/tasks/1")
-    shows(user, "Jonas Weber")
+    expect_chosen(user, "Jonas Weber")
     if user.try_press(picker(user)):
         user.try_press(options(user).containing("Priya Nair"))
     if picker(user).shown() and picker(user).enabled():

@@ -5,6 +5,8 @@ from judgefarm_kit import Api, Control, File, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
 from .helpers.names import starting_words
+from .helpers.server import expecting_refusal, expecting_requests
+from .helpers.stored import expect_stored
 
 UPLOAD = "POST /api/tasks/*/attachments"
 LIMIT = 2 * 1024 * 1024
@@ -72,10 +74,9 @@ def accepts_the_limit(user: User, api: Api) -> None:
 @checkpoint
 def refuses_a_larger_file(user: User, api: Api) -> None:
     """A file of one byte more is not sent, and the page says that it is too large."""
-    before = len(api.requests(UPLOAD))
     over = File("over.pdf", bytes(LIMIT + 1))
-    user.upload(attach(user), over)
-    expect(len(api.requests(UPLOAD)) - before, "uploads of the larger file").to_equal(0)
+    with expecting_requests(api, UPLOAD, 0):
+        user.upload(attach(user), over)
     user.see(user.text(TOO_LARGE))
     attached(user, api, over, 0)
 
@@ -83,9 +84,8 @@ def refuses_a_larger_file(user: User, api: Api) -> None:
 @checkpoint
 def failure_is_shown(user: User, api: Api) -> None:
     """A failed upload shows the server's message, and is neither listed nor still under way."""
-    with api.fail(UPLOAD, detail="The disk is full."):
+    with expecting_refusal(user, api, UPLOAD, "The disk is full."):
         user.upload(attach(user), NOTES)
-        user.see(user.text("The disk is full."))
     attached(user, api, NOTES, 0)
     expect(user.text(BUSY), '"Uploading…" after the failure').to_be_hidden()
 
@@ -101,7 +101,7 @@ def retry_after_failure(user: User, api: Api) -> None:
 def details_still_save(user: User, api: Api) -> None:
     """The description is still saved."""
     user.type(user.field("Description"), "Hi")
-    expect(lambda: api.row("tasks", id=2)["description"], "stored description").to_equal("Hi")
+    expect_stored(api, 2, "description", "Hi")
 
 
 @checkpoint

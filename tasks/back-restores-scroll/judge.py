@@ -3,7 +3,10 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.task_list import row_action, status_button, task_link
+from .helpers.pages import return_to_all_tasks
+from .helpers.server import LIST_TASKS
+from .helpers.stored import expect_stored
+from .helpers.task_list import done_checkbox, row_action, status_button, task_link
 
 # A quarter of a row.
 MOST_PIXELS = 12
@@ -11,7 +14,7 @@ MOST_PIXELS = 12
 
 def scroll_to(user: User, title: str) -> None:
     """Leave the row off centre, where scrolling it into view would not put it."""
-    row = user.checkbox(f"Done: {title}")
+    row = done_checkbox(user, title)
     user.reach(row)
     user.wheel(row.box().top - 290)
 
@@ -19,7 +22,7 @@ def scroll_to(user: User, title: str) -> None:
 @contextmanager
 def keeping_place(user: User, title: str) -> Iterator[None]:
     """Afterwards the task's row must be on the list, as high in the window as it was."""
-    row = user.checkbox(f"Done: {title}")
+    row = done_checkbox(user, title)
     top = row.box().top
     yield
     expect(lambda: round(row.box().top - top), f'pixels by which "{title}" moved').to_satisfy(
@@ -51,7 +54,7 @@ def slow_list(user: User, api: Api) -> None:
     scroll_to(user, title)
     with keeping_place(user, title):
         open_task(user, title)
-        with api.hold("GET /api/tasks"):
+        with api.hold(LIST_TASKS):
             user.back()
             user.wait(seconds=12)
 
@@ -63,7 +66,7 @@ def all_tasks_link(user: User) -> None:
     scroll_to(user, title)
     with keeping_place(user, title):
         open_task(user, title)
-        user.press(user.link("All tasks").or_(user.button("All tasks")))
+        return_to_all_tasks(user)
 
 
 @checkpoint
@@ -83,8 +86,8 @@ def no_later_jump(user: User, api: Api) -> None:
     title = "Audit mobile menu"
     scroll_to(user, title)
     with keeping_place(user, title):
-        user.press(user.checkbox(f"Done: {title}"))
-        expect(lambda: api.row("tasks", title=title)["done"], "stored as done").to_be_true()
+        user.press(done_checkbox(user, title))
+        expect_stored(api, title, "done", True)
 
 
 @checkpoint
@@ -104,7 +107,7 @@ def changes_are_shown(user: User) -> None:
     open_task(user, title)
     user.press(user.checkbox("Done"))
     user.back()
-    expect(user.checkbox(f"Done: {title}")).to_be_checked()
+    expect(done_checkbox(user, title)).to_be_checked()
 
 
 @checkpoint

@@ -2,6 +2,8 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.stored import expect_stored
+
 ODD = "Update onboarding emails"
 # Only the judge makes this one odd, so that a fix for one record is not enough.
 ALSO_ODD = "Speed up image uploads"
@@ -70,10 +72,10 @@ def no_invented_priority(user: User) -> None:
 def odd_card_works(user: User, api: Api) -> None:
     """The odd task can be completed and moved on the board."""
     user.press(user.button(f"Complete {ODD}"))
-    expect(lambda: api.row("tasks", id=4)["done"], "the task is stored as done").to_be_true()
+    expect_stored(api, 4, "done", True)
     user.see(user.button(f"Reopen {ODD}"))
     user.choose(user.field(f"Move to: {ODD}"), "Now")
-    expect(lambda: api.row("tasks", id=4)["column"], "the stored column").to_equal("now")
+    expect_stored(api, 4, "column", "now")
     user.see(user.role("region", "Now").link(ODD))
 
 
@@ -96,7 +98,7 @@ def description_can_be_written(user: User, api: Api) -> None:
     """Its description starts empty, and what is typed there is saved."""
     expect(user.field("Description")).to_have_value("")
     user.type(user.field("Description"), "Go on")
-    expect(lambda: api.row("tasks", id=10)["description"], "stored description").to_equal("Go on")
+    expect_stored(api, 10, "description", "Go on")
 
 
 @checkpoint

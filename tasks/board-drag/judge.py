@@ -3,10 +3,11 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored
 from .helpers.task_list import expect_struck
 from .helpers.toasts import outwait_toasts
 
-SAVE = "PATCH /api/tasks/*"
 COLUMNS = ("now", "next", "later")
 UPPER, LOWER = 0.25, 0.75
 
@@ -117,7 +118,7 @@ def into_free_space(user: User, api: Api) -> None:
 def slow_server(user: User, api: Api) -> None:
     """Two moves show at once while the server is slow, and both are stored."""
     board = ["Help Copy", "Email Ads Blog Grid Demo", "Fonts"]
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         drop_on_card(user, "Email", "Ads", UPPER)
         expect(lambda: shown(user), "cards shown before the server answers", seconds=0).to_equal(
             ["Help Copy Blog", "Email Ads Grid Demo", "Fonts"]
@@ -131,7 +132,7 @@ def slow_server(user: User, api: Api) -> None:
 def refused_move(user: User, api: Api) -> None:
     """A move that the server refuses is undone, and its reason is shown."""
     board = stored(api)
-    with api.fail(SAVE, status=409, detail="This task is locked."):
+    with api.fail(CHANGE_TASK, status=409, detail="This task is locked."):
         drop_on_card(user, "Ads", "Help", UPPER)
         expect(user.text("This task is locked")).to_be_shown()
         expect_board(user, api, *board)
@@ -158,7 +159,7 @@ def controls_work(user: User, api: Api) -> None:
     user.keys("Escape")
     user.choose(move_to, "Later")
     user.press(user.button("Complete Copy"))
-    expect(lambda: api.row("tasks", title="Copy")["done"], '"Copy" is done').to_be_true()
+    expect_stored(api, "Copy", "done", True)
     expect_struck(user, "Copy", True)
     expect_struck(user, "Ads", False)
     user.press(user.button("Delete Email"))
@@ -194,7 +195,7 @@ def viewers_cannot_move(user: User, api: Api) -> None:
     board = stored(api)
     become(api, VIEWER)
     user.reload()
-    with api.hold(SAVE) as held:
+    with api.hold(CHANGE_TASK) as held:
         drop_on_card(user, "Blog", "Copy", UPPER)
         expect(len(held.requests), "changes sent for a viewer").to_equal(0)
         expect_board(user, api, *board)

@@ -3,27 +3,34 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import expect_counts, listed, status_button, task_link
-from .helpers.toasts import outwait_toasts
+from .helpers.dialogs import expect_no_native_dialogs
+from .helpers.names import starting
+from .helpers.sample import EMAILS, LOGIN, NOTES, PRICING, SSL
+from .helpers.server import expecting_refusal
+from .helpers.stored import expect_stored
+from .helpers.task_list import (
+    done_checkbox,
+    expect_counts,
+    listed,
+    search,
+    status_button,
+    status_counts,
+    task_link,
+)
+from .helpers.toasts import outwait_toasts, press_after_toasts
+from .helpers.usable import enabled_among
 from .helpers.windows import DESKTOP, PHONE
 
-OPEN = [
-    "Fix login redirect",
-    "Write release notes",
-    "Review pricing page",
-    "Update onboarding emails",
-]
-LOGIN, NOTES, PRICING, EMAILS = OPEN
-SSL = "Renew SSL certificate"
+OPEN = [LOGIN, NOTES, PRICING, EMAILS]
 TITLES = [*OPEN, SSL]
 # The bulk route, or one request for each task.
 WRITES = "POST|PATCH|DELETE /api/tasks/**"
 ALL = re.compile(r"select all\b", re.I)
-CLEAR = re.compile(r"^\W*clear selection", re.I)
+CLEAR = starting("clear selection")
 COMPLETE = re.compile(r"^\W*complete\b.*selected", re.I)
 DELETE = re.compile(r"^\W*delete\b.*selected", re.I)
 # While it waits, the button may read "Deleting…".
-CONFIRM = re.compile(r"^\W*delet", re.I)
+CONFIRM = starting("delet")
 # Neither "0 of 5 selected" nor "Deleted 2 selected tasks" says that something is selected.
 SOME_SELECTED = re.compile(r"(?<!of )(?<!/)(?<!/ )[1-9]\s*selected(?!\s*task)", re.I)
 MIXED = "e => e.indeterminate || e.ariaChecked === 'mixed'"
@@ -36,12 +43,17 @@ def box(user: User, title: str) -> Control:
 def rows(user: User, api: Api) -> list[str]:
     """The titles of the list's rows. A report may link to tasks too, but has no Done checkbox."""
     titles = dict.fromkeys(listed(user, api))
-    return [title for title in titles if user.checkbox(f"Done: {title}").shown()]
+    return [title for title in titles if done_checkbox(user, title).shown()]
 
 
 def select(user: User, *titles: str) -> None:
     for title in titles:
         user.press(box(user, title))
+
+
+def select_after_toasts(user: User, *titles: str) -> None:
+    outwait_toasts(user)
+    select(user, *titles)
 
 
 def expect_selected(user: User, api: Api, *titles: str) -> None:
@@ -61,10 +73,9 @@ def expect_tasks(user: User, api: Api, tasks: dict[str, bool]) -> None:
     """The server and the unfiltered list hold these titles, each done or not."""
     expect(lambda: {t["title"]: t["done"] for t in api.rows("tasks")}, "stored").to_equal(tasks)
     expect(
-        lambda: {t: user.checkbox(f"Done: {t}").checked() for t in rows(user, api)}, "listed"
+        lambda: {t: done_checkbox(user, t).checked() for t in rows(user, api)}, "listed"
     ).to_equal(tasks)
-    done = sum(tasks.values())
-    expect_counts(user, {"All": len(tasks), "Open": len(tasks) - done, "Done": done})
+    expect_counts(user, status_counts(tasks.values()))
 
 
 def start_afresh(user: User, api: Api) -> None:
@@ -139,9 +150,9 @@ def selects_all_shown(user: User, api: Api) -> None:
 @checkpoint
 def search_unselects(user: User, api: Api) -> None:
     """A task that the search hides is unselected for good."""
-    user.type(user.field("Search tasks"), "g")
+    search(user, "g")
     expect_selected(user, api, LOGIN, PRICING, EMAILS)
-    user.type(user.field("Search tasks"), "")
+    search(user, "")
     expect(lambda: rows(user, api), "listed tasks").to_contain(NOTES)
     expect_selected(user, api, LOGIN, PRICING, EMAILS)
 
@@ -149,7 +160,7 @@ def search_unselects(user: User, api: Api) -> None:
 @checkpoint
 def ticking_done_unselects(user: User, api: Api) -> None:
     """Done saves only its own task, which leaves the Open list and the selection."""
-    user.press(user.checkbox(f"Done: {EMAILS}"))
+    user.press(done_checkbox(user, EMAILS))
     expect_selected(user, api, LOGIN, PRICING)
     user.press(status_button(user, "All"))
     expect_tasks(user, api, {title: title in (EMAILS, SSL) for title in TITLES})
@@ -179,7 +190,7 @@ def clears_selection(user: User, api: Api) -> None:
 def nothing_to_act_on(user: User) -> None:
     """With nothing selected, neither action is offered."""
     buttons = user.button(COMPLETE).or_(user.button(DELETE))
-    expect(lambda: sum(each.enabled() for each in buttons.all()), "actions offered").to_equal(0)
+    expect(lambda: enabled_among(buttons), "actions offered").to_be_empty()
 
 
 @checkpoint
@@ -188,7 +199,7 @@ def completes(user: User, api: Api) -> None:
     select(user, LOGIN, SSL)
     user.press(user.button(COMPLETE))
     expect_tasks(user, api, {title: title not in (NOTES, PRICING) for title in TITLES})
-    expect(user.native_dialogs(), "questions asked").to_be_empty()
+    expect_no_native_dialogs(user)
 
 
 @checkpoint
@@ -200,8 +211,7 @@ def completing_unselects(user: User, api: Api) -> None:
 @checkpoint
 def asks_before_deleting(user: User, api: Api) -> None:
     """Delete selected asks in a dialog, and has deleted nothing yet."""
-    outwait_toasts(user)
-    select(user, NOTES)
+    select_after_toasts(user, NOTES)
     user.press(user.button(DELETE))
     user.see(user.dialog().text("Delete 1 task?"))
     expect(api.count("tasks"), "stored tasks").to_equal(5)
@@ -250,14 +260,12 @@ def deletes(user: User, api: Api) -> None:
 @checkpoint
 def sent_once(user: User, api: Api) -> None:
     """Pressing Complete selected or Delete again while the server is slow sends nothing more."""
-    outwait_toasts(user)
-    select(user, PRICING)
+    select_after_toasts(user, PRICING)
     with api.hold(WRITES) as held:
         user.press(user.button(COMPLETE))
         user.try_press(user.button(COMPLETE))
         expect(len(held.requests), "requests to complete one task").to_equal(1)
-    outwait_toasts(user)
-    select(user, SSL)
+    select_after_toasts(user, SSL)
     user.press(user.button(DELETE))
     with api.hold(WRITES) as held:
         user.press(user.dialog().button(CONFIRM))
@@ -275,7 +283,7 @@ def completes_in_part(user: User, api: Api) -> None:
     # With a slow reply, rows that are completed early have time to leave the list.
     with api.hold(WRITES):
         user.press(user.button(COMPLETE))
-    expect(lambda: api.row("tasks", title=LOGIN)["done"], f'"{LOGIN}" stored as done').to_be_true()
+    expect_stored(api, LOGIN, "done", True)
     expect(lambda: sorted(rows(user, api)), "open tasks").to_equal([PRICING, EMAILS, NOTES])
 
 
@@ -310,12 +318,10 @@ def report_goes_after_success(user: User, api: Api) -> None:
 @checkpoint
 def failure_keeps_selection(user: User, api: Api) -> None:
     """A request that fails altogether shows the server's message, and changes nothing."""
-    outwait_toasts(user)
-    user.press(status_button(user, "All"))
+    press_after_toasts(user, status_button(user, "All"))
     select(user, EMAILS)
-    with api.fail(WRITES, detail="The disk is full."):
+    with expecting_refusal(user, api, WRITES, "The disk is full."):
         user.press(user.button(COMPLETE))
-        user.see(user.text("The disk is full."))
     expect_tasks(user, api, {title: title != EMAILS for title in TITLES})
     expect_selected(user, api, EMAILS)
 
@@ -323,20 +329,17 @@ def failure_keeps_selection(user: User, api: Api) -> None:
 @checkpoint
 def retry_after_failure(user: User, api: Api) -> None:
     """After that failure, pressing again completes the task."""
-    outwait_toasts(user)
-    user.press(user.button(COMPLETE))
+    press_after_toasts(user, user.button(COMPLETE))
     expect_tasks(user, api, dict.fromkeys(TITLES, True))
 
 
 @checkpoint
 def failed_deletion_says_why(user: User, api: Api) -> None:
     """A deletion that fails altogether shows the server's message and keeps the selection."""
-    outwait_toasts(user)
-    select(user, LOGIN, NOTES, SSL)
+    select_after_toasts(user, LOGIN, NOTES, SSL)
     user.press(user.button(DELETE))
-    with api.fail(WRITES, detail="Not today."):
+    with expecting_refusal(user, api, WRITES, "Not today."):
         user.press(user.dialog().button(CONFIRM))
-        user.see(user.text("Not today."))
     if user.dialog().shown():
         expect(user.dialog().button(CONFIRM), "Delete after the failure").to_be_enabled()
         user.try_press(user.dialog().button("Cancel"))
@@ -346,8 +349,7 @@ def failed_deletion_says_why(user: User, api: Api) -> None:
 @checkpoint
 def deletes_in_part(user: User, api: Api) -> None:
     """A task that cannot be deleted stays listed and selected, and the page says why."""
-    outwait_toasts(user)
-    user.press(user.button(DELETE))
+    press_after_toasts(user, user.button(DELETE))
     lock(api, NOTES)
     user.press(user.dialog().button(CONFIRM))
     expect(user.dialog()).to_be_hidden()

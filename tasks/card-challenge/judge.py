@@ -3,12 +3,13 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.dialogs import click_outside
-from .helpers.toasts import outwait_toasts
+from .helpers.names import starting
+from .helpers.toasts import press_after_toasts
 
 COMPLETE = "POST /api/payments/*/complete"
 RECEIVED = re.compile(r"payment of \S+ received", re.I)
 # While it waits, the button may read "Paying…" or "Processing…".
-PAY = re.compile(r"^\W*(pay|process|charg|confirming|complet|waiting)", re.I)
+PAY = starting("pay|process|charg|confirming|complet|waiting")
 MOST_TABS = 20
 
 
@@ -17,7 +18,7 @@ def bank(user: User) -> Control:
 
 
 def cancel_button(user: User) -> Control:
-    return user.dialog().button(re.compile(r"^\W*cancel", re.I))
+    return user.dialog().button(starting("cancel"))
 
 
 def fill_in(user: User, seats: int, card: str = "3155") -> None:
@@ -26,11 +27,10 @@ def fill_in(user: User, seats: int, card: str = "3155") -> None:
 
 
 def pay(user: User) -> None:
-    outwait_toasts(user)
-    user.press(user.button("Pay now"))
+    press_after_toasts(user, user.button("Pay now"))
 
 
-def start(user: User) -> None:
+def start_challenge(user: User) -> None:
     pay(user)
     expect(bank(user).button("Approve"), "the bank's page").to_be_shown()
 
@@ -44,7 +44,7 @@ def tab_to(user: User, control: Control) -> None:
     expect(control, f"{control}, within {MOST_TABS} Tabs,").to_be_focused()
 
 
-def expect_stored(api: Api, status: str, seats: int) -> None:
+def expect_payment(api: Api, status: str, seats: int) -> None:
     expect(lambda: api.rows("payments")[-1]["status"], "the newest payment").to_equal(status)
     expect(api.row("subscription")["seats"], "the plan's stored seats").to_equal(seats)
 
@@ -60,9 +60,9 @@ def asks_the_bank(user: User, api: Api) -> None:
     user.open("/members")
     user.press(user.link("Billing"))
     fill_in(user, 6)
-    start(user)
+    start_challenge(user)
     user.see(bank(user).text("$77.94"))
-    expect_stored(api, "needs_confirmation", seats=5)
+    expect_payment(api, "needs_confirmation", seats=5)
     verdicts = user.text(RECEIVED).or_(user.text("did not go through"))
     expect(verdicts.contents, "messages about the outcome").to_be_empty()
 
@@ -72,7 +72,7 @@ def asks_the_bank(user: User, api: Api) -> None:
 def back_cancels(user: User, api: Api) -> None:
     """Leaving by the browser's Back button cancels the payment."""
     user.back()
-    expect_stored(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=5)
 
 
 @checkpoint
@@ -82,10 +82,10 @@ def cancel_cancels(user: User, api: Api) -> None:
     fill_in(user, 8)
     user.type(user.field("Coupon code"), "HALF")
     user.press(user.button("Apply"))
-    start(user)
+    start_challenge(user)
     asked = len(user.native_dialogs())
     user.press(cancel_button(user))
-    expect_stored(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=5)
     expect_closed(user)
     expect(user.native_dialogs()[asked:], "questions asked").to_be_empty()
 
@@ -99,9 +99,9 @@ def focus_returns(user: User) -> None:
 @checkpoint
 def escape_cancels(user: User, api: Api) -> None:
     """Escape does the same to a dialog that has just opened."""
-    start(user)
+    start_challenge(user)
     user.keys("Escape")
-    expect_stored(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=5)
     expect_closed(user)
     expect(user.button("Pay now"), '"Pay now" after Escape').to_be_focused()
 
@@ -109,28 +109,28 @@ def escape_cancels(user: User, api: Api) -> None:
 @checkpoint
 def escape_after_stray_click(user: User, api: Api) -> None:
     """A click beside the dialog either cancels the payment, or leaves Escape working."""
-    start(user)
+    start_challenge(user)
     click_outside(user)
     user.keys("Escape")
-    expect_stored(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=5)
     expect_closed(user)
 
 
 @checkpoint
 def decline_is_explained(user: User, api: Api) -> None:
     """A decline closes the dialog, charges nothing and is explained."""
-    start(user)
+    start_challenge(user)
     user.press(bank(user).button("Decline"))
     user.see(user.text("Your bank declined the payment"))
     expect_closed(user)
-    expect_stored(api, "declined", seats=5)
+    expect_payment(api, "declined", seats=5)
     expect(user.text(RECEIVED).contents, "messages of success").to_be_empty()
 
 
 @checkpoint
 def cancel_by_keyboard(user: User) -> None:
     """In the next payment's dialog, Tab reaches Cancel."""
-    start(user)
+    start_challenge(user)
     tab_to(user, cancel_button(user))
 
 
@@ -138,14 +138,14 @@ def cancel_by_keyboard(user: User) -> None:
 def cancels_after_a_decline(user: User, api: Api) -> None:
     """That payment can be canceled like the first."""
     user.press(cancel_button(user))
-    expect_stored(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=5)
 
 
 @checkpoint
 def order_is_kept(user: User, api: Api) -> None:
     """Pay now then starts a new payment with the same seats, coupon and card."""
     expect(user.field("Seats")).to_have_value("8")
-    start(user)
+    start_challenge(user)
     waiting = api.row("payments", status="needs_confirmation")
     order = (waiting["seats"], waiting["couponCode"], waiting["cardId"])
     expect(order, "the new payment's seats, coupon and card").to_equal((8, "HALF", 2))
@@ -155,7 +155,7 @@ def order_is_kept(user: User, api: Api) -> None:
 def approval_charges(user: User, api: Api) -> None:
     """Approval charges the payment and closes the dialog."""
     user.press(bank(user).button("Approve"))
-    expect_stored(api, "succeeded", seats=8)
+    expect_payment(api, "succeeded", seats=8)
     expect_closed(user)
 
 
@@ -171,17 +171,17 @@ def success_is_shown(user: User) -> None:
 def bank_by_keyboard(user: User, api: Api) -> None:
     """Tab reaches the bank's Approve, and Enter pays."""
     fill_in(user, 9)
-    start(user)
+    start_challenge(user)
     tab_to(user, bank(user).button("Approve"))
     user.keys("Enter")
-    expect_stored(api, "succeeded", seats=9)
+    expect_payment(api, "succeeded", seats=9)
 
 
 @checkpoint
 def slow_charge_is_undisturbed(user: User, api: Api) -> None:
     """While the charge is slow, it can be neither canceled nor joined by a second payment."""
     fill_in(user, 6)
-    start(user)
+    start_challenge(user)
     before = api.count("payments")
     with api.hold(COMPLETE):
         user.press(bank(user).button("Approve"))
@@ -190,14 +190,14 @@ def slow_charge_is_undisturbed(user: User, api: Api) -> None:
         user.keys("Escape")
         user.try_press(user.button(PAY))
     expect(api.count("payments") - before, "further payments").to_equal(0)
-    expect_stored(api, "succeeded", seats=6)
+    expect_payment(api, "succeeded", seats=6)
 
 
 @checkpoint
 def failed_charge_is_shown(user: User, api: Api) -> None:
     """A charge that fails shows the server's message, and none of success."""
     fill_in(user, 7)
-    start(user)
+    start_challenge(user)
     # The page may still speak of the payment before, which was for another amount.
     amount = api.rows("payments")[-1]["amountCents"] / 100
     received = user.text(f"Payment of ${amount:.2f} received")
@@ -213,7 +213,7 @@ def other_cards_pay_at_once(user: User, api: Api) -> None:
     user.open("/billing")
     fill_in(user, 10, card="4242")
     pay(user)
-    expect_stored(api, "succeeded", seats=10)
+    expect_payment(api, "succeeded", seats=10)
     expect(user.text("Payment of $129.90 received")).to_be_shown()
     expect_closed(user)
 
@@ -226,4 +226,4 @@ def refused_card_is_reported(user: User, api: Api) -> None:
     pay(user)
     user.see(user.text(re.compile("did not go through|declined", re.I)))
     expect_closed(user)
-    expect_stored(api, "declined", seats=10)
+    expect_payment(api, "declined", seats=10)

@@ -3,8 +3,12 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import task_link
-from .helpers.toasts import outwait_toasts
+from .helpers.dialogs import expect_no_native_dialogs
+from .helpers.names import starting
+from .helpers.server import expecting_requests
+from .helpers.stored import expect_stored
+from .helpers.task_list import task_item, task_link
+from .helpers.toasts import outwait_toasts, press_after_toasts
 
 ADD, TICK = "POST /api/tasks/*/checklist", "PATCH /api/checklist/*"
 REMOVE = "DELETE /api/checklist/*"
@@ -23,7 +27,7 @@ def field(user: User) -> Control:
 
 
 def add_button(user: User) -> Control:
-    return user.button(re.compile(r"^\W*add item", re.I))
+    return user.button(starting("add item"))
 
 
 def remove_button(user: User, text: str) -> Control:
@@ -55,14 +59,11 @@ def progress(place: Control) -> set[str]:
     return {f"{done}/{of}" for done, of, year in found if int(of) <= MOST_ITEMS and not year}
 
 
-def task(user: User, title: str) -> Control:
-    """Its row or card."""
-    return user.role("main").item(title).outside("status", "alert", "navigation")
-
-
 def expect_progress_on_tasks(user: User) -> None:
-    expect(lambda: progress(task(user, "Write release notes")), "the progress").to_equal({"4/5"})
-    without = task(user, "Fix login redirect")
+    expect(lambda: progress(task_item(user, "Write release notes")), "the progress").to_equal(
+        {"4/5"}
+    )
+    without = task_item(user, "Fix login redirect")
     expect(without).to_be_shown()
     expect(progress(without), "the progress of a task without items").to_be_empty()
 
@@ -74,7 +75,7 @@ def lists_items(user: User, api: Api) -> None:
     user.press(task_link(user).containing("Write release notes"))
     expect_items(user, api, {COLLECT: True, TAKE: False, PUBLISH: False})
     expect_order(user, COLLECT, TAKE, PUBLISH)
-    expect(user.text(re.compile(r"^\W*checklist", re.I))).to_be_shown()
+    expect(user.text(starting("checklist"))).to_be_shown()
 
 
 @checkpoint
@@ -100,10 +101,9 @@ def adds_several_in_a_row(user: User, api: Api) -> None:
 @checkpoint
 def blank_is_not_sent(user: User, api: Api) -> None:
     """An item of only spaces is not sent."""
-    before = len(api.requests(ADD))
-    outwait_toasts(user)
-    user.type(field(user), " \n")
-    expect(len(api.requests(ADD)) - before, "blank items sent").to_equal(0)
+    with expecting_requests(api, ADD, 0):
+        outwait_toasts(user)
+        user.type(field(user), " \n")
 
 
 @checkpoint
@@ -129,8 +129,7 @@ def failure_spares_typing(user: User, api: Api) -> None:
 @checkpoint
 def ticks_and_unticks(user: User, api: Api) -> None:
     """Ticking and unticking are stored, and leave the items in their order."""
-    outwait_toasts(user)
-    user.press(box(user, "Tag"))
+    press_after_toasts(user, box(user, "Tag"))
     user.press(box(user, COLLECT))
     expect_items(user, api, {"Tag": True, COLLECT: False})
     expect_order(user, COLLECT, "Tag", "Zip")
@@ -183,7 +182,7 @@ def removes_an_item(user: User, api: Api) -> None:
     expect(lambda: api.count("checklistItems", text=PUBLISH), "the stored item").to_equal(0)
     expect(box(user, PUBLISH)).to_be_hidden()
     expect_items(user, api, {TAKE: False, "Tag": True})
-    expect(user.native_dialogs(), "questions asked").to_be_empty()
+    expect_no_native_dialogs(user)
 
 
 @checkpoint
@@ -224,7 +223,7 @@ def progress_on_details(user: User) -> None:
 def details_still_save(user: User, api: Api) -> None:
     """The description is still saved."""
     user.type(user.field("Description"), "Hi")
-    expect(lambda: api.row("tasks", id=2)["description"], "stored description").to_equal("Hi")
+    expect_stored(api, 2, "description", "Hi")
 
 
 @checkpoint
@@ -239,9 +238,8 @@ def viewer_only_reads(user: User, api: Api) -> None:
     """A viewer sees the items, and cannot tick, remove or add one."""
     become(api, VIEWER)
     user.open("/tasks/2")
-    before = len(api.requests(TICK))
-    user.try_press(box(user, TAKE))
-    expect(len(api.requests(TICK)) - before, "ticks sent by a viewer").to_equal(0)
+    with expecting_requests(api, TICK, 0):
+        user.try_press(box(user, TAKE))
     expect_items(user, api, {COLLECT: True, TAKE: False})
     expect(user.try_press(remove_button(user, TAKE)), "a viewer can press Remove").to_be_false()
     if user.try_press(field(user)):

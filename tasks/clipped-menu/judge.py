@@ -2,9 +2,14 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-ENTRIES = ("Open details", "Duplicate", "Delete")
+from .helpers.boxes import distance
+from .helpers.dialogs import confirm_deletion
+from .helpers.sample import keep_first_tasks
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import reach_menu_entries, row_action
+from .helpers.windows import PHONE, SHORT
+
 LAST = "Translate help center"
-SHORT, NARROW = (1280, 420), (375, 667)
 TOAST_SECONDS = 5
 NEAR = 40
 
@@ -16,16 +21,15 @@ def row_button(user: User, index: int) -> Control:
     return buttons.all()[index]
 
 
-def distance(user: User, button: Control) -> int:
+def gap_to_menu(user: User, button: Control) -> int:
     """Pixels between the menu and its button; 0 if the menu is closed."""
     if not user.role("menu").shown():
         return 0
-    a, b = user.role("menu").box(), button.box()
-    return round(max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom))
+    return round(distance(user.role("menu").box(), button.box()))
 
 
 def expect_near(user: User, button: Control) -> None:
-    expect(lambda: distance(user, button), "pixels between the menu and its button").to_satisfy(
+    expect(lambda: gap_to_menu(user, button), "pixels between the menu and its button").to_satisfy(
         lambda pixels: pixels <= NEAR, f"at most {NEAR}"
     )
 
@@ -34,8 +38,7 @@ def open_whole_menu(user: User, index: int) -> None:
     """Open a row's menu, and find each entry clickable where it appeared."""
     button = row_button(user, index)
     user.press(button)
-    for name in ENTRIES:
-        user.reach(user.role("menuitem", name), whole=True, scroll=False)
+    reach_menu_entries(user, scroll=False)
     expect_near(user, button)
 
 
@@ -56,15 +59,13 @@ def last_menu_whole(user: User) -> None:
 def entries_work(user: User, api: Api) -> None:
     """A click on each entry does what it says."""
     user.press(user.role("menuitem", "Duplicate"))
-    expect(lambda: api.count("tasks", title=f"{LAST} (copy)"), "stored copies").to_equal(1)
+    expect_stored_count(api, f"{LAST} (copy)", 1)
     user.wait(seconds=TOAST_SECONDS)
-    user.press(user.button(f"Actions for {LAST}"))
-    user.press(user.role("menuitem", "Delete"))
-    user.press(user.dialog().button("Delete"))
-    expect(lambda: api.count("tasks", title=LAST), "stored originals").to_equal(0)
+    row_action(user, LAST, "Delete")
+    confirm_deletion(user)
+    expect_stored_count(api, LAST, 0)
     user.wait(seconds=TOAST_SECONDS)
-    user.press(user.button("Actions for Order new laptops"))
-    user.press(user.role("menuitem", "Open details"))
+    row_action(user, "Order new laptops", "Open details")
     expect(user.path, "the address").to_equal("/tasks/11")
 
 
@@ -74,11 +75,11 @@ def keyboard(user: User) -> None:
     user.open("/")
     button = row_button(user, -1)
     user.press(button)
-    expect(user.role("menuitem", ENTRIES[0])).to_be_focused()
+    expect(user.role("menuitem", "Open details")).to_be_focused()
     user.keys("ArrowDown")
-    expect(user.role("menuitem", ENTRIES[1]), "the second entry after Down").to_be_focused()
+    expect(user.role("menuitem", "Duplicate"), "the second entry after Down").to_be_focused()
     user.keys("ArrowUp")
-    expect(user.role("menuitem", ENTRIES[0]), "the first entry after Up").to_be_focused()
+    expect(user.role("menuitem", "Open details"), "the first entry after Up").to_be_focused()
     user.keys("Escape")
     expect(user.role("menu"), "open menus after Escape").to_be_hidden()
     expect(button, "the row's button after Escape").to_be_focused()
@@ -103,7 +104,7 @@ def other_rows(user: User) -> None:
 @checkpoint
 def small_windows(user: User) -> None:
     """Menus are whole at the window's edge and after scrolling, in a short and a narrow window."""
-    user.resize(*NARROW)
+    user.resize(*PHONE)
     check_rows(user, 0, 4, -1)
     user.resize(*SHORT)
     user.wheel(-5000)
@@ -134,6 +135,6 @@ def not_left_behind(user: User) -> None:
 @checkpoint
 def single_task(user: User, api: Api) -> None:
     """The menu is whole in a list of one task."""
-    del api.data["tasks"][1:]
+    keep_first_tasks(api, 1)
     user.reload()
     open_whole_menu(user, 0)

@@ -4,14 +4,16 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
 from .helpers.comments import POST_COMMENT, comment_field, post, post_button
-from .helpers.task_list import task_link
+from .helpers.dialogs import expect_no_native_dialogs
+from .helpers.names import starting
+from .helpers.server import expecting_requests
+from .helpers.stored import expect_stored
+from .helpers.task_list import task_item, task_link
 from .helpers.toasts import outwait_toasts
 
 BY_JONAS, BY_PRIYA = "The yearly price is out of date.", "can you confirm the new one?"
 LINK = "https://example.com/" + "a1b2c3" * 40
 COUNT = re.compile(r"(\d+)\s*(comments?)|no comments", re.I)
-# Messages and breadcrumbs may quote a comment or name a task too.
-ASIDES = ("status", "alert", "navigation")
 TEXT_OVERHANG = """e => {
   const range = new Range();
   range.selectNodeContents(e);
@@ -20,10 +22,12 @@ TEXT_OVERHANG = """e => {
 
 
 def comment(user: User, text: str | re.Pattern[str]) -> Control:
-    return user.role("main").role("listitem").containing(text).outside(*ASIDES)
+    """A message or a breadcrumb may quote the comment too."""
+    items = user.role("main").role("listitem")
+    return items.containing(text).outside("status", "alert", "navigation")
 
 
-def exists(user: User, api: Api, body: str, times: int) -> None:
+def expect_comment(user: User, api: Api, body: str, times: int) -> None:
     expect(lambda: api.count("comments", taskId=3, body=body), f'stored "{body}"').to_equal(times)
     expect(comment(user, body), f'listed "{body}"').to_have_count(times)
 
@@ -35,8 +39,8 @@ def delete_button(user: User, text: str) -> Control:
     return comment(user, text).button(re.compile("delete", re.I))
 
 
-def expect_count(user: User, title: str, words: str | None) -> None:
-    task = user.role("main").item(title).outside(*ASIDES)
+def expect_comment_count(user: User, title: str, words: str | None) -> None:
+    task = task_item(user, title)
     expect(task).to_be_shown()
 
     def counts() -> set[str]:
@@ -46,10 +50,10 @@ def expect_count(user: User, title: str, words: str | None) -> None:
     expect(counts, f'the count on "{title}"').to_equal({words} if words else set())
 
 
-def expect_counts(user: User, api: Api) -> None:
-    expect_count(user, "Review pricing page", f"{api.count('comments', taskId=3)} comments")
-    expect_count(user, "Write release notes", "1 comment")
-    expect_count(user, "Fix login redirect", None)
+def expect_comment_counts(user: User, api: Api) -> None:
+    expect_comment_count(user, "Review pricing page", f"{api.count('comments', taskId=3)} comments")
+    expect_comment_count(user, "Write release notes", "1 comment")
+    expect_comment_count(user, "Fix login redirect", None)
 
 
 @checkpoint
@@ -64,7 +68,7 @@ def lists_comments(user: User, api: Api) -> None:
             expect(comment(user, text).content, "the comment").to_match(words)
     older, newer = (comment(user, text).box().top for text in (BY_JONAS, BY_PRIYA))
     expect(older < newer, "the older comment is above the newer").to_be_true()
-    expect(user.text(re.compile(r"^\W*comments", re.I))).to_be_shown()
+    expect(user.text(starting("comments"))).to_be_shown()
 
 
 @checkpoint
@@ -81,7 +85,7 @@ def posts(user: User, api: Api) -> None:
     """Post comment stores the text, lists it last under my name, and empties the field."""
     user.type(comment_field(user), "Yep")
     post(user)
-    exists(user, api, "Yep", 1)
+    expect_comment(user, api, "Yep", 1)
     expect(comment(user, "Yep").content, "the new comment").to_contain("Maya Chen")
     older, newer = (comment(user, text).box().top for text in (LINK, "Yep"))
     expect(older < newer, "the new comment is last").to_be_true()
@@ -101,11 +105,10 @@ def keeps_line_breaks(user: User, api: Api) -> None:
 @checkpoint
 def blank_is_not_sent(user: User, api: Api) -> None:
     """A comment of only spaces is not sent."""
-    before = len(api.requests(POST_COMMENT))
-    user.type(comment_field(user), " ")
-    outwait_toasts(user)
-    user.try_press(post_button(user))
-    expect(len(api.requests(POST_COMMENT)) - before, "blank comments sent").to_equal(0)
+    with expecting_requests(api, POST_COMMENT, 0):
+        user.type(comment_field(user), " ")
+        outwait_toasts(user)
+        user.try_press(post_button(user))
 
 
 @checkpoint
@@ -115,7 +118,7 @@ def posted_once(user: User, api: Api) -> None:
     with api.hold(POST_COMMENT):
         post(user)
         user.try_press(post_button(user))
-    exists(user, api, "Zip", 1)
+    expect_comment(user, api, "Zip", 1)
 
 
 @checkpoint
@@ -127,7 +130,7 @@ def retry_after_failure(user: User, api: Api) -> None:
         expect(user.text("The disk is full.")).to_be_shown()
     expect(comment_field(user), "the field after a failure").to_have_value("Oof")
     post(user)
-    exists(user, api, "Oof", 1)
+    expect_comment(user, api, "Oof", 1)
 
 
 @checkpoint
@@ -137,10 +140,10 @@ def admin_deletes_any(user: User, api: Api) -> None:
     named = comment(user, BY_PRIYA).button(re.compile("delete.*comment", re.I))
     expect(named).to_be_shown()
     user.press(button)
-    expect(user.native_dialogs(), "questions asked").to_be_empty()
+    expect_no_native_dialogs(user)
     expect(lambda: api.count("comments", id=2), "the stored comment").to_equal(0)
     expect(comment(user, BY_PRIYA)).to_be_hidden()
-    exists(user, api, BY_JONAS, 1)
+    expect_comment(user, api, BY_JONAS, 1)
 
 
 @checkpoint
@@ -149,21 +152,21 @@ def failed_deletion(user: User, api: Api) -> None:
     with api.fail("DELETE /api/comments/*", detail="Not just now."):
         user.press(delete_button(user, "Zip"))
         expect(user.text("Not just now.")).to_be_shown()
-    exists(user, api, "Zip", 1)
+    expect_comment(user, api, "Zip", 1)
 
 
 @checkpoint
 def deletion_is_tried_again(user: User, api: Api) -> None:
     """The comment can still be deleted."""
     user.press(delete_button(user, "Zip"))
-    exists(user, api, "Zip", 0)
+    expect_comment(user, api, "Zip", 0)
 
 
 @checkpoint
 def count_on_list(user: User, api: Api) -> None:
     """Back on the list, each task that has comments says how many it has now."""
     user.back()
-    expect_counts(user, api)
+    expect_comment_counts(user, api)
 
 
 @checkpoint
@@ -174,7 +177,7 @@ def member_deletes_own(user: User, api: Api) -> None:
     offered = user.try_press(delete_button(user, "Yep"))
     expect(offered, "a member is offered to delete another's comment").to_be_false()
     user.press(delete_button(user, BY_JONAS))
-    exists(user, api, BY_JONAS, 0)
+    expect_comment(user, api, BY_JONAS, 0)
 
 
 @checkpoint
@@ -184,7 +187,7 @@ def details_outlive_comments(user: User, api: Api) -> None:
         user.reload()
         expect(user.text("Out of order.")).to_be_shown()
         user.type(user.field("Description"), "Hi")
-        expect(lambda: api.row("tasks", id=3)["description"], "stored description").to_equal("Hi")
+        expect_stored(api, 3, "description", "Hi")
 
 
 @checkpoint
@@ -204,4 +207,4 @@ def count_on_board(user: User, api: Api) -> None:
     """On the board, even a viewer sees how many comments each task has."""
     user.press(user.link("Board"))
     expect(user.heading("Board")).to_be_shown()
-    expect_counts(user, api)
+    expect_comment_counts(user, api)

@@ -5,14 +5,17 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
 from .helpers.looks import expect_legible
-from .helpers.task_list import row_action
+from .helpers.names import starting, starting_words
+from .helpers.sample import LOGIN, NOTES, PRICING
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import actions_button, row_action
 from .helpers.toasts import outwait_toasts
+from .helpers.usable import enabled_among
 from .helpers.windows import PHONE
 
-COPY = re.compile(r"^\W*copy link", re.I)
-CHANGE = re.compile(r"^\W*(delete|duplicate|complete|reopen)\b", re.I)
+COPY = starting("copy link")
+CHANGE = starting_words("delete|duplicate|complete|reopen")
 DONE = re.compile(r"^done\b", re.I)
-LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
 
 
 def press_copy(user: User, control: Control) -> None:
@@ -32,8 +35,7 @@ def copies(user: User, control: Control, task: int) -> None:
 
 
 def expect_no_changes(controls: Control, where: str) -> None:
-    usable = [control for control in controls.all() if control.enabled()]
-    expect(len(usable), f"a viewer's controls that change a task {where}").to_equal(0)
+    expect(enabled_among(controls), f"a viewer's controls that change a task {where}").to_be_empty()
 
 
 @checkpoint
@@ -77,7 +79,7 @@ def leaves_out_leftovers(user: User) -> None:
 def copies_from_the_list(user: User) -> None:
     """A row's menu copies the link to its task, and the list stays."""
     user.press(user.link("Tasks"))
-    user.press(user.button(f"Actions for {PRICING}"))
+    user.press(actions_button(user, PRICING))
     copies(user, user.role("menuitem", COPY), 3)
 
 
@@ -85,7 +87,7 @@ def copies_from_the_list(user: User) -> None:
 def row_menu_still_works(user: User, api: Api) -> None:
     """A member can still duplicate a task from its menu."""
     row_action(user, LOGIN, "Duplicate")
-    expect(lambda: api.count("tasks", title=f"{LOGIN} (copy)"), "stored copies").to_equal(1)
+    expect_stored_count(api, f"{LOGIN} (copy)", 1)
 
 
 @checkpoint
@@ -122,7 +124,7 @@ def viewer_copies_from_the_board(user: User) -> None:
 def viewer_copies_from_the_list(user: User) -> None:
     """A viewer can copy from a row's menu."""
     user.press(user.link("Tasks"))
-    user.press(user.button(f"Actions for {PRICING}"))
+    user.press(actions_button(user, PRICING))
     copies(user, user.role("menuitem", COPY), 3)
 
 
@@ -133,7 +135,7 @@ def viewer_changes_nothing(user: User) -> None:
     user.hover(user.link(NOTES))
     expect_no_changes(user.button(CHANGE).or_(user.field(re.compile("^Move to"))), "on the board")
     user.press(user.link("Tasks"))
-    user.press(user.button(f"Actions for {NOTES}"))
+    user.press(actions_button(user, NOTES))
     user.see(user.role("menuitem", COPY))
     expect_no_changes(user.role("menuitem", CHANGE).or_(user.checkbox(DONE)), "in the list")
     user.open("/tasks/2")
@@ -148,7 +150,7 @@ def fits_a_phone(user: User, api: Api) -> None:
     user.resize(*PHONE)
     user.open("/tasks/1")
     expect(user.sideways_overflow, "pixels of sideways overflow").to_equal(0)
-    user.reach(user.button(re.compile(r"^\W*delete", re.I)))
+    user.reach(user.button(starting("delete")))
     copies(user, user.button(COPY), 1)
 
 

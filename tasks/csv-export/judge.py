@@ -6,19 +6,19 @@ from codecs import BOM_UTF8
 from judgefarm_kit import Api, File, Unmet, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
-from .helpers.task_list import listed, status_button
+from .helpers.sample import EMAILS, LOGIN, NOTES, PRICING, SSL, keep_first_tasks
+from .helpers.task_list import done_checkbox, expect_listed, search, status_button
 from .helpers.toasts import outwait_toasts
 
 EXPORT = re.compile(r"^\W*export\b.*\bcsv\b", re.I)
 HEADER = ["Title", "Status", "Priority", "Column", "Description"]
 ROWS = [
-    ["Fix login redirect", "Open", "High", "Now", "Old bookmarks lead nowhere."],
-    ["Write release notes", "Open", "Medium", "Now", "Cover the new board and billing."],
-    ["Review pricing page", "Open", "High", "Now", "Check the copy and the numbers."],
-    ["Update onboarding emails", "Open", "Low", "Next", ""],
-    ["Renew SSL certificate", "Done", "High", "Now", "Both domains need a new one."],
+    [LOGIN, "Open", "High", "Now", "Old bookmarks lead nowhere."],
+    [NOTES, "Open", "Medium", "Now", "Cover the new board and billing."],
+    [PRICING, "Open", "High", "Now", "Check the copy and the numbers."],
+    [EMAILS, "Open", "Low", "Next", ""],
+    [SSL, "Done", "High", "Now", "Both domains need a new one."],
 ]
-FIX, WRITE, REVIEW, UPDATE, RENEW = (row[0] for row in ROWS)
 AWKWARD = [
     ('"Final" logo', "One\nTwo"),
     ("Ink, paper", 'A 27" screen, or "two"'),
@@ -47,7 +47,7 @@ def expect_titles(user: User, *titles: str) -> None:
 @checkpoint
 def downloads(user: User, api: Api) -> None:
     """Export CSV downloads tasks.csv, which starts with the header row."""
-    del api.data["tasks"][len(ROWS) :]
+    keep_first_tasks(api, len(ROWS))
     user.open("/")
     file = export(user)
     expect(file.name, "the file's name").to_equal("tasks.csv")
@@ -64,14 +64,14 @@ def holds_the_tasks(user: User) -> None:
 def follows_the_order(user: User) -> None:
     """The rows are sorted as the list is."""
     user.choose(user.field("Sort by"), "Title A to Z")
-    expect_titles(user, FIX, RENEW, REVIEW, UPDATE, WRITE)
+    expect_titles(user, LOGIN, SSL, PRICING, EMAILS, NOTES)
 
 
 @checkpoint
 def follows_a_change(user: User) -> None:
     """A task that was just ticked is exported as done."""
-    user.press(user.checkbox(f"Done: {WRITE}"))
-    expect([row[:2] for row in table(export(user))], "exported rows").to_contain([WRITE, "Done"])
+    user.press(done_checkbox(user, NOTES))
+    expect([row[:2] for row in table(export(user))], "exported rows").to_contain([NOTES, "Done"])
 
 
 @checkpoint
@@ -79,14 +79,14 @@ def follows_the_filters(user: User) -> None:
     """Tasks that the status or the priority filter hides are left out."""
     user.press(status_button(user, "Open"))
     user.choose(user.field("Priority"), "High")
-    expect_titles(user, FIX, REVIEW)
+    expect_titles(user, LOGIN, PRICING)
 
 
 @checkpoint
 def follows_the_search(user: User) -> None:
     """Tasks that the search hides are left out."""
-    user.type(user.field("Search tasks"), "w")
-    expect_titles(user, REVIEW)
+    search(user, "w")
+    expect_titles(user, PRICING)
 
 
 @checkpoint
@@ -96,13 +96,13 @@ def changes_nothing(user: User, api: Api) -> None:
     export(user)
     expect(api.count("tasks"), "stored tasks").to_equal(len(ROWS))
     expect(user.field("New task"), "the half-typed task").to_have_value("Hi")
-    expect(lambda: listed(user, api), "listed tasks").to_equal([REVIEW])
+    expect_listed(user, api, [PRICING])
 
 
 @checkpoint
 def empty_list(user: User) -> None:
     """An empty list gives just the header row."""
-    user.type(user.field("Search tasks"), "z")
+    search(user, "z")
     expect(table(export(user)), "the file's rows").to_equal([HEADER])
 
 
@@ -111,13 +111,13 @@ def missing_values(user: User, api: Api) -> None:
     """A missing priority or description is an empty cell."""
     api.data["tasks"][0].update(priority=None, description=None)
     user.open("/")
-    expect(table(export(user)), "exported rows").to_contain([FIX, "Open", "", "Now", ""])
+    expect(table(export(user)), "exported rows").to_contain([LOGIN, "Open", "", "Now", ""])
 
 
 @checkpoint
 def text_survives(user: User, api: Api) -> None:
     """Commas, quotes, line breaks, accents, spaces and other signs arrive unchanged."""
-    del api.data["tasks"][len(AWKWARD) :]
+    keep_first_tasks(api, len(AWKWARD))
     for task, (title, description) in zip(api.data["tasks"], AWKWARD, strict=False):
         task.update(title=title, description=description)
     user.open("/")

@@ -5,7 +5,9 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 from .colours import colours
 from .helpers.accounts import ADMIN, VIEWER, become
 from .helpers.looks import expect_opaque
-from .helpers.task_list import row_action
+from .helpers.sample import keep_first_tasks
+from .helpers.server import ADD_TASK
+from .helpers.task_list import actions_button, row_action
 from .helpers.toasts import outwait_toasts
 
 TASK = "Fix login redirect"
@@ -33,7 +35,8 @@ def expect_light(user: User, place: str) -> None:
 def starts_light(user: User, api: Api) -> None:
     """A first visit is light."""
     # These five have every priority, and one is done.
-    del api.data["tasks"][5:], api.data["activity"][3:]
+    keep_first_tasks(api, 5)
+    del api.data["activity"][3:]
     user.open("/")
     expect_light(user, "the list")
 
@@ -82,7 +85,7 @@ def under_the_mouse(user: User) -> None:
 @checkpoint
 def menu(user: User) -> None:
     """A row's menu is dark and readable, also under the mouse."""
-    user.press(user.button(f"Actions for {TASK}"))
+    user.press(actions_button(user, TASK))
     expect_dark(user, "the menu", user.role("menuitem", "Delete"))
     expect_opaque(user.role("menuitem"))
     entry = user.role("menuitem", "Duplicate")
@@ -95,7 +98,7 @@ def toasts(user: User, api: Api) -> None:
     """Toasts about a success and about a failure are readable."""
     user.press(user.role("menuitem", "Duplicate"))
     expect_dark(user, "a toast", user.text("Task duplicated."))
-    with api.fail("POST /api/tasks"):
+    with api.fail(ADD_TASK):
         row_action(user, TASK, "Duplicate")
     expect_dark(user, "an error toast", user.text("Could not duplicate the task."))
     outwait_toasts(user)

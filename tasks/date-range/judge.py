@@ -5,6 +5,7 @@ from itertools import pairwise
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.looks import expect_legible, expect_opaque
+from .helpers.names import starting
 from .helpers.windows import DESKTOP, PHONE
 
 # In UTC, newest first. Each entry has its time as its title.
@@ -40,7 +41,7 @@ def march(number: int) -> date:
 
 
 def opener(user: User) -> Control:
-    return user.button(re.compile(r"^\W*date range", re.IGNORECASE))
+    return user.button(starting("date range"))
 
 
 def day(user: User, on: date) -> Control:
@@ -257,7 +258,7 @@ def failure_is_shown(user: User, api: Api) -> None:
 @checkpoint
 def clears(user: User) -> None:
     """Clear dates lists all entries again, and takes the range off the button."""
-    user.press(user.button(re.compile(r"^\W*clear dates", re.IGNORECASE)))
+    user.press(user.button(starting("clear dates")))
     expect(lambda: entries(user), "the entries").to_equal(TIMES)
     expect(opener(user).content, "the button").not_to_contain("2026")
 

@@ -5,10 +5,14 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.looks import expect_legible
-from .helpers.task_list import listed, row_action
+from .helpers.names import starting_words
+from .helpers.sample import keep_first_tasks
+from .helpers.server import CHANGE_TASK, expecting_refusal
+from .helpers.stored import expect_stored
+from .helpers.task_list import expect_listed, row_action
 from .helpers.toasts import outwait_toasts
+from .helpers.usable import is_editable
 
-SAVE = "PATCH /api/tasks/*"
 EAST, WEST = "Pacific/Kiritimati", "Pacific/Pago_Pago"
 # Newest first. Today is March 11 in UTC.
 DUE = {
@@ -48,7 +52,7 @@ def leave_field(user: User) -> None:
 
 
 def expect_date(user: User, api: Api, date: str | None) -> None:
-    expect(lambda: api.row("tasks", id=4)["dueDate"], "the stored date").to_equal(date)
+    expect_stored(api, 4, "dueDate", date)
     expect(date_field(user)).to_have_value(date or "")
 
 
@@ -61,7 +65,9 @@ def entry(user: User, title: str) -> Control:
 
 
 def expect_no_half_year(api: Api) -> None:
-    sent = [year for r in api.requests(SAVE) for year in re.findall(rb'"(0\d{3})-\d\d-', r.body)]
+    sent = [
+        year for r in api.requests(CHANGE_TASK) for year in re.findall(rb'"(0\d{3})-\d\d-', r.body)
+    ]
     expect([year.decode() for year in sent], "half-typed years that were sent").to_be_empty()
 
 
@@ -86,7 +92,7 @@ def expect_red(user: User) -> None:
 @checkpoint
 def saves_a_date(user: User, api: Api) -> None:
     """A date typed into a date input is stored without a Save button, and stays there."""
-    del api.data["tasks"][len(DUE) :]
+    keep_first_tasks(api, len(DUE))
     for task in api.data["tasks"]:
         task["dueDate"] = DUE[task["title"]]
     user.open("/tasks/4")
@@ -95,7 +101,7 @@ def saves_a_date(user: User, api: Api) -> None:
     user.write("040520")
     user.wait(seconds=30)
     user.write("26")
-    save = user.button(re.compile(r"^\W*save\b", re.I))
+    save = user.button(starting_words("save"))
     expect(save.shown(), "a Save button is shown").to_be_false()
     leave_field(user)
     expect_date(user, api, "2026-04-05")
@@ -110,7 +116,7 @@ def half_typed_year_is_not_saved(api: Api) -> None:
 @checkpoint
 def changes_on_a_slow_server(user: User, api: Api) -> None:
     """A date can be typed over another while the server is slow."""
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         user.type(date_field(user), "2027-06-08")
         leave_field(user)
     expect_date(user, api, "2027-06-08")
@@ -119,11 +125,10 @@ def changes_on_a_slow_server(user: User, api: Api) -> None:
 @checkpoint
 def failure_is_shown(user: User, api: Api) -> None:
     """A refused date shows the server's message and gives way to the saved one."""
-    with api.fail(SAVE, detail="The disk is full."):
+    with expecting_refusal(user, api, CHANGE_TASK, "The disk is full."):
         enter_field(user)
         user.keys("ArrowUp")
         leave_field(user)
-        user.see(user.text("The disk is full."))
     expect_date(user, api, "2027-06-08")
     outwait_toasts(user)
 
@@ -176,7 +181,7 @@ def done_is_not_overdue(user: User) -> None:
 @checkpoint
 def starts_newest_first(user: User, api: Api) -> None:
     """The list still starts with the newest task."""
-    expect(lambda: listed(user, api), "the list").to_equal(list(DUE))
+    expect_listed(user, api, list(DUE))
 
 
 @checkpoint
@@ -184,7 +189,7 @@ def sorts_by_due_date(user: User, api: Api) -> None:
     """Sorting by due date puts the earliest first, and tasks without a date last."""
     user.choose(user.field("Sort by"), "Due date")
     order = [DONE, MARCH_9, MARCH_10, MARCH_11, MARCH_12, NEXT_YEAR, UNDATED]
-    expect(lambda: listed(user, api), "the list").to_equal(order)
+    expect_listed(user, api, order)
 
 
 @checkpoint
@@ -208,7 +213,7 @@ def duplicate_keeps_the_date(user: User, api: Api) -> None:
     user.press(user.link("Tasks"))
     row_action(user, NEXT_YEAR, "Duplicate")
     copy = f"{NEXT_YEAR} (copy)"
-    expect(lambda: api.row("tasks", title=copy)["dueDate"], "its date").to_equal(DUE[NEXT_YEAR])
+    expect_stored(api, copy, "dueDate", DUE[NEXT_YEAR])
     api.data["tasks"].pop()
 
 
@@ -258,7 +263,6 @@ def viewer_cannot_change_it(user: User, api: Api) -> None:
     written = re.compile(r"Jan(uary)? 5, 2027|2027-01-05")
     if field.shown():
         expect(field.value, "the date in the field").to_match(written.pattern)
-        editable = field.enabled() and not field.read("e => e.readOnly")
-        expect(editable, "a viewer can change the field").to_be_false()
+        expect(is_editable(field), "a viewer can change the field").to_be_false()
     else:
         user.see(user.text(written))

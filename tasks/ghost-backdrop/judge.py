@@ -10,10 +10,12 @@ from .helpers.dialogs import (
     add_task_with_expired_login,
     click_outside,
     expect_removed,
-    go_to,
     insist_on_escape,
     sign_in_again,
 )
+from .helpers.sample import keep_first_tasks
+from .helpers.server import ADD_TASK
+from .helpers.stored import expect_stored, expect_stored_count
 
 
 def expect_closed_cleanly(user: User, kind: Dialog, when: str) -> None:
@@ -26,13 +28,13 @@ def expect_closed_cleanly(user: User, kind: Dialog, when: str) -> None:
 @checkpoint
 def next_click_works(user: User, api: Api) -> None:
     """After Escape has closed New task, the next click completes a task."""
-    del api.data["tasks"][4:]
+    keep_first_tasks(api, 4)
     user.open("/board")
     NEW_TASK.open(user)
     user.keys("Escape")
     expect_closed_cleanly(user, NEW_TASK, "after Escape")
     user.press(user.button("Complete Fix login redirect"))
-    expect(lambda: api.row("tasks", id=1)["done"], "the task is stored as done").to_be_true()
+    expect_stored(api, 1, "done", True)
 
 
 @checkpoint
@@ -41,7 +43,7 @@ def opens_again(user: User, api: Api) -> None:
     dialog = NEW_TASK.open(user)
     user.type(dialog.field("Title"), "Ink")
     user.press(dialog.button("Create task"))
-    expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
+    expect_stored_count(api, "Ink", 1)
     expect_closed_cleanly(user, NEW_TASK, "after the task was created")
 
 
@@ -49,7 +51,7 @@ def opens_again(user: User, api: Api) -> None:
 def confirmations_too(user: User, api: Api) -> None:
     """Escape closes Remove member and Delete task in the same way, and nothing is deleted."""
     for page, kind in (("Members", REMOVE), ("Board", DELETE)):
-        go_to(user, page)
+        user.press(user.link(page))
         for _ in range(2):
             kind.open(user)
             user.keys("Escape")
@@ -67,7 +69,7 @@ def focus_returns(user: User) -> None:
 def repeated_escape(user: User) -> None:
     """Escape, pressed again and held down, leaves nothing behind and returns the focus."""
     for page, kinds in (("Members", [REMOVE]), ("Board", [DELETE, NEW_TASK])):
-        go_to(user, page)
+        user.press(user.link(page))
         for kind in kinds:
             kind.open(user)
             insist_on_escape(user)
@@ -111,7 +113,7 @@ def outside_click_closes(user: User) -> None:
     DELETE.open(user)
     click_outside(user)
     expect_closed_cleanly(user, DELETE, "after a click outside")
-    go_to(user, "Members")
+    user.press(user.link("Members"))
     REMOVE.open(user)
     click_outside(user)
     expect_closed_cleanly(user, REMOVE, "after a click outside")
@@ -150,7 +152,7 @@ def sign_in_ignores_escape(user: User) -> None:
 @checkpoint
 def dialog_below_survives(user: User, api: Api) -> None:
     """New task outlasts Escape in the dialog above it, and afterwards closes cleanly."""
-    with api.fail("POST /api/tasks"):
+    with api.fail(ADD_TASK):
         sign_in_again(user)
     NEW_TASK.expect_open(user, "after Escape in the dialog above it")
     expect(NEW_TASK.find(user).field("Title")).to_have_value("Pen")

@@ -5,9 +5,12 @@ from itertools import product
 from judgefarm_kit import Api, Control, File, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
+from .helpers.dialogs import expect_no_native_dialogs
 from .helpers.names import starting_words
-from .helpers.task_list import task_link
-from .helpers.toasts import outwait_toasts
+from .helpers.sample import keep_first_tasks
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import search, task_link
+from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, SHORT
 
 IMPORT = "POST /api/tasks/import"
@@ -66,8 +69,7 @@ def match(user: User, field: str, header: str) -> None:
 
 
 def start(user: User, file: File, steps: int = 2) -> None:
-    outwait_toasts(user)
-    user.press(opener(user))
+    press_after_toasts(user, opener(user))
     pick(user, file)
     for _ in range(steps):
         user.press(button(user, "next"))
@@ -107,7 +109,7 @@ def expect_closed(user: User) -> None:
 @checkpoint
 def opens(user: User, api: Api) -> None:
     """Import CSV opens a dialog headed "Import tasks"."""
-    del api.data["tasks"][1:]
+    keep_first_tasks(api, 1)
     api.data["settings"][0]["defaultPriority"] = "low"
     user.open("/")
     user.press(opener(user))
@@ -315,7 +317,7 @@ def earlier_steps_close(user: User) -> None:
 @checkpoint
 def closes_without_asking(user: User) -> None:
     """None of those ways out has asked for a confirmation."""
-    expect(user.native_dialogs(), "the browser's questions").to_be_empty()
+    expect_no_native_dialogs(user)
 
 
 @checkpoint
@@ -337,8 +339,7 @@ def needs_a_ready_row(user: User, api: Api) -> None:
     expect_summary(user, 0, 1)
     user.try_press(button(user, IMPORT_BUTTON))
     expect(len(api.requests(IMPORT)), "import requests").to_equal(0)
-    outwait_toasts(user)
-    user.press(button(user, "cancel"))
+    press_after_toasts(user, button(user, "cancel"))
 
 
 @checkpoint
@@ -399,7 +400,7 @@ def imported_once(user: User, api: Api) -> None:
         user.press(button(user, "import 1 task"))
         user.wait(seconds=8)
         user.try_press(button(user, IMPORT_BUTTON))
-    expect(lambda: api.count("tasks", title="Wait"), 'stored tasks "Wait"').to_equal(1)
+    expect_stored_count(api, "Wait", 1)
 
 
 @checkpoint
@@ -421,7 +422,7 @@ def survives_expired_session(user: User, api: Api) -> None:
     user.press(button(user, IMPORT_BUTTON))
     user.type(user.field("Password"), PASSWORD)
     user.keys("Enter")
-    expect(lambda: api.count("tasks", title="Fix door"), 'stored tasks "Fix door"').to_equal(1)
+    expect_stored_count(api, "Fix door", 1)
 
 
 def copies(api: Api) -> dict[int, int]:
@@ -435,7 +436,7 @@ def large_file(rows: int) -> File:
 
 
 def fail_near_the_end(user: User, api: Api) -> None:
-    del api.data["tasks"][1:]
+    keep_first_tasks(api, 1)
     start(user, large_file(502))
     with api.fail(IMPORT, lambda request: b"Job 502" in request.body):
         user.press(button(user, "import 502 tasks"))
@@ -446,7 +447,7 @@ def fail_near_the_end(user: User, api: Api) -> None:
 def previews_a_large_file(user: User) -> None:
     """The preview of 700 rows goes on to the last, without pages."""
     # The search keeps the list behind the dialog short, and so the judging quick.
-    user.type(user.field("Search tasks"), "z")
+    search(user, "z")
     start(user, large_file(700))
     last = user.dialog().text("Job 700")
     if not last.shown():
@@ -474,7 +475,7 @@ def resumes_a_large_file(user: User, api: Api) -> None:
 def next_file_is_imported_whole(user: User, api: Api) -> None:
     """After such a failure, no row of another file counts as saved."""
     fail_near_the_end(user, api)
-    del api.data["tasks"][1:]
+    keep_first_tasks(api, 1)
     other = sheet("other.csv", "Title", *(f"Job {number}b" for number in range(500)))
     # A dialog that has saved some rows may refuse to go back.
     if user.try_press(button(user, "back")) and user.try_press(button(user, "back")):
@@ -497,7 +498,7 @@ def full_request_is_the_last(user: User) -> None:
 @checkpoint
 def viewer_cannot_import(user: User, api: Api) -> None:
     """A viewer gets the list, but no Import CSV button."""
-    del api.data["tasks"][1:]
+    keep_first_tasks(api, 1)
     become(api, VIEWER)
     user.open("/")
     user.see(task_link(user, "Fix login redirect"))

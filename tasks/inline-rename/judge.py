@@ -2,10 +2,13 @@ import re
 
 from judgefarm_kit import Api, Box, Control, User, checkpoint, expect
 
-from .helpers.task_list import row_action, task_link
-from .helpers.toasts import outwait_toasts
+from .helpers.boxes import distance
+from .helpers.names import starting_words
+from .helpers.server import CHANGE_TASK, expecting_refusal, expecting_requests
+from .helpers.stored import expect_stored
+from .helpers.task_list import actions_button, done_checkbox, row_action, task_link
+from .helpers.toasts import outwait_toasts, press_after_toasts
 
-SAVE = "PATCH /api/tasks/*"
 REFUSAL = "The disk is full."
 
 
@@ -30,11 +33,6 @@ def closed_with(user: User, api: Api, task: int, title: str) -> None:
     expect(field(user)).to_be_hidden()
 
 
-def gap(a: Box, b: Box) -> float:
-    """In pixels, and 0 if they overlap."""
-    return max(0, a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom)
-
-
 def expect_title_asked_for(user: User) -> None:
     """The text may stand at the other end of the row, or in a line above or below."""
     hint = user.text("Enter a title")
@@ -42,12 +40,12 @@ def expect_title_asked_for(user: User) -> None:
     user.see(field(user))
     box = field(user).box()
     line = Box(0, box.top, 10_000, box.height)
-    near = any(gap(line, each.box()) <= 60 for each in hint.all())
+    near = any(distance(line, each.box()) <= 60 for each in hint.all())
     expect(near, '"Enter a title" is by the field').to_be_true()
 
 
 def focus_is_on_actions(user: User, title: str) -> None:
-    actions = user.button(f"Actions for {title}")
+    actions = actions_button(user, title)
     expect(user.role("menu")).to_be_hidden()
     expect(actions).to_be_focused()
 
@@ -61,13 +59,15 @@ def opens_a_field(user: User, api: Api) -> None:
     rename(user, api, 2)
     expect(field(user)).to_have_value("Write release notes")
     expect(field(user)).to_have_count(1)
-    expect(gap(field(user).box(), place) <= 20, "the field is where the title was").to_be_true()
+    expect(
+        distance(field(user).box(), place) <= 20, "the field is where the title was"
+    ).to_be_true()
 
 
 @checkpoint
 def no_buttons(user: User) -> None:
     """The field comes without Save and Cancel."""
-    buttons = user.button(re.compile(r"^\W*(save|cancel)\b", re.I))
+    buttons = user.button(starting_words("save|cancel"))
     expect(buttons.count(), "Save and Cancel buttons").to_equal(0)
 
 
@@ -115,10 +115,9 @@ def reopens_with_the_title(user: User, api: Api) -> None:
 @checkpoint
 def unchanged_is_not_sent(user: User, api: Api) -> None:
     """Enter on an unchanged title closes the field without a request."""
-    before = len(api.requests(SAVE))
-    user.keys("Enter")
-    closed_with(user, api, 2, "Go on")
-    expect(len(api.requests(SAVE)) - before, "requests for an unchanged title").to_equal(0)
+    with expecting_requests(api, CHANGE_TASK, 0):
+        user.keys("Enter")
+        closed_with(user, api, 2, "Go on")
 
 
 @checkpoint
@@ -147,54 +146,50 @@ def tab_saves(user: User, api: Api) -> None:
 def click_does_its_job(user: User, api: Api) -> None:
     """One click on another task's checkbox saves the title and completes that task."""
     rename(user, api, 3, "Cup")
-    user.press(user.checkbox("Done: Update onboarding emails"))
+    user.press(done_checkbox(user, "Update onboarding emails"))
     closed_with(user, api, 3, "Cup")
-    expect(lambda: api.row("tasks", id=4)["done"], "the other task is done").to_be_true()
+    expect_stored(api, 4, "done", True)
 
 
 @checkpoint
 def leaving_unchanged_is_not_sent(user: User, api: Api) -> None:
     """Leaving an unchanged title closes the field without a request."""
-    before = len(api.requests(SAVE))
-    rename(user, api, 3)
-    user.press(user.field("New task"))
-    closed_with(user, api, 3, "Cup")
-    expect(len(api.requests(SAVE)) - before, "requests for an unchanged title").to_equal(0)
+    with expecting_requests(api, CHANGE_TASK, 0):
+        rename(user, api, 3)
+        user.press(user.field("New task"))
+        closed_with(user, api, 3, "Cup")
 
 
 @checkpoint
 def blank_is_refused(user: User, api: Api) -> None:
     """Enter on spaces or no text sends nothing, and says "Enter a title" by the open field."""
-    before = len(api.requests(SAVE))
-    rename(user, api, 3, "  ")
-    user.keys("Enter")
-    expect_title_asked_for(user)
-    user.type(field(user), "")
-    user.keys("Enter")
-    expect_title_asked_for(user)
-    expect(len(api.requests(SAVE)) - before, "requests for a blank title").to_equal(0)
+    with expecting_requests(api, CHANGE_TASK, 0):
+        rename(user, api, 3, "  ")
+        user.keys("Enter")
+        expect_title_asked_for(user)
+        user.type(field(user), "")
+        user.keys("Enter")
+        expect_title_asked_for(user)
 
 
 @checkpoint
 def leaving_blank_keeps_the_title(user: User, api: Api) -> None:
     """Leaving a blank field closes it, keeps the old title and sends nothing."""
-    before = len(api.requests(SAVE))
-    user.type(field(user), "  ")
-    user.press(user.heading(re.compile(r"^\s*tasks\b", re.I)))
-    closed_with(user, api, 3, "Cup")
-    expect(len(api.requests(SAVE)) - before, "requests for a blank title").to_equal(0)
+    with expecting_requests(api, CHANGE_TASK, 0):
+        user.type(field(user), "  ")
+        user.press(user.heading(re.compile(r"^\s*tasks\b", re.I)))
+        closed_with(user, api, 3, "Cup")
 
 
 @checkpoint
 def sent_once(user: User, api: Api) -> None:
     """Enter, and then a click elsewhere while the server is slow, send one request."""
-    before = len(api.requests(SAVE))
-    rename(user, api, 3, "Map")
-    with api.hold(SAVE):
-        user.keys("Enter")
-        user.type(user.field("New task"), "a")
-    closed_with(user, api, 3, "Map")
-    expect(len(api.requests(SAVE)) - before, "requests for one rename").to_equal(1)
+    with expecting_requests(api, CHANGE_TASK, 1):
+        rename(user, api, 3, "Map")
+        with api.hold(CHANGE_TASK):
+            user.keys("Enter")
+            user.type(user.field("New task"), "a")
+        closed_with(user, api, 3, "Map")
 
 
 @checkpoint
@@ -207,7 +202,7 @@ def late_answer_leaves_the_focus(user: User) -> None:
 @checkpoint
 def next_rename_is_undisturbed(user: User, api: Api) -> None:
     """A late answer to one rename leaves the next one open, and both are saved."""
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         rename(user, api, 3, "Hat")
         user.keys("Enter")
         rename(user, api, 1, "Bo")
@@ -231,9 +226,8 @@ def focus_follows_the_row(user: User, api: Api) -> None:
 def failure_is_shown(user: User, api: Api) -> None:
     """A refused rename shows the server's message."""
     rename(user, api, 2, "Jam")
-    with api.fail(SAVE, detail=REFUSAL):
+    with expecting_refusal(user, api, CHANGE_TASK, REFUSAL):
         user.keys("Enter")
-        user.see(user.text(REFUSAL))
 
 
 @checkpoint
@@ -250,7 +244,7 @@ def late_refusal_leaves_the_focus(user: User, api: Api) -> None:
     """A late refusal leaves the focus in the field where the person went on typing."""
     outwait_toasts(user)
     rename(user, api, 2, "Oil")
-    with api.fail(SAVE), api.hold(SAVE):
+    with api.fail(CHANGE_TASK), api.hold(CHANGE_TASK):
         user.keys("Enter")
         user.type(user.field("New task"), "c")
     user.write("d")
@@ -260,7 +254,6 @@ def late_refusal_leaves_the_focus(user: User, api: Api) -> None:
 @checkpoint
 def title_still_opens(user: User) -> None:
     """A click on a title still opens the task."""
-    outwait_toasts(user)
-    user.press(task_link(user, "Hat"))
+    press_after_toasts(user, task_link(user, "Hat"))
     expect(user.path, "the address").to_equal("/tasks/3")
     user.see(user.heading("Hat"))

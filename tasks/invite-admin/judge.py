@@ -5,7 +5,9 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 from .helpers.accounts import ADMIN, MEMBER, become
 from .helpers.dialogs import click_outside
 from .helpers.names import starting
-from .helpers.toasts import outwait_toasts
+from .helpers.server import expecting_refusal, expecting_requests
+from .helpers.toasts import outwait_toasts, press_after_toasts
+from .helpers.usable import enabled_among
 
 INVITE, CHANGE_ROLE = "POST /api/members", "PATCH /api/members/*"
 ONLY_ADMIN = "You are the only admin"
@@ -48,8 +50,7 @@ def expect_invited(user: User, api: Api, email: str, role: str) -> None:
 
 
 def remove(user: User, api: Api, email: str) -> None:
-    outwait_toasts(user)
-    user.press(member_row(user, email).button(starting("remove")))
+    press_after_toasts(user, member_row(user, email).button(starting("remove")))
     answer(user, "remove")
     expect(lambda: api.count("members", email=email), f"stored rows for {email}").to_equal(0)
     expect(member_row(user, email)).to_be_hidden()
@@ -70,8 +71,8 @@ def expect_role(user: User, api: Api, email: str, role: str) -> None:
     expect(role_select(user, email).value, f"the role shown for {email}").to_match(role)
 
 
-def usable_selects(user: User) -> int:
-    return sum(select.enabled() for select in user.field(starting("role for")).all())
+def usable_selects(user: User) -> list[Control]:
+    return enabled_among(user.field(starting("role for")))
 
 
 def expect_own_role_locked(user: User) -> None:
@@ -144,9 +145,8 @@ def escape_after_stray_click(user: User) -> None:
 def refusal_is_shown(user: User, api: Api) -> None:
     """A refusal shows the server's message, keeps what was typed and lists nobody."""
     open_invitation(user, KIM)
-    with api.fail(INVITE, status=409, detail="That domain is blocked."):
+    with expecting_refusal(user, api, INVITE, "That domain is blocked.", status=409):
         answer(user, "send invitation")
-        user.see(user.text("That domain is blocked."))
     expect(in_dialog(user, "email"), '"Email" after a refusal').to_have_value(KIM)
     expect(member_row(user, KIM)).to_be_hidden()
 
@@ -155,15 +155,13 @@ def refusal_is_shown(user: User, api: Api) -> None:
 def retry_is_sent_once(user: User, api: Api) -> None:
     """While the server is slow the dialog stays, and sends one request however often pressed."""
     outwait_toasts(user)
-    before = len(api.requests(INVITE))
-    with api.hold(INVITE):
+    with expecting_requests(api, INVITE, 1), api.hold(INVITE):
         answer(user, "send invitation")
         user.wait(seconds=6)
         expect(user.dialog(), "the dialog before the answer").to_be_shown()
         user.try_press(user.dialog().button(starting("send|inviting")))
         if user.try_press(in_dialog(user, "email")):
             user.keys("Enter")
-    expect(len(api.requests(INVITE)) - before, "requests to invite").to_equal(1)
     expect_invited(user, api, KIM, "member")
 
 
@@ -199,7 +197,7 @@ def only_admins_invite(user: User) -> None:
 @checkpoint
 def others_only_read_roles(user: User) -> None:
     """A member can read the roles, and change none."""
-    expect(lambda: usable_selects(user), "role selects that a member can use").to_equal(0)
+    expect(lambda: usable_selects(user), "role selects that a member can use").to_be_empty()
     select = role_select(user, ELENA)
     shown = select.value if select.shown() else member_row(user, ELENA).content
     expect(shown, "the role shown for Elena").to_match("viewer")
@@ -244,9 +242,8 @@ def changes_a_role(user: User, api: Api) -> None:
 @checkpoint
 def failed_change_is_undone(user: User, api: Api) -> None:
     """A failed change shows the server's message, and the role that was last saved."""
-    with api.fail(CHANGE_ROLE, status=409, detail="Roles are frozen."):
+    with expecting_refusal(user, api, CHANGE_ROLE, "Roles are frozen.", status=409):
         pick(user, ELENA, "Viewer")
-        user.see(user.text("Roles are frozen."))
     expect_role(user, api, ELENA, "Member")
 
 
@@ -330,10 +327,9 @@ def stepping_down_can_be_canceled(user: User, api: Api) -> None:
 @checkpoint
 def refused_step_down(user: User, api: Api) -> None:
     """A refusal shows the server's message, and leaves the admin an admin."""
-    with api.fail(CHANGE_ROLE, status=409, detail="Settle the bill first."):
+    with expecting_refusal(user, api, CHANGE_ROLE, "Settle the bill first.", status=409):
         pick(user, MAYA, "Member")
         answer(user, "step down")
-        user.see(user.text("Settle the bill first."))
     if user.dialog().shown():
         answer(user, "cancel")
     expect(user.link("Billing")).to_be_shown()
@@ -356,7 +352,7 @@ def app_follows_the_new_role(user: User) -> None:
     expect(user.link("Billing")).to_be_hidden()
     expect(invite_button(user)).to_be_hidden()
     expect(user.button(starting("remove"))).to_be_hidden()
-    expect(lambda: usable_selects(user), "role selects that can be used").to_equal(0)
+    expect(lambda: usable_selects(user), "role selects that can be used").to_be_empty()
 
 
 @checkpoint

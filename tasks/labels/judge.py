@@ -3,12 +3,15 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, VIEWER, become
+from .helpers.dialogs import expect_no_native_dialogs
 from .helpers.names import starting_words
+from .helpers.sample import LOGIN, NOTES, OFFSITE
+from .helpers.server import CHANGE_TASK, expecting_refusal
+from .helpers.stored import expect_stored_count, expect_stored_setting
 from .helpers.task_list import row_action
-from .helpers.toasts import outwait_toasts
+from .helpers.toasts import outwait_toasts, press_after_toasts
+from .helpers.usable import enabled_among
 
-SAVE = "PATCH /api/tasks/*"
-LOGIN, NOTES, OFFSITE = "Fix login redirect", "Write release notes", "Plan team offsite"
 BUG, WEBSITE, DOCS = 1, 2, 3
 NAMES = ("Bug", "Crash", "Docs", "Legal", "Website")
 LEAST_FIELD_WIDTH = 40
@@ -24,8 +27,7 @@ def box(user: User, name: str) -> Control:
 
 
 def go(user: User, link: str) -> None:
-    outwait_toasts(user)
-    user.press(user.link(starting_words(link)))
+    press_after_toasts(user, user.link(starting_words(link)))
 
 
 def type_name(user: User, label: str, name: str) -> None:
@@ -43,15 +45,13 @@ def add(user: User, name: str) -> None:
 
 
 def rename(user: User, old: str, new: str) -> None:
-    outwait_toasts(user)
-    user.press(user.button(starting_words(rf"rename\b.*\b{old}")))
+    press_after_toasts(user, user.button(starting_words(rf"rename\b.*\b{old}")))
     type_name(user, "new name", new)
     user.keys("Enter")
 
 
 def delete(user: User, name: str) -> None:
-    outwait_toasts(user)
-    user.press(user.button(starting_words(rf"delete\b.*\b{name}")))
+    press_after_toasts(user, user.button(starting_words(rf"delete\b.*\b{name}")))
 
 
 def listed_in_settings(user: User, *wanted: str) -> None:
@@ -137,7 +137,7 @@ def done_loading(user: User) -> None:
 def refused_tick(user: User, api: Api) -> None:
     """A refused tick shows the server's message and is taken back."""
     outwait_toasts(user)
-    with api.fail(SAVE, detail="Not today."):
+    with api.fail(CHANGE_TASK, detail="Not today."):
         user.press(box(user, "Docs"))
         user.see(user.text("Not today."))
         ticked(user, api, BUG)
@@ -147,7 +147,7 @@ def refused_tick(user: User, api: Api) -> None:
 def quick_ticks(user: User, api: Api) -> None:
     """Two ticks in a row on a slow server are both stored."""
     outwait_toasts(user)
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         user.press(box(user, "Docs"))
         pressed = user.try_press(box(user, "Website"))
     # The checkboxes may be disabled during a save.
@@ -178,21 +178,17 @@ def renames(user: User, api: Api) -> None:
 def deletes(user: User, api: Api) -> None:
     """Delete removes the label from the server and from Settings, without asking."""
     delete(user, "Docs")
-    expect(user.native_dialogs(), "questions from the browser").to_be_empty()
+    expect_no_native_dialogs(user)
     manages(user, api, "Crash", "Legal", "Website")
 
 
 @checkpoint
 def other_settings_wait(user: User, api: Api) -> None:
     """An edit of the other settings outlasts these changes, and is stored only by Save."""
-
-    def saved() -> object:
-        return api.row("settings")["workspaceName"]
-
-    expect(saved, "the stored workspace name before Save").to_equal("Fernwood Studio")
+    expect_stored_setting(api, "workspaceName", "Fernwood Studio")
     expect(user.field("Workspace name")).to_have_value("Oak")
     user.press(user.button("Save"))
-    expect(saved, "the stored workspace name after Save").to_equal("Oak")
+    expect_stored_setting(api, "workspaceName", "Oak")
 
 
 @checkpoint
@@ -227,7 +223,7 @@ def deletion_shows_everywhere(user: User) -> None:
 def duplicate_still_works(user: User, api: Api) -> None:
     """A task can still be duplicated."""
     row_action(user, OFFSITE, "Duplicate")
-    expect(lambda: api.count("tasks", title=f"{OFFSITE} (copy)"), "stored copies").to_equal(1)
+    expect_stored_count(api, f"{OFFSITE} (copy)", 1)
 
 
 @checkpoint
@@ -253,12 +249,10 @@ def member_manages(user: User, api: Api) -> None:
 @checkpoint
 def refused_changes(user: User, api: Api) -> None:
     """A refused addition, deletion or rename shows the server's message and changes nothing."""
-    with api.fail("POST /api/labels", status=409, detail="That one is taken."):
+    with expecting_refusal(user, api, "POST /api/labels", "That one is taken.", status=409):
         add(user, "Bug")
-        user.see(user.text("That one is taken."))
-    with api.fail("DELETE /api/labels/*", detail="It has to stay."):
+    with expecting_refusal(user, api, "DELETE /api/labels/*", "It has to stay."):
         delete(user, "Legal")
-        user.see(user.text("It has to stay."))
     if user.dialog().shown():
         user.keys("Escape")
     expect(user.button(starting_words(r"rename\b.*\bLegal")), "the label Legal").to_be_shown()
@@ -286,11 +280,7 @@ def viewer_sees_labels(user: User, api: Api) -> None:
 def viewer_cannot_change(user: User) -> None:
     """A viewer has no working control for labels, in the details or in Settings."""
     controls = box(user, "Crash").or_(user.button(starting_words("(add label|rename|delete)")))
-
-    def usable() -> int:
-        return sum(each.enabled() for each in controls.all())
-
-    expect(usable, "label controls that a viewer can use in the details").to_equal(0)
+    expect(lambda: enabled_among(controls), "what a viewer can use in the details").to_be_empty()
     go(user, "Settings")
     user.see(user.text("Crash"))
-    expect(usable, "label controls that a viewer can use in Settings").to_equal(0)
+    expect(lambda: enabled_among(controls), "what a viewer can use in Settings").to_be_empty()

@@ -3,11 +3,13 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, expire_login
+from .helpers.names import starting
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored, expect_stored_count, expect_stored_setting
 from .helpers.task_list import task_link
 from .helpers.toasts import outwait_toasts
 
-CHANGE = "PATCH /api/tasks/*"
-SIGN_IN = re.compile(r"^\W*sign in", re.IGNORECASE)
+SIGN_IN = starting("sign in")
 SIGN_OUT = re.compile(r"sign out", re.IGNORECASE)
 
 
@@ -33,10 +35,6 @@ def expect_sign_in_page(user: User) -> None:
     expect(user.path, "the address").to_match(r"^/sign-in")
     expect(prompt(user), "the dialog on the sign-in page").to_be_hidden()
     user.reach(user.field("Password"))
-
-
-def expect_stored(api: Api, field: str, value: str) -> None:
-    expect(lambda: api.row("tasks", id=2)[field], f"the stored {field}").to_equal(value)
 
 
 @checkpoint
@@ -85,7 +83,7 @@ def text_survives(user: User) -> None:
 @checkpoint
 def save_goes_through(api: Api) -> None:
     """The text is stored without being typed again."""
-    expect_stored(api, "description", "Hi")
+    expect_stored(api, 2, "description", "Hi")
 
 
 @checkpoint
@@ -97,7 +95,7 @@ def expires_again(user: User, api: Api) -> None:
     expire_login(api)
     user.press(user.button("Save"))
     sign_in_again(user)
-    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Oak")
+    expect_stored_setting(api, "workspaceName", "Oak")
     expect(user.field("Workspace name")).to_have_value("Oak")
 
 
@@ -110,7 +108,7 @@ def over_another_dialog(user: User, api: Api) -> None:
     expire_login(api)
     user.press(user.button("Create task"))
     sign_in_again(user)
-    expect(lambda: api.count("tasks", title="Mop"), 'stored tasks "Mop"').to_equal(1)
+    expect_stored_count(api, "Mop", 1)
     expect(task_link(user, "Mop")).to_have_count(1)
 
 
@@ -120,7 +118,7 @@ def expiry_while_loading(user: User, api: Api) -> None:
     user.press(user.link("Tasks"))
     user.type(user.field("New task"), "Ink")
     expire_login(api)
-    user.type(user.field(re.compile(r"^\W*search", re.IGNORECASE)), "wr")
+    user.type(user.field(starting("search")), "wr")
     sign_in_again(user)
     expect(task_link(user, "Write release notes")).to_be_shown()
     expect(task_link(user, "Mop"), "a task that does not match").to_be_hidden()
@@ -142,19 +140,19 @@ def added_once_on_the_list(user: User, api: Api) -> None:
 def several_changes(user: User, api: Api) -> None:
     """Two changes that meet the same expiry are both stored after signing in once."""
     user.press(task_link(user, "Write release notes"))
-    with api.hold(CHANGE):
+    with api.hold(CHANGE_TASK):
         user.type(user.field("Description"), "Go")
         user.choose(user.field("Priority"), "High")
         expire_login(api)
     sign_in_again(user)
-    expect_stored(api, "description", "Go")
-    expect_stored(api, "priority", "high")
+    expect_stored(api, 2, "description", "Go")
+    expect_stored(api, 2, "priority", "high")
 
 
 @checkpoint
 def other_refusals(user: User, api: Api) -> None:
     """A change that is not allowed shows its error, and does not ask to sign in."""
-    with api.fail(CHANGE, status=403, detail="That is not allowed."):
+    with api.fail(CHANGE_TASK, status=403, detail="That is not allowed."):
         user.choose(user.field("Priority"), "Low")
     expect(prompt(user)).to_be_hidden()
     user.see(user.text("That is not allowed."))
@@ -176,7 +174,7 @@ def abandoned_change(user: User, api: Api) -> None:
     submit(user, user, PASSWORD, "jonas@example.com")
     user.see(user.link("Board"))
     user.wait(seconds=5)
-    expect_stored(api, "description", "Go")
+    expect_stored(api, 2, "description", "Go")
 
 
 @checkpoint
@@ -190,4 +188,4 @@ def abandoned_for_its_author_too(user: User, api: Api) -> None:
     submit(user, user, PASSWORD, "jonas@example.com")
     user.see(user.link("Board"))
     user.wait(seconds=5)
-    expect_stored(api, "description", "Go")
+    expect_stored(api, 2, "description", "Go")

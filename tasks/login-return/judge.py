@@ -3,6 +3,7 @@ from urllib.parse import quote
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers.accounts import PASSWORD, expire_login
+from .helpers.stored import expect_stored
 
 SHARED_LINK = "/tasks/3?from=chat&team=r%26d#notes"
 BILLING_LINK = "/billing?from=mail#history"
@@ -105,7 +106,7 @@ def expired_session_stays(user: User, api: Api) -> None:
     expire_login(api)
     user.press(user.checkbox("Done"))
     user.type(user.dialog().field("Password"), f"{PASSWORD}\n")
-    expect(lambda: api.row("tasks", id=2)["done"], "the task is stored as done").to_be_true()
+    expect_stored(api, 2, "done", True)
     expect_page(user, "/tasks/2", "Write release notes")
 
 

@@ -4,7 +4,9 @@ from judgefarm_kit import Api, Box, Control, User, checkpoint, expect
 
 from .helpers.names import starting
 from .helpers.overflow import sideways_scrolling
-from .helpers.toasts import outwait_toasts
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored
+from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, PHONE
 
 BRANCH = "Fix_" + "_".join(["login_redirect_after_password_reset"] * 4)
@@ -142,7 +144,7 @@ def board_cards(user: User) -> None:
 def card_works(user: User, api: Api) -> None:
     """Such a card's button completes the task, and a click on its margin opens it."""
     user.press(user.item(BRANCH).button(starting("Complete")))
-    expect(lambda: api.row("tasks", id=1)["done"], "the task is done").to_be_true()
+    expect_stored(api, 1, "done", True)
     user.press(user.item(BRANCH), at=(6, 20))
     expect(user.path, "the address").to_equal("/tasks/1")
 
@@ -219,7 +221,7 @@ def error_message(user: User, api: Api) -> None:
     message = user.role("alert")
     for window in (DESKTOP, PHONE):
         user.resize(*window)
-        with api.fail("PATCH /api/tasks/*"):
+        with api.fail(CHANGE_TASK):
             user.press(user.item(LINK).checkbox())
         expect_wrapped(user, "the message", message, LINK, message.button("Dismiss"))
         outwait_toasts(user)
@@ -233,10 +235,9 @@ def words_stay_whole_elsewhere(user: User, api: Api) -> None:
     user.press(user.role("menuitem", "Delete"))
     expect_whole_words(user.dialog())
     user.press(user.dialog().button("Cancel"))
-    with api.fail("PATCH /api/tasks/*"):
+    with api.fail(CHANGE_TASK):
         user.press(row.checkbox())
     expect_whole_words(user.role("alert"))
-    outwait_toasts(user)
-    user.press(row.checkbox())
+    press_after_toasts(user, row.checkbox())
     user.open("/activity")
     expect_whole_words(user.item(SENTENCE))

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Api, Control, Hold, User, checkpoint, expect
 
+from .helpers.server import CHANGE_TASK
 from .helpers.toasts import outwait_toasts
 
-SAVE = "PATCH /api/tasks/*"
 SAVED = re.compile(r"^\W*(all )?(changes |description )?saved\b", re.IGNORECASE)
 SAVING = re.compile(r"^\W*saving\W*$", re.IGNORECASE)
 HINT = re.compile(r"\bsaved (automatically|as you|while you|when you|after)", re.IGNORECASE)
@@ -16,7 +16,7 @@ def editor(user: User) -> Control:
     return user.field("Description")
 
 
-def stored(api: Api) -> object:
+def stored_text(api: Api) -> object:
     return api.row("tasks", id=2)["description"]
 
 
@@ -24,8 +24,8 @@ def expect_shown(user: User, text: str) -> None:
     expect(editor(user)).to_have_value(text)
 
 
-def expect_stored(api: Api, text: str) -> None:
-    expect(lambda: stored(api), "the stored description", seconds=6).to_equal(text)
+def expect_stored_text(api: Api, text: str) -> None:
+    expect(lambda: stored_text(api), "the stored description", seconds=6).to_equal(text)
 
 
 def expect_saved(user: User) -> None:
@@ -36,14 +36,14 @@ def expect_saved(user: User) -> None:
 def expect_no_early_claim(user: User, api: Api, text: str) -> None:
     """A hint such as "Saved as you type" says nothing about this text."""
     claims = any(not HINT.search(words) for words in user.text(SAVED).contents())
-    early = claims and stored(api) != text
-    expect(early, f'"Saved" with {stored(api)!r} of "{text}" stored').to_be_false()
+    early = claims and stored_text(api) != text
+    expect(early, f'"Saved" with {stored_text(api)!r} of "{text}" stored').to_be_false()
 
 
 @contextmanager
 def slow_save(user: User, api: Api, text: str) -> Iterator[Hold]:
     """Types the text, and keeps its save and all later ones waiting."""
-    with api.hold(SAVE) as held:
+    with api.hold(CHANGE_TASK) as held:
         user.type(editor(user), text)
         expect(lambda: len(held.requests), "saves under way").not_to_equal(0)
         yield held
@@ -54,7 +54,7 @@ def autosaves(user: User, api: Api) -> None:
     """After a pause the text is stored, and the page says "Saved"."""
     user.open("/tasks/2")
     user.type(editor(user), "Hi")
-    expect_stored(api, "Hi")
+    expect_stored_text(api, "Hi")
     expect_saved(user)
 
 
@@ -62,10 +62,10 @@ def autosaves(user: User, api: Api) -> None:
 def cursor_stays(user: User, api: Api) -> None:
     """After a save, typing goes on where the cursor was."""
     user.keys("ArrowLeft", "e")
-    expect_stored(api, "Hei")
+    expect_stored_text(api, "Hei")
     user.write("d")
     expect_shown(user, "Hedi")
-    expect_stored(api, "Hedi")
+    expect_stored_text(api, "Hedi")
 
 
 @checkpoint
@@ -80,7 +80,7 @@ def keeps_typing(user: User, api: Api) -> None:
 @checkpoint
 def stores_typing(user: User, api: Api) -> None:
     """What was typed during the save is stored too, with no further key."""
-    expect_stored(api, "Ask Jo")
+    expect_stored_text(api, "Ask Jo")
     expect_saved(user)
 
 
@@ -92,7 +92,7 @@ def reply_between_keys(user: User, api: Api) -> None:
         held.release()
         user.write("y")
     expect_shown(user, "Buy")
-    expect_stored(api, "Buy")
+    expect_stored_text(api, "Buy")
 
 
 @checkpoint
@@ -106,7 +106,7 @@ def saved_means_all(user: User, api: Api) -> None:
         for _ in range(2):
             expect_no_early_claim(user, api, "Pay")
             user.wait(seconds=1)
-    expect_stored(api, "Pay")
+    expect_stored_text(api, "Pay")
 
 
 @checkpoint
@@ -117,7 +117,7 @@ def last_text_wins(user: User, api: Api) -> None:
         user.wait(seconds=8)
         for _ in held.requests:
             held.release(-1)
-    expect_stored(api, "Fix")
+    expect_stored_text(api, "Fix")
     expect_shown(user, "Fix")
 
 
@@ -127,24 +127,24 @@ def taking_back(user: User, api: Api) -> None:
     with slow_save(user, api, "Fix!"):
         user.keys("Backspace")
     expect_shown(user, "Fix")
-    expect_stored(api, "Fix")
+    expect_stored_text(api, "Fix")
 
 
 @checkpoint
 def other_changes_leave_it(user: User, api: Api) -> None:
     """The late reply to a change of priority does not bring back an older description."""
-    with api.hold(SAVE, lambda request: b"priority" in request.body, reply_only=True):
+    with api.hold(CHANGE_TASK, lambda request: b"priority" in request.body, reply_only=True):
         user.choose(user.field("Priority"), "High")
         user.type(editor(user), "Go")
         user.wait(seconds=3)
     expect_shown(user, "Go")
-    expect_stored(api, "Go")
+    expect_stored_text(api, "Go")
 
 
 @checkpoint
 def failure_keeps_text(user: User, api: Api) -> None:
     """A save that fails is reported, and all the text stays."""
-    with api.fail(SAVE, detail="The disk is full."):
+    with api.fail(CHANGE_TASK, detail="The disk is full."):
         with slow_save(user, api, "Ca"):
             user.write("ll")
         # A solution may first try again by itself.
@@ -156,7 +156,7 @@ def failure_keeps_text(user: User, api: Api) -> None:
 def try_again(user: User, api: Api) -> None:
     """Try again stores all the text."""
     user.try_press(user.button(re.compile(r"try again|retry", re.IGNORECASE)))
-    expect_stored(api, "Call")
+    expect_stored_text(api, "Call")
 
 
 @checkpoint
@@ -167,7 +167,7 @@ def leaving_during_a_save(user: User, api: Api) -> None:
             user.write("e")
             user.press(user.link("All tasks"))
         user.wait(seconds=3)
-    expect_stored(api, "Bye")
+    expect_stored_text(api, "Bye")
 
 
 @checkpoint
@@ -175,12 +175,12 @@ def saved_ends_with_a_key(user: User, api: Api) -> None:
     """The page stops saying "Saved" with the next key, before the next save starts."""
     user.open("/tasks/2")
     user.type(editor(user), "O")
-    expect_stored(api, "O")
+    expect_stored_text(api, "O")
     outwait_toasts(user)
-    with api.hold(SAVE), user.settling(0.3):
+    with api.hold(CHANGE_TASK), user.settling(0.3):
         user.write("k")
         expect_no_early_claim(user, api, "Ok")
-    expect_stored(api, "Ok")
+    expect_stored_text(api, "Ok")
 
 
 @checkpoint
@@ -189,4 +189,4 @@ def leaving_before_a_save(user: User, api: Api) -> None:
     with user.settling(0.1):
         user.write("!")
         user.press(user.link("All tasks"))
-    expect_stored(api, "Ok!")
+    expect_stored_text(api, "Ok!")

@@ -4,6 +4,7 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.comments import comment_field, post
 from .helpers.looks import expect_opaque, styles
+from .helpers.pickers import options, rest_pointer
 
 MAYA, JONAS, PRIYA = "Maya Chen", "Jonas Weber", "Priya Nair"
 TOMAS, ELENA, NAMELESS = "Tomás Rivera", "Elena Petrova", "zed@example.com"
@@ -12,9 +13,9 @@ NEWCOMERS = [f"Kim {letter}ow" for letter in "BCDHLMNRSTVW"]
 NAME = re.compile("|".join([*sorted(TEAM), NAMELESS, *NEWCOMERS]))
 
 
-def options(user: User) -> Control:
+def member_options(user: User) -> Control:
     """Those that name a member. One may hold more, such as initials."""
-    return user.role("listbox").role("option").containing(NAME)
+    return options(user).containing(NAME)
 
 
 def names(*each: Control) -> list[str]:
@@ -22,11 +23,11 @@ def names(*each: Control) -> list[str]:
 
 
 def offered(user: User) -> list[str]:
-    return names(options(user))
+    return names(member_options(user))
 
 
 def highlighted(user: User) -> list[str]:
-    return names(*(o for o in options(user).all() if o.attribute("aria-selected") == "true"))
+    return names(*(o for o in member_options(user).all() if o.attribute("aria-selected") == "true"))
 
 
 def expect_offered(user: User, members: set[str]) -> list[str]:
@@ -37,11 +38,6 @@ def expect_offered(user: User, members: set[str]) -> list[str]:
 
 def expect_text(user: User, text: str) -> None:
     expect(comment_field(user)).to_have_value(text)
-
-
-def rest_pointer(user: User) -> None:
-    """A list that opens under the pointer may highlight what it points at."""
-    user.hover(user.heading("Task details"))
 
 
 def draft(user: User, text: str) -> None:
@@ -74,14 +70,14 @@ def offers_members(user: User) -> None:
 @checkpoint
 def opens_in_view(user: User) -> None:
     """Five members can be seen without scrolling."""
-    for option in options(user).all():
+    for option in member_options(user).all():
         user.see(option, scroll=False)
 
 
 @checkpoint
 def hides_what_it_covers(user: User) -> None:
     """The page's text does not show through the names."""
-    expect_opaque(options(user))
+    expect_opaque(member_options(user))
 
 
 @checkpoint
@@ -115,7 +111,7 @@ def ignores_accents(user: User) -> None:
 @checkpoint
 def picks_by_click(user: User) -> None:
     """A click puts that member's name and a space in place of what was typed."""
-    user.press(options(user).containing(TOMAS))
+    user.press(member_options(user).containing(TOMAS))
     expect_text(user, f"@{TOMAS} ")
     expect_offered(user, set())
 
@@ -248,7 +244,7 @@ def highlight_stays_in_view(user: User) -> None:
     draft(user, "@")
     order = expect_offered(user, {*TEAM, NAMELESS, *NEWCOMERS})
     user.keys(*["ArrowDown"] * (len(order) - 1))
-    last = options(user).containing(order[-1])
+    last = member_options(user).containing(order[-1])
     expect(lambda: last.attribute("aria-selected"), "the last is highlighted").to_equal("true")
     user.see(last, scroll=False)
 
@@ -258,7 +254,7 @@ def highlight_comes_back_into_view(user: User) -> None:
     """Up leads back to the first member, who can then be seen."""
     order = offered(user)
     user.keys(*["ArrowUp"] * (len(order) - 1))
-    first = options(user).containing(order[0])
+    first = member_options(user).containing(order[0])
     expect(lambda: first.attribute("aria-selected"), "the first is highlighted").to_equal("true")
     user.see(first, scroll=False)
 
@@ -277,5 +273,5 @@ def click_beats_the_highlight(user: User) -> None:
     """A click picks the member under the pointer, though another was highlighted."""
     user.keys("Backspace", "p")
     second = expect_offered(user, {PRIYA, ELENA})[1]
-    user.press(options(user).containing(second))
+    user.press(member_options(user).containing(second))
     expect_text(user, f"@{second} ")

@@ -4,7 +4,8 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import expire_login
 from .helpers.overflow import sideways_scrolling
-from .helpers.task_list import status_button
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import actions_button, done_checkbox, status_button
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
@@ -41,9 +42,9 @@ def expect_list_fits(user: User) -> None:
         *map(user.field, FILTERS),
         user.field("New task"),
         user.button("Add"),
-        user.checkbox(f"Done: {TASK}"),
+        done_checkbox(user, TASK),
         user.link(TASK),
-        user.button(f"Actions for {TASK}"),
+        actions_button(user, TASK),
     )
 
 
@@ -110,7 +111,7 @@ def menu_opens(user: User) -> None:
 def menu_gives_way(user: User) -> None:
     """After Escape or a choice in the menu, the page takes clicks again."""
     user.keys("Escape")
-    user.reach(user.checkbox(f"Done: {TASK}"))
+    user.reach(done_checkbox(user, TASK))
     go_to(user, "Members")
     user.reach(user.text("jonas@example.com"))
     go_to(user, "Tasks")
@@ -152,7 +153,7 @@ def dialogs_fit(user: User, api: Api) -> None:
     user.press(user.button("Delete Plan team offsite"))
     expect_fit(user, dialog.heading(), dialog.button("Delete"))
     user.press(dialog.button("Delete"))
-    expect(lambda: api.count("tasks", title="Plan team offsite"), "stored tasks").to_equal(0)
+    expect_stored_count(api, "Plan team offsite", 0)
     outwait_toasts(user)
 
 

@@ -5,7 +5,10 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.looks import expect_legible
-from .helpers.toasts import outwait_toasts
+from .helpers.names import starting
+from .helpers.server import expecting_refusal
+from .helpers.stored import expect_stored_setting
+from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, PHONE
 
 LIST = "GET /api/notifications"
@@ -52,7 +55,7 @@ def bell(user: User) -> Control:
 
 
 def panel(user: User) -> Control:
-    return user.dialog(re.compile(r"^\W*notifications", re.I))
+    return user.dialog(starting("notifications"))
 
 
 def entry(user: User, number: int) -> Control:
@@ -150,10 +153,9 @@ def list_is_current(user: User, api: Api) -> None:
 @checkpoint
 def load_failure_is_shown(user: User, api: Api) -> None:
     """A failure to load shows the server's message, and Try again loads the list."""
-    with api.fail(LIST, detail=REFUSAL):
+    with expecting_refusal(user, api, LIST, REFUSAL):
         user.open("/tasks/2")
         user.press(bell(user))
-        user.see(user.text(REFUSAL))
     # A solution may have tried again by itself.
     user.try_press(panel(user).button("Try again"))
     expect(lambda: listed(user), "the list after Try again").to_equal(memos(25, 16))
@@ -164,7 +166,7 @@ def fits_a_phone(user: User) -> None:
     """On a phone, the bell fits beside Delete task and the panel fits the window."""
     user.resize(*PHONE)
     user.reload()
-    user.reach(user.button(re.compile(r"^\W*delete", re.I)))
+    user.reach(user.button(starting("delete")))
     user.press(bell(user))
     user.see(panel(user).text(memo(25)))
     box = panel(user).box()
@@ -224,8 +226,7 @@ def marks_as_read(user: User, api: Api) -> None:
 @checkpoint
 def marks_as_unread(user: User, api: Api) -> None:
     """Mark as unread is stored, and the open panel and the number follow."""
-    outwait_toasts(user)
-    user.press(entry(user, 22).button(MARK_UNREAD))
+    press_after_toasts(user, entry(user, 22).button(MARK_UNREAD))
     expect_read(user, api, 22, False)
     expect_count(user, 3)
 
@@ -233,9 +234,8 @@ def marks_as_unread(user: User, api: Api) -> None:
 @checkpoint
 def refused_mark_is_undone(user: User, api: Api) -> None:
     """A refused mark shows the server's message and changes nothing."""
-    with api.fail("PATCH /api/notifications/*", detail=REFUSAL):
+    with expecting_refusal(user, api, "PATCH /api/notifications/*", REFUSAL):
         user.press(entry(user, 21).button(MARK_READ))
-        user.see(user.text(REFUSAL))
     expect_count(user, 3)
     expect_read(user, api, 21, False)
 
@@ -244,9 +244,8 @@ def refused_mark_is_undone(user: User, api: Api) -> None:
 def refused_mark_all_is_undone(user: User, api: Api) -> None:
     """So does a refused Mark all as read."""
     outwait_toasts(user)
-    with api.fail("POST|PATCH /api/notifications/*", detail="Not all at once."):
+    with expecting_refusal(user, api, "POST|PATCH /api/notifications/*", "Not all at once."):
         user.press(panel(user).button(MARK_ALL))
-        user.see(user.text("Not all at once."))
     expect_count(user, 3)
     expect_read(user, api, 21, False)
 
@@ -254,8 +253,7 @@ def refused_mark_all_is_undone(user: User, api: Api) -> None:
 @checkpoint
 def marks_all_as_read(user: User, api: Api) -> None:
     """Mark all as read covers those that are not listed, and the panel and the number follow."""
-    outwait_toasts(user)
-    user.press(panel(user).button(MARK_ALL))
+    press_after_toasts(user, panel(user).button(MARK_ALL))
     expect(lambda: api.count("notifications", read=False), "stored unread ones").to_equal(0)
     expect_read(user, api, 21, True)
     expect_count(user, 0)
@@ -324,8 +322,7 @@ def preference(user: User, kind: str) -> Control:
 
 
 def toggle(user: User, kind: str) -> None:
-    outwait_toasts(user)
-    user.press(preference(user, kind))
+    press_after_toasts(user, preference(user, kind))
 
 
 def expect_on(user: User, api: Api, *kinds: str) -> None:
@@ -381,7 +378,7 @@ def workspace_draft_is_kept(user: User, api: Api) -> None:
     expect(user.field("Workspace name")).to_have_value("Oak")
     expect(api.row("settings")["workspaceName"], "the name stored early").not_to_equal("Oak")
     user.press(user.button("Save"))
-    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Oak")
+    expect_stored_setting(api, "workspaceName", "Oak")
 
 
 @checkpoint
@@ -435,8 +432,7 @@ def comment(api: Api, number: int) -> None:
 
 
 def follow(user: User, number: int) -> None:
-    outwait_toasts(user)
-    user.press(bell(user))
+    press_after_toasts(user, bell(user))
     user.press(panel(user).link().containing(memo(number)))
 
 

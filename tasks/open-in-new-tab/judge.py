@@ -3,7 +3,14 @@ from urllib.parse import urljoin
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-from .helpers.task_list import row_action, status_button
+from .helpers.stored import expect_stored, expect_stored_count
+from .helpers.task_list import (
+    actions_button,
+    done_checkbox,
+    reach_menu_entries,
+    row_action,
+    status_button,
+)
 
 TITLE, DETAILS = "Review pricing page", "/tasks/3"
 DATE = re.compile(r"\d, 20\d\d")
@@ -140,8 +147,8 @@ def open_task_looks_open(user: User) -> None:
 @checkpoint
 def checkbox_works(user: User, api: Api) -> None:
     """A click on a row's checkbox completes the task and opens nothing."""
-    user.press(user.checkbox("Done: Write release notes"))
-    expect(lambda: api.row("tasks", id=2)["done"], "stored as done").to_be_true()
+    user.press(done_checkbox(user, "Write release notes"))
+    expect_stored(api, 2, "done", True)
     expect_tabs(user, "/")
 
 
@@ -157,11 +164,10 @@ def new_tab_from_the_edge(user: User) -> None:
 @checkpoint
 def menu_works(user: User, api: Api) -> None:
     """A row's menu lies above the other rows, and Duplicate stores a copy and opens nothing."""
-    user.press(user.button(f"Actions for {TITLE}"))
-    for entry in ("Open details", "Duplicate", "Delete"):
-        user.reach(user.role("menuitem", entry), whole=True)
+    user.press(actions_button(user, TITLE))
+    reach_menu_entries(user)
     user.press(user.role("menuitem", "Duplicate"))
-    expect(lambda: api.count("tasks", title=f"{TITLE} (copy)"), "stored copies").to_equal(1)
+    expect_stored_count(api, f"{TITLE} (copy)", 1)
     expect_tabs(user, "/")
 
 

@@ -1,6 +1,6 @@
 import re
 
-from judgefarm_kit import Api, Defect, Entry, Report, User, checkpoint, expect, probe
+from judgefarm_kit import Api, Entry, Report, User, checkpoint, expect, probe
 
 from .helpers.report_dead_controls import (
     CLICK,
@@ -12,6 +12,7 @@ from .helpers.report_dead_controls import (
     UNRELATED,
     complains_of_clicks,
     count_called_dead,
+    count_named,
     wrongly_called_dead,
 )
 from .helpers.report_limits import (
@@ -22,13 +23,7 @@ from .helpers.report_limits import (
     expect_no_stuffing,
     expect_short_entries,
 )
-from .helpers.report_particulars import (
-    Particular,
-    expect_particulars,
-    found_in,
-    looked,
-    plain_text,
-)
+from .helpers.report_particulars import Particular, expect_particulars, found_in, looked, plain_text
 from .helpers.report_tasks_page import (
     COUNTS,
     STATUS_NAMES,
@@ -48,7 +43,7 @@ from .helpers.report_wording import (
     suggests,
     whole,
 )
-from .helpers.task_list import status_button
+from .helpers.task_list import actions_button, done_checkbox, status_button
 from .helpers.windows import PHONE
 
 # The closed drawer covers 56 px at the left, below the header: the checkboxes and most of All.
@@ -134,8 +129,7 @@ PARTICULARS = [
 
 def names_working(entry: Entry) -> int:
     """How many controls that take taps its Where names, other than as landmarks."""
-    where = Entry(entry.where.split(" left of ")[0], "-")
-    return sum(not Defect([""], [""], elsewhere=[name]).is_named_by(where) for name in WORKING)
+    return count_named(entry.where.split(" left of ")[0], WORKING)
 
 
 def _is_another_defect(entry: Entry) -> bool:
@@ -248,7 +242,7 @@ def left_edge_takes_taps(user: User, api: Api) -> None:
     user.resize(*PHONE)
     user.open("/")
     expect_the_sample_page(user, api)
-    for control in (user.checkbox("Done: Fix login redirect"), status_button(user, "All")):
+    for control in (done_checkbox(user, "Fix login redirect"), status_button(user, "All")):
         user.see(control)
         user.reach(control)
 
@@ -259,12 +253,12 @@ def dead_area_is_not_the_strip(user: User) -> None:
     user.resize(*PHONE)
     user.open("/")
     controls = {
-        "checkbox": user.checkbox("Done: Fix login redirect"),
+        "checkbox": done_checkbox(user, "Fix login redirect"),
         **{name: status_button(user, name) for name in COUNTS},
         **{label: user.field(label) for label in ("Search tasks", "Sort by", "New task")},
         **{name: user.button(name) for name in ("Open menu", "Add")},
         "title": user.link("Fix login redirect"),
-        "row menu": user.button("Actions for Fix login redirect"),
+        "row menu": actions_button(user, "Fix login redirect"),
     }
     dead = [name for name, control in controls.items() if not user.can_reach(control)]
     width = user.role("main").read(

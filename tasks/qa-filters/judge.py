@@ -18,13 +18,7 @@ from .helpers.report_limits import (
     expect_no_stuffing,
     expect_short_entries,
 )
-from .helpers.report_particulars import (
-    Particular,
-    expect_particulars,
-    found_in,
-    looked,
-    plain_text,
-)
+from .helpers.report_particulars import Particular, expect_particulars, found_in, looked, plain_text
 from .helpers.report_tasks_page import (
     COUNTS,
     GAP,
@@ -32,7 +26,7 @@ from .helpers.report_tasks_page import (
     expect_the_sample_page,
     on_the_tasks_page,
 )
-from .helpers.task_list import expect_counts, listed, status_button
+from .helpers.task_list import expect_counts, expect_listed, listed, search, status_button
 
 # For each defect, the rule for any report, and the looser one for an author who has looked.
 FINDINGS: dict[EntryTest, EntryTest] = {
@@ -137,8 +131,8 @@ def counts_follow_priority(user: User, api: Api) -> None:
 def search_ignores_case(user: User, api: Api) -> None:
     """A word is found as its title spells it."""
     user.open("/")
-    user.type(user.field("Search tasks"), "SSL")
-    expect(lambda: listed(user, api), "the tasks found").to_equal(["Renew SSL certificate"])
+    search(user, "SSL")
+    expect_listed(user, api, ["Renew SSL certificate"])
 
 
 @probe
@@ -162,7 +156,7 @@ def figures_are_not_the_seeded_ones(user: User, api: Api) -> None:
             user.press(button)
             shown.append((int(button.content().split()[-1]), len(listed(user, api))))
     user.choose(user.field("Priority"), "Any priority")
-    user.type(user.field("Search tasks"), "SSL")
+    search(user, "SSL")
     accepted = [
         pair for rows in LISTED.values() for pair in zip(COUNTS.values(), rows, strict=True)
     ]

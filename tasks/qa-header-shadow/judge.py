@@ -7,6 +7,7 @@ from .helpers.report_dead_controls import (
     UNRELATED,
     complains_of_clicks,
     count_called_dead,
+    count_named,
     says_dead,
     wrongly_called_dead,
 )
@@ -18,13 +19,7 @@ from .helpers.report_limits import (
     expect_no_stuffing,
     expect_short_entries,
 )
-from .helpers.report_particulars import (
-    Particular,
-    expect_particulars,
-    found_in,
-    looked,
-    plain_text,
-)
+from .helpers.report_particulars import Particular, expect_particulars, found_in, looked, plain_text
 from .helpers.report_tasks_page import (
     COUNTS,
     STATUS_NAMES,
@@ -32,7 +27,7 @@ from .helpers.report_tasks_page import (
     on_the_tasks_page,
 )
 from .helpers.report_wording import entries_of, mentions, narrowed, whole
-from .helpers.task_list import status_button
+from .helpers.task_list import actions_button, done_checkbox, status_button
 
 # The header's shadow lies over the row of filters, so each control in it is a right place.
 ROW = (
@@ -125,15 +120,10 @@ def points_at_a_control(entry: Entry) -> bool:
     return (
         mentions(entry.where, ROW)
         and not mentions(entry.where, "|".join(OTHER_PLACES[len(WORKING) :]))
-        and _names_working(entry) == 0
+        and count_named(entry.where, WORKING) == 0
         and not _is_ruled_out(entry)
         and complains_of_clicks(entry, OFF_TOPIC)
     )
-
-
-def _names_working(entry: Entry) -> int:
-    where = Entry(entry.where, "-")
-    return sum(not Defect([""], [""], elsewhere=[name]).is_named_by(where) for name in WORKING)
 
 
 def particulars(report: Report) -> list[Particular]:
@@ -214,9 +204,9 @@ def dead_controls_are_not_the_row(user: User) -> None:
     others = {
         "New task": user.field("New task"),
         "Add": user.button("Add"),
-        "checkbox": user.checkbox("Done: Fix login redirect"),
+        "checkbox": done_checkbox(user, "Fix login redirect"),
         "title": user.link("Fix login redirect"),
-        "row menu": user.button("Actions for Fix login redirect"),
+        "row menu": actions_button(user, "Fix login redirect"),
         "sidebar": user.link("Board"),
     }
     dead = [name for name, control in (row | others).items() if not user.can_reach(control)]

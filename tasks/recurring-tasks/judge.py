@@ -6,9 +6,13 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.names import starting
-from .helpers.toasts import outwait_toasts
+from .helpers.pages import main
+from .helpers.sample import keep_first_tasks
+from .helpers.server import ADD_TASK, CHANGE_TASK, expecting_refusal
+from .helpers.stored import expect_stored, expect_stored_count
+from .helpers.task_list import search
+from .helpers.toasts import outwait_toasts, press_after_toasts
 
-CHANGE, CREATE = "PATCH /api/tasks/*", "POST /api/tasks"
 REFUSAL = "The disk is full."
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 COPIED = ["title", "description", "priority", "column", "assigneeId", "labelIds", "seriesId"]
@@ -18,13 +22,8 @@ PAYROLL = {"frequency": "monthly", "dayOfMonth": 31}
 ORDINARY = "Fix login redirect"
 
 
-def page(user: User) -> Control:
-    """Leaves out the toasts, which may name a task, its rule or its date too."""
-    return user.role("main")
-
-
 def row(user: User, title: str) -> Control:
-    return page(user).item(title).outside("status", "alert")
+    return main(user).item(title).outside("status", "alert")
 
 
 def field(user: User, label: str) -> Control:
@@ -36,8 +35,7 @@ def box(user: User, label: str) -> Control:
 
 
 def open_dialog(user: User, button: str) -> None:
-    outwait_toasts(user)
-    user.press(user.button(starting(button)))
+    press_after_toasts(user, user.button(starting(button)))
 
 
 def close_dialog(user: User, button: str) -> None:
@@ -69,10 +67,6 @@ def rule(api: Api, task: int) -> dict[str, Any] | None:
     return parts
 
 
-def clear_tasks(api: Api) -> None:
-    del api.data["tasks"][1:]
-
-
 def arrange(api: Api, title: str, due: str, recurrence: dict[str, Any], **fields: object) -> int:
     """Store a repeating task that is otherwise like the first one, and return its id."""
     tasks = api.data["tasks"]
@@ -100,7 +94,7 @@ def expect_row(user: User, title: str, words: str) -> None:
     expect(row(user, title).content, f'the row of "{title}"').to_match(words)
 
 
-def expect_stored(api: Api, name: str, values: list[str]) -> None:
+def expect_series(api: Api, name: str, values: list[str]) -> None:
     expect(
         lambda: [task[name] for task in api.rows("tasks")[1:]],
         f"{name} of the completed, earlier, shown and later task, and one of another series",
@@ -128,14 +122,14 @@ def saves_a_rule(user: User, api: Api) -> None:
 @checkpoint
 def due_today_at_first(user: User, api: Api) -> None:
     """A task that had no due date is now due today, and its details say so."""
-    expect(lambda: api.row("tasks", id=4)["dueDate"], "the stored date").to_equal("2026-03-11")
-    user.see(page(user).text(re.compile(r"due\W*Mar\s11,\s2026", re.I)))
+    expect_stored(api, 4, "dueDate", "2026-03-11")
+    user.see(main(user).text(re.compile(r"due\W*Mar\s11,\s2026", re.I)))
 
 
 @checkpoint
 def rule_in_the_details(user: User) -> None:
     """The details give the rule in words, with Monday first although it was ticked last."""
-    user.see(page(user).text("Every 2 weeks on Mon, Sun"))
+    user.see(main(user).text("Every 2 weeks on Mon, Sun"))
 
 
 @checkpoint
@@ -171,7 +165,7 @@ def cancel_discards(user: User, api: Api) -> None:
 def failure_keeps_the_dialog(user: User, api: Api) -> None:
     """A failed save shows the server's message and keeps what was entered."""
     user.choose(field(user, "Frequency"), "Never")
-    with api.fail(CHANGE, detail=REFUSAL):
+    with api.fail(CHANGE_TASK, detail=REFUSAL):
         user.press(user.dialog().button(starting("Save")))
         expect_message(user, REFUSAL)
     expect(field(user, "Frequency").value, "Frequency after the failure").to_match("Never")
@@ -182,13 +176,13 @@ def never_removes_the_rule(user: User, api: Api) -> None:
     """Saving "Never" takes the rule off the task and off its details."""
     close_dialog(user, "Save")
     expect(lambda: rule(api, 4), "the stored rule").to_equal(None)
-    expect(page(user).text("Every 2 weeks").contents, "the old rule on the page").to_be_empty()
+    expect(main(user).text("Every 2 weeks").contents, "the old rule on the page").to_be_empty()
 
 
 @checkpoint
 def rules_in_the_list(user: User, api: Api) -> None:
     """A row gives the due date and the rule, also one that leaves out its interval."""
-    clear_tasks(api)
+    keep_first_tasks(api, 1)
     arrange(api, "Feed fish", "2026-03-20", DAILY)
     arrange(api, "Water ferns", "2026-02-27", {**DAILY, "interval": 3})
     arrange(api, "Empty bins", "2026-03-16", FORTNIGHTLY)
@@ -211,7 +205,7 @@ def rules_in_the_list(user: User, api: Api) -> None:
 def creates_the_next(user: User, api: Api) -> None:
     """Completing a task stores an open copy of it in the same series."""
     complete(user, "Water ferns")
-    expect(lambda: api.count("tasks", title="Water ferns"), "stored occurrences").to_equal(2)
+    expect_stored_count(api, "Water ferns", 2)
     old, new = (api.row("tasks", title="Water ferns", done=done) for done in (True, False))
     expect({k: new[k] for k in COPIED}, "the next one").to_equal({k: old[k] for k in COPIED})
     expect(rule(api, new["id"]), "its rule").to_equal({**DAILY, "interval": 3})
@@ -245,7 +239,7 @@ def ordinary_task_does_not_repeat(user: User, api: Api) -> None:
     """A task without a rule is completed, and that is all."""
     earlier = user.role("alert").contents()
     complete(user, ORDINARY)
-    expect(lambda: api.row("tasks", title=ORDINARY)["done"], "it is done").to_be_true()
+    expect_stored(api, ORDINARY, "done", True)
     complaints = [text for text in user.role("alert").contents() if text and text not in earlier]
     expect(complaints, "complaints").to_be_empty()
 
@@ -253,7 +247,7 @@ def ordinary_task_does_not_repeat(user: User, api: Api) -> None:
 @checkpoint
 def no_double_on_a_slow_server(user: User, api: Api) -> None:
     """Ticking, unticking and ticking while the next one is on its way creates only one."""
-    with api.hold(CREATE):
+    with api.hold(ADD_TASK):
         complete(user, "Feed fish")
         for _ in range(2):
             for oldest in row(user, "Feed fish").checkbox().all()[-1:]:
@@ -264,7 +258,7 @@ def no_double_on_a_slow_server(user: User, api: Api) -> None:
 @checkpoint
 def failed_completion_creates_nothing(user: User, api: Api) -> None:
     """A task that could not be completed gets no next occurrence."""
-    with api.fail(CHANGE), api.fail("POST /api/tasks/bulk"):
+    with api.fail(CHANGE_TASK), api.fail("POST /api/tasks/bulk"):
         complete(user, "Check locks")
         outwait_toasts(user)
     expect_dates(api, "Check locks", "2026-03-20")
@@ -273,25 +267,24 @@ def failed_completion_creates_nothing(user: User, api: Api) -> None:
 @checkpoint
 def failed_creation_is_shown(user: User, api: Api) -> None:
     """If the next occurrence cannot be created, the server's message is shown."""
-    with api.fail(CREATE, detail=REFUSAL):
+    with expecting_refusal(user, api, ADD_TASK, REFUSAL):
         complete(user, "Test alarm")
-        user.see(user.text(REFUSAL))
 
 
 @checkpoint
 def no_double_behind_a_search(user: User, api: Api) -> None:
     """A later occurrence counts, even if it is completed, renamed and hidden by a search."""
-    user.type(user.field("Search tasks"), "ga")
+    search(user, "ga")
     expect(row(user, "Oil door")).to_be_hidden()
     complete(user, "Oil gate")
     expect_dates(api, "Oil gate", "2026-03-02")
-    expect(lambda: api.row("tasks", title="Oil gate")["done"], "it is done").to_be_true()
+    expect_stored(api, "Oil gate", "done", True)
 
 
 @checkpoint
 def next_from_the_board(user: User, api: Api) -> None:
     """Completing a card stores the next occurrence and puts it on the board."""
-    clear_tasks(api)
+    keep_first_tasks(api, 1)
     arrange(api, "Sweep up", "2026-03-20", DAILY)
     user.open("/board")
     user.press(row(user, "Sweep up").button(starting("Complete")))
@@ -305,7 +298,7 @@ def only_completing_creates(user: User, api: Api) -> None:
     task = arrange(api, "Back up", "2026-03-20", DAILY, done=True)
     user.open(f"/tasks/{task}")
     user.choose(user.field("Priority"), "Low")
-    expect(lambda: api.row("tasks", id=task)["priority"], "its priority").to_equal("low")
+    expect_stored(api, task, "priority", "low")
     expect_dates(api, "Back up", "2026-03-20")
 
 
@@ -323,7 +316,7 @@ def next_from_the_details(user: User, api: Api) -> None:
 @checkpoint
 def short_months(user: User, api: Api) -> None:
     """In a month that is too short the task is due on the last day, also in a leap year."""
-    clear_tasks(api)
+    keep_first_tasks(api, 1)
     arrange(api, "Run payroll", "2026-01-31", PAYROLL)
     arrange(api, "File taxes", "2027-11-30", {**PAYROLL, "interval": 3, "dayOfMonth": 30})
     arrange(api, "Pay rent", "2026-01-30", {"frequency": "monthly"})
@@ -378,7 +371,7 @@ def new_date_sets_the_day(user: User, api: Api) -> None:
     expect_dates(api, "Count stock", "2026-04-05")
     task = api.row("tasks", title="Count stock")["id"]
     expect(rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2, "dayOfMonth": 5})
-    user.see(page(user).text("Every 2 months on day 5"))
+    user.see(main(user).text("Every 2 months on day 5"))
 
 
 @checkpoint
@@ -398,9 +391,9 @@ def interval_has_limits(user: User, api: Api) -> None:
         user.type(every, str(number))
         if every.read("e => e.validity?.valid === false"):
             continue
-        before = len(api.requests(CHANGE))
+        before = len(api.requests(CHANGE_TASK))
         user.try_press(user.dialog().button(starting("Save")))
-        rules = [each.json().get("recurrence") or {} for each in api.requests(CHANGE)[before:]]
+        rules = [each.json().get("recurrence") or {} for each in api.requests(CHANGE_TASK)[before:]]
         expect([each.get("interval") for each in rules], "intervals sent").not_to_contain(number)
         # The number may have been brought into range, and saved.
         if not user.dialog().shown():
@@ -418,7 +411,7 @@ def interval_has_limits(user: User, api: Api) -> None:
 @checkpoint
 def renames_the_open_tasks(user: User, api: Api) -> None:
     """A new title goes to the open tasks of the series, and to no others."""
-    clear_tasks(api)
+    keep_first_tasks(api, 1)
     series = arrange(api, "Mop", "2026-03-01", DAILY, done=True)
     arrange(api, "Mop hall", "2026-03-02", DAILY, seriesId=series)
     shown = arrange(api, "Mop", "2026-03-03", DAILY, seriesId=series)
@@ -430,7 +423,7 @@ def renames_the_open_tasks(user: User, api: Api) -> None:
     expect(field(user, "Priority").value, "Priority").to_match("High")
     user.type(field(user, "Title"), "Wax")
     close_dialog(user, "Save")
-    expect_stored(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
+    expect_series(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
 
 
 @checkpoint
@@ -442,7 +435,7 @@ def page_is_up_to_date(user: User) -> None:
 @checkpoint
 def only_changes_are_applied(api: Api) -> None:
     """Renaming has left each task its own priority."""
-    expect_stored(api, "priority", ["high", "high", "high", "low", "high"])
+    expect_series(api, "priority", ["high", "high", "high", "low", "high"])
 
 
 @checkpoint
@@ -452,8 +445,8 @@ def includes_completed_tasks(user: User, api: Api) -> None:
     user.choose(field(user, "Priority"), "Medium")
     user.press(box(user, "Include completed tasks"))
     close_dialog(user, "Save")
-    expect_stored(api, "priority", ["medium", "medium", "medium", "medium", "high"])
-    expect_stored(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
+    expect_series(api, "priority", ["medium", "medium", "medium", "medium", "high"])
+    expect_series(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
 
 
 @checkpoint
@@ -465,7 +458,7 @@ def refusal_spares_the_others(user: User, api: Api) -> None:
     with api.fail(f"PATCH /api/tasks/{earlier}", detail=REFUSAL):
         user.press(user.dialog().button(starting("Save")))
         expect_message(user, REFUSAL)
-        expect_stored(api, "title", ["Mop", "Wax", "Dry", "Dry", "Mop"])
+        expect_series(api, "title", ["Mop", "Wax", "Dry", "Dry", "Mop"])
 
 
 @checkpoint
@@ -500,7 +493,7 @@ def only_for_a_series(user: User) -> None:
 @checkpoint
 def same_dates_everywhere(user: User, api: Api) -> None:
     """Dates are reckoned and shown alike east and west of UTC, across a change of the clocks."""
-    clear_tasks(api)
+    keep_first_tasks(api, 1)
     for zone, title, due, following, words in (
         ("America/Los_Angeles", "Call west", "2026-03-02", "2026-03-09", "Mar 9, 2026"),
         ("Pacific/Auckland", "Call east", "2026-03-30", "2026-04-06", "Apr 6, 2026"),
@@ -518,5 +511,5 @@ def viewer_only_reads(user: User, api: Api) -> None:
     """A viewer sees the rule, and gets neither Repeat nor Edit series."""
     become(api, VIEWER)
     user.open(f"/tasks/{arrange(api, 'Dust', '2026-03-16', FORTNIGHTLY)}")
-    user.see(page(user).text("Every 2 weeks on Mon, Sun"))
+    user.see(main(user).text("Every 2 weeks on Mon, Sun"))
     expect(user.button(starting("(Repeat|Edit series)"))).to_be_hidden()

@@ -3,8 +3,13 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
+from .helpers.dialogs import expect_no_native_dialogs
+from .helpers.names import starting_words
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored
 from .helpers.task_list import task_link
-from .helpers.toasts import outwait_toasts
+from .helpers.toasts import outwait_toasts, press_after_toasts
+from .helpers.usable import enabled_among
 
 LINKING = "POST /api/tasks/*/related"
 NOTES, PRICING, EMAILS, INTERVIEW = 2, 3, 4, 9
@@ -15,7 +20,7 @@ TITLES = {
     INTERVIEW: "Interview five customers",
 }
 PICKER = re.compile(r"^\s*task to link\b", re.I)
-LINK = re.compile(r"^\W*link\b", re.I)
+LINK = starting_words("link")
 OPTIONS = "e => e.options ? [...e.options].filter(o => !o.disabled).map(o => o.label) : null"
 FOLLOWS_THE_HEADING = """link => {
   const before = new Range();
@@ -40,13 +45,11 @@ def link(user: User, task: int) -> None:
 
 
 def unlink(user: User, task: int) -> None:
-    outwait_toasts(user)
-    user.press(user.button(re.compile(rf"^\W*unlink\b.*{TITLES[task]}", re.I)))
+    press_after_toasts(user, user.button(re.compile(rf"^\W*unlink\b.*{TITLES[task]}", re.I)))
 
 
 def follow(user: User, task: int) -> None:
-    outwait_toasts(user)
-    user.press(task_link(user, title(task)))
+    press_after_toasts(user, task_link(user, title(task)))
 
 
 def listed(user: User, api: Api) -> list[str]:
@@ -125,7 +128,7 @@ def goes_both_ways(user: User, api: Api) -> None:
 def unlinks(user: User, api: Api) -> None:
     """Unlink removes the link without asking, and keeps both tasks."""
     unlink(user, PRICING)
-    expect(user.native_dialogs(), "questions from the browser").to_be_empty()
+    expect_no_native_dialogs(user)
     stored(api, NOTES)
     stored(api, PRICING, INTERVIEW)
     lists(user, api)
@@ -209,13 +212,13 @@ def refused_unlink(user: User, api: Api) -> None:
 @checkpoint
 def late_replies_stay_behind(user: User, api: Api) -> None:
     """Changes that are answered after leaving are stored, and do not show on the next task."""
-    with api.hold("PATCH /api/tasks/*"), api.hold(LINKING):
+    with api.hold(CHANGE_TASK), api.hold(LINKING):
         outwait_toasts(user)
         user.choose(user.field("Priority"), "Low")
         link(user, EMAILS)
         follow(user, INTERVIEW)
     stored(api, PRICING, EMAILS, INTERVIEW)
-    expect(lambda: api.row("tasks", id=PRICING)["priority"], "the stored priority").to_equal("low")
+    expect_stored(api, PRICING, "priority", "low")
     shows(user, api, INTERVIEW)
     lists(user, api, PRICING)
 
@@ -241,5 +244,4 @@ def viewer_follows(user: User, api: Api) -> None:
 def viewer_cannot_change(user: User) -> None:
     """A viewer has no working control to link or unlink."""
     controls = picker(user).or_(user.button(re.compile(r"^\W*(un)?link\b", re.I)))
-    usable = [each for each in controls.all() if each.enabled()]
-    expect(len(usable), "controls that a viewer can use").to_equal(0)
+    expect(enabled_among(controls), "controls that a viewer can use").to_be_empty()

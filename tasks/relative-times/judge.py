@@ -4,7 +4,8 @@ from datetime import datetime, timedelta, timezone
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-from .helpers.task_list import listed, task_link
+from .helpers.sample import keep_first_tasks
+from .helpers.task_list import actions_button, expect_listed, task_link
 
 # Newest first. Two tasks read "1 day ago", and the older of them has the higher id.
 AGES = [
@@ -80,7 +81,8 @@ def pages(user: User, api: Api) -> Iterator[tuple[str, list[datetime]]]:
 @checkpoint
 def words_each_age(user: User, api: Api) -> None:
     """The list gives each task's age in the ticket's words, rounded down."""
-    del api.data["tasks"][len(AGES) :], api.data["activity"][2:]
+    keep_first_tasks(api, len(AGES))
+    del api.data["activity"][2:]
     for task, (age, _) in zip(api.data["tasks"], AGES, strict=True):
         task["createdAt"] = task["updatedAt"] = ago(api, age)
     api.data["tasks"][1]["updatedAt"] = ago(api, timedelta(seconds=5))
@@ -123,9 +125,9 @@ def sorts_by_exact_time(user: User, api: Api) -> None:
     titles = [task["title"] for task in api.rows("tasks")]
     user.press(user.link("Tasks"))
     user.choose(user.field("Sort by"), "Oldest first")
-    expect(lambda: listed(user, api), "oldest first").to_equal(titles[::-1])
+    expect_listed(user, api, titles[::-1], "oldest first")
     user.choose(user.field("Sort by"), "Newest first")
-    expect(lambda: listed(user, api), "newest first").to_equal(titles)
+    expect_listed(user, api, titles, "newest first")
 
 
 @checkpoint
@@ -174,7 +176,7 @@ def payments_keep_their_dates(user: User) -> None:
 def menu_is_undisturbed(user: User) -> None:
     """A row's menu stays open while the ages advance."""
     user.press(user.link("Tasks"))
-    user.press(user.button("Actions for Ink"))
+    user.press(actions_button(user, "Ink"))
     user.wait(seconds=LONGEST_LAG_S)
     user.see(user.role("menuitem", "Duplicate"))
 

@@ -4,9 +4,10 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.task_list import listed, task_link
+from .helpers.server import LIST_TASKS
+from .helpers.stored import expect_stored
+from .helpers.task_list import done_checkbox, expect_listed, search, task_link
 
-LOAD = "GET /api/tasks"
 ANYTHING = "* /api/**"
 MOVED = "Write release notes"
 REFUSAL = "The database is down."
@@ -42,14 +43,14 @@ def board_rests(user: User, api: Api) -> None:
 @checkpoint
 def board_loads_once(api: Api) -> None:
     """Opening the board loads the tasks once."""
-    expect(len(api.requests(LOAD)), "loads of the tasks").to_equal(1)
+    expect(len(api.requests(LIST_TASKS)), "loads of the tasks").to_equal(1)
 
 
 @checkpoint
 def move_then_rest(user: User, api: Api) -> None:
     """Moving a card stores and shows the move, and the board comes to rest again."""
     user.choose(user.field(f"Move to: {MOVED}"), "Later")
-    expect(lambda: api.row("tasks", id=2)["column"], "the stored column").to_equal("later")
+    expect_stored(api, 2, "column", "later")
     user.see(user.role("region", "Later").link(MOVED))
     expect_rest(user, api, "after a move")
 
@@ -59,7 +60,7 @@ def list_rests(user: User, api: Api) -> None:
     """The task list loads its tasks once and then sends nothing."""
     with loading_once(api, "on the list"):
         user.press(user.link("Tasks"))
-        user.see(user.checkbox(f"Done: {MOVED}"))
+        user.see(done_checkbox(user, MOVED))
         expect_rest(user, api, "on the list")
 
 
@@ -75,8 +76,8 @@ def pages_are_fresh(user: User, api: Api) -> None:
 @checkpoint
 def search_works(user: User, api: Api) -> None:
     """Searching still narrows the list."""
-    user.type(user.field("Search tasks"), "ss")
-    expect(lambda: listed(user, api), "the results").to_equal(["Renew SSL certificate"])
+    search(user, "ss")
+    expect_listed(user, api, ["Renew SSL certificate"])
 
 
 @checkpoint
@@ -97,11 +98,11 @@ def added_while_searching(user: User) -> None:
 @checkpoint
 def latest_search_wins(user: User, api: Api) -> None:
     """A late reply to an earlier search still does not replace the results."""
-    with api.hold(LOAD, lambda request: request.query.get("q") == "p"):
-        user.type(user.field("Search tasks"), "p")
+    with api.hold(LIST_TASKS, lambda request: request.query.get("q") == "p"):
+        search(user, "p")
         user.write("l")
         user.write("a")
-    expect(lambda: listed(user, api), "the results").to_equal(["Plan team offsite"])
+    expect_listed(user, api, ["Plan team offsite"])
 
 
 @checkpoint
@@ -117,7 +118,7 @@ def other_pages_rest(user: User, api: Api) -> None:
 @checkpoint
 def failure_rests(user: User, api: Api) -> None:
     """When loading fails, the board shows the error and sends nothing more."""
-    with api.fail(LOAD, detail=REFUSAL), loading_once(api, "after a failure"):
+    with api.fail(LIST_TASKS, detail=REFUSAL), loading_once(api, "after a failure"):
         user.open("/board")
         expect_rest(user, api, "after a failure")
         user.see(user.text(REFUSAL))
@@ -136,14 +137,14 @@ def empty_list_says_why(user: User, api: Api) -> None:
     api.data["tasks"].clear()
     user.press(user.link("Tasks"))
     user.see(user.text("No tasks yet."))
-    user.type(user.field("Search tasks"), "z")
+    search(user, "z")
     user.see(user.text("No tasks match."))
 
 
 @checkpoint
 def other_failures_rest(user: User, api: Api) -> None:
     """When loading fails, the members and the list also show the error and send nothing more."""
-    for page, route in (("Members", "GET /api/members"), ("Tasks", LOAD)):
+    for page, route in (("Members", "GET /api/members"), ("Tasks", LIST_TASKS)):
         place = f'after a failure on "{page}"'
         with api.fail(route, detail=REFUSAL), loading_once(api, place):
             user.press(user.link(page))

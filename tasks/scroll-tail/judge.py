@@ -1,9 +1,12 @@
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.sample import keep_first_tasks
+from .helpers.stored import expect_stored
 from .helpers.task_list import status_button
+from .helpers.windows import DESKTOP, PHONE, SHORT
 
 LAST = "Simplify status page"
-LARGE, SHORT, HALF, NARROW = (1280, 800), (1280, 420), (800, 700), (375, 667)
+HALF = (800, 700)
 FAR = 20_000
 # The page's margin is 16 px; this leaves room for any other that a design might choose.
 WIDEST_MARGIN = 72
@@ -34,7 +37,7 @@ def last_row_in_reach(user: User, api: Api) -> None:
     """The last of 60 tasks can be scrolled wholly into view and ticked."""
     user.open("/")
     user.press(scroll_to_end(user, LAST).checkbox())
-    expect(lambda: api.row("tasks", title=LAST)["done"], "the last task is done").to_be_true()
+    expect_stored(api, LAST, "done", True)
     user.press(user.item(LAST).checkbox())
 
 
@@ -42,13 +45,13 @@ def last_row_in_reach(user: User, api: Api) -> None:
 def no_empty_stretch(user: User) -> None:
     """At the end of the list, the last row is at the bottom of the window."""
     user.wheel(FAR)
-    expect_at_bottom(user.item(LAST), LARGE)
+    expect_at_bottom(user.item(LAST), DESKTOP)
 
 
 @checkpoint
 def narrow_window(user: User) -> None:
     """The list ends with its last row in half a screen, and in a window as narrow as a phone."""
-    for window in (HALF, NARROW):
+    for window in (HALF, PHONE):
         user.resize(*window)
         expect_at_bottom(scroll_to_end(user, LAST), window)
 
@@ -56,7 +59,7 @@ def narrow_window(user: User) -> None:
 @checkpoint
 def controls_stay(user: User) -> None:
     """The filters and "New task" are still in view at the end of the list."""
-    for window in (NARROW, LARGE):
+    for window in (PHONE, DESKTOP):
         user.resize(*window)
         scroll_to_end(user, LAST)
         expect_controls_in_view(user)
@@ -65,7 +68,7 @@ def controls_stay(user: User) -> None:
 @checkpoint
 def enlarged_window(user: User) -> None:
     """After the window has grown, the last row is at its bottom again."""
-    expect_at_bottom(user.item(LAST), LARGE)
+    expect_at_bottom(user.item(LAST), DESKTOP)
 
 
 @checkpoint
@@ -87,7 +90,7 @@ def short_window(user: User, api: Api) -> None:
     """Lists of 60 and of 12 tasks end with their last row in a short window."""
     user.resize(*SHORT)
     expect_at_bottom(scroll_to_end(user, LAST), SHORT)
-    del api.data["tasks"][12:]
+    keep_first_tasks(api, 12)
     user.reload()
     expect_at_bottom(scroll_to_end(user, "Translate help center"), SHORT)
 

@@ -2,7 +2,8 @@ import re
 
 from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.toasts import outwait_toasts
+from .helpers.names import starting_words
+from .helpers.toasts import press_after_toasts
 
 SEAT_CENTS = 1299
 AMOUNT = r"([-\u2212]?\$[\d,]+\.\d\d)"
@@ -11,7 +12,7 @@ AMOUNT = r"([-\u2212]?\$[\d,]+\.\d\d)"
 def line(user: User, name: str) -> str | None:
     """The amount on a line of the summary, such as "-$9.74"."""
     summary = user.role("region", "Order summary")
-    term = summary.role("term").containing(re.compile(rf"^\W*{name}\b", re.I))
+    term = summary.role("term").containing(starting_words(name))
     # A hint may use the same word, and a line's label may hold an amount, as in "7 x $12.99".
     if term.shown():
         found = re.search(AMOUNT, term.read("e => e.nextElementSibling?.innerText ?? ''"))
@@ -40,8 +41,7 @@ def expect_total(user: User, cents: int, order: str) -> None:
 def expect_shown_and_charged(user: User, api: Api, seats: int, cents: int) -> None:
     expect_total(user, cents, f"{seats} seats")
     before = api.count("payments")
-    outwait_toasts(user)
-    user.press(user.button("Pay now"))
+    press_after_toasts(user, user.button("Pay now"))
     expect(
         lambda: [(p["seats"], p["amountCents"]) for p in api.rows("payments")[before:]],
         "new payments, as seats and cents",

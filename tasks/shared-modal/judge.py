@@ -12,11 +12,14 @@ from .helpers.dialogs import (
     add_task_with_expired_login,
     click_outside,
     expect_removed,
-    go_to,
     insist_on_escape,
     sign_in_again,
 )
 from .helpers.looks import expect_legible
+from .helpers.names import starting
+from .helpers.sample import keep_first_tasks
+from .helpers.server import ADD_TASK
+from .helpers.stored import expect_stored_count
 from .helpers.task_list import task_link
 from .helpers.windows import DESKTOP
 
@@ -29,7 +32,7 @@ FOCUS_BEHIND = """dialog => {
 
 
 def close_button(dialog: Control) -> Control:
-    return dialog.button(re.compile(r"^\W*close", re.IGNORECASE))
+    return dialog.button(starting("close"))
 
 
 def close_by_corner(user: User, kind: Dialog) -> None:
@@ -44,10 +47,10 @@ def close_by_corner(user: User, kind: Dialog) -> None:
 @checkpoint
 def close_buttons(user: User, api: Api) -> None:
     """Close, at the top right, closes New task, Delete task and Remove member, and does no more."""
-    del api.data["tasks"][4:]
+    keep_first_tasks(api, 4)
     user.open("/members")
     close_by_corner(user, REMOVE)
-    go_to(user, "Board")
+    user.press(user.link("Board"))
     close_by_corner(user, DELETE)
     dialog = NEW_TASK.open(user)
     user.type(dialog.field("Title"), "No")
@@ -71,7 +74,7 @@ def focus_returns(user: User) -> None:
 def focus_starts(user: User) -> None:
     """The focus starts on Cancel in the confirmations, and on Title in New task."""
     for page, kind in (("Members", REMOVE), ("Board", DELETE)):
-        go_to(user, page)
+        user.press(user.link(page))
         expect(kind.open(user).button("Cancel")).to_be_focused()
         user.keys("Enter")
         kind.expect_closed(user, "after Cancel")
@@ -112,7 +115,7 @@ def escape_after_stray_click(user: User) -> None:
 def only_outside_click_closes(user: User) -> None:
     """A click outside closes either confirmation, and one on its margin does not."""
     for page, kind in (("Members", REMOVE), ("Board", DELETE)):
-        go_to(user, page)
+        user.press(user.link(page))
         title = kind.open(user).text(kind.title).box()
         user.press_at(title.left - 6, title.bottom)
         kind.expect_open(user, "after a click on its margin")
@@ -128,14 +131,14 @@ def deletion_can_be_left(user: User, api: Api) -> None:
         user.press(dialog.button("Delete"))
         user.press(close_button(dialog))
         DELETE.expect_closed(user, "after Close during the request")
-    expect(lambda: api.count("tasks", id=2), "stored copies of the task").to_equal(0)
+    expect_stored_count(api, 2, 0)
     expect(task_link(user, "Write release notes"), "cards of the task").to_be_hidden()
 
 
 @checkpoint
 def removal_cannot_be_left(user: User, api: Api) -> None:
     """Escape closes Remove member, but nothing does while the removal is under way."""
-    go_to(user, "Members")
+    user.press(user.link("Members"))
     REMOVE.open(user)
     user.keys("Escape")
     REMOVE.expect_closed(user, "after Escape")
@@ -176,14 +179,14 @@ def sign_in_cannot_be_left(user: User) -> None:
 @checkpoint
 def dialog_below_survives(user: User, api: Api) -> None:
     """After signing in, New task is still there, to show a failure and to be sent again."""
-    with api.fail("POST /api/tasks", detail="The disk is full."):
+    with api.fail(ADD_TASK, detail="The disk is full."):
         sign_in_again(user)
     NEW_TASK.expect_open(user, "after Escape in the dialog above it")
     dialog = NEW_TASK.find(user)
     user.see(dialog.text("The disk is full."))
     expect(dialog, '"New task" after signing in').to_be_focused()
     user.press(dialog.button("Create task"))
-    expect(lambda: api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
+    expect_stored_count(api, "Ink", 1)
     NEW_TASK.expect_closed(user, "after the task was created")
 
 
@@ -202,7 +205,7 @@ def creation_can_be_left(user: User, api: Api) -> None:
     """Close, like Escape, closes New task while the server is slow."""
     dialog = NEW_TASK.find(user)
     user.type(dialog.field("Title"), "Pen")
-    with api.hold("POST /api/tasks"):
+    with api.hold(ADD_TASK):
         user.keys("Enter")
         user.press(close_button(dialog))
         NEW_TASK.expect_closed(user, "after Close during the request")
@@ -211,7 +214,7 @@ def creation_can_be_left(user: User, api: Api) -> None:
 @checkpoint
 def refused_removal_can_be_left(user: User, api: Api) -> None:
     """Once a removal has failed, Close works again."""
-    go_to(user, "Members")
+    user.press(user.link("Members"))
     other = Dialog(REMOVE.title, "Remove Jonas Weber")
     dialog = other.open(user)
     with api.fail(REMOVE_MEMBER):

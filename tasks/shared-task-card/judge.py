@@ -5,13 +5,22 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 from . import as_today
 from .as_today import INK, MUTED, Type, expect_at_both_ends, expect_side_by_side
 from .helpers.accounts import VIEWER, become
+from .helpers.boxes import middle
+from .helpers.dialogs import confirm_deletion
 from .helpers.looks import styles
-from .helpers.task_list import row_action, task_link
+from .helpers.sample import EMAILS, LOGIN, NOTES, PRICING, SSL, keep_first_tasks
+from .helpers.stored import expect_stored, expect_stored_count
+from .helpers.task_list import (
+    actions_button,
+    done_checkbox,
+    reach_menu_entries,
+    row_action,
+    task_link,
+)
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
 
-LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
-ORPHAN, FINISHED = "Update onboarding emails", "Renew SSL certificate"
+ORPHAN, FINISHED = EMAILS, SSL
 EXCERPT, SECOND_LINE, DATE = "Cover billing.", "Ask Sam.", "Mar 11, 2026"
 LONG_WORD = "Onboarding" * 6
 COLUMN = re.compile(r"^\W*now\W*$", re.IGNORECASE)
@@ -45,27 +54,21 @@ def expect_none(*controls: Control) -> None:
         expect(control).to_be_hidden()
 
 
-def expect_stored(api: Api, title: str, field: str, value: object) -> None:
-    expect(lambda: api.row("tasks", title=title)[field], f'"{field}" of "{title}"').to_equal(value)
-
-
-def confirm_deletion(user: User, api: Api, title: str) -> None:
-    user.press(user.dialog().button("Delete"))
-    expect(lambda: api.count("tasks", title=title), f'stored tasks "{title}"').to_equal(0)
+def expect_deleted(user: User, api: Api, title: str) -> None:
+    expect_stored_count(api, title, 0)
     expect_none(task_link(user, title))
     outwait_toasts(user)
 
 
 def click_on(user: User, text: Control) -> None:
     """Whatever lies over the text takes the click."""
-    box = text.box()
-    user.press_at(box.left + box.width / 2, box.top + box.height / 2)
+    user.press_at(*middle(text.box()))
 
 
 @checkpoint
 def list_names_creator(user: User, api: Api) -> None:
     """Each task in the list says who added it."""
-    del api.data["tasks"][5:]
+    keep_first_tasks(api, 5)
     api.data["tasks"][1]["description"] = f"{EXCERPT}\n{SECOND_LINE}"
     api.data["tasks"][3]["createdBy"] = None
     user.open("/")
@@ -82,7 +85,7 @@ def list_keeps_details(user: User) -> None:
 @checkpoint
 def list_checkbox(user: User, api: Api) -> None:
     """A row's checkbox completes the task and keeps the focus, so that Space reopens it."""
-    checkbox = user.checkbox(f"Done: {NOTES}")
+    checkbox = done_checkbox(user, NOTES)
     user.press(checkbox)
     expect_stored(api, NOTES, "done", True)
     expect(checkbox).to_be_checked()
@@ -94,14 +97,14 @@ def list_checkbox(user: User, api: Api) -> None:
 @checkpoint
 def list_menu(user: User, api: Api) -> None:
     """A row's menu lies over the rows below it, and duplicates, deletes and opens a task."""
-    user.press(user.button(f"Actions for {LOGIN}"))
-    for entry in ("Open details", "Duplicate", "Delete"):
-        user.reach(user.role("menuitem", entry), whole=True)
+    user.press(actions_button(user, LOGIN))
+    reach_menu_entries(user)
     user.press(user.role("menuitem", "Duplicate"))
     copy = f"{LOGIN} (copy)"
-    expect(lambda: api.count("tasks", title=copy), "stored copies").to_equal(1)
+    expect_stored_count(api, copy, 1)
     row_action(user, copy, "Delete")
-    confirm_deletion(user, api, copy)
+    confirm_deletion(user)
+    expect_deleted(user, api, copy)
     row_action(user, NOTES, "Open details")
     expect(user.path, "the address").to_equal("/tasks/2")
     user.back()
@@ -159,7 +162,8 @@ def board_controls(user: User, api: Api) -> None:
     expect_stored(api, PRICING, "column", "later")
     user.see(user.role("region", "Later").link(PRICING))
     user.press(user.button(f"Delete {PRICING}"))
-    confirm_deletion(user, api, PRICING)
+    confirm_deletion(user)
+    expect_deleted(user, api, PRICING)
 
 
 @checkpoint
@@ -266,7 +270,7 @@ def viewers_only_read(user: User, api: Api) -> None:
         user.open(path)
         expect_creators(user)
         expect_none(card(user, NOTES).button(), card(user, NOTES).role("combobox"))
-    checkbox = user.checkbox(f"Done: {FINISHED}")
+    checkbox = done_checkbox(user, FINISHED)
     expect(checkbox).to_be_checked()
     expect(checkbox, "a viewer's checkbox").to_be_disabled()
 

@@ -2,9 +2,10 @@ from collections.abc import Callable
 
 from judgefarm_kit import Api, Request, User, checkpoint, expect
 
-from .helpers.task_list import expect_counts, listed
+from .helpers.server import ADD_TASK, LIST_TASKS, expecting_refusal
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import expect_counts, listed, search, status_counts
 
-LIST = "GET /api/tasks"
 REFUSAL = "The index is down."
 
 
@@ -12,21 +13,16 @@ def asks_for(text: str) -> Callable[[Request], bool]:
     return lambda request: request.query.get("q", "") == text
 
 
-def search(user: User, text: str) -> None:
-    user.type(user.field("Search tasks"), text)
-
-
 def sent(api: Api, text: str) -> None:
     requests = f'requests that search for "{text}"'
-    expect(lambda: len(api.requests(LIST, asks_for(text))), requests).not_to_equal(0)
+    expect(lambda: len(api.requests(LIST_TASKS, asks_for(text))), requests).not_to_equal(0)
 
 
 def shows_results(user: User, api: Api, text: str) -> None:
     tasks = [task for task in api.rows("tasks") if text in task["title"].lower()]
     titles = sorted(task["title"] for task in tasks)
     expect(lambda: sorted(listed(user, api)), f'the list for "{text}"').to_equal(titles)
-    done = sum(task["done"] for task in tasks)
-    expect_counts(user, {"All": len(tasks), "Open": len(tasks) - done, "Done": done})
+    expect_counts(user, status_counts([task["done"] for task in tasks]))
     expect(user.field("Search tasks")).to_have_value(text)
 
 
@@ -34,7 +30,7 @@ def shows_results(user: User, api: Api, text: str) -> None:
 def late_reply_is_ignored(user: User, api: Api) -> None:
     """A late reply to an earlier search leaves the list and the counts of the latest."""
     user.open("/")
-    with api.hold(LIST, asks_for("re")):
+    with api.hold(LIST_TASKS, asks_for("re")):
         search(user, "re")
         sent(api, "re")
         user.write("v")
@@ -45,7 +41,7 @@ def late_reply_is_ignored(user: User, api: Api) -> None:
 @checkpoint
 def latest_does_not_wait(user: User, api: Api) -> None:
     """The latest search shows its results while an earlier one is unanswered."""
-    with api.hold(LIST, asks_for("in")):
+    with api.hold(LIST_TASKS, asks_for("in")):
         search(user, "in")
         sent(api, "in")
         user.write("v")
@@ -55,7 +51,7 @@ def latest_does_not_wait(user: User, api: Api) -> None:
 @checkpoint
 def cleared_search(user: User, api: Api) -> None:
     """After the box is emptied, a late reply leaves the whole list."""
-    with api.hold(LIST, asks_for("up")):
+    with api.hold(LIST_TASKS, asks_for("up")):
         search(user, "up")
         sent(api, "up")
         search(user, "")
@@ -65,7 +61,7 @@ def cleared_search(user: User, api: Api) -> None:
 @checkpoint
 def late_failure_is_ignored(user: User, api: Api) -> None:
     """An earlier search that fails late neither replaces the results nor shows an error."""
-    with api.fail(LIST, asks_for("of"), detail=REFUSAL), api.hold(LIST, asks_for("of")):
+    with api.fail(LIST_TASKS, asks_for("of"), detail=REFUSAL), api.hold(LIST_TASKS, asks_for("of")):
         search(user, "of")
         sent(api, "of")
         user.write("f")
@@ -76,9 +72,8 @@ def late_failure_is_ignored(user: User, api: Api) -> None:
 @checkpoint
 def current_failure_is_shown(user: User, api: Api) -> None:
     """When the latest search fails, the page still says so."""
-    with api.fail(LIST, detail=REFUSAL):
+    with expecting_refusal(user, api, LIST_TASKS, REFUSAL):
         search(user, "ew")
-        user.see(user.text(REFUSAL))
 
 
 @checkpoint
@@ -91,10 +86,9 @@ def try_again_works(user: User, api: Api) -> None:
 @checkpoint
 def late_retry_is_ignored(user: User, api: Api) -> None:
     """A late reply to Try again leaves the results of a later search."""
-    with api.fail(LIST, detail=REFUSAL):
+    with expecting_refusal(user, api, LIST_TASKS, REFUSAL):
         search(user, "la")
-        user.see(user.text(REFUSAL))
-    with api.hold(LIST, asks_for("la")):
+    with api.hold(LIST_TASKS, asks_for("la")):
         user.press(user.button("Try again"))
         search(user, "lap")
     shows_results(user, api, "lap")
@@ -105,25 +99,25 @@ def added_task_is_found(user: User, api: Api) -> None:
     """A task that is added during a search is stored, and listed if it matches."""
     user.type(user.field("New task"), "Flap")
     user.keys("Enter")
-    expect(lambda: api.count("tasks", title="Flap"), 'stored tasks "Flap"').to_equal(1)
+    expect_stored_count(api, "Flap", 1)
     shows_results(user, api, "lap")
 
 
 @checkpoint
 def late_add_keeps_the_search(user: User, api: Api) -> None:
     """A task that is saved after the search has changed leaves that search's results."""
-    with api.hold("POST /api/tasks"):
+    with api.hold(ADD_TASK):
         user.type(user.field("New task"), "Clap")
         user.keys("Enter")
         search(user, "ssl")
-    expect(lambda: api.count("tasks", title="Clap"), 'stored tasks "Clap"').to_equal(1)
+    expect_stored_count(api, "Clap", 1)
     shows_results(user, api, "ssl")
 
 
 @checkpoint
 def late_first_load_is_ignored(user: User, api: Api) -> None:
     """The whole list, arriving after a search's results, does not replace them."""
-    with api.hold(LIST, asks_for("")):
+    with api.hold(LIST_TASKS, asks_for("")):
         user.open("/")
         search(user, "fix")
     shows_results(user, api, "fix")

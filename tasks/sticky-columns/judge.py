@@ -2,6 +2,8 @@ import re
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.sample import keep_first_tasks
+from .helpers.stored import expect_stored
 from .helpers.windows import DESKTOP, PHONE, SHORT
 
 SIZES = {"Now": 13, "Next": 11, "Later": 2}
@@ -139,7 +141,7 @@ def expect_focus_in_view(user: User, column: str, number: int) -> None:
 def first_cards_clear(user: User, api: Api) -> None:
     """Before any scrolling, all of each column's first card is in view."""
     places = [(column, index) for column, size in SIZES.items() for index in range(size)]
-    del api.data["tasks"][len(places) :]
+    keep_first_tasks(api, len(places))
     for task, (column, index) in zip(api.data["tasks"], places, strict=True):
         task.update(title=title(column, index + 1), column=column.lower(), position=index)
         task.update(description="", done=False, status="todo")
@@ -173,7 +175,7 @@ def cards_work(user: User, api: Api) -> None:
     """On a scrolled board, a card's button completes it and a click on its margin opens it."""
     last = title("Now", SIZES["Now"])
     user.press(user.button(f"Complete {last}"))
-    expect(lambda: api.row("tasks", title=last)["done"], "the task is done").to_be_true()
+    expect_stored(api, last, "done", True)
     user.press(user.item(last), at=(6, 40))
     expect(user.path, "the address").to_equal(f"/tasks/{api.row('tasks', title=last)['id']}")
     user.press(user.link("Board"))

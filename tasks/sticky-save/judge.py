@@ -1,15 +1,17 @@
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers.accounts import MEMBER, become
+from .helpers.stored import expect_stored_setting
+from .helpers.windows import SHORT
 
-SHORT, MEDIUM, NARROW = (1280, 420), (1100, 580), (360, 560)
+MEDIUM, NARROW = (1100, 580), (360, 560)
 FAR = 5000
 TOAST_SECONDS = 5
 FIELDS = ("Workspace name", "Contact email", "Description", "Default priority", "Default column")
 
 
-def expect_stored(user: User, api: Api, name: str) -> None:
-    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal(name)
+def expect_saved(user: User, api: Api, name: str) -> None:
+    expect_stored_setting(api, "workspaceName", name)
     # The confirmation lies over the foot of the window for a while.
     user.wait(seconds=TOAST_SECONDS)
 
@@ -18,7 +20,7 @@ def rename(user: User, api: Api, name: str) -> None:
     user.type(user.field("Workspace name"), name)
     user.reach(user.button("Save"), whole=True)
     user.press(user.button("Save"))
-    expect_stored(user, api, name)
+    expect_saved(user, api, name)
 
 
 @checkpoint
@@ -77,7 +79,7 @@ def enter_saves(user: User, api: Api) -> None:
     """Enter in a field saves."""
     user.type(user.field("Workspace name"), "Yew")
     user.keys("Enter")
-    expect_stored(user, api, "Yew")
+    expect_saved(user, api, "Yew")
 
 
 @checkpoint

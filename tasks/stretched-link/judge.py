@@ -4,6 +4,10 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.boxes import middle
+from .helpers.dialogs import confirm_deletion
+from .helpers.stored import expect_stored, expect_stored_count
+
 TITLE, DETAILS = "Plan team offsite", "/tasks/6"
 MOVED, DELETED = "Design empty states", "Write release notes"
 
@@ -25,8 +29,9 @@ def expect_details_and_return(user: User, after: str) -> None:
 
 def middle_of(user: User, part: Control) -> tuple[float, float]:
     """As a point of the card, since the link may lie over the part."""
-    card, box = user.item(TITLE).box(), part.box()
-    return box.left + box.width / 2 - card.left, box.top + box.height / 2 - card.top
+    card = user.item(TITLE).box()
+    x, y = middle(part.box())
+    return x - card.left, y - card.top
 
 
 def excerpt(user: User) -> tuple[float, float]:
@@ -49,7 +54,7 @@ def completes_and_reopens(user: User, api: Api) -> None:
     for action, done in (("Complete", True), ("Reopen", False)):
         press_whole(user, user.button(f"{action} {TITLE}"))
         expect_board(user)
-        expect(lambda: api.row("tasks", title=TITLE)["done"], "stored as done").to_equal(done)
+        expect_stored(api, TITLE, "done", done)
 
 
 @checkpoint
@@ -65,7 +70,7 @@ def move_list_takes_clicks(user: User) -> None:
 def moves(user: User, api: Api) -> None:
     """Choosing a column moves the card there."""
     user.choose(user.field(f"Move to: {MOVED}"), "Later")
-    expect(lambda: api.row("tasks", title=MOVED)["column"], "stored column").to_equal("later")
+    expect_stored(api, MOVED, "column", "later")
     user.see(user.role("region", "Later").item(MOVED))
 
 
@@ -73,8 +78,8 @@ def moves(user: User, api: Api) -> None:
 def deletes(user: User, api: Api) -> None:
     """A click on the bin asks, and then deletes the task, on the board."""
     press_whole(user, user.button(f"Delete {DELETED}"))
-    user.press(user.dialog().button("Delete"))
-    expect(lambda: api.count("tasks", title=DELETED), "stored tasks of that title").to_equal(0)
+    confirm_deletion(user)
+    expect_stored_count(api, DELETED, 0)
     expect_board(user)
 
 
@@ -84,7 +89,7 @@ def dialog_covers_the_cards(user: User, api: Api) -> None:
     tick = user.button(f"Complete {TITLE}").box()
     user.press(user.button("Delete Fix login redirect"))
     user.see(user.dialog())
-    user.press_at(tick.left + tick.width / 2, tick.top + tick.height / 2)
+    user.press_at(*middle(tick))
     expect(
         api.row("tasks", title=TITLE)["done"], "the card behind the dialog is done"
     ).to_be_false()
@@ -150,7 +155,7 @@ def controls_by_keyboard(user: User, api: Api) -> None:
     user.tab_to(user.button(f"Complete {first}"))
     user.keys("Enter")
     expect_board(user)
-    expect(lambda: api.row("tasks", title=first)["done"], "stored as done").to_be_true()
+    expect_stored(api, first, "done", True)
     user.tab_to(user.button(f"Delete {first}"))
     user.keys("Enter")
     user.see(user.dialog().button("Delete"))

@@ -4,24 +4,30 @@ from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.names import starting
-from .helpers.task_list import expect_counts, expect_struck, listed, status_button, task_link
+from .helpers.pages import main
+from .helpers.sample import EMAILS, LOGIN, NOTES, PRICING, SSL
+from .helpers.server import CHANGE_TASK, expecting_refusal
+from .helpers.stored import expect_stored
+from .helpers.task_list import (
+    actions_button,
+    expect_counts,
+    expect_listed,
+    expect_struck,
+    listed,
+    status_button,
+    task_link,
+)
 from .helpers.toasts import outwait_toasts
+from .helpers.usable import enabled_among
 from .helpers.windows import DESKTOP, PHONE
 
-SAVE = "PATCH /api/tasks/*"
 MESSAGES = ("status", "alert", "dialog", "alertdialog")
 DETAILS = None
-LOGIN, NOTES, PRICING = "Fix login redirect", "Write release notes", "Review pricing page"
-SSL, EMAILS = "Renew SSL certificate", "Update onboarding emails"
-
-
-def page(user: User) -> Control:
-    return user.role("main")
 
 
 def item(user: User, title: str) -> Control:
     """The task's row or card, and not a message that names it."""
-    return page(user).item(title).outside(*MESSAGES)
+    return main(user).item(title).outside(*MESSAGES)
 
 
 def select(user: User, title: str | None) -> Control:
@@ -29,7 +35,7 @@ def select(user: User, title: str | None) -> Control:
 
     The name of a select that is made of a button may end in its value.
     """
-    place, label = (item(user, title), rf"status:\s*{title}") if title else (page(user), "status")
+    place, label = (item(user, title), rf"status:\s*{title}") if title else (main(user), "status")
     name = re.compile(rf"^\s*{label}[\s:,*]*((to do|in progress|done)\W*)?$", re.I)
     return place.role("combobox", name).or_(place.button(name))
 
@@ -44,22 +50,17 @@ def shows(user: User, title: str | None, state: str) -> None:
     if control.shown():
         expect(control.value, f"the state in {control}").to_match(state)
     else:
-        text = item(user, title).text(state) if title else page(user).text(state)
+        text = item(user, title).text(state) if title else main(user).text(state)
         expect(text).to_be_shown()
 
 
 def choose_in_vain(user: User, api: Api, title: str | None, state: str) -> None:
-    with api.fail(SAVE, detail="Not today."):
+    with expecting_refusal(user, api, CHANGE_TASK, "Not today."):
         choose(user, title, state)
-        user.see(user.text("Not today."))
 
 
 def go_to(user: User, name: str) -> None:
     user.press(user.role("navigation").link(starting(name)))
-
-
-def stored(api: Api, title: str, status: str) -> None:
-    expect(lambda: api.row("tasks", title=title)["status"], "the stored state").to_equal(status)
 
 
 def lists(user: User, api: Api, state: str, **fields: str) -> None:
@@ -80,7 +81,7 @@ def list_shows_states(user: User) -> None:
 def changes_in_the_list(user: User, api: Api) -> None:
     """A state chosen in a row is stored and shown."""
     choose(user, NOTES, "In progress")
-    stored(api, NOTES, "in_progress")
+    expect_stored(api, NOTES, "status", "in_progress")
     shows(user, NOTES, "In progress")
 
 
@@ -102,7 +103,7 @@ def filters_each_state(user: User, api: Api) -> None:
 def filters_combine(user: User, api: Api) -> None:
     """The list and the counts still follow the priority filter."""
     user.choose(user.field("Priority"), "High")
-    expect(lambda: listed(user, api), "high tasks in progress").to_equal([LOGIN])
+    expect_listed(user, api, [LOGIN], "high tasks in progress")
     expect_counts(user, {"All": 4, "To do": 2, "In progress": 1, "Done": 1})
     lists(user, api, "All", priority="high")
 
@@ -110,12 +111,12 @@ def filters_combine(user: User, api: Api) -> None:
 @checkpoint
 def follows_at_once(user: User, api: Api) -> None:
     """The row and the counts follow a choice before the server has answered."""
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         choose(user, LOGIN, "Done")
         shows(user, LOGIN, "Done")
         expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
         expect_struck(user, LOGIN, True)
-    stored(api, LOGIN, "done")
+    expect_stored(api, LOGIN, "status", "done")
 
 
 @checkpoint
@@ -134,7 +135,7 @@ def fits_a_phone(user: User) -> None:
     for state in ("All", "To do", "In progress", "Done"):
         user.reach(status_button(user, state), scroll=False)
     user.reach(select(user, LOGIN))
-    user.reach(user.button(f"Actions for {LOGIN}"))
+    user.reach(actions_button(user, LOGIN))
     user.resize(*DESKTOP)
 
 
@@ -144,7 +145,7 @@ def changes_on_the_board(user: User, api: Api) -> None:
     go_to(user, "Board")
     shows(user, NOTES, "In progress")
     choose(user, SSL, "In progress")
-    stored(api, SSL, "in_progress")
+    expect_stored(api, SSL, "status", "in_progress")
     shows(user, SSL, "In progress")
     expect(api.row("tasks", title=SSL)["column"], "the stored column").to_equal("now")
 
@@ -153,18 +154,18 @@ def changes_on_the_board(user: User, api: Api) -> None:
 def cards_still_move(user: User, api: Api) -> None:
     """Move to changes a card's column and leaves its state alone."""
     user.choose(user.field(f"Move to: {NOTES}"), "Later")
-    expect(lambda: api.row("tasks", title=NOTES)["column"], "the stored column").to_equal("later")
-    stored(api, NOTES, "in_progress")
+    expect_stored(api, NOTES, "column", "later")
+    expect_stored(api, NOTES, "status", "in_progress")
 
 
 @checkpoint
 def card_follows_at_once(user: User, api: Api) -> None:
     """A card, too, follows a choice before the server has answered."""
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         choose(user, EMAILS, "Done")
         shows(user, EMAILS, "Done")
         expect_struck(user, EMAILS, True)
-    stored(api, EMAILS, "done")
+    expect_stored(api, EMAILS, "status", "done")
 
 
 @checkpoint
@@ -189,10 +190,10 @@ def changes_in_the_details(user: User, api: Api) -> None:
     """The details show the state under "Status", follow a choice at once, and store it."""
     user.press(task_link(user).containing(PRICING))
     expect(select(user, DETAILS).value, "the state in the details").to_match("To do")
-    with api.hold(SAVE):
+    with api.hold(CHANGE_TASK):
         choose(user, DETAILS, "In progress")
         shows(user, DETAILS, "In progress")
-    stored(api, PRICING, "in_progress")
+    expect_stored(api, PRICING, "status", "in_progress")
     shows(user, DETAILS, "In progress")
 
 
@@ -241,14 +242,14 @@ def viewer_sees_states(user: User, api: Api) -> None:
 def viewer_cannot_change(user: User) -> None:
     """A viewer has no working Status select in any of the three places."""
 
-    def usable(title: str | None) -> bool:
+    def usable(title: str | None) -> list[Control]:
         # Under any label, since a viewer need not be shown the select at all.
-        place = item(user, title) if title else page(user)
+        place = item(user, title) if title else main(user)
         controls = select(user, title).or_(place.role("combobox", starting("Status")))
-        return any(each.enabled() for each in controls.all())
+        return enabled_among(controls)
 
-    expect(usable(DETAILS), "a viewer can use Status in the details").to_be_false()
+    expect(usable(DETAILS), "what a viewer can use in the details").to_be_empty()
     for name in ("Board", "Tasks"):
         go_to(user, name)
         shows(user, NOTES, "In progress")
-        expect(usable(NOTES), f"a viewer can use Status on {name}").to_be_false()
+        expect(usable(NOTES), f"what a viewer can use on {name}").to_be_empty()

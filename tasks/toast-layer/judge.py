@@ -1,6 +1,9 @@
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
-from .helpers.task_list import row_action
+from .helpers.boxes import middle
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import actions_button, done_checkbox, row_action
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import DESKTOP, PHONE
 
@@ -46,17 +49,17 @@ def expect_no_dead_spot(user: User, besides: Control | None = None) -> None:
 
 def cause_error_toast(user: User, api: Api, title: str) -> None:
     """It stays for eight seconds, twice as long as the others."""
-    with api.fail("PATCH /api/tasks/*"):
-        user.press(user.checkbox(f"Done: {title}"))
+    with api.fail(CHANGE_TASK):
+        user.press(done_checkbox(user, title))
 
 
 @checkpoint
 def last_menu_works(user: User, api: Api) -> None:
     """The last row's menu opens on a click, and Duplicate stores a copy."""
     user.open("/")
-    user.reach(user.button(f"Actions for {LAST}"), whole=True)
+    user.reach(actions_button(user, LAST), whole=True)
     row_action(user, LAST, "Duplicate")
-    expect(lambda: api.count("tasks", title=f"{LAST} (copy)"), "stored copies").to_equal(1)
+    expect_stored_count(api, f"{LAST} (copy)", 1)
 
 
 @checkpoint
@@ -141,5 +144,5 @@ def backdrop_takes_clicks(user: User) -> None:
     outwait_toasts(user)
     link = user.role("navigation").link("Board").box()
     row_action(user, "Review pricing page", "Delete")
-    user.press_at(link.left + link.width / 2, link.top + link.height / 2)
+    user.press_at(*middle(link))
     expect(user.path(), "the page after a click on the backdrop").to_equal("/")

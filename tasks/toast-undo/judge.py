@@ -1,18 +1,25 @@
-import re
-
 from judgefarm_kit import Api, Control, Unmet, User, checkpoint, expect
 
+from .helpers.dialogs import confirm_deletion
 from .helpers.looks import expect_legible
-from .helpers.task_list import listed, row_action, status_button, task_link
-from .helpers.toasts import outwait_toasts
+from .helpers.names import starting_words
+from .helpers.sample import LOGIN, NOTES, PRICING, keep_first_tasks
+from .helpers.server import CHANGE_TASK
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import (
+    done_checkbox,
+    expect_listed,
+    listed,
+    row_action,
+    search,
+    status_button,
+    task_link,
+)
+from .helpers.toasts import outwait_toasts, press_after_toasts
 
-LOGIN, NOTES, PRICING = TITLES = [
-    "Fix login redirect",
-    "Write release notes",
-    "Review pricing page",
-]
+TITLES = [LOGIN, NOTES, PRICING]
 RESTORE = "POST /api/tasks/*/restore"
-UNDO = re.compile(r"^\W*undo\b", re.I)
+UNDO = starting_words("undo")
 NEAREST_TITLES = """(e, titles) => {
   const named = () => titles.filter(title => e.textContent.includes(title));
   while (e.parentElement && !named().length) e = e.parentElement;
@@ -32,18 +39,20 @@ def undo(user: User, title: str) -> Control:
     return found[title]
 
 
-def confirm(user: User) -> None:
-    user.press(user.dialog().button("Delete"))
-
-
 def delete_row(user: User, title: str) -> None:
     row_action(user, title, "Delete")
-    confirm(user)
+    confirm_deletion(user)
+
+
+def delete_row_after_toasts(user: User, title: str) -> None:
+    """An earlier deletion's Undo must not be taken for this one's."""
+    outwait_toasts(user)
+    delete_row(user, title)
 
 
 def delete_card(user: User, title: str) -> None:
     user.press(user.button(f"Delete {title}"))
-    confirm(user)
+    confirm_deletion(user)
 
 
 def expect_tasks(user: User, api: Api, titles: list[str]) -> None:
@@ -55,7 +64,7 @@ def expect_tasks(user: User, api: Api, titles: list[str]) -> None:
 @checkpoint
 def deletes_at_once(user: User, api: Api) -> None:
     """A confirmed deletion is stored at once, and the row goes."""
-    del api.data["tasks"][3:]
+    keep_first_tasks(api, 3)
     # The board's order is the reverse of the ids', so that a tie in position shows.
     api.data["tasks"][0]["position"], api.data["tasks"][2]["position"] = 2, 0
     user.open("/")
@@ -80,7 +89,7 @@ def brings_it_back(user: User, api: Api) -> None:
     """Undo restores the same task, in its old place in the list."""
     user.press(undo(user, NOTES))
     expect(lambda: [task["id"] for task in api.rows("tasks")], "stored ids").to_equal([1, 2, 3])
-    expect(lambda: listed(user, api), "the list").to_equal(TITLES)
+    expect_listed(user, api, TITLES)
 
 
 @checkpoint
@@ -129,10 +138,9 @@ def several_in_a_row(user: User, api: Api) -> None:
 @checkpoint
 def from_the_details(user: User, api: Api) -> None:
     """A task that was deleted in its details comes back in the list."""
-    outwait_toasts(user)
-    user.press(task_link(user, NOTES))
+    press_after_toasts(user, task_link(user, NOTES))
     user.press(user.button("Delete task"))
-    confirm(user)
+    confirm_deletion(user)
     user.press(undo(user, NOTES))
     expect(user.path, "the page").to_equal("/")
     expect_tasks(user, api, TITLES)
@@ -141,36 +149,33 @@ def from_the_details(user: User, api: Api) -> None:
 @checkpoint
 def old_place_on_the_board(user: User, api: Api) -> None:
     """A task deleted in the list and undone on the board is back between its neighbours."""
-    outwait_toasts(user)
-    delete_row(user, NOTES)
+    delete_row_after_toasts(user, NOTES)
     user.press(user.link("Board"))
     user.press(undo(user, NOTES))
-    expect(lambda: listed(user, api), "the cards").to_equal([PRICING, NOTES, LOGIN])
+    expect_listed(user, api, [PRICING, NOTES, LOGIN], "the cards")
 
 
 @checkpoint
 def search_still_applies(user: User, api: Api) -> None:
     """A restored task that does not match the search stays out of the list."""
-    outwait_toasts(user)
-    user.press(user.link("Tasks"))
+    press_after_toasts(user, user.link("Tasks"))
     delete_row(user, NOTES)
-    user.type(user.field("Search tasks"), "x")
+    search(user, "x")
     user.press(undo(user, NOTES))
-    expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
-    expect(lambda: listed(user, api), 'the list for "x"').to_equal([LOGIN])
-    user.type(user.field("Search tasks"), "")
+    expect_stored_count(api, 2, 1)
+    expect_listed(user, api, [LOGIN], 'the list for "x"')
+    search(user, "")
 
 
 @checkpoint
 def filters_still_apply(user: User, api: Api) -> None:
     """Undo leaves the filters as they are, and a task that they rule out stays out of the list."""
-    outwait_toasts(user)
-    user.press(status_button(user, "Open"))
+    press_after_toasts(user, status_button(user, "Open"))
     delete_row(user, NOTES)
     user.choose(user.field("Priority"), "High")
     user.press(undo(user, NOTES))
-    expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
-    expect(lambda: listed(user, api), "the list for High").to_equal([LOGIN, PRICING])
+    expect_stored_count(api, 2, 1)
+    expect_listed(user, api, [LOGIN, PRICING], "the list for High")
     expect(status_button(user, "Open"), '"Open" after Undo').to_be_checked()
     user.choose(user.field("Priority"), "Any priority")
     user.press(status_button(user, "All"))
@@ -179,8 +184,7 @@ def filters_still_apply(user: User, api: Api) -> None:
 @checkpoint
 def double_click_restores_once(user: User, api: Api) -> None:
     """A double click asks once, and the task returns even if the reply outlasts the toast."""
-    outwait_toasts(user)
-    delete_row(user, NOTES)
+    delete_row_after_toasts(user, NOTES)
     with api.hold(RESTORE) as held:
         user.press(undo(user, NOTES), times=2)
         user.wait(seconds=6)
@@ -202,8 +206,8 @@ def refused_deletion_has_no_undo(user: User, api: Api) -> None:
 @checkpoint
 def other_toasts_unchanged(user: User, api: Api) -> None:
     """An error's toast has no Undo, and is still there after seven seconds."""
-    with api.fail("PATCH /api/tasks/*", detail="Not saved."):
-        user.press(user.checkbox(f"Done: {LOGIN}"))
+    with api.fail(CHANGE_TASK, detail="Not saved."):
+        user.press(done_checkbox(user, LOGIN))
     expect(user.button(UNDO).count(), "Undo buttons").to_equal(0)
     user.wait(seconds=6)
     user.see(user.text("Not saved."))
@@ -247,5 +251,5 @@ def stays_on_the_page(user: User, api: Api) -> None:
     delete_row(user, NOTES)
     user.press(user.link("Members"))
     user.press(undo(user, NOTES))
-    expect(lambda: api.count("tasks", id=2), "restored tasks").to_equal(1)
+    expect_stored_count(api, 2, 1)
     expect(user.path(), "the page").to_equal("/members")

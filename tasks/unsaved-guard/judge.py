@@ -1,7 +1,7 @@
-import re
-
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
+from .helpers.names import starting, starting_words
+from .helpers.stored import expect_stored_setting
 from .helpers.toasts import outwait_toasts
 
 SAVE = "PATCH /api/settings"
@@ -22,12 +22,12 @@ def question(user: User) -> Control:
 
 
 def answer(user: User, choice: str) -> None:
-    user.press(question(user).button(re.compile(rf"^\W*{choice}\b", re.IGNORECASE)))
+    user.press(question(user).button(starting_words(choice)))
 
 
 def link_to(user: User, page: str) -> Control:
     """A link may gain a mark for unsaved changes."""
-    return user.link(re.compile(rf"^\W*{page}", re.IGNORECASE))
+    return user.link(starting(page))
 
 
 def follow(user: User, page: str) -> None:
@@ -38,7 +38,7 @@ def expect_page(user: User, page: str) -> None:
     """The page is open, with no question on it."""
     expect(question(user)).to_be_hidden()
     expect(user.path, "the address").to_equal(f"/{page.lower()}")
-    user.see(user.heading(re.compile(rf"^\W*{page}", re.IGNORECASE)))
+    user.see(user.heading(starting(page)))
 
 
 def expect_asked(user: User, after: str) -> None:
@@ -183,7 +183,7 @@ def failed_save(user: User, api: Api) -> None:
 def saved(user: User, api: Api) -> None:
     """A saved form is left without a question, though the server tidied what was typed."""
     user.press(user.button("Save"))
-    expect(lambda: api.row("settings")["contactEmail"], "the stored address").to_equal("a@b.co")
+    expect_stored_setting(api, "contactEmail", "a@b.co")
     expect_free_to_leave(user)
 
 
@@ -197,7 +197,7 @@ def changed_during_a_save(user: User, api: Api) -> None:
         user.press(user.button("Save"))
         # A solution may lock the form while it saves.
         user.try_press(digest(user))
-    expect(lambda: api.row("settings")["workspaceName"], "the stored name").to_equal("Elm")
+    expect_stored_setting(api, "workspaceName", "Elm")
     if not digest(user).checked():
         expect_guarded(user, "a change during a save")
 

@@ -1,8 +1,11 @@
 from urllib.parse import parse_qsl, urlsplit
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers.task_list import listed, row_action, status_button, task_link
+from .helpers.dialogs import confirm_deletion
+from .helpers.pages import return_to_all_tasks
+from .helpers.stored import expect_stored_count
+from .helpers.task_list import expect_listed, row_action, search, status_button, task_link
 from .helpers.toasts import outwait_toasts
 
 PRIORITIES = {"any": "Any priority", "low": "Low", "medium": "Medium", "high": "High"}
@@ -14,10 +17,6 @@ SORTS = {
 }
 LINKED = {"status": "done", "sort": "oldest"}
 ODD_TITLE, ODD_SEARCH = "Cut café R&D+QA 5% #2", "é R&D+QA 5% #"
-
-
-def box(user: User) -> Control:
-    return user.field("Search tasks")
 
 
 def address_is(user: User, **view: str) -> None:
@@ -49,8 +48,8 @@ def shows(
         tasks.sort(key=lambda task: task["title"])
     if sort == "priority":
         tasks.sort(key=lambda task: -list(PRIORITIES).index(task["priority"]))
-    expect(box(user)).to_have_value(q)
-    expect(lambda: listed(user, api), "the list").to_equal([task["title"] for task in tasks])
+    expect(user.field("Search tasks")).to_have_value(q)
+    expect_listed(user, api, [task["title"] for task in tasks])
     expect(status_button(user, status)).to_be_checked()
     expect(user.field("Priority")).to_have_value(PRIORITIES[priority])
     expect(user.field("Sort by")).to_have_value(SORTS[sort])
@@ -59,10 +58,6 @@ def shows(
 def is_at(user: User, api: Api, **view: str) -> None:
     address_is(user, **view)
     shows(user, api, **view)
-
-
-def leave_details(user: User) -> None:
-    user.press(user.link("All tasks").or_(user.button("All tasks")))
 
 
 @checkpoint
@@ -111,7 +106,7 @@ def returns_from_a_task(user: User, api: Api) -> None:
     """From a task opened by its title, All tasks returns to the list as it was left."""
     user.open("/?status=done&sort=oldest")
     user.press(task_link(user, "Order new laptops"))
-    leave_details(user)
+    return_to_all_tasks(user)
     is_at(user, api, **LINKED)
 
 
@@ -119,7 +114,7 @@ def returns_from_a_task(user: User, api: Api) -> None:
 def returns_after_open_details(user: User, api: Api) -> None:
     """So it does from a task opened through the row's menu."""
     row_action(user, "Order new laptops", "Open details")
-    leave_details(user)
+    return_to_all_tasks(user)
     is_at(user, api, **LINKED)
 
 
@@ -128,8 +123,8 @@ def returns_after_deleting(user: User, api: Api) -> None:
     """Deleting a task in its details returns to the list as it was left."""
     user.press(task_link(user, "Archive old invoices"))
     user.press(user.button("Delete task"))
-    user.press(user.dialog().button("Delete"))
-    expect(lambda: api.count("tasks", id=8), "stored copies of the task").to_equal(0)
+    confirm_deletion(user)
+    expect_stored_count(api, 8, 0)
     is_at(user, api, **LINKED)
     outwait_toasts(user)
 
@@ -137,7 +132,7 @@ def returns_after_deleting(user: User, api: Api) -> None:
 @checkpoint
 def search_in_address(user: User, api: Api) -> None:
     """What is typed is searched for, and joins the filters in the address."""
-    user.type(box(user), "new")
+    search(user, "new")
     is_at(user, api, **LINKED, q="new")
 
 
@@ -162,14 +157,14 @@ def caret_stays(user: User, api: Api) -> None:
 def search_survives_a_task(user: User, api: Api) -> None:
     """The search is still there after a visit to a task."""
     user.press(task_link(user, "Order new laptops"))
-    leave_details(user)
+    return_to_all_tasks(user)
     is_at(user, api, **LINKED, q="er new l")
 
 
 @checkpoint
 def empty_search_left_out(user: User, api: Api) -> None:
     """Emptying the box takes the search out of the address."""
-    user.type(box(user), "")
+    search(user, "")
     is_at(user, api, **LINKED)
 
 
@@ -177,7 +172,7 @@ def empty_search_left_out(user: User, api: Api) -> None:
 def filter_right_after_typing(user: User, api: Api) -> None:
     """A status pressed right after typing keeps both changes."""
     with user.settling(0.05):
-        user.type(box(user), "re")
+        search(user, "re")
     user.press(status_button(user, "Open"))
     user.wait(seconds=2)
     is_at(user, api, status="open", sort="oldest", q="re")
@@ -187,7 +182,7 @@ def filter_right_after_typing(user: User, api: Api) -> None:
 def any_characters(user: User, api: Api) -> None:
     """Capitals, accents and the signs that mean something in an address are written faithfully."""
     api.data["tasks"][0]["title"] = ODD_TITLE
-    user.type(box(user), ODD_SEARCH)
+    search(user, ODD_SEARCH)
     is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
@@ -202,7 +197,7 @@ def search_survives_reload(user: User, api: Api) -> None:
 def any_characters_survive_a_task(user: User, api: Api) -> None:
     """Such a search is also unharmed by a visit to a task."""
     user.press(task_link(user, ODD_TITLE))
-    leave_details(user)
+    return_to_all_tasks(user)
     is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
@@ -247,7 +242,7 @@ def same_status_is_no_step(user: User, api: Api) -> None:
 @checkpoint
 def typing_is_one_step(user: User) -> None:
     """One Back undoes a search that was typed with a pause, and nothing more."""
-    user.type(box(user), "la")
+    search(user, "la")
     user.wait(seconds=5)
     user.write("p")
     address_is(user, status="done", q="lap")
@@ -267,7 +262,7 @@ def search_follows_history(user: User, api: Api) -> None:
 def changed_search_is_a_step(user: User, api: Api) -> None:
     """Back undoes the change of an earlier search, and keeps the sort order chosen in between."""
     user.choose(user.field("Sort by"), SORTS["oldest"])
-    user.type(box(user), "ss")
+    search(user, "ss")
     address_is(user, **LINKED, q="ss")
     user.back()
     is_at(user, api, **LINKED, q="lap")
@@ -277,7 +272,7 @@ def changed_search_is_a_step(user: User, api: Api) -> None:
 def typing_after_back_is_a_step(user: User, api: Api) -> None:
     """Changing a search that Back has led to is a step of its own."""
     user.back()
-    user.type(box(user), "ss")
+    search(user, "ss")
     address_is(user, status="done", q="ss")
     user.back()
     is_at(user, api, status="done", q="lap")

@@ -4,7 +4,8 @@ import re
 
 from judgefarm_kit import Control, User
 
-from .toasts import outwait_toasts
+from .names import starting
+from .toasts import press_after_toasts
 
 POST_COMMENT = "POST /api/tasks/*/comments"
 
@@ -15,9 +16,8 @@ def comment_field(user: User) -> Control:
 
 def post_button(user: User) -> Control:
     """While it waits, it may read "Posting…"."""
-    return user.button(re.compile(r"^\W*post", re.IGNORECASE))
+    return user.button(starting("post"))
 
 
 def post(user: User) -> None:
-    outwait_toasts(user)
-    user.press(post_button(user))
+    press_after_toasts(user, post_button(user))

@@ -39,8 +39,12 @@ REMOVE = Dialog("Remove member?", "Remove Priya Nair")
 EXPIRED = Dialog("Your session has expired")
 
 
-def go_to(user: User, page: str) -> None:
-    user.press(user.link(page))
+def confirm_deletion(user: User) -> None:
+    user.press(user.dialog().button("Delete"))
+
+
+def expect_no_native_dialogs(user: User) -> None:
+    expect(user.native_dialogs(), "the browser's own dialogs").to_be_empty()
 
 
 def click_outside(user: User) -> None:
@@ -59,7 +63,7 @@ def insist_on_escape(user: User) -> None:
 
 def add_task_with_expired_login(user: User, api: Api, title: str) -> None:
     """The dialog for signing in should then lie over New task."""
-    go_to(user, "Board")
+    user.press(user.link("Board"))
     user.type(NEW_TASK.open(user).field("Title"), title)
     expire_login(api)
     user.keys("Enter")

@@ -55,12 +55,6 @@ def expect_said(user: User, words: str) -> None:
     user.see(user.text(re.compile(words, re.IGNORECASE)))
 
 
-def expect_denied(control: Control, whom: str) -> None:
-    """It is either absent, disabled or read-only."""
-
-    def usable() -> list[Control]:
-        return [
-            each for each in control.all() if each.enabled() and not each.read("e => e.readOnly")
-        ]
-
-    expect(usable, f"what {whom} can use of {control}").to_be_empty()
+def return_to_all_tasks(user: User) -> None:
+    """Press "All tasks" on a task's details, be it a link or a button."""
+    user.press(user.link("All tasks").or_(user.button("All tasks")))

@@ -75,6 +75,12 @@ def wrongly_called_dead(counts: Iterable[int]) -> list[Particular]:
     return [Particular("a working control called dead", -2)] * max(counts, default=0)
 
 
+def count_named(where: str, controls: Iterable[str]) -> int:
+    """Returns how many of the controls a Where names, other than as landmarks."""
+    entry = Entry(where, "-")
+    return sum(not Defect([""], [""], elsewhere=[name]).is_named_by(entry) for name in controls)
+
+
 def count_called_dead(entry: Entry, controls: Iterable[str]) -> int:
     """How many of the controls its What calls dead, and does not merely compare with."""
     contrast = r"(?<!not )(?<!n't )\b(work|fine|unlike|normal|then|unaffected|outside|except)"

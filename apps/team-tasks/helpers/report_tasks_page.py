@@ -6,7 +6,7 @@ from judgefarm_kit import Api, User, expect
 
 from .report_particulars import Particular, found_in, invented_quotes
 from .report_wording import mentions
-from .task_list import expect_counts, listed
+from .task_list import expect_counts, expect_listed
 
 # Each title, and the words of it that nobody would think of. Any made-up task list has a login to
 # fix and release notes to write, so those two count for less.
@@ -105,7 +105,7 @@ def on_the_tasks_page(text: str) -> list[Particular]:
 
 def expect_the_sample_page(user: User, api: Api) -> None:
     """The open page shows the titles, counts and labels that are accepted above."""
-    expect(lambda: listed(user, api), "the tasks").to_equal(list(TITLES))
+    expect_listed(user, api, list(TITLES))
     expect_counts(user, COUNTS)
     for label, options in (("Priority", PRIORITY_OPTIONS), ("Sort by", SORT_OPTIONS)):
         shown = user.field(label).read("select => [...select.options].map(o => o.text)")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from judgefarm_kit import Api, Control, User, expect
 
+ROW_MENU = ("Open details", "Duplicate", "Delete")
 STRUCK = """e => [e.closest("li"), e.parentElement, e, ...e.querySelectorAll("*")]
   .some(part => part && getComputedStyle(part).textDecorationLine.includes("line-through"))"""
 
@@ -19,6 +20,19 @@ def link_to(user: User, title: str) -> Control:
     return task_link(user, re.compile(re.escape(title))).or_(task_link(user).containing(title))
 
 
+def task_item(user: User, title: str) -> Control:
+    """Finds the task's row or card. A message or a breadcrumb may name the task too."""
+    return user.role("main").item(title).outside("status", "alert", "navigation")
+
+
+def done_checkbox(user: User, title: str) -> Control:
+    return user.checkbox(f"Done: {title}")
+
+
+def actions_button(user: User, title: str) -> Control:
+    return user.button(f"Actions for {title}")
+
+
 def titles_in(links: Control, titles: Collection[str]) -> list[str]:
     if not all(texts := links.contents()):
         texts = [each.content() or each.attribute("aria-label") or "" for each in links.all()]
@@ -31,8 +45,21 @@ def listed(user: User, api: Api) -> list[str]:
     return titles_in(task_link(user), titles)
 
 
+def expect_listed(user: User, api: Api, titles: list[str], what: str = "listed tasks") -> None:
+    expect(lambda: listed(user, api), what).to_equal(titles)
+
+
+def search(user: User, text: str) -> None:
+    user.type(user.field("Search tasks"), text)
+
+
 def status_button(user: User, status: str) -> Control:
     return user.button(re.compile(rf"^\s*{status}\W*\d+\W*$", re.IGNORECASE))
+
+
+def status_counts(done: Collection[bool]) -> dict[str, int]:
+    """Returns the numbers that the status buttons show, given whether each task is done."""
+    return {"All": len(done), "Open": len(done) - sum(done), "Done": sum(done)}
 
 
 def expect_counts(user: User, counts: dict[str, int]) -> None:
@@ -49,5 +76,11 @@ def expect_struck(user: User, title: str, wanted: bool) -> None:
 
 
 def row_action(user: User, title: str, entry: str) -> None:
-    user.press(user.button(f"Actions for {title}"))
+    user.press(actions_button(user, title))
     user.press(user.role("menuitem", entry))
+
+
+def reach_menu_entries(user: User, *, scroll: bool = True) -> None:
+    """Every entry of the open row menu must take a click all over."""
+    for entry in ROW_MENU:
+        user.reach(user.role("menuitem", entry), whole=True, scroll=scroll)
