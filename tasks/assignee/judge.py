@@ -8,8 +8,18 @@ from .helpers.looks import expect_opaque
 from .helpers.pickers import options, rest_pointer
 from .helpers.server import CHANGE_TASK
 from .helpers.stored import expect_stored
-from .helpers.task_list import expect_counts, listed, search, status_button, task_item, task_link
+from .helpers.task_list import (
+    expect_counts,
+    listed,
+    search,
+    status_button,
+    status_counts,
+    task_item,
+    task_link,
+)
 
+# Ids of members, which are also their places in the picker.
+JONAS, PRIYA, FIRST_GUEST, LAST_GUEST = 2, 3, 6, 20
 # A button's name may go on with its value, as in "Assignee: Priya Nair".
 PICKER = re.compile(r"^\s*assignee\b", re.IGNORECASE)
 FILTER = re.compile(r"^\s*filter by assignee\b", re.IGNORECASE)
@@ -47,6 +57,11 @@ def expect_assignee(api: Api, member_id: int | None) -> None:
     expect_stored(api, 4, "assigneeId", member_id)
 
 
+def expect_all_options(user: User, api: Api) -> None:
+    """The list offers each member, and Unassigned."""
+    expect(options(user)).to_have_count(api.count("members") + 1)
+
+
 def filter_by(user: User, choice: str) -> None:
     user.choose(user.field(FILTER).or_(user.button(FILTER)), choice)
 
@@ -62,12 +77,12 @@ def assigns(user: User, api: Api) -> None:
     members = api.data["members"]
     members += [
         {**members[1], "id": n, "name": f"Guest {n:02}", "email": f"g{n}@example.com"}
-        for n in range(6, 21)
+        for n in range(FIRST_GUEST, LAST_GUEST + 1)
     ]
-    members[5].update(name=None, status="invited", joinedAt=None)
+    members[FIRST_GUEST - 1].update(name=None, status="invited", joinedAt=None)
     user.open("/tasks/4")
     user.choose(picker(user), "Priya Nair")
-    expect_assignee(api, 3)
+    expect_assignee(api, PRIYA)
     expect_chosen(user, "Priya Nair")
 
 
@@ -101,7 +116,7 @@ def refusal_is_undone(user: User, api: Api) -> None:
 def member_without_a_name(user: User, api: Api) -> None:
     """A member who has no name goes by their email address."""
     user.choose(picker(user), "g6@example.com")
-    expect_assignee(api, 6)
+    expect_assignee(api, FIRST_GUEST)
     expect_chosen(user, "g6@example.com")
 
 
@@ -143,9 +158,10 @@ def filters(user: User, api: Api) -> None:
 
 
 @checkpoint
-def counts_follow(user: User) -> None:
+def counts_follow(user: User, api: Api) -> None:
     """The numbers on All, Open and Done follow the filter."""
-    expect_counts(user, {"All": 3, "Open": 2, "Done": 1})
+    unassigned = api.rows("tasks", assigneeId=None)
+    expect_counts(user, status_counts([task["done"] for task in unassigned]))
 
 
 @checkpoint
@@ -172,13 +188,13 @@ def filters_combine(user: User, api: Api) -> None:
 @checkpoint
 def opens_by_keyboard(user: User, api: Api) -> None:
     """Tab reaches the picker, and Down opens the whole list."""
-    api.data["tasks"][3]["assigneeId"] = 2
+    api.data["tasks"][3]["assigneeId"] = JONAS
     user.open("/tasks/4")
     rest_pointer(user)
     user.tab_to(picker(user))
     expect(options(user), "options before Down").to_be_hidden()
     user.keys("ArrowDown")
-    expect(options(user), "options after Down").to_have_count(21)
+    expect_all_options(user, api)
 
 
 @checkpoint
@@ -200,21 +216,21 @@ def hides_what_it_covers(user: User) -> None:
 @checkpoint
 def highlight_is_seen(user: User) -> None:
     """The highlight moves from the current choice, stands out and stays in view."""
-    last = options(user).containing("Guest 20")
+    last = options(user).containing(f"Guest {LAST_GUEST}")
     plain = last.read(LOOK)
-    user.keys(*["ArrowDown"] * 18)
-    expect(lambda: last.read(LOOK) != plain, "18 down from Jonas is highlighted").to_be_true()
-    expect_in_view(user, "Guest 20")
+    user.keys(*["ArrowDown"] * (LAST_GUEST - JONAS))
+    expect(lambda: last.read(LOOK) != plain, "the last guest is highlighted").to_be_true()
+    expect_in_view(user, f"Guest {LAST_GUEST}")
 
 
 @checkpoint
 def enter_saves(user: User, api: Api) -> None:
     """The arrows save nothing; Enter saves the highlighted option and closes the list."""
     user.keys("ArrowUp")
-    expect_assignee(api, 2)
+    expect_assignee(api, JONAS)
     with api.hold(CHANGE_TASK):
         user.keys("Enter")
-    expect_assignee(api, 19)
+    expect_assignee(api, LAST_GUEST - 1)
     expect(options(user), "options after Enter").to_be_hidden()
 
 
@@ -228,8 +244,8 @@ def focus_after_enter(user: User) -> None:
 def far_choice_in_view(user: User) -> None:
     """The list opens with a choice near its end in view, and scrolls back with Up."""
     user.keys("ArrowDown")
-    expect_in_view(user, "Guest 19")
-    user.keys(*["ArrowUp"] * 17)
+    expect_in_view(user, f"Guest {LAST_GUEST - 1}")
+    user.keys(*["ArrowUp"] * (LAST_GUEST - 1 - JONAS))
     expect_in_view(user, "Jonas Weber")
 
 
@@ -242,7 +258,7 @@ def typing_narrows(user: User, api: Api) -> None:
         "Priya Nair and Tomás Rivera",
     )
     user.keys("Enter")
-    expect_assignee(api, 3)
+    expect_assignee(api, PRIYA)
 
 
 @checkpoint
@@ -252,16 +268,16 @@ def escape_cancels(user: User, api: Api) -> None:
     user.write("j")
     user.keys("Escape")
     expect(options(user), "options after Escape").to_be_hidden()
-    expect_assignee(api, 3)
+    expect_assignee(api, PRIYA)
     expect_chosen(user, "Priya Nair")
     expect(picker(user), "the picker after Escape").to_be_focused()
 
 
 @checkpoint
-def reopens_whole(user: User) -> None:
+def reopens_whole(user: User, api: Api) -> None:
     """An abandoned search is forgotten."""
     user.keys("ArrowDown")
-    expect(options(user), "options on opening again").to_have_count(21)
+    expect_all_options(user, api)
 
 
 @checkpoint
@@ -269,7 +285,7 @@ def tab_cancels(user: User, api: Api) -> None:
     """Tab closes the list and keeps the assignee."""
     user.keys("ArrowDown", "Tab")
     expect(options(user), "options after Tab").to_be_hidden()
-    expect_assignee(api, 3)
+    expect_assignee(api, PRIYA)
 
 
 @checkpoint
@@ -279,7 +295,7 @@ def no_match_saves_nothing(user: User, api: Api) -> None:
     rest_pointer(user)
     user.write("zz")
     user.keys("Enter")
-    expect_assignee(api, 3)
+    expect_assignee(api, PRIYA)
     expect(picker(user), "the picker").to_be_shown()
 
 

@@ -48,8 +48,9 @@ def uploads(user: User, api: Api) -> None:
 @checkpoint
 def same_file_twice(user: User, api: Api) -> None:
     """Picking the same file again stores and lists it again."""
+    before = api.count("attachments", taskId=2, name=LOGO.name)
     user.upload(attach(user), LOGO)
-    attached(user, api, LOGO, 2)
+    attached(user, api, LOGO, before + 1)
 
 
 @checkpoint

@@ -214,7 +214,7 @@ def asks_before_deleting(user: User, api: Api) -> None:
     select_after_toasts(user, NOTES)
     user.press(user.button(DELETE))
     user.see(user.dialog().text("Delete 1 task?"))
-    expect(api.count("tasks"), "stored tasks").to_equal(5)
+    expect(api.count("tasks"), "stored tasks").to_equal(len(TITLES))
 
 
 @checkpoint
@@ -233,7 +233,7 @@ def cancel_keeps_everything(user: User, api: Api) -> None:
     user.see(user.dialog().text("Delete 2 tasks?"))
     user.press(user.dialog().button("Cancel"))
     expect(user.dialog(), "the dialog after Cancel").to_be_hidden()
-    expect(api.count("tasks"), "stored tasks").to_equal(5)
+    expect(api.count("tasks"), "stored tasks").to_equal(len(TITLES))
     expect_selected(user, api, NOTES, EMAILS)
 
 

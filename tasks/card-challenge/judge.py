@@ -11,6 +11,9 @@ RECEIVED = re.compile(r"payment of \S+ received", re.I)
 # While it waits, the button may read "Paying…" or "Processing…".
 PAY = starting("pay|process|charg|confirming|complet|waiting")
 MOST_TABS = 20
+PLAN_SEATS = 5
+# One order is canceled and declined several times, and then paid.
+SEATS, COUPON, AMOUNT = 8, "HALF", "$51.96"
 
 
 def bank(user: User) -> Control:
@@ -62,7 +65,7 @@ def asks_the_bank(user: User, api: Api) -> None:
     fill_in(user, 6)
     start_challenge(user)
     user.see(bank(user).text("$77.94"))
-    expect_payment(api, "needs_confirmation", seats=5)
+    expect_payment(api, "needs_confirmation", seats=PLAN_SEATS)
     verdicts = user.text(RECEIVED).or_(user.text("did not go through"))
     expect(verdicts.contents, "messages about the outcome").to_be_empty()
 
@@ -72,20 +75,20 @@ def asks_the_bank(user: User, api: Api) -> None:
 def back_cancels(user: User, api: Api) -> None:
     """Leaving by the browser's Back button cancels the payment."""
     user.back()
-    expect_payment(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=PLAN_SEATS)
 
 
 @checkpoint
 def cancel_cancels(user: User, api: Api) -> None:
     """Cancel closes the dialog without asking, and cancels the payment."""
     user.press(user.link("Billing"))
-    fill_in(user, 8)
-    user.type(user.field("Coupon code"), "HALF")
+    fill_in(user, SEATS)
+    user.type(user.field("Coupon code"), COUPON)
     user.press(user.button("Apply"))
     start_challenge(user)
     asked = len(user.native_dialogs())
     user.press(cancel_button(user))
-    expect_payment(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=PLAN_SEATS)
     expect_closed(user)
     expect(user.native_dialogs()[asked:], "questions asked").to_be_empty()
 
@@ -101,7 +104,7 @@ def escape_cancels(user: User, api: Api) -> None:
     """Escape does the same to a dialog that has just opened."""
     start_challenge(user)
     user.keys("Escape")
-    expect_payment(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=PLAN_SEATS)
     expect_closed(user)
     expect(user.button("Pay now"), '"Pay now" after Escape').to_be_focused()
 
@@ -112,7 +115,7 @@ def escape_after_stray_click(user: User, api: Api) -> None:
     start_challenge(user)
     click_outside(user)
     user.keys("Escape")
-    expect_payment(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=PLAN_SEATS)
     expect_closed(user)
 
 
@@ -123,7 +126,7 @@ def decline_is_explained(user: User, api: Api) -> None:
     user.press(bank(user).button("Decline"))
     user.see(user.text("Your bank declined the payment"))
     expect_closed(user)
-    expect_payment(api, "declined", seats=5)
+    expect_payment(api, "declined", seats=PLAN_SEATS)
     expect(user.text(RECEIVED).contents, "messages of success").to_be_empty()
 
 
@@ -138,33 +141,33 @@ def cancel_by_keyboard(user: User) -> None:
 def cancels_after_a_decline(user: User, api: Api) -> None:
     """That payment can be canceled like the first."""
     user.press(cancel_button(user))
-    expect_payment(api, "canceled", seats=5)
+    expect_payment(api, "canceled", seats=PLAN_SEATS)
 
 
 @checkpoint
 def order_is_kept(user: User, api: Api) -> None:
     """Pay now then starts a new payment with the same seats, coupon and card."""
-    expect(user.field("Seats")).to_have_value("8")
+    expect(user.field("Seats")).to_have_value(str(SEATS))
     start_challenge(user)
     waiting = api.row("payments", status="needs_confirmation")
     order = (waiting["seats"], waiting["couponCode"], waiting["cardId"])
-    expect(order, "the new payment's seats, coupon and card").to_equal((8, "HALF", 2))
+    expect(order, "the new payment's seats, coupon and card").to_equal((SEATS, COUPON, 2))
 
 
 @checkpoint
 def approval_charges(user: User, api: Api) -> None:
     """Approval charges the payment and closes the dialog."""
     user.press(bank(user).button("Approve"))
-    expect_payment(api, "succeeded", seats=8)
+    expect_payment(api, "succeeded", seats=SEATS)
     expect_closed(user)
 
 
 @checkpoint
 def success_is_shown(user: User) -> None:
     """The page shows the usual message, the new seats and the payment."""
-    expect(user.text("Payment of $51.96 received")).to_be_shown()
-    expect(user.role("region", "Current plan").content, "the plan").to_contain("8 seats")
-    expect(user.role("region", "Payments").item("$51.96")).to_have_count(1)
+    expect(user.text(f"Payment of {AMOUNT} received")).to_be_shown()
+    expect(user.role("region", "Current plan").content, "the plan").to_contain(f"{SEATS} seats")
+    expect(user.role("region", "Payments").item(AMOUNT)).to_have_count(1)
 
 
 @checkpoint
@@ -221,9 +224,10 @@ def other_cards_pay_at_once(user: User, api: Api) -> None:
 @checkpoint
 def refused_card_is_reported(user: User, api: Api) -> None:
     """A card that is declined outright is still reported, without a dialog."""
+    before = api.row("subscription")["seats"]
     api.data["cards"][0]["outcome"] = "declined"
     fill_in(user, 11, card="4242")
     pay(user)
     user.see(user.text(re.compile("did not go through|declined", re.I)))
     expect_closed(user)
-    expect_payment(api, "declined", seats=10)
+    expect_payment(api, "declined", seats=before)

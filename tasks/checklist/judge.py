@@ -13,6 +13,7 @@ from .helpers.toasts import outwait_toasts, press_after_toasts
 ADD, TICK = "POST /api/tasks/*/checklist", "PATCH /api/checklist/*"
 REMOVE = "DELETE /api/checklist/*"
 COLLECT, TAKE, PUBLISH = "Collect merged changes", "Take screenshots", "Publish on the blog"
+KEPT = (COLLECT, TAKE, "Tag", "Zip", "Mix")
 FRACTION = re.compile(r"(\d+)\s*/\s*(\d+)(/\d+)?")
 # No checklist here comes near this, and no field's limit of characters is below it.
 MOST_ITEMS = 40
@@ -59,10 +60,14 @@ def progress(place: Control) -> set[str]:
     return {f"{done}/{of}" for done, of, year in found if int(of) <= MOST_ITEMS and not year}
 
 
-def expect_progress_on_tasks(user: User) -> None:
-    expect(lambda: progress(task_item(user, "Write release notes")), "the progress").to_equal(
-        {"4/5"}
-    )
+def expect_progress(place: Control, api: Api) -> None:
+    """The items are named, so that one that was stored or deleted by mistake fails too."""
+    done = [api.row("checklistItems", taskId=2, text=text)["done"] for text in KEPT]
+    expect(lambda: progress(place), "the progress").to_equal({f"{sum(done)}/{len(done)}"})
+
+
+def expect_progress_on_tasks(user: User, api: Api) -> None:
+    expect_progress(task_item(user, "Write release notes"), api)
     without = task_item(user, "Fix login redirect")
     expect(without).to_be_shown()
     expect(progress(without), "the progress of a task without items").to_be_empty()
@@ -214,9 +219,9 @@ def failed_removal_spares_a_tick(user: User, api: Api) -> None:
 
 
 @checkpoint
-def progress_on_details(user: User) -> None:
+def progress_on_details(user: User, api: Api) -> None:
     """The progress in the details has followed every change."""
-    expect(lambda: progress(user.role("main")), "the progress").to_equal({"4/5"})
+    expect_progress(user.role("main"), api)
 
 
 @checkpoint
@@ -227,10 +232,10 @@ def details_still_save(user: User, api: Api) -> None:
 
 
 @checkpoint
-def progress_on_list(user: User) -> None:
+def progress_on_list(user: User, api: Api) -> None:
     """Back on the list, a task shows its present progress if it has items."""
     user.back()
-    expect_progress_on_tasks(user)
+    expect_progress_on_tasks(user, api)
 
 
 @checkpoint
@@ -248,11 +253,11 @@ def viewer_only_reads(user: User, api: Api) -> None:
 
 
 @checkpoint
-def progress_on_board(user: User) -> None:
+def progress_on_board(user: User, api: Api) -> None:
     """On the board, even a viewer sees the progress of a task that has items."""
     user.press(user.link("Board"))
     expect(user.heading("Board")).to_be_shown()
-    expect_progress_on_tasks(user)
+    expect_progress_on_tasks(user, api)
 
 
 @checkpoint

@@ -48,9 +48,10 @@ def saved_once_by_enter(user: User, api: Api) -> None:
 @checkpoint
 def same_title_again(user: User, api: Api) -> None:
     """A title that was saved can be added again on purpose."""
+    before = api.count("tasks", title="Pay rent")
     user.type(user.field("New task"), "Pay rent")
     user.press(user.button("Add"))
-    expect_stored_count(api, "Pay rent", 2)
+    expect_stored_count(api, "Pay rent", before + 1)
 
 
 @checkpoint

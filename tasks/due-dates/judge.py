@@ -125,11 +125,12 @@ def changes_on_a_slow_server(user: User, api: Api) -> None:
 @checkpoint
 def failure_is_shown(user: User, api: Api) -> None:
     """A refused date shows the server's message and gives way to the saved one."""
+    saved = api.row("tasks", id=4)["dueDate"]
     with expecting_refusal(user, api, CHANGE_TASK, "The disk is full."):
         enter_field(user)
         user.keys("ArrowUp")
         leave_field(user)
-    expect_date(user, api, "2027-06-08")
+    expect_date(user, api, saved)
     outwait_toasts(user)
 
 

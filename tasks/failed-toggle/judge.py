@@ -31,10 +31,11 @@ def ticks_at_once(user: User, api: Api) -> None:
 @checkpoint
 def refused_tick_goes_back(user: User, api: Api) -> None:
     """A refused tick leaves the task open, in its row and in the counts."""
+    before = {"Open": api.count("tasks", done=False), "Done": api.count("tasks", done=True)}
     with api.fail(SAVE_NOTES, detail=REASON):
         user.press(done_checkbox(user, NOTES))
         expect_done(done_checkbox(user, NOTES), api, NOTES, False)
-    expect_counts(user, {"Open": 2, "Done": 1})
+    expect_counts(user, before)
 
 
 @checkpoint

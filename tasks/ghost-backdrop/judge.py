@@ -50,13 +50,14 @@ def opens_again(user: User, api: Api) -> None:
 @checkpoint
 def confirmations_too(user: User, api: Api) -> None:
     """Escape closes Remove member and Delete task in the same way, and nothing is deleted."""
+    before = api.count("tasks"), api.count("members")
     for page, kind in (("Members", REMOVE), ("Board", DELETE)):
         user.press(user.link(page))
         for _ in range(2):
             kind.open(user)
             user.keys("Escape")
             expect_closed_cleanly(user, kind, "after Escape")
-    expect((api.count("tasks"), api.count("members")), "stored tasks and members").to_equal((5, 5))
+    expect((api.count("tasks"), api.count("members")), "stored tasks and members").to_equal(before)
 
 
 @checkpoint

@@ -14,6 +14,7 @@ from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, SHORT
 
 IMPORT = "POST /api/tasks/import"
+OLD_TASKS = 1
 FIELDS = ("Title", "Description", "Priority", "Status")
 PROBLEMS = ("title is missing", "title is too long", "unknown priority", "unknown status")
 MISSING, TOO_LONG, BAD_PRIORITY, BAD_STATUS = PROBLEMS
@@ -109,7 +110,7 @@ def expect_closed(user: User) -> None:
 @checkpoint
 def opens(user: User, api: Api) -> None:
     """Import CSV opens a dialog headed "Import tasks"."""
-    keep_first_tasks(api, 1)
+    keep_first_tasks(api, OLD_TASKS)
     api.data["settings"][0]["defaultPriority"] = "low"
     user.open("/")
     user.press(opener(user))
@@ -223,7 +224,7 @@ def cancel_closes(user: User, api: Api) -> None:
     """Cancel closes the dialog, and nothing is saved."""
     user.press(button(user, "cancel"))
     expect_closed(user)
-    expect(api.count("tasks"), "stored tasks").to_equal(1)
+    expect(api.count("tasks"), "stored tasks").to_equal(OLD_TASKS)
 
 
 @checkpoint
@@ -351,7 +352,7 @@ def imports_ready_rows(user: User, api: Api) -> None:
     user.press(button(user, "import 4 tasks"))
     expect(
         lambda: sorted(
-            (t["title"], t["description"] or "", t["done"]) for t in api.rows("tasks")[1:]
+            (t["title"], t["description"] or "", t["done"]) for t in api.rows("tasks")[OLD_TASKS:]
         ),
         "new tasks' titles, descriptions and whether they are done",
     ).to_equal(sorted([(CAFE, "One\nTwo", True), *((title, "", False) for title in READY[1:])]))
@@ -436,7 +437,7 @@ def large_file(rows: int) -> File:
 
 
 def fail_near_the_end(user: User, api: Api) -> None:
-    keep_first_tasks(api, 1)
+    keep_first_tasks(api, OLD_TASKS)
     start(user, large_file(502))
     with api.fail(IMPORT, lambda request: b"Job 502" in request.body):
         user.press(button(user, "import 502 tasks"))
@@ -475,7 +476,7 @@ def resumes_a_large_file(user: User, api: Api) -> None:
 def next_file_is_imported_whole(user: User, api: Api) -> None:
     """After such a failure, no row of another file counts as saved."""
     fail_near_the_end(user, api)
-    keep_first_tasks(api, 1)
+    keep_first_tasks(api, OLD_TASKS)
     other = sheet("other.csv", "Title", *(f"Job {number}b" for number in range(500)))
     # A dialog that has saved some rows may refuse to go back.
     if user.try_press(button(user, "back")) and user.try_press(button(user, "back")):
@@ -498,7 +499,7 @@ def full_request_is_the_last(user: User) -> None:
 @checkpoint
 def viewer_cannot_import(user: User, api: Api) -> None:
     """A viewer gets the list, but no Import CSV button."""
-    keep_first_tasks(api, 1)
+    keep_first_tasks(api, OLD_TASKS)
     become(api, VIEWER)
     user.open("/")
     user.see(task_link(user, "Fix login redirect"))

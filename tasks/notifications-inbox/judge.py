@@ -22,6 +22,9 @@ MARK_READ = re.compile(r"^\W*mark\b(?! all).*\bas read\b", re.I)
 MARK_UNREAD = re.compile(r"^\W*mark\b.*\bas unread\b", re.I)
 MARK_ALL = re.compile(r"^\W*mark all\b.*\bread\b", re.I)
 LOAD_MORE = re.compile(r"^\W*load(ing| more)", re.I)
+PAGE = 10
+# Most of them lie beyond the newest ten.
+FIRST_UNREAD = {*range(1, 10), 21, 23}
 KINDS = {
     "assigned": "Assignments",
     "mentioned": "Mentions",
@@ -34,20 +37,24 @@ def memo(number: int) -> str:
     return f"memo {number:02}"
 
 
-def memos(newest: int, oldest: int) -> list[str]:
-    return [memo(number) for number in range(newest, oldest - 1, -1)]
+def memos(api: Api, **fields: object) -> list[str]:
+    """Returns the stored notifications as `listed` gives them, newest first."""
+    return [memo(row["id"]) for row in reversed(api.rows("notifications", **fields))]
 
 
-def notify(api: Api, number: int, **fields: object) -> None:
+def notify(api: Api, **fields: object) -> int:
+    """Store a new notification, and return its number."""
+    number = len(api.data["notifications"]) + 1
     row = {"id": number, "kind": "assigned", "text": f"Jonas Weber sent {memo(number)}"}
     row |= {"taskId": 2, "commentId": None, "read": False, "createdAt": LONG_AGO}
     api.data["notifications"].append(row | fields)
+    return number
 
 
 def fill_inbox(api: Api, total: int, unread: Container[int]) -> None:
     api.data["notifications"].clear()
     for number in range(1, total + 1):
-        notify(api, number, read=number not in unread, createdAt=f"2026-02-20T09:{number:02}:00Z")
+        notify(api, read=number not in unread, createdAt=f"2026-02-20T09:{number:02}:00Z")
 
 
 def bell(user: User) -> Control:
@@ -68,13 +75,20 @@ def listed(user: User) -> list[str]:
     return [found[0] for text in items.contents() if (found := MEMO.search(text))]
 
 
-def expect_count(user: User, count: int) -> None:
-    def numbers() -> list[str]:
-        text = " ".join(bell(user).text(re.compile(r"\d")).contents())
-        return sorted(set(re.findall(r"\d+\+?", text)))
+def numbers_on_bell(user: User) -> list[str]:
+    text = " ".join(bell(user).text(re.compile(r"\d")).contents())
+    return sorted(set(re.findall(r"\d+\+?", text)))
 
+
+def count_on_bell(user: User) -> int:
+    numbers = expect(lambda: " ".join(numbers_on_bell(user)), "the number on the bell")
+    return int(numbers.to_match(r"^\d+$"))
+
+
+def expect_count(user: User, count: int) -> None:
     expect(bell(user)).to_be_shown()
-    expect(numbers, "numbers on the bell").to_equal([str(count)] if count else [])
+    wanted = [str(count)] if count else []
+    expect(lambda: numbers_on_bell(user), "numbers on the bell").to_equal(wanted)
 
 
 def expect_read(user: User, api: Api, number: int, read: bool) -> None:
@@ -89,34 +103,35 @@ def expect_read(user: User, api: Api, number: int, read: bool) -> None:
 @checkpoint
 def counts_unread(user: User, api: Api) -> None:
     """The bell shows how many are unread, also beyond the newest ten."""
-    fill_inbox(api, 23, unread={*range(1, 10), 21, 23})
+    fill_inbox(api, 23, unread=FIRST_UNREAD)
     user.open("/")
-    expect_count(user, 11)
+    expect_count(user, len(FIRST_UNREAD))
 
 
 @checkpoint
 def number_can_be_read(user: User) -> None:
     """The number stands out from its ground."""
-    expect_legible(user, bell(user).text("11"))
+    expect_legible(user, bell(user).text(str(count_on_bell(user))))
 
 
 @checkpoint
 def bell_on_every_page(user: User) -> None:
     """The other pages have the bell too, at the top with their title."""
+    count = count_on_bell(user)
     for page in ("Write release notes", "Activity", "Members", "Settings", "Billing", "Board"):
         user.press(user.link(page))
         user.reach(bell(user))
         below = bell(user).box().top > user.role("main").heading().box().bottom
         expect(below, f"the bell lies below the header of {user.path()}").to_be_false()
-        expect_count(user, 11)
+        expect_count(user, count)
 
 
 @checkpoint
-def lists_the_newest_ten(user: User) -> None:
+def lists_the_newest_ten(user: User, api: Api) -> None:
     """The panel lists the ten newest with their times, newest first."""
     user.press(bell(user))
-    expect(lambda: listed(user), "the list").to_equal(memos(23, 14))
-    user.see(panel(user).text(memo(23)))
+    expect(lambda: listed(user), "the list").to_equal(memos(api)[:PAGE])
+    user.see(panel(user).text(memos(api)[0]))
     expect(entry(user, 23).content, "the newest").to_match(r"Feb 20, 2026\D+9:23\sAM")
 
 
@@ -131,23 +146,25 @@ def escape_closes(user: User) -> None:
 @checkpoint
 def opening_marks_nothing(api: Api) -> None:
     """Opening and closing the panel leaves the unread unread."""
-    expect(api.count("notifications", read=False), "stored unread notifications").to_equal(11)
+    unread = api.count("notifications", read=False)
+    expect(unread, "stored unread notifications").to_equal(len(FIRST_UNREAD))
 
 
 @checkpoint
 def count_keeps_up(user: User, api: Api) -> None:
     """A new notification is counted within a minute."""
-    notify(api, 24, createdAt="2026-03-11T09:00:00Z")
+    before = api.count("notifications", read=False)
+    notify(api, createdAt="2026-03-11T09:00:00Z")
     user.wait(seconds=OVER_A_MINUTE)
-    expect_count(user, 12)
+    expect_count(user, before + 1)
 
 
 @checkpoint
 def list_is_current(user: User, api: Api) -> None:
     """The panel opens with a notification that has only just arrived."""
-    notify(api, 25, createdAt="2026-03-11T10:00:00Z")
+    notify(api, createdAt="2026-03-11T10:00:00Z")
     user.press(bell(user))
-    expect(lambda: listed(user)[:10], "the top of the list").to_equal(memos(25, 16))
+    expect(lambda: listed(user)[:PAGE], "the top of the list").to_equal(memos(api)[:PAGE])
 
 
 @checkpoint
@@ -158,17 +175,17 @@ def load_failure_is_shown(user: User, api: Api) -> None:
         user.press(bell(user))
     # A solution may have tried again by itself.
     user.try_press(panel(user).button("Try again"))
-    expect(lambda: listed(user), "the list after Try again").to_equal(memos(25, 16))
+    expect(lambda: listed(user), "the list after Try again").to_equal(memos(api)[:PAGE])
 
 
 @checkpoint
-def fits_a_phone(user: User) -> None:
+def fits_a_phone(user: User, api: Api) -> None:
     """On a phone, the bell fits beside Delete task and the panel fits the window."""
     user.resize(*PHONE)
     user.reload()
     user.reach(user.button(starting("delete")))
     user.press(bell(user))
-    user.see(panel(user).text(memo(25)))
+    user.see(panel(user).text(memos(api)[0]))
     box = panel(user).box()
     expect((box.left, box.right), "the panel's left and right edges").to_satisfy(
         lambda edges: edges[0] > -1 and edges[1] < PHONE[0] + 1, "inside the window"
@@ -203,10 +220,10 @@ def bell_can_be_seen(user: User) -> None:
 @checkpoint
 def large_number_is_exact(user: User, api: Api) -> None:
     """The number is exact beyond a hundred too."""
-    for number in range(1, 121):
-        notify(api, number)
+    for _ in range(120):
+        notify(api)
     user.reload()
-    expect_count(user, 120)
+    expect_count(user, api.count("notifications"))
 
 
 # Round 2: read state
@@ -226,27 +243,30 @@ def marks_as_read(user: User, api: Api) -> None:
 @checkpoint
 def marks_as_unread(user: User, api: Api) -> None:
     """Mark as unread is stored, and the open panel and the number follow."""
+    before = count_on_bell(user)
     press_after_toasts(user, entry(user, 22).button(MARK_UNREAD))
     expect_read(user, api, 22, False)
-    expect_count(user, 3)
+    expect_count(user, before + 1)
 
 
 @checkpoint
 def refused_mark_is_undone(user: User, api: Api) -> None:
     """A refused mark shows the server's message and changes nothing."""
+    before = count_on_bell(user)
     with expecting_refusal(user, api, "PATCH /api/notifications/*", REFUSAL):
         user.press(entry(user, 21).button(MARK_READ))
-    expect_count(user, 3)
+    expect_count(user, before)
     expect_read(user, api, 21, False)
 
 
 @checkpoint
 def refused_mark_all_is_undone(user: User, api: Api) -> None:
-    """So does a refused Mark all as read."""
+    """A refused Mark all as read shows the server's message and changes nothing."""
+    before = count_on_bell(user)
     outwait_toasts(user)
     with expecting_refusal(user, api, "POST|PATCH /api/notifications/*", "Not all at once."):
         user.press(panel(user).button(MARK_ALL))
-    expect_count(user, 3)
+    expect_count(user, before)
     expect_read(user, api, 21, False)
 
 
@@ -263,13 +283,13 @@ def marks_all_as_read(user: User, api: Api) -> None:
 
 
 @checkpoint
-def loads_more(user: User) -> None:
+def loads_more(user: User, api: Api) -> None:
     """Load more lies under the list, and adds the next ten."""
     outwait_toasts(user)
     above = panel(user).button(LOAD_MORE).box().top < entry(user, 23).box().top
     expect(above, '"Load more" lies above the list').to_be_false()
     user.press(panel(user).button(LOAD_MORE))
-    expect(lambda: listed(user), "the list").to_equal(memos(23, 4))
+    expect(lambda: listed(user), "the list").to_equal(memos(api)[: 2 * PAGE])
 
 
 @checkpoint
@@ -278,7 +298,7 @@ def lists_each_once(user: User, api: Api) -> None:
     with api.hold(LIST):
         user.press(panel(user).button(LOAD_MORE))
         user.try_press(panel(user).button(LOAD_MORE))
-    expect(lambda: listed(user), "the list").to_equal(memos(23, 1))
+    expect(lambda: listed(user), "the list").to_equal(memos(api))
 
 
 @checkpoint
@@ -291,17 +311,18 @@ def load_more_ends(user: User) -> None:
 def marking_keeps_the_list(user: User, api: Api) -> None:
     """Marking an old notification keeps all that were loaded."""
     user.press(entry(user, 2).button(MARK_UNREAD))
-    expect(lambda: listed(user), "the list").to_equal(memos(23, 1))
+    expect(lambda: listed(user), "the list").to_equal(memos(api))
     expect_read(user, api, 2, False)
 
 
 @checkpoint
 def waiting_keeps_the_list(user: User, api: Api) -> None:
     """All that were loaded are still listed, once each, a minute after a new one arrives."""
-    notify(api, 24, createdAt="2026-03-11T10:00:00Z")
+    before = memos(api)
+    notify(api, createdAt="2026-03-11T10:00:00Z")
     user.wait(seconds=OVER_A_MINUTE)
     expect(lambda: listed(user), "the list").to_satisfy(
-        lambda found: found in (memos(23, 1), memos(24, 1)), "memos 23 to 01, or 24 to 01"
+        lambda found: found in (before, memos(api)), f"{before}, with or without the new one"
     )
 
 
@@ -310,7 +331,9 @@ def marking_all_keeps_the_list(user: User, api: Api) -> None:
     """Mark all as read keeps all that were loaded too."""
     user.press(panel(user).button(MARK_ALL))
     expect(lambda: api.count("notifications", read=False), "stored unread ones").to_equal(0)
-    expect(lambda: listed(user)[-23:], "the end of the list").to_equal(memos(23, 1))
+    # The newest arrived while the panel was open, and need not be listed.
+    loaded = memos(api)[1:]
+    expect(lambda: listed(user)[-len(loaded) :], "the end of the list").to_equal(loaded)
 
 
 # Round 4: preferences
@@ -341,7 +364,7 @@ def shows_preferences(user: User, api: Api) -> None:
     """Settings shows the stored preferences."""
     api.data["notificationPreferences"][0]["completed"] = False
     fill_inbox(api, 2, unread={1, 2})
-    notify(api, 3, kind="mentioned")
+    notify(api, kind="mentioned")
     user.open("/settings")
     expect_on(user, api, "assigned", "mentioned", "commented")
 
@@ -362,11 +385,12 @@ def stores_a_preference(user: User, api: Api) -> None:
 
 
 @checkpoint
-def inbox_follows_preferences(user: User) -> None:
+def inbox_follows_preferences(user: User, api: Api) -> None:
     """A kind that is switched off leaves the number and the panel at once."""
-    expect_count(user, 2)
+    still_on = memos(api, kind="assigned")
+    expect_count(user, len(still_on))
     user.press(bell(user))
-    expect(lambda: listed(user), "the list").to_equal(memos(2, 1))
+    expect(lambda: listed(user), "the list").to_equal(still_on)
     user.keys("Escape")
 
 
@@ -445,7 +469,7 @@ def expect_in_view(user: User, number: int) -> None:
 
 
 @checkpoint
-def link_opens_the_task(user: User, api: Api) -> None:
+def link_opens_the_task(user: User) -> None:
     """A notification's text leads to its task."""
     follow(user, 1)
     expect(user.heading().containing("Write release notes")).to_be_shown()
@@ -455,7 +479,8 @@ def link_opens_the_task(user: User, api: Api) -> None:
 def following_marks_as_read(user: User, api: Api) -> None:
     """Following a link marks the notification as read, and the number follows."""
     expect(lambda: api.row("notifications", id=1)["read"], 'stored "read"').to_be_true()
-    expect_count(user, 2)
+    # No other has been read.
+    expect_count(user, api.count("notifications") - 1)
 
 
 @checkpoint
@@ -485,8 +510,7 @@ def scrolls_to_the_comment(user: User, api: Api) -> None:
     """A notification about a comment brings that comment into view."""
     for number in range(10, 50):
         comment(api, number)
-    notify(api, 4, kind="commented", taskId=3, commentId=30)
-    follow(user, 4)
+    follow(user, notify(api, kind="commented", taskId=3, commentId=30))
     expect_in_view(user, 30)
 
 
@@ -513,16 +537,14 @@ def address_leads_to_the_comment(user: User) -> None:
 def new_comment_on_open_task(user: User, api: Api) -> None:
     """A comment written since the task was opened is brought into view too."""
     comment(api, 50)
-    notify(api, 5, kind="commented", taskId=3, commentId=50)
-    follow(user, 5)
+    follow(user, notify(api, kind="commented", taskId=3, commentId=50))
     expect_in_view(user, 50)
 
 
 @checkpoint
 def deleted_task_is_explained(user: User, api: Api) -> None:
     """A link to a deleted task says that it no longer exists, and shows no loading error."""
-    notify(api, 6, taskId=99)
-    follow(user, 6)
+    follow(user, notify(api, taskId=99))
     user.see(user.text("This task no longer exists"))
     expect(user.button("Try again")).to_be_hidden()
 

@@ -62,10 +62,11 @@ def undo_restores(user: User, api: Api) -> None:
 @checkpoint
 def leaving_still_warns(user: User) -> None:
     """Leaving a changed form warns, even for its own list; no stays, and yes leaves."""
+    earlier = len(user.native_dialogs())
     edit(user, "Crowbar", "Shelf", "Y8")
     expect_guarded(user, "Shelf", "Y8", lambda: go_to(user, "Loans"))
     go_to(user, "Tools")
-    expect(lambda: len(user.native_dialogs()), "warnings after leaving twice").to_equal(2)
+    expect(lambda: len(user.native_dialogs()) - earlier, "warnings after leaving twice").to_equal(2)
     user.see(user.item("Belt sander"))
 
 

@@ -137,7 +137,7 @@ def dialog_shows_the_rule(user: User) -> None:
     """Opened again, the dialog shows what is saved."""
     open_dialog(user, "Repeat")
     expect(field(user, "Frequency").value, "Frequency").to_match("Weekly")
-    expect(field(user, "Every")).to_have_value("2")
+    expect(field(user, "Every")).to_have_value(str(FORTNIGHTLY["interval"]))
     expect(lambda: ticked_days(user), "ticked days").to_equal(["Monday", "Sunday"])
 
 
@@ -365,22 +365,25 @@ def dialog_keeps_the_day(user: User, api: Api) -> None:
 @checkpoint
 def new_date_sets_the_day(user: User, api: Api) -> None:
     """A new due date is stored, and gives the rule its day."""
+    task = api.row("tasks", title="Count stock")
+    interval = task["recurrence"]["interval"]
     open_dialog(user, "Repeat")
     user.type(field(user, "Due date"), "2026-04-05")
     close_dialog(user, "Save")
     expect_dates(api, "Count stock", "2026-04-05")
-    task = api.row("tasks", title="Count stock")["id"]
-    expect(rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2, "dayOfMonth": 5})
-    user.see(main(user).text("Every 2 months on day 5"))
+    wanted = {**PAYROLL, "interval": interval, "dayOfMonth": 5}
+    expect(rule(api, task["id"]), "the stored rule").to_equal(wanted)
+    user.see(main(user).text(f"Every {interval} months on day 5"))
 
 
 @checkpoint
-def native_date_field(user: User) -> None:
+def native_date_field(user: User, api: Api) -> None:
     """Due date is the browser's own date input, and starts with the task's due date."""
+    stored = api.row("tasks", title="Count stock")["dueDate"]
     open_dialog(user, "Repeat")
     due = field(user, "Due date")
     expect(due.read("e => e.type"), "the type of Due date").to_equal("date")
-    expect(due).to_have_value("2026-04-05")
+    expect(due).to_have_value(stored)
 
 
 @checkpoint

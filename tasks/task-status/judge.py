@@ -22,6 +22,7 @@ from .helpers.usable import enabled_among
 from .helpers.windows import DESKTOP, PHONE
 
 MESSAGES = ("status", "alert", "dialog", "alertdialog")
+STATES = {"To do": "todo", "In progress": "in_progress", "Done": "done"}
 DETAILS = None
 
 
@@ -63,6 +64,10 @@ def go_to(user: User, name: str) -> None:
     user.press(user.role("navigation").link(starting(name)))
 
 
+def stored_counts(api: Api, **fields: str) -> dict[str, int]:
+    return {name: api.count("tasks", status=status, **fields) for name, status in STATES.items()}
+
+
 def lists(user: User, api: Api, state: str, **fields: str) -> None:
     user.press(status_button(user, state))
     wanted = sorted(task["title"] for task in api.rows("tasks", **fields))
@@ -86,9 +91,9 @@ def changes_in_the_list(user: User, api: Api) -> None:
 
 
 @checkpoint
-def counts_each_state(user: User) -> None:
+def counts_each_state(user: User, api: Api) -> None:
     """Each filter button counts its own tasks."""
-    expect_counts(user, {"All": 12, "To do": 6, "In progress": 3, "Done": 3})
+    expect_counts(user, {"All": api.count("tasks"), **stored_counts(api)})
 
 
 @checkpoint
@@ -111,10 +116,13 @@ def filters_combine(user: User, api: Api) -> None:
 @checkpoint
 def follows_at_once(user: User, api: Api) -> None:
     """The row and the counts follow a choice before the server has answered."""
+    counts = stored_counts(api, priority="high")
+    counts["In progress"] -= 1
+    counts["Done"] += 1
     with api.hold(CHANGE_TASK):
         choose(user, LOGIN, "Done")
         shows(user, LOGIN, "Done")
-        expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
+        expect_counts(user, counts)
         expect_struck(user, LOGIN, True)
     expect_stored(api, LOGIN, "status", "done")
 
@@ -122,9 +130,10 @@ def follows_at_once(user: User, api: Api) -> None:
 @checkpoint
 def refusal_is_undone(user: User, api: Api) -> None:
     """A refused choice shows the server's message, and the row and the counts go back."""
+    before = stored_counts(api, priority="high")
     choose_in_vain(user, api, PRICING, "In progress")
     shows(user, PRICING, "To do")
-    expect_counts(user, {"To do": 2, "In progress": 0, "Done": 2})
+    expect_counts(user, before)
     outwait_toasts(user)
 
 
