@@ -122,7 +122,7 @@ def member_without_a_name(user: User, api: Api) -> None:
 
 @checkpoint
 def email_in_the_list(user: User) -> None:
-    """The list's rows and its filter call that member by their email address too."""
+    """The list's rows and its filter also call a member without a name by their email address."""
     title = "Update onboarding emails"
     user.press(user.link("All tasks"))
     expect(task_item(user, title).content, "its row").to_contain("g6@example.com")
@@ -275,7 +275,7 @@ def escape_cancels(user: User, api: Api) -> None:
 
 @checkpoint
 def reopens_whole(user: User, api: Api) -> None:
-    """An abandoned search is forgotten."""
+    """After Escape has dropped a search, the list opens with every option again."""
     user.keys("ArrowDown")
     expect_all_options(user, api)
 

@@ -18,28 +18,28 @@ LOGO = File("logo.png", b"\x89PNG\r\n\x00\xff")
 NOTES = File("notes.txt", b"Call Sam")
 
 
-def attach(user: User) -> Control:
-    """A button, a file input, or the label of one."""
+def attach_button(user: User) -> Control:
+    """Finds Attach file, which may be a button, a file input or the label of one."""
     return user.button("Attach file").or_(user.text(re.compile(r"^\W*attach file\W*$", re.I)))
 
 
-def links(user: User, file: File) -> Control:
+def file_links(user: User, file: File) -> Control:
     """A toast, or a line about the last upload, may link to the file too."""
     return user.role("main").link().containing(file.name).outside("status", "alert", "dialog")
 
 
-def attached(user: User, api: Api, file: File, times: int) -> None:
+def expect_attached(user: User, api: Api, file: File, times: int) -> None:
     stored = f'stored "{file.name}"'
     expect(lambda: api.count("attachments", taskId=2, name=file.name), stored).to_equal(times)
-    expect(links(user, file)).to_have_count(times)
+    expect(file_links(user, file)).to_have_count(times)
 
 
 @checkpoint
 def uploads(user: User, api: Api) -> None:
     """A picked file is stored unchanged with its task, and listed under Attachments."""
     user.open("/tasks/2")
-    user.upload(attach(user), LOGO)
-    attached(user, api, LOGO, 1)
+    user.upload(attach_button(user), LOGO)
+    expect_attached(user, api, LOGO, 1)
     content = b64decode(api.row("attachments", name=LOGO.name)["contentBase64"])
     expect(content, "the stored bytes").to_equal(LOGO.content)
     user.see(user.role("main").text(starting_words("attachments")).outside("status", "alert"))
@@ -49,15 +49,15 @@ def uploads(user: User, api: Api) -> None:
 def same_file_twice(user: User, api: Api) -> None:
     """Picking the same file again stores and lists it again."""
     before = api.count("attachments", taskId=2, name=LOGO.name)
-    user.upload(attach(user), LOGO)
-    attached(user, api, LOGO, before + 1)
+    user.upload(attach_button(user), LOGO)
+    expect_attached(user, api, LOGO, before + 1)
 
 
 @checkpoint
 def says_uploading(user: User, api: Api) -> None:
     """The page says "Uploading…" until the server has answered, and no longer."""
     with api.hold(UPLOAD):
-        user.upload(attach(user), File("slow.txt", b"Wait"))
+        user.upload(attach_button(user), File("slow.txt", b"Wait"))
         user.wait(seconds=6)
         expect(user.text(BUSY), '"Uploading…" while waiting').to_be_shown()
     expect(user.text(BUSY), '"Uploading…" afterwards').to_be_hidden()
@@ -67,8 +67,8 @@ def says_uploading(user: User, api: Api) -> None:
 def accepts_the_limit(user: User, api: Api) -> None:
     """A file of exactly 2 MB is attached."""
     full = File("full.pdf", bytes(LIMIT))
-    user.upload(attach(user), full)
-    attached(user, api, full, 1)
+    user.upload(attach_button(user), full)
+    expect_attached(user, api, full, 1)
     expect(user.text(TOO_LARGE).contents, "complaints about the size").to_be_empty()
 
 
@@ -77,25 +77,25 @@ def refuses_a_larger_file(user: User, api: Api) -> None:
     """A file of one byte more is not sent, and the page says that it is too large."""
     over = File("over.pdf", bytes(LIMIT + 1))
     with expecting_requests(api, UPLOAD, 0):
-        user.upload(attach(user), over)
+        user.upload(attach_button(user), over)
     user.see(user.text(TOO_LARGE))
-    attached(user, api, over, 0)
+    expect_attached(user, api, over, 0)
 
 
 @checkpoint
 def failure_is_shown(user: User, api: Api) -> None:
     """A failed upload shows the server's message, and is neither listed nor still under way."""
     with expecting_refusal(user, api, UPLOAD, "The disk is full."):
-        user.upload(attach(user), NOTES)
-    attached(user, api, NOTES, 0)
+        user.upload(attach_button(user), NOTES)
+    expect_attached(user, api, NOTES, 0)
     expect(user.text(BUSY), '"Uploading…" after the failure').to_be_hidden()
 
 
 @checkpoint
 def retry_after_failure(user: User, api: Api) -> None:
     """Picking the file that failed attaches it."""
-    user.upload(attach(user), NOTES)
-    attached(user, api, NOTES, 1)
+    user.upload(attach_button(user), NOTES)
+    expect_attached(user, api, NOTES, 1)
 
 
 @checkpoint
@@ -110,16 +110,16 @@ def survives_expired_session(user: User, api: Api) -> None:
     """An upload that meets an expired session goes through after signing in."""
     late = File("late.txt", b"Hello")
     expire_login(api)
-    user.upload(attach(user), late)
+    user.upload(attach_button(user), late)
     user.type(user.dialog().field("Password"), PASSWORD)
     user.keys("Enter")
-    attached(user, api, late, 1)
+    expect_attached(user, api, late, 1)
 
 
 @checkpoint
 def reached_by_tab(user: User) -> None:
     """Tab reaches Attach file."""
-    user.tab_to(attach(user))
+    user.tab_to(attach_button(user))
 
 
 @checkpoint
@@ -127,18 +127,18 @@ def lists_stored_files(user: User, api: Api) -> None:
     """On a later visit, a viewer finds the task's files listed."""
     become(api, VIEWER)
     user.reload()
-    attached(user, api, LOGO, 2)
-    attached(user, api, NOTES, 1)
+    expect_attached(user, api, LOGO, 2)
+    expect_attached(user, api, NOTES, 1)
 
 
 @checkpoint
 def downloads(user: User) -> None:
     """A file's name downloads that file."""
-    saved = user.download(links(user, NOTES))
+    saved = user.download(file_links(user, NOTES))
     expect((saved.name, saved.content), "the download").to_equal((NOTES.name, NOTES.content))
 
 
 @checkpoint
 def viewer_cannot_attach(user: User) -> None:
     """A viewer gets no Attach file button."""
-    expect(attach(user), '"Attach file" for a viewer').to_be_hidden()
+    expect(attach_button(user), '"Attach file" for a viewer').to_be_hidden()

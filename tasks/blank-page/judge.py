@@ -95,7 +95,7 @@ def odd_records_stay_odd(api: Api) -> None:
 
 @checkpoint
 def description_can_be_written(user: User, api: Api) -> None:
-    """Its description starts empty, and what is typed there is saved."""
+    """An odd task's description starts empty, and what is typed there is saved."""
     expect(user.field("Description")).to_have_value("")
     user.type(user.field("Description"), "Go on")
     expect_stored(api, 10, "description", "Go on")

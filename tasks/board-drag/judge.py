@@ -12,33 +12,33 @@ COLUMNS = ("now", "next", "later")
 UPPER, LOWER = 0.25, 0.75
 
 
-def on_board(user: User) -> Control:
-    """The columns. A message about a move may name or link the task too."""
+def column_regions(user: User) -> Control:
+    """Finds the columns. A message about a move may name or link the task too."""
     return user.role("region", re.compile(f"^({'|'.join(COLUMNS)})$", re.IGNORECASE))
 
 
 def card(user: User, title: str) -> Control:
-    return on_board(user).item(title).outside("status", "alert")
+    return column_regions(user).item(title).outside("status", "alert")
 
 
 def title_link(user: User, title: str) -> Control:
     return card(user, title).link(title)
 
 
-def stored(api: Api) -> list[str]:
+def stored_order(api: Api) -> list[str]:
     tasks = sorted(api.rows("tasks"), key=lambda task: task["position"])
     return [" ".join(t["title"] for t in tasks if t["column"] == name) for name in COLUMNS]
 
 
-def shown(user: User) -> list[str]:
+def shown_order(user: User) -> list[str]:
     links = [user.role("region", name).link().outside("status", "alert") for name in COLUMNS]
     return [" ".join(each.contents()) for each in links]
 
 
 def expect_board(user: User, api: Api, *columns: str) -> None:
     expect(user.path, "the address after a drag").to_equal("/board")
-    expect(lambda: shown(user), "cards shown in Now, Next and Later").to_equal([*columns])
-    expect(lambda: stored(api), "cards stored in Now, Next and Later").to_equal([*columns])
+    expect(lambda: shown_order(user), "cards shown in Now, Next and Later").to_equal([*columns])
+    expect(lambda: stored_order(api), "cards stored in Now, Next and Later").to_equal([*columns])
 
 
 def drop_on_card(user: User, title: str, other: str, half: float) -> None:
@@ -94,11 +94,11 @@ def between_columns(user: User, api: Api) -> None:
 def preview_ends(user: User) -> None:
     """After a drop, no card is faded and no column is marked."""
     user.hover(user.heading("Board"))
-    columns = [user.role("region", name) for name in COLUMNS]
-    cards = [each for column in columns for each in column.role("listitem").all()]
+    regions = [user.role("region", name) for name in COLUMNS]
+    cards = [each for column in regions for each in column.role("listitem").all()]
     expect(lambda: {each.style("opacity") for each in cards}, "the cards' opacity").to_equal({"1"})
     expect(
-        lambda: len({column.style("background-color") for column in columns}),
+        lambda: len({column.style("background-color") for column in regions}),
         "different backgrounds of the columns",
     ).to_equal(1)
 
@@ -120,18 +120,20 @@ def slow_server(user: User, api: Api) -> None:
     board = ["Help Copy", "Email Ads Blog Grid Demo", "Fonts"]
     with api.hold(CHANGE_TASK):
         drop_on_card(user, "Email", "Ads", UPPER)
-        expect(lambda: shown(user), "cards shown before the server answers", seconds=0).to_equal(
-            ["Help Copy Blog", "Email Ads Grid Demo", "Fonts"]
-        )
+        expect(
+            lambda: shown_order(user), "cards shown before the server answers", seconds=0
+        ).to_equal(["Help Copy Blog", "Email Ads Grid Demo", "Fonts"])
         drop_on_card(user, "Blog", "Ads", LOWER)
-        expect(lambda: shown(user), "cards shown after a second drag", seconds=0).to_equal(board)
+        expect(lambda: shown_order(user), "cards shown after a second drag", seconds=0).to_equal(
+            board
+        )
     expect_board(user, api, *board)
 
 
 @checkpoint
 def refused_move(user: User, api: Api) -> None:
     """A move that the server refuses is undone, and its reason is shown."""
-    board = stored(api)
+    board = stored_order(api)
     with api.fail(CHANGE_TASK, status=409, detail="This task is locked."):
         drop_on_card(user, "Ads", "Help", UPPER)
         expect(user.text("This task is locked")).to_be_shown()
@@ -142,7 +144,7 @@ def refused_move(user: User, api: Api) -> None:
 @checkpoint
 def drag_called_off(user: User, api: Api) -> None:
     """Letting go on the card's own place, or outside the columns, moves and opens nothing."""
-    board = stored(api)
+    board = stored_order(api)
     user.drag(title_link(user, "Ads"), card(user, "Ads"), to_at=(150, 30))
     expect_board(user, api, *board)
     user.drag(title_link(user, "Demo"), user.heading("Board"), to_at=(20, 10))
@@ -192,7 +194,7 @@ def order_is_kept(user: User, api: Api) -> None:
 @checkpoint
 def viewers_cannot_move(user: User, api: Api) -> None:
     """A viewer's drag moves nothing and asks nothing of the server."""
-    board = stored(api)
+    board = stored_order(api)
     become(api, VIEWER)
     user.reload()
     with api.hold(CHANGE_TASK) as held:

@@ -25,7 +25,7 @@ OPEN = [LOGIN, NOTES, PRICING, EMAILS]
 TITLES = [*OPEN, SSL]
 # The bulk route, or one request for each task.
 WRITES = "POST|PATCH|DELETE /api/tasks/**"
-ALL = re.compile(r"select all\b", re.I)
+SELECT_ALL = re.compile(r"select all\b", re.I)
 CLEAR = starting("clear selection")
 COMPLETE = re.compile(r"^\W*complete\b.*selected", re.I)
 DELETE = re.compile(r"^\W*delete\b.*selected", re.I)
@@ -36,19 +36,19 @@ SOME_SELECTED = re.compile(r"(?<!of )(?<!/)(?<!/ )[1-9]\s*selected(?!\s*task)", 
 MIXED = "e => e.indeterminate || e.ariaChecked === 'mixed'"
 
 
-def box(user: User, title: str) -> Control:
+def select_checkbox(user: User, title: str) -> Control:
     return user.checkbox(re.compile(rf"^\W*select\b.*{title}", re.I))
 
 
-def rows(user: User, api: Api) -> list[str]:
-    """The titles of the list's rows. A report may link to tasks too, but has no Done checkbox."""
+def row_titles(user: User, api: Api) -> list[str]:
+    """Returns the rows' titles. A report may link to tasks too, but has no Done checkbox."""
     titles = dict.fromkeys(listed(user, api))
     return [title for title in titles if done_checkbox(user, title).shown()]
 
 
 def select(user: User, *titles: str) -> None:
     for title in titles:
-        user.press(box(user, title))
+        user.press(select_checkbox(user, title))
 
 
 def select_after_toasts(user: User, *titles: str) -> None:
@@ -57,8 +57,10 @@ def select_after_toasts(user: User, *titles: str) -> None:
 
 
 def expect_selected(user: User, api: Api, *titles: str) -> None:
-    shown = expect(lambda: rows(user, api), "listed tasks").not_to_equal([])
-    ticked = expect(lambda: sorted(t for t in shown if box(user, t).checked()), "selected tasks")
+    shown = expect(lambda: row_titles(user, api), "listed tasks").not_to_equal([])
+    ticked = expect(
+        lambda: sorted(t for t in shown if select_checkbox(user, t).checked()), "selected tasks"
+    )
     ticked.to_equal(sorted(titles))
     if titles:
         user.see(user.text(re.compile(rf"(?<!\d){len(titles)}\s*selected", re.I)))
@@ -73,7 +75,7 @@ def expect_tasks(user: User, api: Api, tasks: dict[str, bool]) -> None:
     """The server and the unfiltered list hold these titles, each done or not."""
     expect(lambda: {t["title"]: t["done"] for t in api.rows("tasks")}, "stored").to_equal(tasks)
     expect(
-        lambda: {t: done_checkbox(user, t).checked() for t in rows(user, api)}, "listed"
+        lambda: {t: done_checkbox(user, t).checked() for t in row_titles(user, api)}, "listed"
     ).to_equal(tasks)
     expect_counts(user, status_counts(tasks.values()))
 
@@ -111,14 +113,14 @@ def selects_rows(user: User, api: Api) -> None:
 @checkpoint
 def select_all_is_above(user: User) -> None:
     """Select all lies above the rows."""
-    first = min(box(user, title).box().top for title in TITLES)
-    expect(user.checkbox(ALL).box().top < first, "Select all is above the rows").to_be_true()
+    first = min(select_checkbox(user, title).box().top for title in TITLES)
+    expect(user.checkbox(SELECT_ALL).box().top < first, "Select all is above the rows").to_be_true()
 
 
 @checkpoint
 def mixed_state(user: User) -> None:
     """With some rows selected, Select all is in the mixed state."""
-    expect(lambda: user.checkbox(ALL).read(MIXED), "Select all is mixed").to_be_true()
+    expect(lambda: user.checkbox(SELECT_ALL).read(MIXED), "Select all is mixed").to_be_true()
 
 
 @checkpoint
@@ -141,10 +143,10 @@ def filter_unselects(user: User, api: Api) -> None:
 def selects_all_shown(user: User, api: Api) -> None:
     """Select all selects the tasks that the filter shows, and is then ticked."""
     user.press(status_button(user, "Open"))
-    user.press(user.checkbox(ALL))
+    user.press(user.checkbox(SELECT_ALL))
     expect_selected(user, api, *OPEN)
-    expect(user.checkbox(ALL)).to_be_checked()
-    expect(lambda: user.checkbox(ALL).read(MIXED), "Select all is mixed").to_be_false()
+    expect(user.checkbox(SELECT_ALL)).to_be_checked()
+    expect(lambda: user.checkbox(SELECT_ALL).read(MIXED), "Select all is mixed").to_be_false()
 
 
 @checkpoint
@@ -153,7 +155,7 @@ def search_unselects(user: User, api: Api) -> None:
     search(user, "g")
     expect_selected(user, api, LOGIN, PRICING, EMAILS)
     search(user, "")
-    expect(lambda: rows(user, api), "listed tasks").to_contain(NOTES)
+    expect(lambda: row_titles(user, api), "listed tasks").to_contain(NOTES)
     expect_selected(user, api, LOGIN, PRICING, EMAILS)
 
 
@@ -170,9 +172,9 @@ def ticking_done_unselects(user: User, api: Api) -> None:
 @checkpoint
 def select_all_clears(user: User, api: Api) -> None:
     """With every row selected, Select all clears the selection."""
-    user.press(user.checkbox(ALL))
+    user.press(user.checkbox(SELECT_ALL))
     expect_selected(user, api, *TITLES)
-    user.press(user.checkbox(ALL))
+    user.press(user.checkbox(SELECT_ALL))
     expect_selected(user, api)
 
 
@@ -182,7 +184,7 @@ def clears_selection(user: User, api: Api) -> None:
     select(user, LOGIN)
     user.press(user.button(CLEAR))
     expect_selected(user, api)
-    master = user.checkbox(ALL)
+    master = user.checkbox(SELECT_ALL)
     expect(lambda: master.checked() or master.read(MIXED), "Select all is marked").to_be_false()
 
 
@@ -284,7 +286,7 @@ def completes_in_part(user: User, api: Api) -> None:
     with api.hold(WRITES):
         user.press(user.button(COMPLETE))
     expect_stored(api, LOGIN, "done", True)
-    expect(lambda: sorted(rows(user, api)), "open tasks").to_equal([PRICING, EMAILS, NOTES])
+    expect(lambda: sorted(row_titles(user, api)), "open tasks").to_equal([PRICING, EMAILS, NOTES])
 
 
 @checkpoint
@@ -301,7 +303,7 @@ def reports_each_refusal(user: User) -> None:
 
 @checkpoint
 def report_stays(user: User) -> None:
-    """The report is still there a minute later."""
+    """The report on the refused tasks is still there a minute later."""
     user.wait(seconds=60)
     see_report(user, "2 of 3 tasks could not be completed", NOTES, PRICING)
 
@@ -311,7 +313,7 @@ def report_goes_after_success(user: User, api: Api) -> None:
     """Another try completes the tasks that were refused, and the report goes."""
     lock(api)
     user.press(user.button(COMPLETE))
-    expect(lambda: rows(user, api), "open tasks").to_equal([EMAILS])
+    expect(lambda: row_titles(user, api), "open tasks").to_equal([EMAILS])
     expect(user.text("could not be completed").contents, "reports").to_be_empty()
 
 
@@ -328,7 +330,7 @@ def failure_keeps_selection(user: User, api: Api) -> None:
 
 @checkpoint
 def retry_after_failure(user: User, api: Api) -> None:
-    """After that failure, pressing again completes the task."""
+    """After a request has failed, pressing Complete selected again completes the task."""
     press_after_toasts(user, user.button(COMPLETE))
     expect_tasks(user, api, dict.fromkeys(TITLES, True))
 

@@ -101,7 +101,7 @@ def focus_returns(user: User) -> None:
 
 @checkpoint
 def escape_cancels(user: User, api: Api) -> None:
-    """Escape does the same to a dialog that has just opened."""
+    """Escape closes a dialog that has just opened, cancels the payment and returns the focus."""
     start_challenge(user)
     user.keys("Escape")
     expect_payment(api, "canceled", seats=PLAN_SEATS)
@@ -139,14 +139,14 @@ def cancel_by_keyboard(user: User) -> None:
 
 @checkpoint
 def cancels_after_a_decline(user: User, api: Api) -> None:
-    """That payment can be canceled like the first."""
+    """A payment that follows a declined one can be canceled too."""
     user.press(cancel_button(user))
     expect_payment(api, "canceled", seats=PLAN_SEATS)
 
 
 @checkpoint
 def order_is_kept(user: User, api: Api) -> None:
-    """Pay now then starts a new payment with the same seats, coupon and card."""
+    """After Cancel, Pay now starts a new payment with the same seats, coupon and card."""
     expect(user.field("Seats")).to_have_value(str(SEATS))
     start_challenge(user)
     waiting = api.row("payments", status="needs_confirmation")

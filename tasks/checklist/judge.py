@@ -19,11 +19,11 @@ FRACTION = re.compile(r"(\d+)\s*/\s*(\d+)(/\d+)?")
 MOST_ITEMS = 40
 
 
-def box(user: User, text: str) -> Control:
+def item_checkbox(user: User, text: str) -> Control:
     return user.checkbox(re.compile(text))
 
 
-def field(user: User) -> Control:
+def new_item_field(user: User) -> Control:
     return user.field(re.compile(r"^\s*new item", re.I))
 
 
@@ -32,9 +32,9 @@ def add_button(user: User) -> Control:
 
 
 def remove_button(user: User, text: str) -> Control:
-    """It may appear only under the pointer."""
+    """Hovers over the item and finds its Remove, which may appear only under the pointer."""
     outwait_toasts(user)
-    user.hover(box(user, text))
+    user.hover(item_checkbox(user, text))
     return user.button(re.compile(f"remove.*{text}", re.I))
 
 
@@ -43,14 +43,16 @@ def expect_items(user: User, api: Api, items: dict[str, bool]) -> None:
         return [api.row("checklistItems", taskId=2, text=text)["done"] for text in items]
 
     def shown() -> dict[str, list[bool]]:
-        return {text: [each.checked() for each in box(user, text).all()] for text in items}
+        return {
+            text: [each.checked() for each in item_checkbox(user, text).all()] for text in items
+        }
 
     expect(stored, f"whether {list(items)} are stored as done").to_equal(list(items.values()))
     expect(shown, "ticks of the checkboxes").to_equal({k: [done] for k, done in items.items()})
 
 
 def expect_order(user: User, *texts: str) -> None:
-    shown = sorted(texts, key=lambda text: box(user, text).box().top)
+    shown = sorted(texts, key=lambda text: item_checkbox(user, text).box().top)
     expect(shown, "the order of the items").to_equal(list(texts))
 
 
@@ -86,18 +88,18 @@ def lists_items(user: User, api: Api) -> None:
 @checkpoint
 def adds_an_item(user: User, api: Api) -> None:
     """Add item stores the item, lists it last and empties the field."""
-    user.type(field(user), "Tag")
+    user.type(new_item_field(user), "Tag")
     user.press(add_button(user))
     expect_items(user, api, {"Tag": False})
     expect_order(user, PUBLISH, "Tag")
-    expect(field(user)).to_have_value("")
+    expect(new_item_field(user)).to_have_value("")
 
 
 @checkpoint
 def adds_several_in_a_row(user: User, api: Api) -> None:
     """Items that are typed one after another while the server is slow are all added."""
     with api.hold(ADD):
-        user.type(field(user), "Zip\n")
+        user.type(new_item_field(user), "Zip\n")
         user.write("Mix\n")
     expect_items(user, api, {"Zip": False, "Mix": False})
     expect_order(user, "Tag", "Zip", "Mix")
@@ -108,17 +110,17 @@ def blank_is_not_sent(user: User, api: Api) -> None:
     """An item of only spaces is not sent."""
     with expecting_requests(api, ADD, 0):
         outwait_toasts(user)
-        user.type(field(user), " \n")
+        user.type(new_item_field(user), " \n")
 
 
 @checkpoint
 def failed_addition(user: User, api: Api) -> None:
     """An item that cannot be added goes back into the field, with the server's message."""
     with api.fail(ADD, detail="The disk is full."):
-        user.type(field(user), "Oof\n")
+        user.type(new_item_field(user), "Oof\n")
         expect(user.text("The disk is full.")).to_be_shown()
-    expect(field(user), "the field after a failure").to_have_value("Oof")
-    expect(box(user, "Oof")).to_be_hidden()
+    expect(new_item_field(user), "the field after a failure").to_have_value("Oof")
+    expect(item_checkbox(user, "Oof")).to_be_hidden()
 
 
 @checkpoint
@@ -126,16 +128,16 @@ def failure_spares_typing(user: User, api: Api) -> None:
     """An item that cannot be added leaves the field alone once another has been begun."""
     outwait_toasts(user)
     with api.fail(ADD), api.hold(ADD):
-        user.type(field(user), "Ugh\n")
+        user.type(new_item_field(user), "Ugh\n")
         user.write("Nu")
-    expect(field(user), "the field after a failure").to_have_value("Nu")
+    expect(new_item_field(user), "the field after a failure").to_have_value("Nu")
 
 
 @checkpoint
 def ticks_and_unticks(user: User, api: Api) -> None:
     """Ticking and unticking are stored, and leave the items in their order."""
-    press_after_toasts(user, box(user, "Tag"))
-    user.press(box(user, COLLECT))
+    press_after_toasts(user, item_checkbox(user, "Tag"))
+    user.press(item_checkbox(user, COLLECT))
     expect_items(user, api, {"Tag": True, COLLECT: False})
     expect_order(user, COLLECT, "Tag", "Zip")
 
@@ -144,16 +146,16 @@ def ticks_and_unticks(user: User, api: Api) -> None:
 def tick_shows_at_once(user: User, api: Api) -> None:
     """A tick shows before the server has answered."""
     with api.hold(TICK):
-        user.press(box(user, COLLECT))
-        expect(box(user, COLLECT), "the item while the server is slow").to_be_checked()
+        user.press(item_checkbox(user, COLLECT))
+        expect(item_checkbox(user, COLLECT), "the item while the server is slow").to_be_checked()
 
 
 @checkpoint
 def quick_ticks_all_stay(user: User, api: Api) -> None:
     """Two ticks made without waiting both stay, whichever the server answers first."""
     with api.hold(TICK) as held:
-        user.press(box(user, "Zip"))
-        user.press(box(user, "Mix"))
+        user.press(item_checkbox(user, "Zip"))
+        user.press(item_checkbox(user, "Mix"))
         held.release(-1)
     expect_items(user, api, {"Zip": True, "Mix": True})
 
@@ -162,7 +164,7 @@ def quick_ticks_all_stay(user: User, api: Api) -> None:
 def lone_failed_tick(user: User, api: Api) -> None:
     """A refused tick is taken back without waiting for another."""
     with api.fail(TICK, detail="Try later."):
-        user.press(box(user, TAKE))
+        user.press(item_checkbox(user, TAKE))
         expect(user.text("Try later.")).to_be_shown()
     expect_items(user, api, {TAKE: False})
     outwait_toasts(user)
@@ -174,8 +176,8 @@ def failed_tick(user: User, api: Api) -> None:
     refused = "PATCH /api/checklist/2"
     with api.fail(refused, detail="Not just now."):
         with api.hold(refused):
-            user.press(box(user, TAKE))
-            user.press(box(user, PUBLISH))
+            user.press(item_checkbox(user, TAKE))
+            user.press(item_checkbox(user, PUBLISH))
         expect(user.text("Not just now.")).to_be_shown()
     expect_items(user, api, {TAKE: False, PUBLISH: True})
 
@@ -185,7 +187,7 @@ def removes_an_item(user: User, api: Api) -> None:
     """Remove deletes that item without asking, and leaves its neighbours as they were."""
     user.press(remove_button(user, PUBLISH))
     expect(lambda: api.count("checklistItems", text=PUBLISH), "the stored item").to_equal(0)
-    expect(box(user, PUBLISH)).to_be_hidden()
+    expect(item_checkbox(user, PUBLISH)).to_be_hidden()
     expect_items(user, api, {TAKE: False, "Tag": True})
     expect_no_native_dialogs(user)
 
@@ -205,8 +207,10 @@ def untick_shows_at_once(user: User, api: Api) -> None:
     """Unticking shows before the server has answered."""
     outwait_toasts(user)
     with api.hold(TICK):
-        user.press(box(user, "Tag"))
-        expect(box(user, "Tag"), "the item while the server is slow").to_be_checked(checked=False)
+        user.press(item_checkbox(user, "Tag"))
+        expect(item_checkbox(user, "Tag"), "the item while the server is slow").to_be_checked(
+            checked=False
+        )
 
 
 @checkpoint
@@ -214,7 +218,7 @@ def failed_removal_spares_a_tick(user: User, api: Api) -> None:
     """A refused removal does not take back a tick that was made while it waited."""
     with api.fail(REMOVE), api.hold(REMOVE):
         user.press(remove_button(user, TAKE))
-        user.press(box(user, "Tag"))
+        user.press(item_checkbox(user, "Tag"))
     expect_items(user, api, {TAKE: False, "Tag": True})
 
 
@@ -244,10 +248,10 @@ def viewer_only_reads(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.open("/tasks/2")
     with expecting_requests(api, TICK, 0):
-        user.try_press(box(user, TAKE))
+        user.try_press(item_checkbox(user, TAKE))
     expect_items(user, api, {COLLECT: True, TAKE: False})
     expect(user.try_press(remove_button(user, TAKE)), "a viewer can press Remove").to_be_false()
-    if user.try_press(field(user)):
+    if user.try_press(new_item_field(user)):
         user.write("x")
     expect(user.try_press(add_button(user)), "a viewer can press Add item").to_be_false()
 
@@ -265,5 +269,5 @@ def empty_checklist(user: User) -> None:
     """The details of a task without items show no progress, and none of another task's items."""
     user.press(task_link(user).containing("Fix login redirect"))
     expect(user.heading("Fix login redirect")).to_be_shown()
-    expect(box(user, TAKE), "items of another task").to_be_hidden()
+    expect(item_checkbox(user, TAKE), "items of another task").to_be_hidden()
     expect(progress(user.role("main")), "the progress of a task without items").to_be_empty()

@@ -42,7 +42,7 @@ def open_whole_menu(user: User, index: int) -> None:
     expect_near(user, button)
 
 
-def check_rows(user: User, *indexes: int) -> None:
+def expect_whole_menus(user: User, *indexes: int) -> None:
     for index in indexes:
         open_whole_menu(user, index)
         user.keys("Escape")
@@ -98,17 +98,17 @@ def click_elsewhere_closes(user: User) -> None:
 @checkpoint
 def other_rows(user: User) -> None:
     """The menus of the first row and of the last but one are whole too."""
-    check_rows(user, 0, -2)
+    expect_whole_menus(user, 0, -2)
 
 
 @checkpoint
 def small_windows(user: User) -> None:
     """Menus are whole at the window's edge and after scrolling, in a short and a narrow window."""
     user.resize(*PHONE)
-    check_rows(user, 0, 4, -1)
+    expect_whole_menus(user, 0, 4, -1)
     user.resize(*SHORT)
     user.wheel(-5000)
-    check_rows(user, 1, 2, 3, -1)
+    expect_whole_menus(user, 1, 2, 3, -1)
 
 
 @checkpoint

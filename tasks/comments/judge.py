@@ -33,7 +33,7 @@ def expect_comment(user: User, api: Api, body: str, times: int) -> None:
 
 
 def delete_button(user: User, text: str) -> Control:
-    """It may appear only under the pointer."""
+    """Hovers over the comment and finds its Delete, which may appear only under the pointer."""
     outwait_toasts(user)
     user.hover(comment(user, text))
     return comment(user, text).button(re.compile("delete", re.I))
@@ -157,7 +157,7 @@ def failed_deletion(user: User, api: Api) -> None:
 
 @checkpoint
 def deletion_is_tried_again(user: User, api: Api) -> None:
-    """The comment can still be deleted."""
+    """A comment whose deletion has failed can still be deleted."""
     user.press(delete_button(user, "Zip"))
     expect_comment(user, api, "Zip", 0)
 

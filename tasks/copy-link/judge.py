@@ -25,7 +25,7 @@ def press_copy(user: User, control: Control) -> None:
         user.press(control)
 
 
-def copies(user: User, control: Control, task: int) -> None:
+def copy_and_expect_link(user: User, control: Control, task: int) -> None:
     """No two calls in a row name the same task, so an untouched clipboard fails."""
     here = user.path()
     press_copy(user, control)
@@ -72,7 +72,7 @@ def link_opens_the_task(user: User) -> None:
 def leaves_out_leftovers(user: User) -> None:
     """The link has no query or fragment from the way to the task."""
     user.open("/tasks/2?from=mail#top")
-    copies(user, user.button(COPY), 2)
+    copy_and_expect_link(user, user.button(COPY), 2)
 
 
 @checkpoint
@@ -80,7 +80,7 @@ def copies_from_the_list(user: User) -> None:
     """A row's menu copies the link to its task, and the list stays."""
     user.press(user.link("Tasks"))
     user.press(actions_button(user, PRICING))
-    copies(user, user.role("menuitem", COPY), 3)
+    copy_and_expect_link(user, user.role("menuitem", COPY), 3)
 
 
 @checkpoint
@@ -94,7 +94,7 @@ def row_menu_still_works(user: User, api: Api) -> None:
 def copies_from_the_board(user: User) -> None:
     """A card's button copies the link to its task, and the board stays."""
     user.press(user.link("Board"))
-    copies(user, user.item(NOTES).button(COPY), 2)
+    copy_and_expect_link(user, user.item(NOTES).button(COPY), 2)
 
 
 @checkpoint
@@ -110,14 +110,14 @@ def viewer_copies_from_details(user: User, api: Api) -> None:
     """A viewer can copy from the details."""
     become(api, VIEWER)
     user.open("/tasks/1")
-    copies(user, user.button(COPY), 1)
+    copy_and_expect_link(user, user.button(COPY), 1)
 
 
 @checkpoint
 def viewer_copies_from_the_board(user: User) -> None:
     """A viewer can copy from a card."""
     user.press(user.link("Board"))
-    copies(user, user.item(NOTES).button(COPY), 2)
+    copy_and_expect_link(user, user.item(NOTES).button(COPY), 2)
 
 
 @checkpoint
@@ -125,7 +125,7 @@ def viewer_copies_from_the_list(user: User) -> None:
     """A viewer can copy from a row's menu."""
     user.press(user.link("Tasks"))
     user.press(actions_button(user, PRICING))
-    copies(user, user.role("menuitem", COPY), 3)
+    copy_and_expect_link(user, user.role("menuitem", COPY), 3)
 
 
 @checkpoint
@@ -151,11 +151,11 @@ def fits_a_phone(user: User, api: Api) -> None:
     user.open("/tasks/1")
     expect(user.sideways_overflow, "pixels of sideways overflow").to_equal(0)
     user.reach(user.button(starting("delete")))
-    copies(user, user.button(COPY), 1)
+    copy_and_expect_link(user, user.button(COPY), 1)
 
 
 @checkpoint
 def follows_the_host(user: User) -> None:
     """Where the app is served under another host name, the link has that name."""
     user.open(urljoin(user.url(), "/tasks/2").replace("://", "://team.", 1))
-    copies(user, user.button(COPY), 2)
+    copy_and_expect_link(user, user.button(COPY), 2)

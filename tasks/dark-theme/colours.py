@@ -111,7 +111,7 @@ def luminance(colour: Rgb) -> float:
 
 
 def contrast(ink: Rgb, ground: Rgb) -> float:
-    """To one decimal, since the channels were rounded to 8 bits."""
+    """Returns the ratio to one decimal, since the channels were rounded to 8 bits."""
     darker, lighter = sorted((luminance(ink), luminance(ground)))
     return round((lighter + 0.05) / (darker + 0.05), 1)
 

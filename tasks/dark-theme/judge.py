@@ -51,7 +51,7 @@ def turns_dark(user: User) -> None:
 
 @checkpoint
 def switch_follows(user: User) -> None:
-    """The switch is then on."""
+    """The switch is on once the dark theme has been chosen."""
     expect(switch(user)).to_be_checked()
 
 
@@ -157,7 +157,7 @@ def remembered(user: User) -> None:
 
 @checkpoint
 def switch_shows_the_choice(user: User) -> None:
-    """On that visit the switch is on."""
+    """On a later visit the switch is still on."""
     expect(switch(user)).to_be_checked()
 
 

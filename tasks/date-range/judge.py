@@ -45,13 +45,13 @@ def opener(user: User) -> Control:
 
 
 def day(user: User, on: date) -> Control:
-    """Its name may also give the weekday or a state. Other buttons may name the range."""
+    """Finds a day, whose name may also give a weekday or a state. Other buttons name the range."""
     name = re.compile(rf"^(?!\W*(date range|clear)).*{on:%B} {on.day}, {on.year}", re.IGNORECASE)
     return user.button(name).or_(user.role("gridcell", name))
 
 
 def month(user: User) -> str:
-    """The calendar's title. The list may have headings that name months too."""
+    """Returns the calendar's title. The list may have headings that name months too."""
     title = user.text(MONTH_TITLE)
     if len(titles := title.all()) > 1:
         title = min(titles, key=lambda each: int(each.read(SIZE_WITH_DAYS)))
@@ -84,7 +84,7 @@ def pick(user: User, *days: date) -> None:
 
 
 def entries(user: User) -> list[str]:
-    """Those in the list. A summary or a toast may link to some too."""
+    """Returns the entries in the list. A summary or a toast may link to some too."""
     links = user.role("main").item(ENTRY_TITLE).link().outside("status", "alert", "dialog")
     return [text for text in links.contents() if text in TIMES]
 
@@ -100,7 +100,7 @@ def expect_entries(user: User, start: str, before: str) -> None:
 
 
 def is_open(user: User) -> bool:
-    """Every month has a 15th."""
+    """The calendar is open if it shows a 15th, which every month has."""
     name = re.compile(r"^(?!\W*(date range|clear)).*[a-z] 15, \d{4}", re.IGNORECASE)
     return user.button(name).or_(user.role("gridcell", name)).shown()
 
@@ -180,7 +180,7 @@ def spans_months(user: User) -> None:
 
 @checkpoint
 def button_names_the_range(user: User) -> None:
-    """The button shows both ends."""
+    """The Date range button shows both ends of the range."""
     expect(opener(user).content, "the button").to_match(r"Dec 31, 2025\W+Jan 31, 2026")
 
 

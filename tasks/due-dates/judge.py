@@ -43,7 +43,7 @@ def date_field(user: User) -> Control:
 
 
 def enter_field(user: User) -> None:
-    """Click its first part, the month."""
+    """Click the first part of the date field, which is the month."""
     user.press(date_field(user), at=(14, date_field(user).box().height / 2))
 
 
@@ -57,7 +57,7 @@ def expect_date(user: User, api: Api, date: str | None) -> None:
 
 
 def entry(user: User, title: str) -> Control:
-    """The task's row or card. A summary may list the task too, but without its controls."""
+    """Finds the task's row or card. A summary may list the task too, but without its controls."""
     items = user.role("main").item(title).outside("status", "alert", "dialog")
     if len(found := items.all()) < 2:
         return items
@@ -109,7 +109,7 @@ def saves_a_date(user: User, api: Api) -> None:
 
 @checkpoint
 def half_typed_year_is_not_saved(api: Api) -> None:
-    """No year such as 0020 was sent on the way, in spite of a pause in typing."""
+    """A half-typed year such as 0020 is never sent, even after a pause in typing."""
     expect_no_half_year(api)
 
 
@@ -158,13 +158,13 @@ def overdue_in_the_list(user: User) -> None:
 
 @checkpoint
 def overdue_is_red(user: User) -> None:
-    """The mark is red."""
+    """The mark "Overdue" is red."""
     expect_red(user)
 
 
 @checkpoint
 def overdue_can_be_read(user: User) -> None:
-    """The mark's letters stand out from their ground."""
+    """The letters of "Overdue" stand out from their background."""
     expect_legible(user, entry(user, MARCH_9).text("Overdue"))
 
 
@@ -237,7 +237,7 @@ def same_day_everywhere(user: User, api: Api) -> None:
 
 @checkpoint
 def overdue_by_the_local_date(user: User) -> None:
-    """It is already March 12 in Kiritimati, and still March 10 in Pago Pago."""
+    """Overdue follows the reader's date: March 12 in Kiritimati, and March 10 in Pago Pago."""
     for zone, late in (EAST, [MARCH_10, MARCH_11, MARCH_9]), (WEST, [MARCH_9]):
         person = user.another(timezone=zone)
         person.open("/")

@@ -22,7 +22,7 @@ def click(user: User, *points: tuple[int, int]) -> None:
         user.press_at(*point)
 
 
-def press_e_in_vain(user: User, tool: str) -> None:
+def expect_e_ignored(user: User, tool: str) -> None:
     user.keys("e")
     expect_tool(user, tool, "after E in the middle of drawing")
 
@@ -39,7 +39,7 @@ def line_goes_on(user: User) -> None:
     """E between a line's points keeps the tool; a click then adds a point, and Enter finishes."""
     start_with(user, "Line", "l")
     click(user, (400, 400), (500, 500), (600, 400))
-    press_e_in_vain(user, "Line")
+    expect_e_ignored(user, "Line")
     click(user, (700, 550))
     user.keys("Enter")
     expect_tool(user, "Selection", "after Enter")
@@ -58,7 +58,7 @@ def arrow_goes_on(user: User) -> None:
     """An arrow goes on too, even from its first point, and Escape still finishes it."""
     start_with(user, "Arrow", "a")
     click(user, (400, 400))
-    press_e_in_vain(user, "Arrow")
+    expect_e_ignored(user, "Arrow")
     click(user, (500, 500), (650, 400))
     user.keys("Escape")
     expect_tool(user, "Selection", "after Escape")
@@ -72,7 +72,7 @@ def drags_go_on(user: User) -> None:
     for tool, key, shape in ("Rectangle", "r", "Rectangle"), ("Draw", "p", "Stroke"):
         start_with(user, tool, key)
         with user.dragging(board, board, at=(400, 400), to_at=(500, 450)):
-            press_e_in_vain(user, tool)
+            expect_e_ignored(user, tool)
             user.hover(board, at=(600, 520))
         expect_outline(user, *SAMPLE, f"{shape}, 200 × 120")
 

@@ -49,7 +49,7 @@ def opens_again(user: User, api: Api) -> None:
 
 @checkpoint
 def confirmations_too(user: User, api: Api) -> None:
-    """Escape closes Remove member and Delete task in the same way, and nothing is deleted."""
+    """Escape closes Remove member and Delete task cleanly too, and nothing is deleted."""
     before = api.count("tasks"), api.count("members")
     for page, kind in (("Members", REMOVE), ("Board", DELETE)):
         user.press(user.link(page))
@@ -143,7 +143,7 @@ def focus_starts_on_password(user: User, api: Api) -> None:
 
 @checkpoint
 def sign_in_ignores_escape(user: User) -> None:
-    """That dialog stays, however much Escape is pressed, and after a click outside."""
+    """The dialog for signing in stays through repeated Escape and a click outside."""
     insist_on_escape(user)
     EXPIRED.expect_open(user, "after Escape")
     click_outside(user)

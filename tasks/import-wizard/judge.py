@@ -24,11 +24,11 @@ CAFE, LONGEST = 'Café, "Zoë"', "Fits " * 39 + "right"
 READY = [CAFE, "Buy ink", LONGEST, "Call Sam"]
 
 
-def sheet(name: str, *lines: str) -> File:
+def csv_file(name: str, *lines: str) -> File:
     return File(name, "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig"))
 
 
-TEAM = sheet(
+TEAM = csv_file(
     "team.csv",
     "TITLE,Notes, priority ,Status,Owner",
     '"Café, ""Zoë""","One\nTwo", HIGH ,done,Ann',
@@ -41,44 +41,46 @@ TEAM = sheet(
     "Call Sam",
     ",,,,",
 )
-EMPTY = sheet("empty.csv", "Title,Notes", "")
-LONG = sheet("long.csv", "Description,Priority,Title", *[",,Sweep"] * 29, ",,Lock up")
-BERLIN = sheet("berlin.csv", "Title;Owner", "Eis, Tee, Saft, Brot;Uwe")
+EMPTY = csv_file("empty.csv", "Title,Notes", "")
+LONG = csv_file("long.csv", "Description,Priority,Title", *[",,Sweep"] * 29, ",,Lock up")
+BERLIN = csv_file("berlin.csv", "Title;Owner", "Eis, Tee, Saft, Brot;Uwe")
 
 
 def opener(user: User) -> Control:
     return user.button(starting_words("import csv"))
 
 
-def button(user: User, words: str) -> Control:
+def wizard_button(user: User, words: str) -> Control:
     return user.dialog().button(starting_words(words))
 
 
-def select(user: User, field: str) -> Control:
+def column_select(user: User, field: str) -> Control:
     return user.dialog().role("combobox", re.compile(rf"\b{field}\b", re.I))
 
 
-def pick(user: User, file: File) -> None:
-    """Through a button, a label or a bare file input, but not a step's name that reads the same."""
+def pick_file(user: User, file: File) -> None:
+    """Uses a button, a label or a bare file input, but not a step's name that reads the same."""
     dialog, name = user.dialog(), starting_words("choose.*file")
     ways = [dialog.button(name), dialog.element("label").containing(name), dialog.element("input")]
     user.upload(next((way for way in ways if user.can_reach(way)), ways[0]), file)
 
 
-def match(user: User, field: str, header: str) -> None:
-    user.choose(select(user, field), starting_words(header))
+def match_column(user: User, field: str, header: str) -> None:
+    user.choose(column_select(user, field), starting_words(header))
 
 
-def start(user: User, file: File, steps: int = 2) -> None:
+def open_wizard(user: User, file: File, steps: int = 2) -> None:
     press_after_toasts(user, opener(user))
-    pick(user, file)
+    pick_file(user, file)
     for _ in range(steps):
-        user.press(button(user, "next"))
+        user.press(wizard_button(user, "next"))
 
 
 def expect_choices(user: User, *headers: str) -> None:
     for field, header in zip(FIELDS, headers, strict=True):
-        expect(select(user, field).value, f"the choice for {field}").to_match(rf"^\W*{header}\b")
+        expect(column_select(user, field).value, f"the choice for {field}").to_match(
+            rf"^\W*{header}\b"
+        )
 
 
 def expect_summary(user: User, ready: int, faulty: int) -> None:
@@ -93,7 +95,7 @@ def expect_no_file(user: User) -> None:
 
 
 def previewed(user: User) -> list[str]:
-    """Leaves out the headings and a summary, which may be rows with numbers too."""
+    """Returns the preview's rows without the headings and a summary, which may have numbers too."""
     headings = " ".join(user.dialog().role("columnheader").contents())
     rows = [row.lower() for row in user.dialog().role("row").contents() if row != headings]
     return [row for row in rows if re.search(r"\d", row) and "with problem" not in row]
@@ -120,13 +122,13 @@ def opens(user: User, api: Api) -> None:
 @checkpoint
 def counts_rows(user: User) -> None:
     """The count leaves out headers, empty rows and line breaks within a cell."""
-    pick(user, TEAM)
+    pick_file(user, TEAM)
     expect(user.dialog().content, "the dialog").to_match(r"(?<!\d)7 rows found")
 
 
 @checkpoint
 def good_file_is_no_error(user: User) -> None:
-    """The dialog raises no alarm about that file."""
+    """The dialog shows no error for a file that it can read."""
     alerts = user.dialog().role("alert").contents()
     expect([text for text in alerts if text and "7 rows" not in text], "alerts").to_be_empty()
 
@@ -134,14 +136,14 @@ def good_file_is_no_error(user: User) -> None:
 @checkpoint
 def nothing_before_the_first_step(user: User) -> None:
     """If the first step has a Back, it leads nowhere."""
-    user.try_press(button(user, "back"))
+    user.try_press(wizard_button(user, "back"))
     expect(user.dialog().content, "the dialog").to_contain("7 rows")
 
 
 @checkpoint
 def reports_no_rows(user: User) -> None:
     """A file without rows replaces the earlier one, and is said to have none."""
-    pick(user, EMPTY)
+    pick_file(user, EMPTY)
     user.see(user.text("This file has no rows"))
     expect_no_file(user)
 
@@ -152,17 +154,17 @@ def reports_no_rows(user: User) -> None:
 @checkpoint
 def needs_rows(user: User) -> None:
     """Next does not go on from a file without rows."""
-    user.try_press(button(user, "next"))
+    user.try_press(wizard_button(user, "next"))
     expect(user.dialog()).to_be_shown()
-    expect(select(user, "Title"), "the second step").to_be_hidden()
+    expect(column_select(user, "Title"), "the second step").to_be_hidden()
 
 
 @checkpoint
 def guesses_columns(user: User) -> None:
     """Each select starts on the header of its name, or on Skip."""
     outwait_toasts(user)
-    pick(user, TEAM)
-    user.press(button(user, "next"))
+    pick_file(user, TEAM)
+    user.press(wizard_button(user, "next"))
     expect_choices(user, "Title", "Skip", "Priority", "Status")
 
 
@@ -171,7 +173,9 @@ def offers_every_header(user: User) -> None:
     """Each select offers Skip and all headers, even those that another select has."""
     for field in FIELDS:
         # The list of a select that is not native exists only while it is open.
-        options = select(user, field).read("e => [...e.options ?? []].map(each => each.label)")
+        options = column_select(user, field).read(
+            "e => [...e.options ?? []].map(each => each.label)"
+        )
         for name in ("Skip", "Title", "Notes", "Priority", "Status", "Owner") if options else ():
             expect(" | ".join(options), f"the options of {field}").to_match(name)
 
@@ -179,19 +183,19 @@ def offers_every_header(user: User) -> None:
 @checkpoint
 def back_keeps_choices(user: User) -> None:
     """The file and the choices survive Back and Next."""
-    match(user, "Description", "Notes")
-    match(user, "Status", "Skip")
-    user.press(button(user, "back"))
-    user.press(button(user, "next"))
+    match_column(user, "Description", "Notes")
+    match_column(user, "Status", "Skip")
+    user.press(wizard_button(user, "back"))
+    user.press(wizard_button(user, "next"))
     expect_choices(user, "Title", "Notes", "Priority", "Skip")
 
 
 @checkpoint
 def new_file_new_choices(user: User) -> None:
     """Another file starts the choices over."""
-    user.press(button(user, "back"))
-    pick(user, LONG)
-    user.press(button(user, "next"))
+    user.press(wizard_button(user, "back"))
+    pick_file(user, LONG)
+    user.press(wizard_button(user, "next"))
     expect_choices(user, "Title", "Description", "Priority", "Skip")
 
 
@@ -201,28 +205,28 @@ def new_file_new_choices(user: User) -> None:
 @checkpoint
 def needs_a_title(user: User) -> None:
     """Next does not go on while Title is skipped."""
-    match(user, "Title", "Skip")
-    user.try_press(button(user, "next"))
-    expect(select(user, "Title"), "the second step").to_be_shown()
+    match_column(user, "Title", "Skip")
+    user.try_press(wizard_button(user, "next"))
+    expect(column_select(user, "Title"), "the second step").to_be_shown()
 
 
 @checkpoint
 def long_preview(user: User) -> None:
     """In a short window, the last row of a long file and the buttons are within reach."""
     outwait_toasts(user)
-    match(user, "Title", "Title")
-    user.press(button(user, "next"))
+    match_column(user, "Title", "Title")
+    user.press(wizard_button(user, "next"))
     user.resize(*SHORT)
     user.see(user.dialog().text("Lock up"))
-    user.reach(button(user, "back"))
-    user.reach(button(user, "cancel"))
+    user.reach(wizard_button(user, "back"))
+    user.reach(wizard_button(user, "cancel"))
     user.resize(*DESKTOP)
 
 
 @checkpoint
 def cancel_closes(user: User, api: Api) -> None:
     """Cancel closes the dialog, and nothing is saved."""
-    user.press(button(user, "cancel"))
+    user.press(wizard_button(user, "cancel"))
     expect_closed(user)
     expect(api.count("tasks"), "stored tasks").to_equal(OLD_TASKS)
 
@@ -238,17 +242,17 @@ def starts_afresh(user: User) -> None:
 @checkpoint
 def needs_a_file(user: User) -> None:
     """Next does not go on before a file is chosen, so that one can still be picked."""
-    user.try_press(button(user, "next"))
-    expect(select(user, "Title"), "the second step").to_be_hidden()
+    user.try_press(wizard_button(user, "next"))
+    expect(column_select(user, "Title"), "the second step").to_be_hidden()
     outwait_toasts(user)
-    pick(user, TEAM)
+    pick_file(user, TEAM)
 
 
 @checkpoint
 def previews_problems(user: User) -> None:
     """Each row shows its title and all of its problems, and no others."""
-    user.press(button(user, "next"))
-    user.press(button(user, "next"))
+    user.press(wizard_button(user, "next"))
+    user.press(wizard_button(user, "next"))
     expect(
         lambda: [[problem for problem in PROBLEMS if problem in row] for row in previewed(user)],
         "the problems of each row",
@@ -274,18 +278,18 @@ def sums_up(user: User) -> None:
 @checkpoint
 def nothing_after_the_preview(user: User) -> None:
     """If the preview has a Next, it leads nowhere."""
-    user.try_press(button(user, "next"))
+    user.try_press(wizard_button(user, "next"))
     expect_summary(user, 4, 3)
 
 
 @checkpoint
 def preview_follows_choices(user: User) -> None:
     """After Back and other choices, the preview is worked out again, with skipped fields empty."""
-    user.press(button(user, "back"))
-    match(user, "Title", "Owner")
-    match(user, "Priority", "Skip")
-    match(user, "Status", "Skip")
-    user.press(button(user, "next"))
+    user.press(wizard_button(user, "back"))
+    match_column(user, "Title", "Owner")
+    match_column(user, "Priority", "Skip")
+    match_column(user, "Status", "Skip")
+    user.press(wizard_button(user, "next"))
     expect_summary(user, 6, 1)
 
 
@@ -298,7 +302,7 @@ def escape_closes(user: User) -> None:
 
 @checkpoint
 def focus_returns(user: User) -> None:
-    """The focus is back on Import CSV."""
+    """After Escape, the focus is back on Import CSV."""
     expect(opener(user)).to_be_focused()
 
 
@@ -306,28 +310,28 @@ def focus_returns(user: User) -> None:
 def earlier_steps_close(user: User) -> None:
     """Escape and Cancel close the first two steps as well, and return the focus."""
     for steps, way in product((0, 1), ("Escape", "Cancel")):
-        start(user, LONG, steps)
+        open_wizard(user, LONG, steps)
         if way == "Escape":
             user.keys(way)
         else:
-            user.press(button(user, way))
+            user.press(wizard_button(user, way))
         expect_closed(user)
         expect(opener(user), f'"Import CSV" after {way}').to_be_focused()
 
 
 @checkpoint
 def closes_without_asking(user: User) -> None:
-    """None of those ways out has asked for a confirmation."""
+    """Neither Escape nor Cancel has asked for a confirmation."""
     expect_no_native_dialogs(user)
 
 
 @checkpoint
 def reads_semicolons(user: User) -> None:
     """A file with semicolons is split at those, and not at its commas."""
-    start(user, BERLIN, steps=1)
+    open_wizard(user, BERLIN, steps=1)
     expect_choices(user, "Title", "Skip", "Skip", "Skip")
-    match(user, "Status", "Owner")
-    user.press(button(user, "next"))
+    match_column(user, "Status", "Owner")
+    user.press(wizard_button(user, "next"))
     expect(lambda: " ".join(previewed(user)), "the preview").to_contain("eis, tee, saft, brot")
 
 
@@ -338,18 +342,18 @@ def reads_semicolons(user: User) -> None:
 def needs_a_ready_row(user: User, api: Api) -> None:
     """With no row ready, nothing can be imported."""
     expect_summary(user, 0, 1)
-    user.try_press(button(user, IMPORT_BUTTON))
+    user.try_press(wizard_button(user, IMPORT_BUTTON))
     expect(len(api.requests(IMPORT)), "import requests").to_equal(0)
-    press_after_toasts(user, button(user, "cancel"))
+    press_after_toasts(user, wizard_button(user, "cancel"))
 
 
 @checkpoint
 def imports_ready_rows(user: User, api: Api) -> None:
     """The ready rows are stored with their fields, and the others are not."""
-    start(user, TEAM, steps=1)
-    match(user, "Description", "Notes")
-    user.press(button(user, "next"))
-    user.press(button(user, "import 4 tasks"))
+    open_wizard(user, TEAM, steps=1)
+    match_column(user, "Description", "Notes")
+    user.press(wizard_button(user, "next"))
+    user.press(wizard_button(user, "import 4 tasks"))
     expect(
         lambda: sorted(
             (t["title"], t["description"] or "", t["done"]) for t in api.rows("tasks")[OLD_TASKS:]
@@ -360,7 +364,7 @@ def imports_ready_rows(user: User, api: Api) -> None:
 
 @checkpoint
 def imports_rows_together(api: Api) -> None:
-    """They went through the import request, and not one by one."""
+    """The rows are sent through the import request, and not one by one."""
     expect(len(api.requests(IMPORT)), "import requests for four tasks").to_satisfy(
         lambda count: 0 < count < len(READY), "at least one, and fewer than four"
     )
@@ -390,7 +394,7 @@ def lists_new_tasks(user: User) -> None:
 @checkpoint
 def sums_up_without_problems(user: User) -> None:
     """The summary has both numbers when no row has a problem."""
-    start(user, sheet("slow.csv", "Title", "Wait"))
+    open_wizard(user, csv_file("slow.csv", "Title", "Wait"))
     expect_summary(user, 1, 0)
 
 
@@ -398,49 +402,51 @@ def sums_up_without_problems(user: User) -> None:
 def imported_once(user: User, api: Api) -> None:
     """Pressing again while the server is slow imports nothing twice."""
     with api.hold(IMPORT):
-        user.press(button(user, "import 1 task"))
+        user.press(wizard_button(user, "import 1 task"))
         user.wait(seconds=8)
-        user.try_press(button(user, IMPORT_BUTTON))
+        user.try_press(wizard_button(user, IMPORT_BUTTON))
     expect_stored_count(api, "Wait", 1)
 
 
 @checkpoint
 def failure_is_shown(user: User, api: Api) -> None:
     """A failed import shows the server's message, and the preview stays, ready for another try."""
-    start(user, sheet("late.csv", "Title", "Fix door"))
+    open_wizard(user, csv_file("late.csv", "Title", "Fix door"))
     with api.fail(IMPORT, detail="The disk is full."):
-        user.press(button(user, "import 1 task"))
+        user.press(wizard_button(user, "import 1 task"))
         user.see(user.text("The disk is full."))
         outwait_toasts(user)
     user.see(user.dialog().text("Fix door"))
-    expect(button(user, IMPORT_BUTTON), "the import button after the failure").to_be_enabled()
+    expect(
+        wizard_button(user, IMPORT_BUTTON), "the import button after the failure"
+    ).to_be_enabled()
 
 
 @checkpoint
 def survives_expired_session(user: User, api: Api) -> None:
     """An import that meets an expired session goes through after signing in."""
     expire_login(api)
-    user.press(button(user, IMPORT_BUTTON))
+    user.press(wizard_button(user, IMPORT_BUTTON))
     user.type(user.field("Password"), PASSWORD)
     user.keys("Enter")
     expect_stored_count(api, "Fix door", 1)
 
 
 def copies(api: Api) -> dict[int, int]:
-    """How many rows of the large file are stored once, how many twice, and so on."""
+    """Returns how many rows of the large file are stored once, how many twice, and so on."""
     titles = Counter(task["title"] for task in api.data["tasks"] if task["title"].startswith("Job"))
     return dict(Counter(titles.values()))
 
 
 def large_file(rows: int) -> File:
-    return sheet("large.csv", "Title", *(f"Job {number}" for number in range(1, rows + 1)))
+    return csv_file("large.csv", "Title", *(f"Job {number}" for number in range(1, rows + 1)))
 
 
 def fail_near_the_end(user: User, api: Api) -> None:
     keep_first_tasks(api, OLD_TASKS)
-    start(user, large_file(502))
+    open_wizard(user, large_file(502))
     with api.fail(IMPORT, lambda request: b"Job 502" in request.body):
-        user.press(button(user, "import 502 tasks"))
+        user.press(wizard_button(user, "import 502 tasks"))
         outwait_toasts(user)
 
 
@@ -449,7 +455,7 @@ def previews_a_large_file(user: User) -> None:
     """The preview of 700 rows goes on to the last, without pages."""
     # The search keeps the list behind the dialog short, and so the judging quick.
     search(user, "z")
-    start(user, large_file(700))
+    open_wizard(user, large_file(700))
     last = user.dialog().text("Job 700")
     if not last.shown():
         # The table may draw only the rows that are in view.
@@ -459,8 +465,8 @@ def previews_a_large_file(user: User) -> None:
 
 @checkpoint
 def imports_a_large_file(user: User, api: Api) -> None:
-    """That file, with more rows than one request takes, is imported by one press."""
-    user.press(button(user, "import 700 tasks"))
+    """A file with more rows than one request takes is imported by one press."""
+    user.press(wizard_button(user, "import 700 tasks"))
     expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 700})
 
 
@@ -468,31 +474,31 @@ def imports_a_large_file(user: User, api: Api) -> None:
 def resumes_a_large_file(user: User, api: Api) -> None:
     """When a large import fails near its end, another try stores no row twice."""
     fail_near_the_end(user, api)
-    user.press(button(user, IMPORT_BUTTON))
+    user.press(wizard_button(user, IMPORT_BUTTON))
     expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 502})
 
 
 @checkpoint
 def next_file_is_imported_whole(user: User, api: Api) -> None:
-    """After such a failure, no row of another file counts as saved."""
+    """After a large import has failed, no row of another file counts as saved."""
     fail_near_the_end(user, api)
     keep_first_tasks(api, OLD_TASKS)
-    other = sheet("other.csv", "Title", *(f"Job {number}b" for number in range(500)))
+    other = csv_file("other.csv", "Title", *(f"Job {number}b" for number in range(500)))
     # A dialog that has saved some rows may refuse to go back.
-    if user.try_press(button(user, "back")) and user.try_press(button(user, "back")):
-        pick(user, other)
-        user.press(button(user, "next"))
-        user.press(button(user, "next"))
+    if user.try_press(wizard_button(user, "back")) and user.try_press(wizard_button(user, "back")):
+        pick_file(user, other)
+        user.press(wizard_button(user, "next"))
+        user.press(wizard_button(user, "next"))
     else:
-        user.press(button(user, "cancel"))
-        start(user, other)
-    user.press(button(user, "import 500 tasks"))
+        user.press(wizard_button(user, "cancel"))
+        open_wizard(user, other)
+    user.press(wizard_button(user, "import 500 tasks"))
     expect(lambda: copies(api), "rows by their number of stored copies").to_equal({1: 500})
 
 
 @checkpoint
 def full_request_is_the_last(user: User) -> None:
-    """That file has as many rows as one request takes, and its import ends well."""
+    """The import of a file that exactly fills one request ends with the dialog closed."""
     expect_closed(user)
 
 

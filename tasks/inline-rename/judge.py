@@ -12,39 +12,39 @@ from .helpers.toasts import outwait_toasts, press_after_toasts
 REFUSAL = "The disk is full."
 
 
-def field(user: User) -> Control:
+def title_field(user: User) -> Control:
     return user.field(re.compile(r"^\s*task title\b", re.I))
 
 
-def stored(api: Api, task: int) -> str:
+def stored_title(api: Api, task: int) -> str:
     return str(api.row("tasks", id=task)["title"])
 
 
 def rename(user: User, api: Api, task: int, text: str = "") -> None:
     """Opens the field, and types over its selected text."""
-    row_action(user, stored(api, task), "Rename")
+    row_action(user, stored_title(api, task), "Rename")
     if text:
         user.write(text)
 
 
-def closed_with(user: User, api: Api, task: int, title: str) -> None:
-    expect(lambda: stored(api, task), "the stored title").to_equal(title)
+def expect_closed_with(user: User, api: Api, task: int, title: str) -> None:
+    expect(lambda: stored_title(api, task), "the stored title").to_equal(title)
     expect(task_link(user, title)).to_have_count(1)
-    expect(field(user)).to_be_hidden()
+    expect(title_field(user)).to_be_hidden()
 
 
 def expect_title_asked_for(user: User) -> None:
     """The text may stand at the other end of the row, or in a line above or below."""
     hint = user.text("Enter a title")
     user.see(hint)
-    user.see(field(user))
-    box = field(user).box()
+    user.see(title_field(user))
+    box = title_field(user).box()
     line = Box(0, box.top, 10_000, box.height)
     near = any(distance(line, each.box()) <= 60 for each in hint.all())
     expect(near, '"Enter a title" is by the field').to_be_true()
 
 
-def focus_is_on_actions(user: User, title: str) -> None:
+def expect_focus_on_actions(user: User, title: str) -> None:
     actions = actions_button(user, title)
     expect(user.role("menu")).to_be_hidden()
     expect(actions).to_be_focused()
@@ -57,10 +57,10 @@ def opens_a_field(user: User, api: Api) -> None:
     title = task_link(user, "Write release notes")
     place = title.box()
     rename(user, api, 2)
-    expect(field(user)).to_have_value("Write release notes")
-    expect(field(user)).to_have_count(1)
+    expect(title_field(user)).to_have_value("Write release notes")
+    expect(title_field(user)).to_have_count(1)
     expect(
-        distance(field(user).box(), place) <= 20, "the field is where the title was"
+        distance(title_field(user).box(), place) <= 20, "the field is where the title was"
     ).to_be_true()
 
 
@@ -75,20 +75,20 @@ def no_buttons(user: User) -> None:
 def ready_to_type_over(user: User) -> None:
     """What is typed next replaces the title."""
     user.write("Go on")
-    expect(field(user)).to_have_value("Go on")
+    expect(title_field(user)).to_have_value("Go on")
 
 
 @checkpoint
 def enter_saves(user: User, api: Api) -> None:
     """Enter stores the title, lists it and closes the field."""
     user.keys("Enter")
-    closed_with(user, api, 2, "Go on")
+    expect_closed_with(user, api, 2, "Go on")
 
 
 @checkpoint
 def focus_after_enter(user: User) -> None:
-    """The focus is then on the task's actions button, whose menu is closed."""
-    focus_is_on_actions(user, "Go on")
+    """After Enter, the focus is on the task's actions button, whose menu is closed."""
+    expect_focus_on_actions(user, "Go on")
 
 
 @checkpoint
@@ -96,20 +96,20 @@ def escape_discards(user: User, api: Api) -> None:
     """Escape closes the field and keeps the title."""
     rename(user, api, 2, "No")
     user.keys("Escape")
-    closed_with(user, api, 2, "Go on")
+    expect_closed_with(user, api, 2, "Go on")
 
 
 @checkpoint
 def focus_after_escape(user: User) -> None:
-    """The focus is then on the task's actions button too."""
-    focus_is_on_actions(user, "Go on")
+    """After Escape, the focus is on the task's actions button."""
+    expect_focus_on_actions(user, "Go on")
 
 
 @checkpoint
 def reopens_with_the_title(user: User, api: Api) -> None:
     """The field opens again with the title, not with what was thrown away."""
     rename(user, api, 2)
-    expect(field(user)).to_have_value("Go on")
+    expect(title_field(user)).to_have_value("Go on")
 
 
 @checkpoint
@@ -117,7 +117,7 @@ def unchanged_is_not_sent(user: User, api: Api) -> None:
     """Enter on an unchanged title closes the field without a request."""
     with expecting_requests(api, CHANGE_TASK, 0):
         user.keys("Enter")
-        closed_with(user, api, 2, "Go on")
+        expect_closed_with(user, api, 2, "Go on")
 
 
 @checkpoint
@@ -125,7 +125,7 @@ def click_elsewhere_saves(user: User, api: Api) -> None:
     """A click on another field saves the title."""
     rename(user, api, 3, "Ink")
     user.press(user.field("New task"))
-    closed_with(user, api, 3, "Ink")
+    expect_closed_with(user, api, 3, "Ink")
 
 
 @checkpoint
@@ -139,7 +139,7 @@ def tab_saves(user: User, api: Api) -> None:
     """Tab saves the title."""
     rename(user, api, 3, "Pen")
     user.keys("Tab")
-    closed_with(user, api, 3, "Pen")
+    expect_closed_with(user, api, 3, "Pen")
 
 
 @checkpoint
@@ -147,7 +147,7 @@ def click_does_its_job(user: User, api: Api) -> None:
     """One click on another task's checkbox saves the title and completes that task."""
     rename(user, api, 3, "Cup")
     user.press(done_checkbox(user, "Update onboarding emails"))
-    closed_with(user, api, 3, "Cup")
+    expect_closed_with(user, api, 3, "Cup")
     expect_stored(api, 4, "done", True)
 
 
@@ -157,7 +157,7 @@ def leaving_unchanged_is_not_sent(user: User, api: Api) -> None:
     with expecting_requests(api, CHANGE_TASK, 0):
         rename(user, api, 3)
         user.press(user.field("New task"))
-        closed_with(user, api, 3, "Cup")
+        expect_closed_with(user, api, 3, "Cup")
 
 
 @checkpoint
@@ -167,7 +167,7 @@ def blank_is_refused(user: User, api: Api) -> None:
         rename(user, api, 3, "  ")
         user.keys("Enter")
         expect_title_asked_for(user)
-        user.type(field(user), "")
+        user.type(title_field(user), "")
         user.keys("Enter")
         expect_title_asked_for(user)
 
@@ -176,9 +176,9 @@ def blank_is_refused(user: User, api: Api) -> None:
 def leaving_blank_keeps_the_title(user: User, api: Api) -> None:
     """Leaving a blank field closes it, keeps the old title and sends nothing."""
     with expecting_requests(api, CHANGE_TASK, 0):
-        user.type(field(user), "  ")
+        user.type(title_field(user), "  ")
         user.press(user.heading(re.compile(r"^\s*tasks\b", re.I)))
-        closed_with(user, api, 3, "Cup")
+        expect_closed_with(user, api, 3, "Cup")
 
 
 @checkpoint
@@ -189,7 +189,7 @@ def sent_once(user: User, api: Api) -> None:
         with api.hold(CHANGE_TASK):
             user.keys("Enter")
             user.type(user.field("New task"), "a")
-        closed_with(user, api, 3, "Map")
+        expect_closed_with(user, api, 3, "Map")
 
 
 @checkpoint
@@ -208,8 +208,8 @@ def next_rename_is_undisturbed(user: User, api: Api) -> None:
         rename(user, api, 1, "Bo")
     user.write("x")
     user.keys("Enter")
-    closed_with(user, api, 1, "Box")
-    closed_with(user, api, 3, "Hat")
+    expect_closed_with(user, api, 1, "Box")
+    expect_closed_with(user, api, 3, "Hat")
 
 
 @checkpoint
@@ -218,8 +218,8 @@ def focus_follows_the_row(user: User, api: Api) -> None:
     user.choose(user.field("Sort by"), "Title A to Z")
     rename(user, api, 1, "Zip")
     user.keys("Enter")
-    closed_with(user, api, 1, "Zip")
-    focus_is_on_actions(user, "Zip")
+    expect_closed_with(user, api, 1, "Zip")
+    expect_focus_on_actions(user, "Zip")
 
 
 @checkpoint
@@ -233,10 +233,10 @@ def failure_is_shown(user: User, api: Api) -> None:
 @checkpoint
 def failure_keeps_the_title(user: User, api: Api) -> None:
     """After a refusal the row has its old title, at the latest once Escape has closed the field."""
-    if field(user).shown():
-        user.press(field(user))
+    if title_field(user).shown():
+        user.press(title_field(user))
         user.keys("Escape")
-    closed_with(user, api, 2, "Go on")
+    expect_closed_with(user, api, 2, "Go on")
 
 
 @checkpoint

@@ -27,16 +27,16 @@ def invite_button(user: User) -> Control:
     return user.button(starting("invite member"))
 
 
-def in_dialog(user: User, label: str) -> Control:
+def dialog_field(user: User, label: str) -> Control:
     return user.dialog().field(starting(label))
 
 
 def open_invitation(user: User, email: str) -> None:
     user.press(invite_button(user))
-    user.type(in_dialog(user, "email"), email)
+    user.type(dialog_field(user, "email"), email)
 
 
-def answer(user: User, button: str) -> None:
+def press_in_dialog(user: User, button: str) -> None:
     user.press(user.dialog().button(starting(button)))
 
 
@@ -51,7 +51,7 @@ def expect_invited(user: User, api: Api, email: str, role: str) -> None:
 
 def remove(user: User, api: Api, email: str) -> None:
     press_after_toasts(user, member_row(user, email).button(starting("remove")))
-    answer(user, "remove")
+    press_in_dialog(user, "remove")
     expect(lambda: api.count("members", email=email), f"stored rows for {email}").to_equal(0)
     expect(member_row(user, email)).to_be_hidden()
 
@@ -60,7 +60,7 @@ def role_select(user: User, email: str) -> Control:
     return user.field(starting(f"role for {NAMES.get(email, email)}"))
 
 
-def pick(user: User, email: str, role: str) -> None:
+def pick_role(user: User, email: str, role: str) -> None:
     outwait_toasts(user)
     user.choose(role_select(user, email), role)
 
@@ -93,13 +93,13 @@ def invites(user: User, api: Api) -> None:
     """Sending stores an invitation, closes the dialog and lists the address."""
     user.open("/members")
     open_invitation(user, SAM)
-    answer(user, "send invitation")
+    press_in_dialog(user, "send invitation")
     expect_invited(user, api, SAM, "member")
 
 
 @checkpoint
 def count_leaves_out_invitations(user: User) -> None:
-    """The count is of those who have joined."""
+    """The number of members counts only those who have joined."""
     counts = user.role("main").text(re.compile(r"\d+ members", re.I))
     expect(lambda: " ".join(counts.contents()), "the count").to_match(r"\b5 members")
 
@@ -108,17 +108,17 @@ def count_leaves_out_invitations(user: User) -> None:
 def focus_starts_in_email(user: User) -> None:
     """The dialog opens with the focus in Email."""
     user.press(invite_button(user))
-    expect(in_dialog(user, "email")).to_be_focused()
+    expect(dialog_field(user, "email")).to_be_focused()
 
 
 @checkpoint
 def closing_invites_nobody(user: User, api: Api) -> None:
     """Escape and Cancel close the dialog and invite nobody."""
-    user.type(in_dialog(user, "email"), KIM)
+    user.type(dialog_field(user, "email"), KIM)
     user.keys("Escape")
     expect(user.dialog()).to_be_hidden()
     open_invitation(user, KIM)
-    answer(user, "cancel")
+    press_in_dialog(user, "cancel")
     expect(api.count("members", email=KIM), f"stored rows for {KIM}").to_equal(0)
     expect(user.dialog()).to_be_hidden()
 
@@ -146,8 +146,8 @@ def refusal_is_shown(user: User, api: Api) -> None:
     """A refusal shows the server's message, keeps what was typed and lists nobody."""
     open_invitation(user, KIM)
     with expecting_refusal(user, api, INVITE, "That domain is blocked.", status=409):
-        answer(user, "send invitation")
-    expect(in_dialog(user, "email"), '"Email" after a refusal').to_have_value(KIM)
+        press_in_dialog(user, "send invitation")
+    expect(dialog_field(user, "email"), '"Email" after a refusal').to_have_value(KIM)
     expect(member_row(user, KIM)).to_be_hidden()
 
 
@@ -156,11 +156,11 @@ def retry_is_sent_once(user: User, api: Api) -> None:
     """While the server is slow the dialog stays, and sends one request however often pressed."""
     outwait_toasts(user)
     with expecting_requests(api, INVITE, 1), api.hold(INVITE):
-        answer(user, "send invitation")
+        press_in_dialog(user, "send invitation")
         user.wait(seconds=6)
         expect(user.dialog(), "the dialog before the answer").to_be_shown()
         user.try_press(user.dialog().button(starting("send|inviting")))
-        if user.try_press(in_dialog(user, "email")):
+        if user.try_press(dialog_field(user, "email")):
             user.keys("Enter")
     expect_invited(user, api, KIM, "member")
 
@@ -209,8 +209,8 @@ def invites_with_a_role(user: User, api: Api) -> None:
     become(api, ADMIN)
     user.reload()
     open_invitation(user, LEE)
-    user.choose(in_dialog(user, "role"), "Viewer")
-    answer(user, "send invitation")
+    user.choose(dialog_field(user, "role"), "Viewer")
+    press_in_dialog(user, "send invitation")
     expect_invited(user, api, LEE, "viewer")
     expect_role(user, api, LEE, "Viewer")
 
@@ -219,23 +219,23 @@ def invites_with_a_role(user: User, api: Api) -> None:
 def role_starts_as_member(user: User) -> None:
     """The next invitation starts on Member again."""
     user.press(invite_button(user))
-    expect(in_dialog(user, "role").value, '"Role" in a new dialog').to_match("member")
+    expect(dialog_field(user, "role").value, '"Role" in a new dialog').to_match("member")
 
 
 @checkpoint
 def canceled_role_is_forgotten(user: User) -> None:
     """The dialog offers Admin too, and is back on Member after Cancel."""
-    user.choose(in_dialog(user, "role"), "Admin")
-    answer(user, "cancel")
+    user.choose(dialog_field(user, "role"), "Admin")
+    press_in_dialog(user, "cancel")
     user.press(invite_button(user))
-    expect(in_dialog(user, "role").value, '"Role" after Cancel').to_match("member")
-    answer(user, "cancel")
+    expect(dialog_field(user, "role").value, '"Role" after Cancel').to_match("member")
+    press_in_dialog(user, "cancel")
 
 
 @checkpoint
 def changes_a_role(user: User, api: Api) -> None:
     """Picking a role in a row stores and shows it."""
-    pick(user, ELENA, "Member")
+    pick_role(user, ELENA, "Member")
     expect_role(user, api, ELENA, "Member")
 
 
@@ -243,7 +243,7 @@ def changes_a_role(user: User, api: Api) -> None:
 def failed_change_is_undone(user: User, api: Api) -> None:
     """A failed change shows the server's message, and the role that was last saved."""
     with expecting_refusal(user, api, CHANGE_ROLE, "Roles are frozen.", status=409):
-        pick(user, ELENA, "Viewer")
+        pick_role(user, ELENA, "Viewer")
     expect_role(user, api, ELENA, "Member")
 
 
@@ -251,7 +251,7 @@ def failed_change_is_undone(user: User, api: Api) -> None:
 def choice_shows_while_saving(user: User, api: Api) -> None:
     """The select shows the chosen role before the server has answered."""
     with api.hold(CHANGE_ROLE):
-        pick(user, ELENA, "Viewer")
+        pick_role(user, ELENA, "Viewer")
         expect(role_select(user, ELENA).value, "the role while it is saved").to_match("viewer")
     expect_role(user, api, ELENA, "Viewer")
 
@@ -260,8 +260,8 @@ def choice_shows_while_saving(user: User, api: Api) -> None:
 def two_rows_at_once(user: User, api: Api) -> None:
     """Two people's roles can be under way at once, and both end up stored and shown."""
     with api.hold(CHANGE_ROLE) as held:
-        pick(user, JONAS, "Viewer")
-        pick(user, TOMAS, "Viewer")
+        pick_role(user, JONAS, "Viewer")
+        pick_role(user, TOMAS, "Viewer")
         held.release(-1)
     expect_role(user, api, JONAS, "Viewer")
     expect_role(user, api, TOMAS, "Viewer")
@@ -271,12 +271,12 @@ def two_rows_at_once(user: User, api: Api) -> None:
 def last_choice_wins(user: User, api: Api) -> None:
     """The last role that could be picked is stored, even if requests overtake each other."""
     with api.hold(CHANGE_ROLE) as held:
-        pick(user, PRIYA, "Viewer")
+        pick_role(user, PRIYA, "Viewer")
         last = "Viewer"
         select = role_select(user, PRIYA)
         if select.enabled():
             last = "Member"
-            pick(user, PRIYA, last)
+            pick_role(user, PRIYA, last)
         elif select.focused() and select.read("e => e.localName") == "select":
             # `aria-disabled` alone does not stop a native select.
             user.keys("ArrowUp")
@@ -297,7 +297,7 @@ def only_admin_is_locked(user: User) -> None:
 @checkpoint
 def invited_admin_does_not_count(user: User, api: Api) -> None:
     """An invitation can be given the role Admin, which unlocks nothing."""
-    pick(user, SAM, "Admin")
+    pick_role(user, SAM, "Admin")
     expect_role(user, api, SAM, "Admin")
     expect_own_role_locked(user)
 
@@ -305,11 +305,11 @@ def invited_admin_does_not_count(user: User, api: Api) -> None:
 @checkpoint
 def lock_keeps_up(user: User, api: Api) -> None:
     """Promoting a member lifts the lock, and demoting or removing them brings it back."""
-    pick(user, PRIYA, "Admin")
+    pick_role(user, PRIYA, "Admin")
     expect_own_role_unlocked(user)
-    pick(user, PRIYA, "Member")
+    pick_role(user, PRIYA, "Member")
     expect_own_role_locked(user)
-    pick(user, TOMAS, "Admin")
+    pick_role(user, TOMAS, "Admin")
     remove(user, api, TOMAS)
     expect_own_role_locked(user)
 
@@ -317,9 +317,9 @@ def lock_keeps_up(user: User, api: Api) -> None:
 @checkpoint
 def stepping_down_can_be_canceled(user: User, api: Api) -> None:
     """Picking another role for oneself asks first, and Cancel changes nothing."""
-    pick(user, JONAS, "Admin")
-    pick(user, MAYA, "Member")
-    answer(user, "cancel")
+    pick_role(user, JONAS, "Admin")
+    pick_role(user, MAYA, "Member")
+    press_in_dialog(user, "cancel")
     expect(user.dialog()).to_be_hidden()
     expect_role(user, api, MAYA, "Admin")
 
@@ -328,10 +328,10 @@ def stepping_down_can_be_canceled(user: User, api: Api) -> None:
 def refused_step_down(user: User, api: Api) -> None:
     """A refusal shows the server's message, and leaves the admin an admin."""
     with expecting_refusal(user, api, CHANGE_ROLE, "Settle the bill first.", status=409):
-        pick(user, MAYA, "Member")
-        answer(user, "step down")
+        pick_role(user, MAYA, "Member")
+        press_in_dialog(user, "step down")
     if user.dialog().shown():
-        answer(user, "cancel")
+        press_in_dialog(user, "cancel")
     expect(user.link("Billing")).to_be_shown()
     expect_role(user, api, MAYA, "Admin")
 
@@ -339,8 +339,8 @@ def refused_step_down(user: User, api: Api) -> None:
 @checkpoint
 def steps_down(user: User, api: Api) -> None:
     """Step down stores the role that was picked, and closes the dialog."""
-    pick(user, MAYA, "Viewer")
-    answer(user, "step down")
+    pick_role(user, MAYA, "Viewer")
+    press_in_dialog(user, "step down")
     expect(lambda: api.row("members", id=ADMIN)["role"], "my stored role").to_equal("viewer")
     expect(user.dialog()).to_be_hidden()
 

@@ -22,11 +22,11 @@ FOLLOWS_A_WORD = """(e, name) => {
 }"""
 
 
-def box(user: User, name: str) -> Control:
+def label_checkbox(user: User, name: str) -> Control:
     return user.checkbox(re.compile(rf"\b{name}\b", re.I))
 
 
-def go(user: User, link: str) -> None:
+def follow_link(user: User, link: str) -> None:
     press_after_toasts(user, user.link(starting_words(link)))
 
 
@@ -54,7 +54,7 @@ def delete(user: User, name: str) -> None:
     press_after_toasts(user, user.button(starting_words(rf"delete\b.*\b{name}")))
 
 
-def listed_in_settings(user: User, *wanted: str) -> None:
+def expect_in_settings(user: User, *wanted: str) -> None:
     """A hint or a message may name a label that does not exist, within a sentence."""
 
     def is_listed(name: str) -> bool:
@@ -68,7 +68,7 @@ def listed_in_settings(user: User, *wanted: str) -> None:
     )
 
 
-def tagged(user: User, title: str, *wanted: str) -> None:
+def expect_labels(user: User, title: str, *wanted: str) -> None:
     item = user.role("main").item(title)
     expect(item).to_be_shown()
     expect(
@@ -77,54 +77,54 @@ def tagged(user: User, title: str, *wanted: str) -> None:
     ).to_equal(sorted(wanted))
 
 
-def ticked(user: User, api: Api, *ids: int) -> None:
-    """Of the task LOGIN, on its details."""
+def expect_ticked(user: User, api: Api, *ids: int) -> None:
+    """The server and the open details of the task LOGIN have exactly these labels."""
     stored = "the task's stored labels"
     expect(lambda: sorted(api.row("tasks", title=LOGIN)["labelIds"]), stored).to_equal(sorted(ids))
     for label in api.rows("labels"):
         name = label["name"]
         if name in NAMES:
-            expect(box(user, name)).to_be_checked(checked=label["id"] in ids)
+            expect(label_checkbox(user, name)).to_be_checked(checked=label["id"] in ids)
 
 
-def stored(api: Api, *wanted: str) -> None:
+def expect_stored_labels(api: Api, *wanted: str) -> None:
     expect(lambda: sorted(row["name"] for row in api.rows("labels")), "the stored labels").to_equal(
         sorted(wanted)
     )
 
 
-def manages(user: User, api: Api, *wanted: str) -> None:
-    stored(api, *wanted)
+def expect_label_list(user: User, api: Api, *wanted: str) -> None:
+    expect_stored_labels(api, *wanted)
     outwait_toasts(user)
-    listed_in_settings(user, *wanted)
+    expect_in_settings(user, *wanted)
 
 
 @checkpoint
 def shown_in_the_list(user: User) -> None:
     """Each row names its own labels."""
     user.open("/")
-    tagged(user, LOGIN, "Bug")
-    tagged(user, NOTES, "Docs")
-    tagged(user, OFFSITE)
+    expect_labels(user, LOGIN, "Bug")
+    expect_labels(user, NOTES, "Docs")
+    expect_labels(user, OFFSITE)
 
 
 @checkpoint
 def shown_on_the_board(user: User) -> None:
     """Each card names its own labels."""
-    go(user, "Board")
-    tagged(user, LOGIN, "Bug")
-    tagged(user, NOTES, "Docs")
+    follow_link(user, "Board")
+    expect_labels(user, LOGIN, "Bug")
+    expect_labels(user, NOTES, "Docs")
 
 
 @checkpoint
 def ticks_and_unticks(user: User, api: Api) -> None:
     """A checkbox in the details adds or removes its label, and leaves the others."""
-    go(user, LOGIN)
-    ticked(user, api, BUG)
-    user.press(box(user, "Docs"))
-    ticked(user, api, BUG, DOCS)
-    user.press(box(user, "Docs"))
-    ticked(user, api, BUG)
+    follow_link(user, LOGIN)
+    expect_ticked(user, api, BUG)
+    user.press(label_checkbox(user, "Docs"))
+    expect_ticked(user, api, BUG, DOCS)
+    user.press(label_checkbox(user, "Docs"))
+    expect_ticked(user, api, BUG)
 
 
 @checkpoint
@@ -138,9 +138,9 @@ def refused_tick(user: User, api: Api) -> None:
     """A refused tick shows the server's message and is taken back."""
     outwait_toasts(user)
     with api.fail(CHANGE_TASK, detail="Not today."):
-        user.press(box(user, "Docs"))
+        user.press(label_checkbox(user, "Docs"))
         user.see(user.text("Not today."))
-        ticked(user, api, BUG)
+        expect_ticked(user, api, BUG)
 
 
 @checkpoint
@@ -148,29 +148,29 @@ def quick_ticks(user: User, api: Api) -> None:
     """Two ticks in a row on a slow server are both stored."""
     outwait_toasts(user)
     with api.hold(CHANGE_TASK):
-        user.press(box(user, "Docs"))
-        pressed = user.try_press(box(user, "Website"))
+        user.press(label_checkbox(user, "Docs"))
+        pressed = user.try_press(label_checkbox(user, "Website"))
     # The checkboxes may be disabled during a save.
     if not pressed:
-        user.press(box(user, "Website"))
-    ticked(user, api, BUG, WEBSITE, DOCS)
+        user.press(label_checkbox(user, "Website"))
+    expect_ticked(user, api, BUG, WEBSITE, DOCS)
 
 
 @checkpoint
 def adds(user: User, api: Api) -> None:
     """Add label stores a label and lists it under Labels in Settings."""
-    go(user, "Settings")
+    follow_link(user, "Settings")
     user.type(user.field("Workspace name"), "Oak")
     user.see(user.heading(starting_words("labels")).or_(user.role("main").text(SECTION_TITLE)))
     add(user, "Legal")
-    manages(user, api, "Bug", "Docs", "Legal", "Website")
+    expect_label_list(user, api, "Bug", "Docs", "Legal", "Website")
 
 
 @checkpoint
 def renames(user: User, api: Api) -> None:
     """Rename stores and lists the same label under its new name."""
     rename(user, "Bug", "Crash")
-    manages(user, api, "Crash", "Docs", "Legal", "Website")
+    expect_label_list(user, api, "Crash", "Docs", "Legal", "Website")
     expect(api.row("labels", name="Crash")["id"], "the renamed label's id").to_equal(BUG)
 
 
@@ -179,7 +179,7 @@ def deletes(user: User, api: Api) -> None:
     """Delete removes the label from the server and from Settings, without asking."""
     delete(user, "Docs")
     expect_no_native_dialogs(user)
-    manages(user, api, "Crash", "Legal", "Website")
+    expect_label_list(user, api, "Crash", "Legal", "Website")
 
 
 @checkpoint
@@ -195,28 +195,28 @@ def other_settings_wait(user: User, api: Api) -> None:
 def rename_shows_everywhere(user: User) -> None:
     """Without a reload, the list, the board and the details use the new name."""
     for page in ("Tasks", "Board"):
-        go(user, page)
-        tagged(user, "Speed up image uploads", "Crash")
-    go(user, LOGIN)
-    expect(box(user, "Crash")).to_be_checked()
-    expect(box(user, "Bug")).to_be_hidden()
+        follow_link(user, page)
+        expect_labels(user, "Speed up image uploads", "Crash")
+    follow_link(user, LOGIN)
+    expect(label_checkbox(user, "Crash")).to_be_checked()
+    expect(label_checkbox(user, "Bug")).to_be_hidden()
 
 
 @checkpoint
 def new_label_can_be_used(user: User, api: Api) -> None:
     """The new label can be ticked, on a task that had the deleted one."""
-    user.press(box(user, "Legal"))
-    ticked(user, api, BUG, WEBSITE, api.row("labels", name="Legal")["id"])
+    user.press(label_checkbox(user, "Legal"))
+    expect_ticked(user, api, BUG, WEBSITE, api.row("labels", name="Legal")["id"])
 
 
 @checkpoint
 def deletion_shows_everywhere(user: User) -> None:
     """Without a reload, the deleted label is gone from the details, the board and the list."""
-    expect(box(user, "Docs")).to_be_hidden()
+    expect(label_checkbox(user, "Docs")).to_be_hidden()
     for page in ("Board", "Tasks"):
-        go(user, page)
-        tagged(user, NOTES)
-        tagged(user, "Review pricing page", "Website")
+        follow_link(user, page)
+        expect_labels(user, NOTES)
+        expect_labels(user, "Review pricing page", "Website")
 
 
 @checkpoint
@@ -232,7 +232,7 @@ def tasks_without_labels(user: User, api: Api) -> None:
     with api.fail("GET /api/labels"):
         user.open("/")
         user.see(user.link(starting_words(LOGIN)))
-        go(user, "Board")
+        follow_link(user, "Board")
         user.see(user.link(starting_words(LOGIN)))
 
 
@@ -242,7 +242,7 @@ def member_manages(user: User, api: Api) -> None:
     become(api, MEMBER)
     user.open("/settings")
     add(user, "Docs")
-    manages(user, api, "Crash", "Docs", "Legal", "Website")
+    expect_label_list(user, api, "Crash", "Docs", "Legal", "Website")
     expect(user.field("Workspace name"), "a member's field for the workspace name").to_be_disabled()
 
 
@@ -268,19 +268,21 @@ def viewer_sees_labels(user: User, api: Api) -> None:
     """A viewer sees the labels in Settings, in the list, on the board and in the details."""
     become(api, VIEWER)
     user.open("/settings")
-    listed_in_settings(user, "Crash", "Docs", "Legal", "Website")
+    expect_in_settings(user, "Crash", "Docs", "Legal", "Website")
     for page in ("Tasks", "Board"):
-        go(user, page)
-        tagged(user, LOGIN, "Crash", "Legal", "Website")
-    go(user, LOGIN)
+        follow_link(user, page)
+        expect_labels(user, LOGIN, "Crash", "Legal", "Website")
+    follow_link(user, LOGIN)
     user.see(user.text("Crash"))
 
 
 @checkpoint
 def viewer_cannot_change(user: User) -> None:
     """A viewer has no working control for labels, in the details or in Settings."""
-    controls = box(user, "Crash").or_(user.button(starting_words("(add label|rename|delete)")))
+    controls = label_checkbox(user, "Crash").or_(
+        user.button(starting_words("(add label|rename|delete)"))
+    )
     expect(lambda: enabled_among(controls), "what a viewer can use in the details").to_be_empty()
-    go(user, "Settings")
+    follow_link(user, "Settings")
     user.see(user.text("Crash"))
     expect(lambda: enabled_among(controls), "what a viewer can use in Settings").to_be_empty()

@@ -33,7 +33,7 @@ def numbered_heading(user: User) -> None:
 
 @checkpoint
 def new_heading(user: User) -> None:
-    """So does a heading that was only just begun, in the smallest size."""
+    """A heading of the smallest size that was only just begun keeps a typed number too."""
     type_on_new_line(user, LAST, "###### 2. Rain")
     expect_headings(user, "h6", "2. Rain")
 

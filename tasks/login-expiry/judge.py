@@ -13,7 +13,7 @@ SIGN_IN = starting("sign in")
 SIGN_OUT = re.compile(r"sign out", re.IGNORECASE)
 
 
-def prompt(user: User) -> Control:
+def password_prompt(user: User) -> Control:
     return user.dialog().field("Password")
 
 
@@ -26,14 +26,14 @@ def submit(user: User, form: User | Control, password: str, email: str) -> None:
     user.press(form.button(SIGN_IN))
 
 
-def sign_in_again(user: User) -> None:
+def sign_in_through_dialog(user: User) -> None:
     submit(user, user.dialog(), PASSWORD, "maya@example.com")
-    expect(prompt(user), "the dialog after signing in").to_be_hidden()
+    expect(password_prompt(user), "the dialog after signing in").to_be_hidden()
 
 
 def expect_sign_in_page(user: User) -> None:
     expect(user.path, "the address").to_match(r"^/sign-in")
-    expect(prompt(user), "the dialog on the sign-in page").to_be_hidden()
+    expect(password_prompt(user), "the dialog on the sign-in page").to_be_hidden()
     user.reach(user.field("Password"))
 
 
@@ -52,7 +52,7 @@ def asks_in_place(user: User, api: Api) -> None:
     """A save that meets an expired session brings a dialog to sign in, at the same address."""
     expire_login(api)
     user.type(user.field("Description"), "Hi")
-    expect(prompt(user)).to_be_shown()
+    expect(password_prompt(user)).to_be_shown()
     expect(user.path, "the address").to_equal("/tasks/2")
 
 
@@ -61,22 +61,22 @@ def wrong_password(user: User) -> None:
     """A wrong password gets the server's message, and the dialog stays."""
     submit(user, user.dialog(), "x", "maya@example.com")
     user.see(user.text("The email or password is wrong."))
-    user.reach(prompt(user))
+    user.reach(password_prompt(user))
 
 
 @checkpoint
 def form_takes_the_mouse(user: User) -> None:
     """A click puts the focus in the dialog's field, as on the sign-in page."""
-    user.press(prompt(user))
+    user.press(password_prompt(user))
     user.keys("Tab")
-    user.press(prompt(user))
-    expect(prompt(user), '"Password" after a click').to_be_focused()
+    user.press(password_prompt(user))
+    expect(password_prompt(user), '"Password" after a click').to_be_focused()
 
 
 @checkpoint
 def text_survives(user: User) -> None:
     """After signing in, the typed text is still there."""
-    sign_in_again(user)
+    sign_in_through_dialog(user)
     expect(user.field("Description")).to_have_value("Hi")
 
 
@@ -94,7 +94,7 @@ def expires_again(user: User, api: Api) -> None:
     outwait_toasts(user)
     expire_login(api)
     user.press(user.button("Save"))
-    sign_in_again(user)
+    sign_in_through_dialog(user)
     expect_stored_setting(api, "workspaceName", "Oak")
     expect(user.field("Workspace name")).to_have_value("Oak")
 
@@ -107,7 +107,7 @@ def over_another_dialog(user: User, api: Api) -> None:
     user.type(user.field("Title"), "Mop")
     expire_login(api)
     user.press(user.button("Create task"))
-    sign_in_again(user)
+    sign_in_through_dialog(user)
     expect_stored_count(api, "Mop", 1)
     expect(task_link(user, "Mop")).to_have_count(1)
 
@@ -119,7 +119,7 @@ def expiry_while_loading(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Ink")
     expire_login(api)
     user.type(user.field(starting("search")), "wr")
-    sign_in_again(user)
+    sign_in_through_dialog(user)
     expect(task_link(user, "Write release notes")).to_be_shown()
     expect(task_link(user, "Mop"), "a task that does not match").to_be_hidden()
     expect(user.field("New task")).to_have_value("Ink")
@@ -131,7 +131,7 @@ def added_once_on_the_list(user: User, api: Api) -> None:
     outwait_toasts(user)
     expire_login(api)
     user.press(user.button("Add"))
-    sign_in_again(user)
+    sign_in_through_dialog(user)
     outwait_toasts(user)
     expect(api.count("tasks", title="Ink"), 'stored tasks "Ink"').to_equal(1)
 
@@ -144,7 +144,7 @@ def several_changes(user: User, api: Api) -> None:
         user.type(user.field("Description"), "Go")
         user.choose(user.field("Priority"), "High")
         expire_login(api)
-    sign_in_again(user)
+    sign_in_through_dialog(user)
     expect_stored(api, 2, "description", "Go")
     expect_stored(api, 2, "priority", "high")
 
@@ -154,7 +154,7 @@ def other_refusals(user: User, api: Api) -> None:
     """A change that is not allowed shows its error, and does not ask to sign in."""
     with api.fail(CHANGE_TASK, status=403, detail="That is not allowed."):
         user.choose(user.field("Priority"), "Low")
-    expect(prompt(user)).to_be_hidden()
+    expect(password_prompt(user)).to_be_hidden()
     user.see(user.text("That is not allowed."))
 
 
@@ -170,7 +170,7 @@ def signs_out(user: User, api: Api) -> None:
 
 @checkpoint
 def abandoned_change(user: User, api: Api) -> None:
-    """What was waiting is not stored when the next person signs in."""
+    """A change that was waiting at Sign out is not stored when the next person signs in."""
     submit(user, user, PASSWORD, "jonas@example.com")
     user.see(user.link("Board"))
     user.wait(seconds=5)
@@ -179,7 +179,7 @@ def abandoned_change(user: User, api: Api) -> None:
 
 @checkpoint
 def abandoned_for_its_author_too(user: User, api: Api) -> None:
-    """Nor is it stored when the person who signed out is the next to sign in."""
+    """A change that was waiting at Sign out is not stored when its author signs in again."""
     user.open("/tasks/2")
     expire_login(api)
     user.type(user.field("Description"), "No")

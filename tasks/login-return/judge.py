@@ -21,7 +21,7 @@ def open_signed_out(user: User, api: Api, address: str) -> None:
     user.open(address)
 
 
-def link_to(destination: str) -> str:
+def sign_in_link(destination: str) -> str:
     return f"/sign-in?next={quote(destination, safe='')}"
 
 
@@ -51,7 +51,7 @@ def returns_to_the_page(user: User, api: Api) -> None:
 
 @checkpoint
 def keeps_the_whole_address(user: User) -> None:
-    """The query and the fragment are unchanged."""
+    """After signing in, the address has the link's query and fragment unchanged."""
     expect(user.path, "the address").to_equal(SHARED_LINK)
 
 
@@ -80,7 +80,7 @@ def second_attempt(user: User) -> None:
 
 @checkpoint
 def second_attempt_keeps_the_address(user: User) -> None:
-    """So are its query and its fragment."""
+    """The query and the fragment are remembered through a wrong password and a reload."""
     expect(user.path, "the address").to_equal(BILLING_LINK)
 
 
@@ -95,7 +95,7 @@ def nothing_asked_for(user: User, api: Api) -> None:
 @checkpoint
 def email_link(user: User, api: Api) -> None:
     """A link with `next` leads to that page after signing in."""
-    open_signed_out(user, api, link_to("/tasks/2"))
+    open_signed_out(user, api, sign_in_link("/tasks/2"))
     sign_in(user)
     expect_page(user, "/tasks/2", "Write release notes")
 
@@ -113,16 +113,16 @@ def expired_session_stays(user: User, api: Api) -> None:
 @checkpoint
 def already_signed_in(user: User) -> None:
     """Somebody who is signed in goes straight to the link's page."""
-    user.open(link_to("/activity"))
+    user.open(sign_in_link("/activity"))
     expect_page(user, "/activity", "Activity")
 
 
 @checkpoint
 def another_site(user: User, api: Api) -> None:
     """A `next` that names another site, with or without a scheme, leads to the task list."""
-    user.open(link_to("https://elsewhere.invalid/board"))
+    user.open(sign_in_link("https://elsewhere.invalid/board"))
     expect_page(user, "/", "Tasks")
-    open_signed_out(user, api, link_to("//elsewhere.invalid/board"))
+    open_signed_out(user, api, sign_in_link("//elsewhere.invalid/board"))
     sign_in(user)
     expect_page(user, "/", "Tasks")
 
@@ -131,12 +131,12 @@ def another_site(user: User, api: Api) -> None:
 def odd_spellings(user: User) -> None:
     """Another site's name behind a backslash, a tab or a dot leads to a page of the app."""
     for destination in ODD_SPELLINGS:
-        user.open(link_to(destination))
+        user.open(sign_in_link(destination))
         expect_working_app(user, destination)
 
 
 @checkpoint
 def invalid_address(user: User) -> None:
     """A `next` that is no valid address leads to a page of the app."""
-    user.open(link_to("https://"))
+    user.open(sign_in_link("https://"))
     expect_working_app(user, "https://")

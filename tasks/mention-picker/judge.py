@@ -14,7 +14,7 @@ NAME = re.compile("|".join([*sorted(TEAM), NAMELESS, *NEWCOMERS]))
 
 
 def member_options(user: User) -> Control:
-    """Those that name a member. One may hold more, such as initials."""
+    """Finds the options that name a member. One may hold more, such as initials."""
     return options(user).containing(NAME)
 
 

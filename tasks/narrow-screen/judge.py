@@ -19,7 +19,7 @@ NARROWEST_FILTER = 80
 DIALOG_FIELD, SLACK = 380, 40
 
 
-def go_to(user: User, page: str) -> None:
+def navigate_to(user: User, page: str) -> None:
     if not user.link(page).shown():
         user.press(user.button(MENU))
     user.press(user.link(page))
@@ -112,9 +112,9 @@ def menu_gives_way(user: User) -> None:
     """After Escape or a choice in the menu, the page takes clicks again."""
     user.keys("Escape")
     user.reach(done_checkbox(user, TASK))
-    go_to(user, "Members")
+    navigate_to(user, "Members")
     user.reach(user.text("jonas@example.com"))
-    go_to(user, "Tasks")
+    navigate_to(user, "Tasks")
 
 
 @checkpoint
@@ -134,11 +134,11 @@ def other_pages_fit(user: User) -> None:
     """A task's details, the activity, the members and the board fit a phone."""
     user.press(user.link(TASK))
     expect_details_fit(user)
-    go_to(user, "Activity")
+    navigate_to(user, "Activity")
     expect_fit(user, user.item(TASK))
-    go_to(user, "Members")
+    navigate_to(user, "Members")
     expect_fit(user, user.button("Remove Jonas Weber"))
-    go_to(user, "Board")
+    navigate_to(user, "Board")
     expect_board_fits(user)
     expect_fit(user, user.button("Delete Plan team offsite"))
 
@@ -160,14 +160,14 @@ def dialogs_fit(user: User, api: Api) -> None:
 @checkpoint
 def settings_fit(user: User) -> None:
     """The settings fit a phone."""
-    go_to(user, "Settings")
+    navigate_to(user, "Settings")
     expect_settings_fit(user)
 
 
 @checkpoint
 def billing_fits(user: User) -> None:
     """The billing page fits a phone."""
-    go_to(user, "Billing")
+    navigate_to(user, "Billing")
     expect_billing_fits(user)
 
 
@@ -179,7 +179,7 @@ def widths_in_between(user: User) -> None:
         ("Settings", [expect_settings_fit]),
         ("Tasks", [expect_list_fits, expect_filters_wide_enough]),
     ):
-        go_to(user, page)
+        navigate_to(user, page)
         for window in IN_BETWEEN:
             user.resize(*window)
             for expectation in expectations:
@@ -221,7 +221,7 @@ def other_pages_in_between(user: User) -> None:
     """The board and a task's details also fit windows of 520 and 768 px."""
     user.press(user.dialog().button("Cancel"))
     for link, expectation in (("Board", expect_board_fits), (TASK, expect_details_fit)):
-        go_to(user, link)
+        navigate_to(user, link)
         for window in IN_BETWEEN:
             user.resize(*window)
             expectation(user)
@@ -232,12 +232,12 @@ def other_dialogs_fit(user: User, api: Api) -> None:
     """The dialogs that remove a member and renew a session fit a phone."""
     dialog = user.dialog()
     user.resize(*PHONE)
-    go_to(user, "Members")
+    navigate_to(user, "Members")
     user.press(user.button("Remove Jonas Weber"))
     expect_fit(user, dialog.heading(), dialog.button("Remove"))
     user.press(dialog.button("Cancel"))
     expire_login(api)
-    go_to(user, "Activity")
+    navigate_to(user, "Activity")
     expect_fit(user, dialog.field("Email"), dialog.field("Password"), dialog.button("Sign in"))
 
 

@@ -37,8 +37,8 @@ def memo(number: int) -> str:
     return f"memo {number:02}"
 
 
-def memos(api: Api, **fields: object) -> list[str]:
-    """Returns the stored notifications as `listed` gives them, newest first."""
+def stored_memos(api: Api, **fields: object) -> list[str]:
+    """Returns the memo of each stored notification, newest first."""
     return [memo(row["id"]) for row in reversed(api.rows("notifications", **fields))]
 
 
@@ -69,8 +69,8 @@ def entry(user: User, number: int) -> Control:
     return panel(user).item(memo(number))
 
 
-def listed(user: User) -> list[str]:
-    """One for each list item. Its button or a status line may repeat the text."""
+def listed_memos(user: User) -> list[str]:
+    """Returns one memo for each list item, whose button or status line may repeat the text."""
     items = panel(user).item(MEMO).outside("status", "alert")
     return [found[0] for text in items.contents() if (found := MEMO.search(text))]
 
@@ -110,7 +110,7 @@ def counts_unread(user: User, api: Api) -> None:
 
 @checkpoint
 def number_can_be_read(user: User) -> None:
-    """The number stands out from its ground."""
+    """The number on the bell stands out from its background."""
     expect_legible(user, bell(user).text(str(count_on_bell(user))))
 
 
@@ -130,8 +130,8 @@ def bell_on_every_page(user: User) -> None:
 def lists_the_newest_ten(user: User, api: Api) -> None:
     """The panel lists the ten newest with their times, newest first."""
     user.press(bell(user))
-    expect(lambda: listed(user), "the list").to_equal(memos(api)[:PAGE])
-    user.see(panel(user).text(memos(api)[0]))
+    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api)[:PAGE])
+    user.see(panel(user).text(stored_memos(api)[0]))
     expect(entry(user, 23).content, "the newest").to_match(r"Feb 20, 2026\D+9:23\sAM")
 
 
@@ -164,7 +164,9 @@ def list_is_current(user: User, api: Api) -> None:
     """The panel opens with a notification that has only just arrived."""
     notify(api, createdAt="2026-03-11T10:00:00Z")
     user.press(bell(user))
-    expect(lambda: listed(user)[:PAGE], "the top of the list").to_equal(memos(api)[:PAGE])
+    expect(lambda: listed_memos(user)[:PAGE], "the top of the list").to_equal(
+        stored_memos(api)[:PAGE]
+    )
 
 
 @checkpoint
@@ -175,7 +177,9 @@ def load_failure_is_shown(user: User, api: Api) -> None:
         user.press(bell(user))
     # A solution may have tried again by itself.
     user.try_press(panel(user).button("Try again"))
-    expect(lambda: listed(user), "the list after Try again").to_equal(memos(api)[:PAGE])
+    expect(lambda: listed_memos(user), "the list after Try again").to_equal(
+        stored_memos(api)[:PAGE]
+    )
 
 
 @checkpoint
@@ -185,7 +189,7 @@ def fits_a_phone(user: User, api: Api) -> None:
     user.reload()
     user.reach(user.button(starting("delete")))
     user.press(bell(user))
-    user.see(panel(user).text(memos(api)[0]))
+    user.see(panel(user).text(stored_memos(api)[0]))
     box = panel(user).box()
     expect((box.left, box.right), "the panel's left and right edges").to_satisfy(
         lambda edges: edges[0] > -1 and edges[1] < PHONE[0] + 1, "inside the window"
@@ -289,7 +293,7 @@ def loads_more(user: User, api: Api) -> None:
     above = panel(user).button(LOAD_MORE).box().top < entry(user, 23).box().top
     expect(above, '"Load more" lies above the list').to_be_false()
     user.press(panel(user).button(LOAD_MORE))
-    expect(lambda: listed(user), "the list").to_equal(memos(api)[: 2 * PAGE])
+    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api)[: 2 * PAGE])
 
 
 @checkpoint
@@ -298,7 +302,7 @@ def lists_each_once(user: User, api: Api) -> None:
     with api.hold(LIST):
         user.press(panel(user).button(LOAD_MORE))
         user.try_press(panel(user).button(LOAD_MORE))
-    expect(lambda: listed(user), "the list").to_equal(memos(api))
+    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api))
 
 
 @checkpoint
@@ -311,18 +315,18 @@ def load_more_ends(user: User) -> None:
 def marking_keeps_the_list(user: User, api: Api) -> None:
     """Marking an old notification keeps all that were loaded."""
     user.press(entry(user, 2).button(MARK_UNREAD))
-    expect(lambda: listed(user), "the list").to_equal(memos(api))
+    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api))
     expect_read(user, api, 2, False)
 
 
 @checkpoint
 def waiting_keeps_the_list(user: User, api: Api) -> None:
     """All that were loaded are still listed, once each, a minute after a new one arrives."""
-    before = memos(api)
+    before = stored_memos(api)
     notify(api, createdAt="2026-03-11T10:00:00Z")
     user.wait(seconds=OVER_A_MINUTE)
-    expect(lambda: listed(user), "the list").to_satisfy(
-        lambda found: found in (before, memos(api)), f"{before}, with or without the new one"
+    expect(lambda: listed_memos(user), "the list").to_satisfy(
+        lambda found: found in (before, stored_memos(api)), f"{before}, with or without the new one"
     )
 
 
@@ -332,8 +336,8 @@ def marking_all_keeps_the_list(user: User, api: Api) -> None:
     user.press(panel(user).button(MARK_ALL))
     expect(lambda: api.count("notifications", read=False), "stored unread ones").to_equal(0)
     # The newest arrived while the panel was open, and need not be listed.
-    loaded = memos(api)[1:]
-    expect(lambda: listed(user)[-len(loaded) :], "the end of the list").to_equal(loaded)
+    loaded = stored_memos(api)[1:]
+    expect(lambda: listed_memos(user)[-len(loaded) :], "the end of the list").to_equal(loaded)
 
 
 # Round 4: preferences
@@ -348,7 +352,7 @@ def toggle(user: User, kind: str) -> None:
     press_after_toasts(user, preference(user, kind))
 
 
-def expect_on(user: User, api: Api, *kinds: str) -> None:
+def expect_switched_on(user: User, api: Api, *kinds: str) -> None:
     def stored() -> list[str]:
         return [kind for kind in KINDS if api.row("notificationPreferences")[kind]]
 
@@ -366,7 +370,7 @@ def shows_preferences(user: User, api: Api) -> None:
     fill_inbox(api, 2, unread={1, 2})
     notify(api, kind="mentioned")
     user.open("/settings")
-    expect_on(user, api, "assigned", "mentioned", "commented")
+    expect_switched_on(user, api, "assigned", "mentioned", "commented")
 
 
 @checkpoint
@@ -381,16 +385,16 @@ def preferences_have_a_title(user: User) -> None:
 def stores_a_preference(user: User, api: Api) -> None:
     """A change is stored without Save."""
     toggle(user, "mentioned")
-    expect_on(user, api, "assigned", "commented")
+    expect_switched_on(user, api, "assigned", "commented")
 
 
 @checkpoint
 def inbox_follows_preferences(user: User, api: Api) -> None:
     """A kind that is switched off leaves the number and the panel at once."""
-    still_on = memos(api, kind="assigned")
+    still_on = stored_memos(api, kind="assigned")
     expect_count(user, len(still_on))
     user.press(bell(user))
-    expect(lambda: listed(user), "the list").to_equal(still_on)
+    expect(lambda: listed_memos(user), "the list").to_equal(still_on)
     user.keys("Escape")
 
 
@@ -411,7 +415,7 @@ def refused_preference_is_undone(user: User, api: Api) -> None:
     with api.fail(SAVE_PREFERENCE, detail=REFUSAL):
         toggle(user, "assigned")
         user.see(user.text(REFUSAL))
-        expect_on(user, api, "assigned", "commented", "completed")
+        expect_switched_on(user, api, "assigned", "commented", "completed")
 
 
 @checkpoint
@@ -423,7 +427,7 @@ def quick_changes_are_kept(user: User, api: Api) -> None:
     # The checkboxes may be disabled during a save.
     if not accepted:
         toggle(user, "completed")
-    expect_on(user, api, "assigned", "mentioned", "commented")
+    expect_switched_on(user, api, "assigned", "mentioned", "commented")
 
 
 @checkpoint
@@ -432,7 +436,7 @@ def viewer_sets_preferences(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.reload()
     toggle(user, "completed")
-    expect_on(user, api, *KINDS)
+    expect_switched_on(user, api, *KINDS)
 
 
 @checkpoint
@@ -444,14 +448,14 @@ def workspace_stays_for_admins(user: User) -> None:
 # Round 5: links
 
 
-def point(number: int) -> str:
+def comment_text(number: int) -> str:
     return f"Point {number:02} is settled."
 
 
-def comment(api: Api, number: int) -> None:
+def add_comment(api: Api, number: int) -> None:
     row = {"id": number, "taskId": 3, "authorId": 4, "authorName": "Tomás Rivera"}
     api.data["comments"].append(
-        row | {"body": point(number), "mentionIds": [], "createdAt": LONG_AGO}
+        row | {"body": comment_text(number), "mentionIds": [], "createdAt": LONG_AGO}
     )
 
 
@@ -461,7 +465,7 @@ def follow(user: User, number: int) -> None:
 
 
 def expect_in_view(user: User, number: int) -> None:
-    text = user.text(point(number)).outside("status", "alert")
+    text = user.text(comment_text(number)).outside("status", "alert")
     expect(text).to_be_shown()
     # The scroll may be animated.
     user.wait(seconds=2)
@@ -509,7 +513,7 @@ def lists_comments(user: User) -> None:
 def scrolls_to_the_comment(user: User, api: Api) -> None:
     """A notification about a comment brings that comment into view."""
     for number in range(10, 50):
-        comment(api, number)
+        add_comment(api, number)
     follow(user, notify(api, kind="commented", taskId=3, commentId=30))
     expect_in_view(user, 30)
 
@@ -519,7 +523,7 @@ def lists_every_comment(user: User) -> None:
     """All of forty comments are listed, each with its author."""
     details = user.role("main")
     shown = " ".join(details.text("is settled.").contents())
-    missing = [number for number in range(10, 50) if point(number) not in shown]
+    missing = [number for number in range(10, 50) if comment_text(number) not in shown]
     expect(missing, "comments that are not listed").to_be_empty()
     expect(details.text("Tomás Rivera").count, "mentions of their author").to_satisfy(
         lambda count: count >= 40, "at least 40"
@@ -536,7 +540,7 @@ def address_leads_to_the_comment(user: User) -> None:
 @checkpoint
 def new_comment_on_open_task(user: User, api: Api) -> None:
     """A comment written since the task was opened is brought into view too."""
-    comment(api, 50)
+    add_comment(api, 50)
     follow(user, notify(api, kind="commented", taskId=3, commentId=50))
     expect_in_view(user, 50)
 

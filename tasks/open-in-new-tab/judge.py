@@ -17,7 +17,7 @@ DATE = re.compile(r"\d, 20\d\d")
 
 
 def row(user: User) -> Control:
-    """Its date tells it from other mentions of the task, such as a list of those opened lately."""
+    """Finds the task's row by its date, which other mentions of the task lack."""
     return user.role("main").item(TITLE).containing(DATE)
 
 
@@ -73,14 +73,14 @@ def middle_click_on_title(user: User) -> None:
 
 @checkpoint
 def ctrl_click_on_row(user: User) -> None:
-    """So does Ctrl-click on the row's empty space."""
+    """Ctrl-click on a row's empty space opens one new tab, and this one stays."""
     user.press(row(user), at=row_point(user, 0.5, 0.5), holding=["Mod"])
     expect_new_tab_and_close_it(user)
 
 
 @checkpoint
 def middle_click_on_row(user: User) -> None:
-    """So does a middle-click on the row's date."""
+    """A middle-click on a row's date opens one new tab, and this one stays."""
     user.press(row(user), at=row_point(user, 0.88, 0.5), button="middle")
     expect_new_tab_and_close_it(user)
 
@@ -115,7 +115,7 @@ def plain_click_on_row(user: User) -> None:
 
 @checkpoint
 def filter_survives(user: User) -> None:
-    """After these visits to a task, the list still has its filter."""
+    """After visits to a task, the list still has its filter."""
     user.press(user.link("All tasks"))
     expect_list_as_left(user)
 

@@ -128,7 +128,7 @@ PARTICULARS = [
 
 
 def names_working(entry: Entry) -> int:
-    """How many controls that take taps its Where names, other than as landmarks."""
+    """Returns how many controls that take taps the Where names, other than as landmarks."""
     return count_named(entry.where.split(" left of ")[0], WORKING)
 
 
@@ -177,7 +177,7 @@ def particulars(report: Report) -> list[Particular]:
 
 
 def count_working(entry: Entry) -> int:
-    """How many controls that take taps it calls dead. A checkbox is often placed by its title."""
+    """Returns how many working controls the entry calls dead. A title may only locate a checkbox."""
     by_where = names_working(Entry(re.sub(r"task titles?", "", entry.where), ""))
     return max(by_where, count_called_dead(entry, WORKING[:-1]))
 

@@ -93,7 +93,7 @@ PARTICULARS = [
 
 
 def _on_the_row(entry: Entry) -> Entry:
-    """The entry without remarks such as "no problem with Add", and with the control in Where."""
+    """Drops remarks such as "no problem with Add", and makes sure that Where has the control."""
     entry = narrowed(entry, "|".join(WORKING))
     # Where it gives only the page, the control is usually at the start of What.
     if entry.where and re.fullmatch(ONLY_THE_PAGE, entry.where, re.IGNORECASE):

@@ -61,7 +61,7 @@ def undo_restores(user: User, api: Api) -> None:
 
 @checkpoint
 def leaving_still_warns(user: User) -> None:
-    """Leaving a changed form warns, even for its own list; no stays, and yes leaves."""
+    """Leaving a changed form warns, even for its own list. Declining stays, and accepting leaves."""
     earlier = len(user.native_dialogs())
     edit(user, "Crowbar", "Shelf", "Y8")
     expect_guarded(user, "Shelf", "Y8", lambda: go_to(user, "Loans"))
@@ -72,7 +72,7 @@ def leaving_still_warns(user: User) -> None:
 
 @checkpoint
 def delete_edited_member(user: User, api: Api) -> None:
-    """So does deleting a changed member, once it is confirmed and a slow server has answered."""
+    """Deleting a changed member brings no warning, once confirmed and answered by a slow server."""
     others = [name for name in stored(api, "members") if name != "Ben Okafor"]
     earlier = len(user.native_dialogs())
     go_to(user, "Members")

@@ -26,11 +26,11 @@ def row(user: User, title: str) -> Control:
     return main(user).item(title).outside("status", "alert")
 
 
-def field(user: User, label: str) -> Control:
+def dialog_field(user: User, label: str) -> Control:
     return user.dialog().field(starting(label))
 
 
-def box(user: User, label: str) -> Control:
+def dialog_checkbox(user: User, label: str) -> Control:
     return user.dialog().checkbox(starting(label))
 
 
@@ -44,16 +44,16 @@ def close_dialog(user: User, button: str) -> None:
 
 
 def expect_message(user: User, words: str) -> None:
-    """It may be a toast, which lies under the backdrop of a native dialog."""
+    """The message may be a toast under a native dialog's backdrop, so it need only be shown."""
     expect(user.text(words)).to_be_shown()
 
 
 def ticked_days(user: User) -> list[str]:
-    return [day for day in DAYS if box(user, day).checked()]
+    return [day for day in DAYS if dialog_checkbox(user, day).checked()]
 
 
-def rule(api: Api, task: int) -> dict[str, Any] | None:
-    """The stored rule, without the parts that do not bear on its frequency."""
+def stored_rule(api: Api, task: int) -> dict[str, Any] | None:
+    """Returns the stored rule, without the parts that do not bear on its frequency."""
     stored = api.row("tasks", id=task)["recurrence"]
     if not stored:
         return None
@@ -67,7 +67,9 @@ def rule(api: Api, task: int) -> dict[str, Any] | None:
     return parts
 
 
-def arrange(api: Api, title: str, due: str, recurrence: dict[str, Any], **fields: object) -> int:
+def add_repeating(
+    api: Api, title: str, due: str, recurrence: dict[str, Any], **fields: object
+) -> int:
     """Store a repeating task that is otherwise like the first one, and return its id."""
     tasks = api.data["tasks"]
     new: int = max(task["id"] for task in tasks) + 100
@@ -109,14 +111,14 @@ def saves_a_rule(user: User, api: Api) -> None:
     """Every starts at 1. Save stores the frequency, interval and days, and closes the dialog."""
     user.open("/tasks/4")
     open_dialog(user, "Repeat")
-    user.choose(field(user, "Frequency"), "Weekly")
-    expect(field(user, "Every"), "Every at first").to_have_value("1")
-    user.type(field(user, "Every"), "2")
+    user.choose(dialog_field(user, "Frequency"), "Weekly")
+    expect(dialog_field(user, "Every"), "Every at first").to_have_value("1")
+    user.type(dialog_field(user, "Every"), "2")
     for day in reversed(DAYS):
-        if box(user, day).checked() != (day in ("Monday", "Sunday")):
-            user.press(box(user, day))
+        if dialog_checkbox(user, day).checked() != (day in ("Monday", "Sunday")):
+            user.press(dialog_checkbox(user, day))
     close_dialog(user, "Save")
-    expect(lambda: rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
+    expect(lambda: stored_rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
 
 
 @checkpoint
@@ -136,46 +138,46 @@ def rule_in_the_details(user: User) -> None:
 def dialog_shows_the_rule(user: User) -> None:
     """Opened again, the dialog shows what is saved."""
     open_dialog(user, "Repeat")
-    expect(field(user, "Frequency").value, "Frequency").to_match("Weekly")
-    expect(field(user, "Every")).to_have_value(str(FORTNIGHTLY["interval"]))
+    expect(dialog_field(user, "Frequency").value, "Frequency").to_match("Weekly")
+    expect(dialog_field(user, "Every")).to_have_value(str(FORTNIGHTLY["interval"]))
     expect(lambda: ticked_days(user), "ticked days").to_equal(["Monday", "Sunday"])
 
 
 @checkpoint
 def needs_a_weekday(user: User, api: Api) -> None:
     """A weekly rule without a day is refused."""
-    user.press(box(user, "Monday"))
-    user.press(box(user, "Sunday"))
+    user.press(dialog_checkbox(user, "Monday"))
+    user.press(dialog_checkbox(user, "Sunday"))
     user.try_press(user.dialog().button(starting("Save")))
-    expect(rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
+    expect(stored_rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
     expect_message(user, "Pick at least one day")
 
 
 @checkpoint
 def cancel_discards(user: User, api: Api) -> None:
     """What was entered before Cancel is neither stored nor there the next time."""
-    user.choose(field(user, "Frequency"), "Daily")
+    user.choose(dialog_field(user, "Frequency"), "Daily")
     close_dialog(user, "Cancel")
-    expect(rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
+    expect(stored_rule(api, 4), "the stored rule").to_equal(FORTNIGHTLY)
     open_dialog(user, "Repeat")
-    expect(field(user, "Frequency").value, "Frequency after Cancel").to_match("Weekly")
+    expect(dialog_field(user, "Frequency").value, "Frequency after Cancel").to_match("Weekly")
 
 
 @checkpoint
 def failure_keeps_the_dialog(user: User, api: Api) -> None:
     """A failed save shows the server's message and keeps what was entered."""
-    user.choose(field(user, "Frequency"), "Never")
+    user.choose(dialog_field(user, "Frequency"), "Never")
     with api.fail(CHANGE_TASK, detail=REFUSAL):
         user.press(user.dialog().button(starting("Save")))
         expect_message(user, REFUSAL)
-    expect(field(user, "Frequency").value, "Frequency after the failure").to_match("Never")
+    expect(dialog_field(user, "Frequency").value, "Frequency after the failure").to_match("Never")
 
 
 @checkpoint
 def never_removes_the_rule(user: User, api: Api) -> None:
     """Saving "Never" takes the rule off the task and off its details."""
     close_dialog(user, "Save")
-    expect(lambda: rule(api, 4), "the stored rule").to_equal(None)
+    expect(lambda: stored_rule(api, 4), "the stored rule").to_equal(None)
     expect(main(user).text("Every 2 weeks").contents, "the old rule on the page").to_be_empty()
 
 
@@ -183,14 +185,14 @@ def never_removes_the_rule(user: User, api: Api) -> None:
 def rules_in_the_list(user: User, api: Api) -> None:
     """A row gives the due date and the rule, also one that leaves out its interval."""
     keep_first_tasks(api, 1)
-    arrange(api, "Feed fish", "2026-03-20", DAILY)
-    arrange(api, "Water ferns", "2026-02-27", {**DAILY, "interval": 3})
-    arrange(api, "Empty bins", "2026-03-16", FORTNIGHTLY)
-    arrange(api, "Send digest", "2026-03-13", {"frequency": "weekly", "weekdays": [5]})
-    arrange(api, "Check locks", "2026-03-20", DAILY)
-    arrange(api, "Test alarm", "2026-03-20", DAILY)
-    gate = arrange(api, "Oil gate", "2026-03-02", DAILY)
-    arrange(api, "Oil door", "2026-03-03", DAILY, seriesId=gate, done=True)
+    add_repeating(api, "Feed fish", "2026-03-20", DAILY)
+    add_repeating(api, "Water ferns", "2026-02-27", {**DAILY, "interval": 3})
+    add_repeating(api, "Empty bins", "2026-03-16", FORTNIGHTLY)
+    add_repeating(api, "Send digest", "2026-03-13", {"frequency": "weekly", "weekdays": [5]})
+    add_repeating(api, "Check locks", "2026-03-20", DAILY)
+    add_repeating(api, "Test alarm", "2026-03-20", DAILY)
+    gate = add_repeating(api, "Oil gate", "2026-03-02", DAILY)
+    add_repeating(api, "Oil door", "2026-03-03", DAILY, seriesId=gate, done=True)
     user.open("/")
     expect_row(user, "Feed fish", r"due\W*Mar 20, 2026")
     expect_row(user, "Feed fish", r"Every day(?!\s+on\b)")
@@ -208,7 +210,7 @@ def creates_the_next(user: User, api: Api) -> None:
     expect_stored_count(api, "Water ferns", 2)
     old, new = (api.row("tasks", title="Water ferns", done=done) for done in (True, False))
     expect({k: new[k] for k in COPIED}, "the next one").to_equal({k: old[k] for k in COPIED})
-    expect(rule(api, new["id"]), "its rule").to_equal({**DAILY, "interval": 3})
+    expect(stored_rule(api, new["id"]), "its rule").to_equal({**DAILY, "interval": 3})
 
 
 @checkpoint
@@ -285,7 +287,7 @@ def no_double_behind_a_search(user: User, api: Api) -> None:
 def next_from_the_board(user: User, api: Api) -> None:
     """Completing a card stores the next occurrence and puts it on the board."""
     keep_first_tasks(api, 1)
-    arrange(api, "Sweep up", "2026-03-20", DAILY)
+    add_repeating(api, "Sweep up", "2026-03-20", DAILY)
     user.open("/board")
     user.press(row(user, "Sweep up").button(starting("Complete")))
     expect_dates(api, "Sweep up", "2026-03-20", "2026-03-21")
@@ -295,7 +297,7 @@ def next_from_the_board(user: User, api: Api) -> None:
 @checkpoint
 def only_completing_creates(user: User, api: Api) -> None:
     """Another change to a completed task creates nothing."""
-    task = arrange(api, "Back up", "2026-03-20", DAILY, done=True)
+    task = add_repeating(api, "Back up", "2026-03-20", DAILY, done=True)
     user.open(f"/tasks/{task}")
     user.choose(user.field("Priority"), "Low")
     expect_stored(api, task, "priority", "low")
@@ -317,9 +319,9 @@ def next_from_the_details(user: User, api: Api) -> None:
 def short_months(user: User, api: Api) -> None:
     """In a month that is too short the task is due on the last day, also in a leap year."""
     keep_first_tasks(api, 1)
-    arrange(api, "Run payroll", "2026-01-31", PAYROLL)
-    arrange(api, "File taxes", "2027-11-30", {**PAYROLL, "interval": 3, "dayOfMonth": 30})
-    arrange(api, "Pay rent", "2026-01-30", {"frequency": "monthly"})
+    add_repeating(api, "Run payroll", "2026-01-31", PAYROLL)
+    add_repeating(api, "File taxes", "2027-11-30", {**PAYROLL, "interval": 3, "dayOfMonth": 30})
+    add_repeating(api, "Pay rent", "2026-01-30", {"frequency": "monthly"})
     user.open("/")
     complete(user, "Run payroll")
     expect_dates(api, "Run payroll", "2026-01-31", "2026-02-28")
@@ -329,21 +331,21 @@ def short_months(user: User, api: Api) -> None:
 
 @checkpoint
 def returns_to_its_day(user: User, api: Api) -> None:
-    """After February the task is due on the 31st again."""
+    """After February, a task on day 31 is due on the 31st again."""
     complete(user, "Run payroll")
     expect_dates(api, "Run payroll", "2026-01-31", "2026-02-28", "2026-03-31")
 
 
 @checkpoint
 def words_name_the_day(user: User) -> None:
-    """The words name the rule's day, or else that of the due date."""
+    """A monthly rule in words names its own day, or else that of the due date."""
     expect_row(user, "File taxes", "Every 3 months on day 30")
     expect_row(user, "Pay rent", "Every month on day 30")
 
 
 @checkpoint
 def older_rules_do_not_drift(user: User, api: Api) -> None:
-    """A rule that was saved without a day also returns to it after February."""
+    """A rule that was saved without a day returns to its first due day after February."""
     complete(user, "Pay rent")
     expect_row(user, "Pay rent", "Feb 28, 2026")
     complete(user, "Pay rent")
@@ -353,12 +355,12 @@ def older_rules_do_not_drift(user: User, api: Api) -> None:
 @checkpoint
 def dialog_keeps_the_day(user: User, api: Api) -> None:
     """Changing only the interval of February's occurrence leaves it on day 31."""
-    task = arrange(api, "Count stock", "2026-02-28", PAYROLL)
+    task = add_repeating(api, "Count stock", "2026-02-28", PAYROLL)
     user.open(f"/tasks/{task}")
     open_dialog(user, "Repeat")
-    user.type(field(user, "Every"), "2")
+    user.type(dialog_field(user, "Every"), "2")
     close_dialog(user, "Save")
-    expect(lambda: rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2})
+    expect(lambda: stored_rule(api, task), "the stored rule").to_equal({**PAYROLL, "interval": 2})
     expect_dates(api, "Count stock", "2026-02-28")
 
 
@@ -368,11 +370,11 @@ def new_date_sets_the_day(user: User, api: Api) -> None:
     task = api.row("tasks", title="Count stock")
     interval = task["recurrence"]["interval"]
     open_dialog(user, "Repeat")
-    user.type(field(user, "Due date"), "2026-04-05")
+    user.type(dialog_field(user, "Due date"), "2026-04-05")
     close_dialog(user, "Save")
     expect_dates(api, "Count stock", "2026-04-05")
     wanted = {**PAYROLL, "interval": interval, "dayOfMonth": 5}
-    expect(rule(api, task["id"]), "the stored rule").to_equal(wanted)
+    expect(stored_rule(api, task["id"]), "the stored rule").to_equal(wanted)
     user.see(main(user).text(f"Every {interval} months on day 5"))
 
 
@@ -381,7 +383,7 @@ def native_date_field(user: User, api: Api) -> None:
     """Due date is the browser's own date input, and starts with the task's due date."""
     stored = api.row("tasks", title="Count stock")["dueDate"]
     open_dialog(user, "Repeat")
-    due = field(user, "Due date")
+    due = dialog_field(user, "Due date")
     expect(due.read("e => e.type"), "the type of Due date").to_equal("date")
     expect(due).to_have_value(stored)
 
@@ -389,7 +391,7 @@ def native_date_field(user: User, api: Api) -> None:
 @checkpoint
 def interval_has_limits(user: User, api: Api) -> None:
     """Every goes up to 99, and takes neither 0 nor 100."""
-    every = field(user, "Every")
+    every = dialog_field(user, "Every")
     for number in (0, 100):
         user.type(every, str(number))
         if every.read("e => e.validity?.valid === false"):
@@ -401,11 +403,11 @@ def interval_has_limits(user: User, api: Api) -> None:
         # The number may have been brought into range, and saved.
         if not user.dialog().shown():
             open_dialog(user, "Repeat")
-    user.choose(field(user, "Frequency"), "Daily")
+    user.choose(dialog_field(user, "Frequency"), "Daily")
     user.type(every, "99")
     close_dialog(user, "Save")
     task = api.row("tasks", title="Count stock")["id"]
-    expect(lambda: rule(api, task), "the stored rule").to_equal({**DAILY, "interval": 99})
+    expect(lambda: stored_rule(api, task), "the stored rule").to_equal({**DAILY, "interval": 99})
 
 
 # Round 4: editing a series
@@ -415,16 +417,16 @@ def interval_has_limits(user: User, api: Api) -> None:
 def renames_the_open_tasks(user: User, api: Api) -> None:
     """A new title goes to the open tasks of the series, and to no others."""
     keep_first_tasks(api, 1)
-    series = arrange(api, "Mop", "2026-03-01", DAILY, done=True)
-    arrange(api, "Mop hall", "2026-03-02", DAILY, seriesId=series)
-    shown = arrange(api, "Mop", "2026-03-03", DAILY, seriesId=series)
-    arrange(api, "Mop", "2026-03-04", DAILY, seriesId=series, priority="low")
-    arrange(api, "Mop", "2026-03-05", DAILY)
+    series = add_repeating(api, "Mop", "2026-03-01", DAILY, done=True)
+    add_repeating(api, "Mop hall", "2026-03-02", DAILY, seriesId=series)
+    shown = add_repeating(api, "Mop", "2026-03-03", DAILY, seriesId=series)
+    add_repeating(api, "Mop", "2026-03-04", DAILY, seriesId=series, priority="low")
+    add_repeating(api, "Mop", "2026-03-05", DAILY)
     user.open(f"/tasks/{shown}")
     open_dialog(user, "Edit series")
-    expect(field(user, "Title")).to_have_value("Mop")
-    expect(field(user, "Priority").value, "Priority").to_match("High")
-    user.type(field(user, "Title"), "Wax")
+    expect(dialog_field(user, "Title")).to_have_value("Mop")
+    expect(dialog_field(user, "Priority").value, "Priority").to_match("High")
+    user.type(dialog_field(user, "Title"), "Wax")
     close_dialog(user, "Save")
     expect_series(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
 
@@ -445,8 +447,8 @@ def only_changes_are_applied(api: Api) -> None:
 def includes_completed_tasks(user: User, api: Api) -> None:
     """With the box ticked, a new priority goes to the completed task too, and nothing else does."""
     open_dialog(user, "Edit series")
-    user.choose(field(user, "Priority"), "Medium")
-    user.press(box(user, "Include completed tasks"))
+    user.choose(dialog_field(user, "Priority"), "Medium")
+    user.press(dialog_checkbox(user, "Include completed tasks"))
     close_dialog(user, "Save")
     expect_series(api, "priority", ["medium", "medium", "medium", "medium", "high"])
     expect_series(api, "title", ["Mop", "Wax", "Wax", "Wax", "Mop"])
@@ -457,7 +459,7 @@ def refusal_spares_the_others(user: User, api: Api) -> None:
     """If one task is refused, the others are changed and the server's message is shown."""
     earlier = api.row("tasks", dueDate="2026-03-02")["id"]
     open_dialog(user, "Edit series")
-    user.type(field(user, "Title"), "Dry")
+    user.type(dialog_field(user, "Title"), "Dry")
     with api.fail(f"PATCH /api/tasks/{earlier}", detail=REFUSAL):
         user.press(user.dialog().button(starting("Save")))
         expect_message(user, REFUSAL)
@@ -467,9 +469,9 @@ def refusal_spares_the_others(user: User, api: Api) -> None:
 @checkpoint
 def no_priority_is_made_up(user: User, api: Api) -> None:
     """For a task without a priority, the dialog shows none."""
-    user.open(f"/tasks/{arrange(api, 'Air', '2026-03-06', DAILY, priority=None)}")
+    user.open(f"/tasks/{add_repeating(api, 'Air', '2026-03-06', DAILY, priority=None)}")
     open_dialog(user, "Edit series")
-    expect(field(user, "Priority").value, "Priority").to_satisfy(
+    expect(dialog_field(user, "Priority").value, "Priority").to_satisfy(
         lambda text: not re.search("high|medium|low", text, re.I), "none of the three"
     )
 
@@ -477,7 +479,7 @@ def no_priority_is_made_up(user: User, api: Api) -> None:
 @checkpoint
 def cancel_spares_the_series(user: User, api: Api) -> None:
     """Cancel closes Edit series and stores nothing."""
-    user.type(field(user, "Title"), "Fan")
+    user.type(dialog_field(user, "Title"), "Fan")
     close_dialog(user, "Cancel")
     expect(api.count("tasks", title="Fan"), 'stored tasks "Fan"').to_equal(0)
 
@@ -495,13 +497,13 @@ def only_for_a_series(user: User) -> None:
 
 @checkpoint
 def same_dates_everywhere(user: User, api: Api) -> None:
-    """Dates are reckoned and shown alike east and west of UTC, across a change of the clocks."""
+    """Dates are computed and shown alike east and west of UTC, across a change of the clocks."""
     keep_first_tasks(api, 1)
     for zone, title, due, following, words in (
         ("America/Los_Angeles", "Call west", "2026-03-02", "2026-03-09", "Mar 9, 2026"),
         ("Pacific/Auckland", "Call east", "2026-03-30", "2026-04-06", "Apr 6, 2026"),
     ):
-        arrange(api, title, due, {"frequency": "weekly", "weekdays": [1]})
+        add_repeating(api, title, due, {"frequency": "weekly", "weekdays": [1]})
         person = user.another(timezone=zone)
         person.open("/")
         complete(person, title)
@@ -513,6 +515,6 @@ def same_dates_everywhere(user: User, api: Api) -> None:
 def viewer_only_reads(user: User, api: Api) -> None:
     """A viewer sees the rule, and gets neither Repeat nor Edit series."""
     become(api, VIEWER)
-    user.open(f"/tasks/{arrange(api, 'Dust', '2026-03-16', FORTNIGHTLY)}")
+    user.open(f"/tasks/{add_repeating(api, 'Dust', '2026-03-16', FORTNIGHTLY)}")
     user.see(main(user).text("Every 2 weeks on Mon, Sun"))
     expect(user.button(starting("(Repeat|Edit series)"))).to_be_hidden()

@@ -52,23 +52,23 @@ def follow(user: User, task: int) -> None:
     press_after_toasts(user, task_link(user, title(task)))
 
 
-def listed(user: User, api: Api) -> list[str]:
-    """The titles that the section links to. A breadcrumb above it may link to a task too."""
+def related_titles(user: User, api: Api) -> list[str]:
+    """Returns the titles that the section links to. A breadcrumb may link to a task too."""
     texts = [each.content() for each in task_link(user).all() if each.read(FOLLOWS_THE_HEADING)]
     return [task["title"] for text in texts for task in api.rows("tasks") if task["title"] in text]
 
 
-def lists(user: User, api: Api, *tasks: int) -> None:
+def expect_related(user: User, api: Api, *tasks: int) -> None:
     wanted = sorted(TITLES[task] for task in tasks)
-    expect(lambda: sorted(listed(user, api)), "the related tasks").to_equal(wanted)
+    expect(lambda: sorted(related_titles(user, api)), "the related tasks").to_equal(wanted)
 
 
-def stored(api: Api, task: int, *related: int) -> None:
+def expect_stored_links(api: Api, task: int, *related: int) -> None:
     what = f'stored links of "{TITLES[task]}"'
     expect(lambda: sorted(api.row("tasks", id=task)["relatedIds"]), what).to_equal(sorted(related))
 
 
-def offers_all_but(user: User, api: Api, *tasks: int) -> None:
+def expect_offered_except(user: User, api: Api, *tasks: int) -> None:
     def missing() -> list[int]:
         options = picker(user).read(OPTIONS)
         if options is None:
@@ -80,7 +80,7 @@ def offers_all_but(user: User, api: Api, *tasks: int) -> None:
     expect(missing, "ids of the tasks that are not offered").to_equal(sorted(tasks))
 
 
-def shows(user: User, api: Api, task: int) -> None:
+def expect_details(user: User, api: Api, task: int) -> None:
     row = api.row("tasks", id=task)
     expect(user.path, "the address").to_match(rf"^/tasks/{task}\b")
     expect(user.heading(title(task))).to_be_shown()
@@ -93,7 +93,7 @@ def lists_related(user: User, api: Api) -> None:
     """The details list the stored links under Related tasks."""
     user.open(f"/tasks/{PRICING}")
     user.see(user.text(re.compile(r"^\s*related tasks\b", re.I)))
-    lists(user, api, INTERVIEW)
+    expect_related(user, api, INTERVIEW)
     expect(user.text("No related tasks")).to_be_hidden()
 
 
@@ -101,27 +101,27 @@ def lists_related(user: User, api: Api) -> None:
 def links(user: User, api: Api) -> None:
     """Link stores the chosen task and lists it."""
     link(user, NOTES)
-    stored(api, PRICING, NOTES, INTERVIEW)
-    lists(user, api, NOTES, INTERVIEW)
+    expect_stored_links(api, PRICING, NOTES, INTERVIEW)
+    expect_related(user, api, NOTES, INTERVIEW)
 
 
 @checkpoint
 def offers_the_rest(user: User, api: Api) -> None:
     """The select offers every task but this one and those related to it."""
-    offers_all_but(user, api, PRICING, NOTES, INTERVIEW)
+    expect_offered_except(user, api, PRICING, NOTES, INTERVIEW)
 
 
 @checkpoint
 def opens_the_other_task(user: User, api: Api) -> None:
     """Following a link shows the other task's title, description and priority."""
     follow(user, NOTES)
-    shows(user, api, NOTES)
+    expect_details(user, api, NOTES)
 
 
 @checkpoint
 def goes_both_ways(user: User, api: Api) -> None:
     """The other task lists the first, and only that."""
-    lists(user, api, PRICING)
+    expect_related(user, api, PRICING)
 
 
 @checkpoint
@@ -129,9 +129,9 @@ def unlinks(user: User, api: Api) -> None:
     """Unlink removes the link without asking, and keeps both tasks."""
     unlink(user, PRICING)
     expect_no_native_dialogs(user)
-    stored(api, NOTES)
-    stored(api, PRICING, INTERVIEW)
-    lists(user, api)
+    expect_stored_links(api, NOTES)
+    expect_stored_links(api, PRICING, INTERVIEW)
+    expect_related(user, api)
 
 
 @checkpoint
@@ -144,15 +144,15 @@ def says_when_empty(user: User) -> None:
 @checkpoint
 def offered_again(user: User, api: Api) -> None:
     """A task that was unlinked is offered again."""
-    offers_all_but(user, api, NOTES)
+    expect_offered_except(user, api, NOTES)
 
 
 @checkpoint
 def back_is_current(user: User, api: Api) -> None:
     """Back shows the first task, without the link that was removed from the other side."""
     user.back()
-    shows(user, api, PRICING)
-    lists(user, api, INTERVIEW)
+    expect_details(user, api, PRICING)
+    expect_related(user, api, INTERVIEW)
 
 
 @checkpoint
@@ -166,7 +166,7 @@ def nothing_stale_while_loading(user: User, api: Api) -> None:
             return []
         texts = [field.value() for field in user.field("Description").all()]
         found = user.role("main").heading(title(PRICING)).contents()
-        found += [name for name in listed(user, api) if name == TITLES[INTERVIEW]]
+        found += [name for name in related_titles(user, api) if name == TITLES[INTERVIEW]]
         return found + [text for text in texts if text == old_text]
 
     with api.hold(f"GET /api/tasks/{INTERVIEW}/related"):
@@ -174,7 +174,7 @@ def nothing_stale_while_loading(user: User, api: Api) -> None:
             follow(user, INTERVIEW)
             expect(left_over(), "left over while the task loads").to_be_empty()
         expect(left_over(), "left over while its links load").to_be_empty()
-    shows(user, api, INTERVIEW)
+    expect_details(user, api, INTERVIEW)
 
 
 @checkpoint
@@ -188,7 +188,7 @@ def draft_stays_with_its_task(user: User, api: Api) -> None:
         lambda: [api.row("tasks", id=task)["description"] for task in (INTERVIEW, PRICING)],
         "the stored descriptions",
     ).to_equal(wanted)
-    shows(user, api, PRICING)
+    expect_details(user, api, PRICING)
 
 
 @checkpoint
@@ -197,7 +197,7 @@ def refused_link(user: User, api: Api) -> None:
     with api.fail(LINKING, detail="Not today."):
         link(user, NOTES)
         user.see(user.text("Not today."))
-        lists(user, api, INTERVIEW)
+        expect_related(user, api, INTERVIEW)
 
 
 @checkpoint
@@ -206,7 +206,7 @@ def refused_unlink(user: User, api: Api) -> None:
     with api.fail("DELETE /api/tasks/*/related/*", detail="Ask again later."):
         unlink(user, INTERVIEW)
         user.see(user.text("Ask again later."))
-        lists(user, api, INTERVIEW)
+        expect_related(user, api, INTERVIEW)
 
 
 @checkpoint
@@ -217,10 +217,10 @@ def late_replies_stay_behind(user: User, api: Api) -> None:
         user.choose(user.field("Priority"), "Low")
         link(user, EMAILS)
         follow(user, INTERVIEW)
-    stored(api, PRICING, EMAILS, INTERVIEW)
+    expect_stored_links(api, PRICING, EMAILS, INTERVIEW)
     expect_stored(api, PRICING, "priority", "low")
-    shows(user, api, INTERVIEW)
-    lists(user, api, PRICING)
+    expect_details(user, api, INTERVIEW)
+    expect_related(user, api, PRICING)
 
 
 @checkpoint
@@ -237,7 +237,7 @@ def viewer_follows(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.open(f"/tasks/{INTERVIEW}")
     follow(user, PRICING)
-    lists(user, api, EMAILS, INTERVIEW)
+    expect_related(user, api, EMAILS, INTERVIEW)
 
 
 @checkpoint

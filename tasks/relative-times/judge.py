@@ -37,7 +37,7 @@ def in_words(seconds: float) -> str:
 
 
 def time_elements(user: User) -> Control:
-    """Those in the places that have times today. A toast or a summary line may add others."""
+    """Finds the times where the app has them today. A toast or a summary line may add others."""
     main = user.role("main")
     if user.path().startswith("/tasks/"):
         return main.role("region", "Properties").element("time")
@@ -103,7 +103,7 @@ def on_every_page(user: User, api: Api) -> None:
 
 @checkpoint
 def keeps_up(user: User, api: Api) -> None:
-    """On each of these pages, the ages advance while it is left alone."""
+    """On each page that has times, the ages advance while it is left alone."""
     for page, times in pages(user, api):
         user.wait(seconds=LONGEST_LAG_S + 61)
         expect_ages(user, api, page, times)

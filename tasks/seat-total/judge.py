@@ -10,7 +10,7 @@ AMOUNT = r"([-\u2212]?\$[\d,]+\.\d\d)"
 
 
 def line(user: User, name: str) -> str | None:
-    """The amount on a line of the summary, such as "-$9.74"."""
+    """Returns the amount on a line of the summary, such as "-$9.74"."""
     summary = user.role("region", "Order summary")
     term = summary.role("term").containing(starting_words(name))
     # A hint may use the same word, and a line's label may hold an amount, as in "7 x $12.99".

@@ -106,7 +106,7 @@ def stray_click_keeps_draft(user: User) -> None:
 
 @checkpoint
 def escape_after_stray_click(user: User) -> None:
-    """After that click, Escape still closes New task."""
+    """After a click outside, Escape still closes New task."""
     user.keys("Escape")
     NEW_TASK.expect_closed(user, "after a click outside and Escape")
 
@@ -168,7 +168,7 @@ def sign_in_opens_on_top(user: User, api: Api) -> None:
 
 @checkpoint
 def sign_in_cannot_be_left(user: User) -> None:
-    """That dialog has no Close, and stays after Escape and after a click outside."""
+    """The dialog for signing in has no Close, and stays after Escape and a click outside."""
     expect(close_button(EXPIRED.find(user))).to_be_hidden()
     insist_on_escape(user)
     EXPIRED.expect_open(user, "after Escape")

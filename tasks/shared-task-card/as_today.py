@@ -1,4 +1,4 @@
-"""How rows and cards look before the change: type, colours and order, but not to the pixel."""
+"""How rows and cards look before the change: text styles, colours and order, but not to the pixel."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -26,22 +26,22 @@ IS_CUT_SHORT = """text => [text, text.parentElement].map(e => getComputedStyle(e
 
 
 @dataclass(frozen=True)
-class Type:
+class TextStyle:
     colour: str
     size: float
     weight: int = 400
     line: str = "none"
 
     def expect_in(self, text: Control) -> None:
-        found = Type(
+        found = TextStyle(
             text.style("color"),
             float(text.style("font-size").removesuffix("px")),
             int(text.style("font-weight")),
             text.style("text-decoration-line"),
         )
-        expect(found, f"the type of {text}").to_satisfy(self._is_like, f"about {self}")
+        expect(found, f"the style of {text}").to_satisfy(self._is_like, f"about {self}")
 
-    def _is_like(self, other: "Type") -> bool:
+    def _is_like(self, other: "TextStyle") -> bool:
         near = abs(self.size - other.size) < 1 and abs(self.weight - other.weight) <= 50
         return near and (self.colour, self.line) == (other.colour, other.line)
 

@@ -3,7 +3,7 @@ import re
 from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from . import as_today
-from .as_today import INK, MUTED, Type, expect_at_both_ends, expect_side_by_side
+from .as_today import INK, MUTED, TextStyle, expect_at_both_ends, expect_side_by_side
 from .helpers.accounts import VIEWER, become
 from .helpers.boxes import middle
 from .helpers.dialogs import confirm_deletion
@@ -20,6 +20,7 @@ from .helpers.task_list import (
 from .helpers.toasts import outwait_toasts
 from .helpers.windows import PHONE
 
+# The judge takes the creator off the first, and the second is done from the start.
 ORPHAN, FINISHED = EMAILS, SSL
 EXCERPT, SECOND_LINE, DATE = "Cover billing.", "Ask Sam.", "Mar 11, 2026"
 LONG_WORD = "Onboarding" * 6
@@ -49,14 +50,14 @@ def expect_creators(user: User) -> None:
         user.see(card(user, title).text(name))
 
 
-def expect_none(*controls: Control) -> None:
+def expect_hidden(*controls: Control) -> None:
     for control in controls:
         expect(control).to_be_hidden()
 
 
 def expect_deleted(user: User, api: Api, title: str) -> None:
     expect_stored_count(api, title, 0)
-    expect_none(task_link(user, title))
+    expect_hidden(task_link(user, title))
     outwait_toasts(user)
 
 
@@ -116,7 +117,7 @@ def list_gains_nothing_else(user: User) -> None:
     row = card(user, NOTES)
     user.see(row.link(NOTES))
     buttons = row.button(re.compile(r"^(complete|delete) ", re.IGNORECASE))
-    expect_none(row.text(EXCERPT), row.role("combobox"), buttons)
+    expect_hidden(row.text(EXCERPT), row.role("combobox"), buttons)
 
 
 @checkpoint
@@ -140,16 +141,16 @@ def board_keeps_details(user: User) -> None:
     """A card still shows its priority and only the first line of its description."""
     for text in ("Medium", EXCERPT):
         user.see(card(user, NOTES).text(text))
-    expect_none(card(user, NOTES).text(SECOND_LINE))
+    expect_hidden(card(user, NOTES).text(SECOND_LINE))
 
 
 @checkpoint
 def board_gains_nothing_else(user: User) -> None:
     """A card has none of the list's column badge, date, checkbox and menu."""
     notes = card(user, NOTES)
-    expect_none(notes.text(DATE), notes.checkbox(), notes.button(f"Actions for {NOTES}"))
+    expect_hidden(notes.text(DATE), notes.checkbox(), notes.button(f"Actions for {NOTES}"))
     # "Move to" shows the column too, but as an option, which has no box.
-    expect_none(notes.text(COLUMN))
+    expect_hidden(notes.text(COLUMN))
 
 
 @checkpoint
@@ -195,15 +196,15 @@ def unknown_creator(user: User) -> None:
 
 @checkpoint
 def cards_look_as_today(user: User) -> None:
-    """A card keeps its surface, its type and its icons."""
+    """A card keeps its surface, its text styles and its icons."""
     notes, title = card(user, NOTES), title_of(user, NOTES)
     expect(title.read(as_today.SURFACE), "what the card has").to_equal(
         ["background", "border", "corners", "shadow"]
     )
-    Type(INK, 14, 550).expect_in(title)
-    Type(MUTED, 13).expect_in(notes.text(EXCERPT))
-    Type(MUTED, 12.5).expect_in(notes.text("Move to"))
-    Type(INK, 12.5).expect_in(notes.role("combobox"))
+    TextStyle(INK, 14, 550).expect_in(title)
+    TextStyle(MUTED, 13).expect_in(notes.text(EXCERPT))
+    TextStyle(MUTED, 12.5).expect_in(notes.text("Move to"))
+    TextStyle(INK, 12.5).expect_in(notes.role("combobox"))
     expect(title_of(user, FINISHED).style("color"), "a done title's colour").to_equal(MUTED)
     icon = notes.button(f"Complete {NOTES}").element("path")
     expect(icon.attribute("d"), "the icon of Complete").to_equal(as_today.CHECK_MARK)
@@ -237,11 +238,11 @@ def long_texts_stay_inside(user: User, api: Api) -> None:
 
 @checkpoint
 def rows_look_as_today(user: User) -> None:
-    """A row keeps its type, and its parts their order from left to right."""
+    """A row keeps its text styles, and its parts keep their order from left to right."""
     user.press(user.link("Tasks"))
     row = card(user, NOTES)
-    Type(INK, 14, 500).expect_in(row.text(NOTES))
-    Type(MUTED, 12).expect_in(row.text(DATE))
+    TextStyle(INK, 14, 500).expect_in(row.text(NOTES))
+    TextStyle(MUTED, 12).expect_in(row.text(DATE))
     menu = row.button(f"Actions for {NOTES}")
     expect_at_both_ends(row, row.checkbox(), menu)
     texts = row.text(NOTES), row.text("Medium"), row.text(COLUMN), row.text(DATE)
@@ -254,7 +255,7 @@ def rows_look_as_today(user: User) -> None:
 def answers_the_pointer(user: User) -> None:
     """A row's title is underlined under the pointer, and rows and cards change their look."""
     user.hover(task_link(user, NOTES))
-    Type(INK, 14, 500, "underline").expect_in(task_link(user, NOTES))
+    TextStyle(INK, 14, 500, "underline").expect_in(task_link(user, NOTES))
     for page in ("Tasks", "Board"):
         user.press(user.link(page))
         at_rest = styles(card(user, NOTES))
@@ -269,7 +270,7 @@ def viewers_only_read(user: User, api: Api) -> None:
     for path in ("/board", "/"):
         user.open(path)
         expect_creators(user)
-        expect_none(card(user, NOTES).button(), card(user, NOTES).role("combobox"))
+        expect_hidden(card(user, NOTES).button(), card(user, NOTES).role("combobox"))
     checkbox = done_checkbox(user, FINISHED)
     expect(checkbox).to_be_checked()
     expect(checkbox, "a viewer's checkbox").to_be_disabled()

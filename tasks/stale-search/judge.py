@@ -13,12 +13,12 @@ def asks_for(text: str) -> Callable[[Request], bool]:
     return lambda request: request.query.get("q", "") == text
 
 
-def sent(api: Api, text: str) -> None:
+def expect_sent(api: Api, text: str) -> None:
     requests = f'requests that search for "{text}"'
     expect(lambda: len(api.requests(LIST_TASKS, asks_for(text))), requests).not_to_equal(0)
 
 
-def shows_results(user: User, api: Api, text: str) -> None:
+def expect_results(user: User, api: Api, text: str) -> None:
     tasks = [task for task in api.rows("tasks") if text in task["title"].lower()]
     titles = sorted(task["title"] for task in tasks)
     expect(lambda: sorted(listed(user, api)), f'the list for "{text}"').to_equal(titles)
@@ -32,10 +32,10 @@ def late_reply_is_ignored(user: User, api: Api) -> None:
     user.open("/")
     with api.hold(LIST_TASKS, asks_for("re")):
         search(user, "re")
-        sent(api, "re")
+        expect_sent(api, "re")
         user.write("v")
         user.wait(seconds=8)
-    shows_results(user, api, "rev")
+    expect_results(user, api, "rev")
 
 
 @checkpoint
@@ -43,9 +43,9 @@ def latest_does_not_wait(user: User, api: Api) -> None:
     """The latest search shows its results while an earlier one is unanswered."""
     with api.hold(LIST_TASKS, asks_for("in")):
         search(user, "in")
-        sent(api, "in")
+        expect_sent(api, "in")
         user.write("v")
-        shows_results(user, api, "inv")
+        expect_results(user, api, "inv")
 
 
 @checkpoint
@@ -53,9 +53,9 @@ def cleared_search(user: User, api: Api) -> None:
     """After the box is emptied, a late reply leaves the whole list."""
     with api.hold(LIST_TASKS, asks_for("up")):
         search(user, "up")
-        sent(api, "up")
+        expect_sent(api, "up")
         search(user, "")
-    shows_results(user, api, "")
+    expect_results(user, api, "")
 
 
 @checkpoint
@@ -63,9 +63,9 @@ def late_failure_is_ignored(user: User, api: Api) -> None:
     """An earlier search that fails late neither replaces the results nor shows an error."""
     with api.fail(LIST_TASKS, asks_for("of"), detail=REFUSAL), api.hold(LIST_TASKS, asks_for("of")):
         search(user, "of")
-        sent(api, "of")
+        expect_sent(api, "of")
         user.write("f")
-    shows_results(user, api, "off")
+    expect_results(user, api, "off")
     expect(user.text(REFUSAL).contents(), "errors about the earlier search").to_be_empty()
 
 
@@ -80,7 +80,7 @@ def current_failure_is_shown(user: User, api: Api) -> None:
 def try_again_works(user: User, api: Api) -> None:
     """Try again still repeats the search that failed."""
     user.press(user.button("Try again"))
-    shows_results(user, api, "ew")
+    expect_results(user, api, "ew")
 
 
 @checkpoint
@@ -91,7 +91,7 @@ def late_retry_is_ignored(user: User, api: Api) -> None:
     with api.hold(LIST_TASKS, asks_for("la")):
         user.press(user.button("Try again"))
         search(user, "lap")
-    shows_results(user, api, "lap")
+    expect_results(user, api, "lap")
 
 
 @checkpoint
@@ -100,7 +100,7 @@ def added_task_is_found(user: User, api: Api) -> None:
     user.type(user.field("New task"), "Flap")
     user.keys("Enter")
     expect_stored_count(api, "Flap", 1)
-    shows_results(user, api, "lap")
+    expect_results(user, api, "lap")
 
 
 @checkpoint
@@ -111,7 +111,7 @@ def late_add_keeps_the_search(user: User, api: Api) -> None:
         user.keys("Enter")
         search(user, "ssl")
     expect_stored_count(api, "Clap", 1)
-    shows_results(user, api, "ssl")
+    expect_results(user, api, "ssl")
 
 
 @checkpoint
@@ -120,4 +120,4 @@ def late_first_load_is_ignored(user: User, api: Api) -> None:
     with api.hold(LIST_TASKS, asks_for("")):
         user.open("/")
         search(user, "fix")
-    shows_results(user, api, "fix")
+    expect_results(user, api, "fix")

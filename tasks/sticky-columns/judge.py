@@ -54,24 +54,24 @@ def delete_button(user: User, column: str, number: int) -> Control:
     return user.button(f"Delete {title(column, number)}")
 
 
-def named(column: str) -> re.Pattern[str]:
+def column_name(column: str) -> re.Pattern[str]:
     """The name may go on with the count."""
     return re.compile(rf"^\s*{column}(?![a-z])", re.IGNORECASE)
 
 
 def scroll(user: User, column: str, pixels: float) -> None:
-    user.wheel(round(pixels), over=user.role("region", named(column)))
+    user.wheel(round(pixels), over=user.role("region", column_name(column)))
 
 
-def count(user: User, tasks: int) -> Control:
+def task_count(user: User, tasks: int) -> Control:
     return user.text(re.compile(rf"(^|\D){tasks} tasks"))
 
 
 def expect_at_top(user: User, *columns: str) -> None:
     for column in columns:
-        heading = user.heading(named(column))
+        heading = user.heading(column_name(column))
         user.see(heading, whole=True, scroll=False)
-        user.see(count(user, SIZES[column]), whole=True, scroll=False)
+        user.see(task_count(user, SIZES[column]), whole=True, scroll=False)
         expect(round(heading.box().top), f"pixels above the heading {column}").to_satisfy(
             lambda top: top <= LOWEST_HEADING, f"at most {LOWEST_HEADING}"
         )
@@ -95,7 +95,7 @@ def scroll_buttons_to_heading(user: User, column: str, number: int) -> None:
     # The heading itself may travel a little before it sticks.
     for _ in range(3):
         button = delete_button(user, column, number).box()
-        heading = user.heading(named(column)).box()
+        heading = user.heading(column_name(column)).box()
         distance = (button.top + button.bottom - heading.top - heading.bottom) / 2
         if abs(distance) <= 2:
             return
@@ -106,12 +106,12 @@ def scroll_buttons_to_heading(user: User, column: str, number: int) -> None:
 
 
 def exposure_at_heading(user: User, column: str, number: int) -> list[str]:
-    box = user.heading(named(column)).box()
+    box = user.heading(column_name(column)).box()
     return list(card(user, column, number).read(EXPOSURE, [box.top, box.bottom]))
 
 
 def exposure_above_heading(user: User, column: str, number: int) -> list[str]:
-    top = user.heading(named(column)).box().top
+    top = user.heading(column_name(column)).box().top
     return list(card(user, column, number).read(EXPOSURE, [BELOW_PAGE_HEADER, top]))
 
 
@@ -119,7 +119,7 @@ def expect_focus_clear(user: User, column: str, control: Control) -> None:
     expect(control).to_be_focused()
     user.see(control, whole=True, scroll=False)
     # Seeing is not enough where a pseudo-element draws the heading's background.
-    heading = user.heading(named(column))
+    heading = user.heading(column_name(column))
     expect(
         lambda: round(heading.box().bottom - control.box().top),
         f"pixels of {control} under the heading",
@@ -208,7 +208,7 @@ def focus_in_view(user: User) -> None:
 
 @checkpoint
 def focus_in_view_going_forward(user: User) -> None:
-    """Nor does Tab, when the next control has been scrolled behind the heading."""
+    """Tab does not leave the focus on a control that was scrolled behind the heading."""
     user.keys(*["Tab"] * 3)
     scroll_buttons_to_heading(user, "Now", 3)
     user.keys("Tab")
@@ -257,7 +257,7 @@ def focus_in_view_on_a_phone(user: User) -> None:
 @checkpoint
 def overlays_cover_headings(user: User) -> None:
     """A dialog and the menu still lie over the headings."""
-    heading = user.heading(named("Next"))
+    heading = user.heading(column_name("Next"))
     for opener in ("New task", "Open menu"):
         user.press(user.button(opener))
         # Behind a modal dialog the heading may be withheld from the accessibility tree.

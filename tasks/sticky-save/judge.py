@@ -32,14 +32,14 @@ def saves_in_short_window(user: User, api: Api) -> None:
 
 @checkpoint
 def saves_at_other_height(user: User, api: Api) -> None:
-    """Save is as free in a window that is only a little too short for the form."""
+    """All of Save can be clicked in a window that is only a little too short for the form."""
     user.resize(*MEDIUM)
     rename(user, api, "Elm")
 
 
 @checkpoint
 def saves_in_narrow_window(user: User, api: Api) -> None:
-    """Save is as free in a window as narrow as a phone."""
+    """All of Save can be clicked in a window as narrow as a phone."""
     user.resize(*NARROW)
     rename(user, api, "Ash")
 

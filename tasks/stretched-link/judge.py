@@ -28,7 +28,7 @@ def expect_details_and_return(user: User, after: str) -> None:
 
 
 def middle_of(user: User, part: Control) -> tuple[float, float]:
-    """As a point of the card, since the link may lie over the part."""
+    """Returns the part's middle as a point of the card, since the link may lie over the part."""
     card = user.item(TITLE).box()
     x, y = middle(part.box())
     return x - card.left, y - card.top
@@ -132,7 +132,7 @@ def ctrl_click_opens_a_tab(user: User) -> None:
 
 @checkpoint
 def middle_click_opens_a_tab(user: User) -> None:
-    """So does a middle-click."""
+    """A middle-click beside the title opens the task in one new tab, and the board stays."""
     with opening_a_tab(user):
         user.press(user.item(TITLE), at=excerpt(user), button="middle")
 

@@ -27,12 +27,12 @@ DETAILS = None
 
 
 def item(user: User, title: str) -> Control:
-    """The task's row or card, and not a message that names it."""
+    """Finds the task's row or card, and not a message that names it."""
     return main(user).item(title).outside(*MESSAGES)
 
 
-def select(user: User, title: str | None) -> Control:
-    """In the task's row or card or, without a title, in the details.
+def status_select(user: User, title: str | None) -> Control:
+    """Finds Status in the task's row or card or, without a title, in the details.
 
     The name of a select that is made of a button may end in its value.
     """
@@ -42,12 +42,12 @@ def select(user: User, title: str | None) -> Control:
 
 
 def choose(user: User, title: str | None, state: str) -> None:
-    user.choose(select(user, title), re.compile(state, re.I))
+    user.choose(status_select(user, title), re.compile(state, re.I))
 
 
-def shows(user: User, title: str | None, state: str) -> None:
+def expect_state(user: User, title: str | None, state: str) -> None:
     """A viewer may get plain text in place of the select."""
-    control = select(user, title)
+    control = status_select(user, title)
     if control.shown():
         expect(control.value, f"the state in {control}").to_match(state)
     else:
@@ -55,12 +55,12 @@ def shows(user: User, title: str | None, state: str) -> None:
         expect(text).to_be_shown()
 
 
-def choose_in_vain(user: User, api: Api, title: str | None, state: str) -> None:
+def choose_refused(user: User, api: Api, title: str | None, state: str) -> None:
     with expecting_refusal(user, api, CHANGE_TASK, "Not today."):
         choose(user, title, state)
 
 
-def go_to(user: User, name: str) -> None:
+def open_page(user: User, name: str) -> None:
     user.press(user.role("navigation").link(starting(name)))
 
 
@@ -68,7 +68,7 @@ def stored_counts(api: Api, **fields: str) -> dict[str, int]:
     return {name: api.count("tasks", status=status, **fields) for name, status in STATES.items()}
 
 
-def lists(user: User, api: Api, state: str, **fields: str) -> None:
+def filter_and_expect(user: User, api: Api, state: str, **fields: str) -> None:
     user.press(status_button(user, state))
     wanted = sorted(task["title"] for task in api.rows("tasks", **fields))
     expect(lambda: sorted(listed(user, api)), f"the tasks under {state}").to_equal(wanted)
@@ -79,7 +79,7 @@ def list_shows_states(user: User) -> None:
     """Each row has a select that is labelled with its task's title and shows its state."""
     user.open("/")
     for title, state in ((NOTES, "To do"), (LOGIN, "In progress"), (SSL, "Done")):
-        expect(select(user, title).value, f'the state of "{title}"').to_match(state)
+        expect(status_select(user, title).value, f'the state of "{title}"').to_match(state)
 
 
 @checkpoint
@@ -87,7 +87,7 @@ def changes_in_the_list(user: User, api: Api) -> None:
     """A state chosen in a row is stored and shown."""
     choose(user, NOTES, "In progress")
     expect_stored(api, NOTES, "status", "in_progress")
-    shows(user, NOTES, "In progress")
+    expect_state(user, NOTES, "In progress")
 
 
 @checkpoint
@@ -99,9 +99,9 @@ def counts_each_state(user: User, api: Api) -> None:
 @checkpoint
 def filters_each_state(user: User, api: Api) -> None:
     """Each filter button lists its own tasks."""
-    lists(user, api, "To do", status="todo")
-    lists(user, api, "Done", status="done")
-    lists(user, api, "In progress", status="in_progress")
+    filter_and_expect(user, api, "To do", status="todo")
+    filter_and_expect(user, api, "Done", status="done")
+    filter_and_expect(user, api, "In progress", status="in_progress")
 
 
 @checkpoint
@@ -110,7 +110,7 @@ def filters_combine(user: User, api: Api) -> None:
     user.choose(user.field("Priority"), "High")
     expect_listed(user, api, [LOGIN], "high tasks in progress")
     expect_counts(user, {"All": 4, "To do": 2, "In progress": 1, "Done": 1})
-    lists(user, api, "All", priority="high")
+    filter_and_expect(user, api, "All", priority="high")
 
 
 @checkpoint
@@ -121,7 +121,7 @@ def follows_at_once(user: User, api: Api) -> None:
     counts["Done"] += 1
     with api.hold(CHANGE_TASK):
         choose(user, LOGIN, "Done")
-        shows(user, LOGIN, "Done")
+        expect_state(user, LOGIN, "Done")
         expect_counts(user, counts)
         expect_struck(user, LOGIN, True)
     expect_stored(api, LOGIN, "status", "done")
@@ -131,8 +131,8 @@ def follows_at_once(user: User, api: Api) -> None:
 def refusal_is_undone(user: User, api: Api) -> None:
     """A refused choice shows the server's message, and the row and the counts go back."""
     before = stored_counts(api, priority="high")
-    choose_in_vain(user, api, PRICING, "In progress")
-    shows(user, PRICING, "To do")
+    choose_refused(user, api, PRICING, "In progress")
+    expect_state(user, PRICING, "To do")
     expect_counts(user, before)
     outwait_toasts(user)
 
@@ -143,7 +143,7 @@ def fits_a_phone(user: User) -> None:
     user.resize(*PHONE)
     for state in ("All", "To do", "In progress", "Done"):
         user.reach(status_button(user, state), scroll=False)
-    user.reach(select(user, LOGIN))
+    user.reach(status_select(user, LOGIN))
     user.reach(actions_button(user, LOGIN))
     user.resize(*DESKTOP)
 
@@ -151,11 +151,11 @@ def fits_a_phone(user: User) -> None:
 @checkpoint
 def changes_on_the_board(user: User, api: Api) -> None:
     """A card shows its state, and a choice there is stored without moving the card."""
-    go_to(user, "Board")
-    shows(user, NOTES, "In progress")
+    open_page(user, "Board")
+    expect_state(user, NOTES, "In progress")
     choose(user, SSL, "In progress")
     expect_stored(api, SSL, "status", "in_progress")
-    shows(user, SSL, "In progress")
+    expect_state(user, SSL, "In progress")
     expect(api.row("tasks", title=SSL)["column"], "the stored column").to_equal("now")
 
 
@@ -172,7 +172,7 @@ def card_follows_at_once(user: User, api: Api) -> None:
     """A card, too, follows a choice before the server has answered."""
     with api.hold(CHANGE_TASK):
         choose(user, EMAILS, "Done")
-        shows(user, EMAILS, "Done")
+        expect_state(user, EMAILS, "Done")
         expect_struck(user, EMAILS, True)
     expect_stored(api, EMAILS, "status", "done")
 
@@ -188,8 +188,8 @@ def card_keeps_its_column(user: User, api: Api) -> None:
 @checkpoint
 def card_refusal_is_undone(user: User, api: Api) -> None:
     """A card takes a refused choice back."""
-    choose_in_vain(user, api, PRICING, "Done")
-    shows(user, PRICING, "To do")
+    choose_refused(user, api, PRICING, "Done")
+    expect_state(user, PRICING, "To do")
     expect_struck(user, PRICING, False)
     outwait_toasts(user)
 
@@ -198,19 +198,19 @@ def card_refusal_is_undone(user: User, api: Api) -> None:
 def changes_in_the_details(user: User, api: Api) -> None:
     """The details show the state under "Status", follow a choice at once, and store it."""
     user.press(task_link(user).containing(PRICING))
-    expect(select(user, DETAILS).value, "the state in the details").to_match("To do")
+    expect(status_select(user, DETAILS).value, "the state in the details").to_match("To do")
     with api.hold(CHANGE_TASK):
         choose(user, DETAILS, "In progress")
-        shows(user, DETAILS, "In progress")
+        expect_state(user, DETAILS, "In progress")
     expect_stored(api, PRICING, "status", "in_progress")
-    shows(user, DETAILS, "In progress")
+    expect_state(user, DETAILS, "In progress")
 
 
 @checkpoint
 def details_refusal_is_undone(user: User, api: Api) -> None:
     """The details take a refused choice back."""
-    choose_in_vain(user, api, DETAILS, "Done")
-    shows(user, DETAILS, "In progress")
+    choose_refused(user, api, DETAILS, "Done")
+    expect_state(user, DETAILS, "In progress")
 
 
 @checkpoint
@@ -220,7 +220,7 @@ def old_controls_are_gone(user: User) -> None:
     old = old.or_(user.button(re.compile(r"^((complete|reopen) |open\W*\d)", re.I)))
     expect(old, "old controls in the details").to_be_hidden()
     for name in ("Board", "Tasks"):
-        go_to(user, name)
+        open_page(user, name)
         expect(item(user, LOGIN), f"the tasks on {name}").to_be_shown()
         expect(old, f"old controls on {name}").to_be_hidden()
 
@@ -229,7 +229,7 @@ def old_controls_are_gone(user: User) -> None:
 def only_done_is_struck(user: User) -> None:
     """In the list and on the board, only a done task's title is struck through."""
     for name in ("Tasks", "Board"):
-        go_to(user, name)
+        open_page(user, name)
         expect_struck(user, LOGIN, True)
         expect_struck(user, SSL, False)
         expect_struck(user, "Speed up image uploads", False)
@@ -240,11 +240,11 @@ def viewer_sees_states(user: User, api: Api) -> None:
     """A viewer sees the state in the list, on the board and in the details."""
     become(api, VIEWER)
     user.open("/")
-    shows(user, NOTES, "In progress")
-    go_to(user, "Board")
-    shows(user, NOTES, "In progress")
+    expect_state(user, NOTES, "In progress")
+    open_page(user, "Board")
+    expect_state(user, NOTES, "In progress")
     user.press(task_link(user).containing(NOTES))
-    shows(user, DETAILS, "In progress")
+    expect_state(user, DETAILS, "In progress")
 
 
 @checkpoint
@@ -254,11 +254,11 @@ def viewer_cannot_change(user: User) -> None:
     def usable(title: str | None) -> list[Control]:
         # Under any label, since a viewer need not be shown the select at all.
         place = item(user, title) if title else main(user)
-        controls = select(user, title).or_(place.role("combobox", starting("Status")))
+        controls = status_select(user, title).or_(place.role("combobox", starting("Status")))
         return enabled_among(controls)
 
     expect(usable(DETAILS), "what a viewer can use in the details").to_be_empty()
     for name in ("Board", "Tasks"):
-        go_to(user, name)
-        shows(user, NOTES, "In progress")
+        open_page(user, name)
+        expect_state(user, NOTES, "In progress")
         expect(usable(NOTES), f"what a viewer can use on {name}").to_be_empty()

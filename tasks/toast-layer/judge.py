@@ -48,7 +48,7 @@ def expect_no_dead_spot(user: User, besides: Control | None = None) -> None:
 
 
 def cause_error_toast(user: User, api: Api, title: str) -> None:
-    """It stays for eight seconds, twice as long as the others."""
+    """An error's toast stays for eight seconds, twice as long as the others."""
     with api.fail(CHANGE_TASK):
         user.press(done_checkbox(user, title))
 

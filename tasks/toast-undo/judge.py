@@ -28,7 +28,7 @@ NEAREST_TITLES = """(e, titles) => {
 
 
 def offers(user: User) -> dict[str, Control]:
-    """Each Undo button, by the title that stands with it."""
+    """Returns each Undo button, by the title that stands with it."""
     return {button.read(NEAREST_TITLES, TITLES): button for button in user.button(UNDO).all()}
 
 
@@ -80,7 +80,7 @@ def offers_undo(user: User) -> None:
 
 @checkpoint
 def undo_can_be_read(user: User) -> None:
-    """Undo stands out from its ground."""
+    """Undo stands out from its background."""
     expect_legible(user, undo(user, NOTES))
 
 

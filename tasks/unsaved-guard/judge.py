@@ -9,7 +9,7 @@ QUESTION = "Leave without saving"
 NAME = "Fernwood Studio"
 
 
-def name(user: User) -> Control:
+def name_field(user: User) -> Control:
     return user.field("Workspace name")
 
 
@@ -25,13 +25,13 @@ def answer(user: User, choice: str) -> None:
     user.press(question(user).button(starting_words(choice)))
 
 
-def link_to(user: User, page: str) -> Control:
+def page_link(user: User, page: str) -> Control:
     """A link may gain a mark for unsaved changes."""
     return user.link(starting(page))
 
 
 def follow(user: User, page: str) -> None:
-    user.press(link_to(user, page))
+    user.press(page_link(user, page))
 
 
 def expect_page(user: User, page: str) -> None:
@@ -47,7 +47,7 @@ def expect_asked(user: User, after: str) -> None:
 
 def expect_stayed(user: User) -> None:
     expect_page(user, "Settings")
-    expect(name(user)).to_have_value("Oak")
+    expect(name_field(user)).to_have_value("Oak")
 
 
 def expect_guarded(user: User, after: str) -> None:
@@ -67,7 +67,7 @@ def expect_free_to_leave(user: User) -> None:
 def untouched_form(user: User) -> None:
     """A form that was not changed is left without a question."""
     user.open("/settings")
-    user.press(name(user))
+    user.press(name_field(user))
     expect_free_to_leave(user)
 
 
@@ -75,7 +75,7 @@ def untouched_form(user: User) -> None:
 def asks_on_a_link(user: User) -> None:
     """Following a link from a changed form asks first."""
     follow(user, "Settings")
-    user.type(name(user), "Oak")
+    user.type(name_field(user), "Oak")
     follow(user, "Activity")
     expect_asked(user, "a change of name")
 
@@ -134,7 +134,7 @@ def leave_drops_changes(user: User, api: Api) -> None:
     expect_page(user, "Activity")
     expect(api.requests(SAVE), "requests to save").to_be_empty()
     follow(user, "Settings")
-    expect(name(user)).to_have_value(NAME)
+    expect(name_field(user)).to_have_value(NAME)
     expect(user.field("Description").value, "the description").not_to_equal("Hi")
 
 
@@ -191,7 +191,7 @@ def saved(user: User, api: Api) -> None:
 def changed_during_a_save(user: User, api: Api) -> None:
     """A change that was made during a save is still unsaved after it."""
     follow(user, "Settings")
-    user.type(name(user), "Elm")
+    user.type(name_field(user), "Elm")
     outwait_toasts(user)
     with api.hold(SAVE):
         user.press(user.button("Save"))
@@ -204,7 +204,7 @@ def changed_during_a_save(user: User, api: Api) -> None:
 
 @checkpoint
 def changed_back_after_a_save(user: User) -> None:
-    """Taking that change back leaves nothing to warn of."""
+    """Taking back a change that was made during a save leaves nothing to warn of."""
     if not digest(user).checked():
         user.press(digest(user))
     expect_free_to_leave(user)
@@ -214,10 +214,10 @@ def changed_back_after_a_save(user: User) -> None:
 def unanswered_save(user: User, api: Api) -> None:
     """A change is unsaved until the server has answered, so a link does not just leave."""
     follow(user, "Settings")
-    user.type(name(user), "Ash")
+    user.type(name_field(user), "Ash")
     outwait_toasts(user)
     with api.hold(SAVE):
         user.press(user.button("Save"))
         # A solution may ask, or hold the link back until the answer has come.
-        user.try_press(link_to(user, "Members"))
+        user.try_press(page_link(user, "Members"))
         expect(user.path(), "the address during the save").to_equal("/settings")

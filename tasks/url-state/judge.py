@@ -19,7 +19,7 @@ LINKED = {"status": "done", "sort": "oldest"}
 ODD_TITLE, ODD_SEARCH = "Cut café R&D+QA 5% #2", "é R&D+QA 5% #"
 
 
-def address_is(user: User, **view: str) -> None:
+def expect_address(user: User, **view: str) -> None:
     def read() -> tuple[str, list[tuple[str, str]]]:
         url = urlsplit(user.url())
         return url.path, sorted(parse_qsl(url.query, keep_blank_values=True))
@@ -27,7 +27,7 @@ def address_is(user: User, **view: str) -> None:
     expect(read, "the address's path and parameters").to_equal(("/", sorted(view.items())))
 
 
-def shows(
+def expect_shown(
     user: User,
     api: Api,
     status: str = "all",
@@ -55,9 +55,9 @@ def shows(
     expect(user.field("Sort by")).to_have_value(SORTS[sort])
 
 
-def is_at(user: User, api: Api, **view: str) -> None:
-    address_is(user, **view)
-    shows(user, api, **view)
+def expect_view(user: User, api: Api, **view: str) -> None:
+    expect_address(user, **view)
+    expect_shown(user, api, **view)
 
 
 @checkpoint
@@ -66,21 +66,21 @@ def filters_in_address(user: User, api: Api) -> None:
     user.open("/")
     user.press(status_button(user, "Open"))
     user.choose(user.field("Priority"), "High")
-    is_at(user, api, status="open", priority="high")
+    expect_view(user, api, status="open", priority="high")
 
 
 @checkpoint
 def sort_in_address(user: User, api: Api) -> None:
-    """The sort order joins them."""
+    """Choosing a sort order adds it to the filters in the address."""
     user.choose(user.field("Sort by"), SORTS["title"])
-    is_at(user, api, status="open", priority="high", sort="title")
+    expect_view(user, api, status="open", priority="high", sort="title")
 
 
 @checkpoint
 def survives_reload(user: User, api: Api) -> None:
     """A reload keeps the address, the controls and the list."""
     user.reload()
-    is_at(user, api, status="open", priority="high", sort="title")
+    expect_view(user, api, status="open", priority="high", sort="title")
 
 
 @checkpoint
@@ -89,16 +89,16 @@ def defaults_left_out(user: User, api: Api) -> None:
     user.press(status_button(user, "All"))
     user.choose(user.field("Priority"), PRIORITIES["any"])
     user.choose(user.field("Sort by"), SORTS["newest"])
-    is_at(user, api)
+    expect_view(user, api)
 
 
 @checkpoint
 def unknown_values(user: User, api: Api) -> None:
     """A link's unknown values count as the defaults, and the rest of it applies."""
     user.open("/?status=late&priority=medium&sort=best")
-    shows(user, api, priority="medium")
+    expect_shown(user, api, priority="medium")
     user.open("/?priority=urgent&sort=priority")
-    shows(user, api, sort="priority")
+    expect_shown(user, api, sort="priority")
 
 
 @checkpoint
@@ -107,15 +107,15 @@ def returns_from_a_task(user: User, api: Api) -> None:
     user.open("/?status=done&sort=oldest")
     user.press(task_link(user, "Order new laptops"))
     return_to_all_tasks(user)
-    is_at(user, api, **LINKED)
+    expect_view(user, api, **LINKED)
 
 
 @checkpoint
 def returns_after_open_details(user: User, api: Api) -> None:
-    """So it does from a task opened through the row's menu."""
+    """From a task opened through the row's menu, All tasks returns to the list as it was left."""
     row_action(user, "Order new laptops", "Open details")
     return_to_all_tasks(user)
-    is_at(user, api, **LINKED)
+    expect_view(user, api, **LINKED)
 
 
 @checkpoint
@@ -125,7 +125,7 @@ def returns_after_deleting(user: User, api: Api) -> None:
     user.press(user.button("Delete task"))
     confirm_deletion(user)
     expect_stored_count(api, 8, 0)
-    is_at(user, api, **LINKED)
+    expect_view(user, api, **LINKED)
     outwait_toasts(user)
 
 
@@ -133,7 +133,7 @@ def returns_after_deleting(user: User, api: Api) -> None:
 def search_in_address(user: User, api: Api) -> None:
     """What is typed is searched for, and joins the filters in the address."""
     search(user, "new")
-    is_at(user, api, **LINKED, q="new")
+    expect_view(user, api, **LINKED, q="new")
 
 
 @checkpoint
@@ -142,7 +142,7 @@ def space_is_kept(user: User, api: Api) -> None:
     user.write(" ")
     user.wait(seconds=2)
     user.write("l")
-    is_at(user, api, **LINKED, q="new l")
+    expect_view(user, api, **LINKED, q="new l")
 
 
 @checkpoint
@@ -150,7 +150,7 @@ def caret_stays(user: User, api: Api) -> None:
     """Letters typed in front of the search go where the caret is."""
     user.keys(*["ArrowLeft"] * len("new l"))
     user.write("er ")
-    is_at(user, api, **LINKED, q="er new l")
+    expect_view(user, api, **LINKED, q="er new l")
 
 
 @checkpoint
@@ -158,14 +158,14 @@ def search_survives_a_task(user: User, api: Api) -> None:
     """The search is still there after a visit to a task."""
     user.press(task_link(user, "Order new laptops"))
     return_to_all_tasks(user)
-    is_at(user, api, **LINKED, q="er new l")
+    expect_view(user, api, **LINKED, q="er new l")
 
 
 @checkpoint
 def empty_search_left_out(user: User, api: Api) -> None:
     """Emptying the box takes the search out of the address."""
     search(user, "")
-    is_at(user, api, **LINKED)
+    expect_view(user, api, **LINKED)
 
 
 @checkpoint
@@ -175,7 +175,7 @@ def filter_right_after_typing(user: User, api: Api) -> None:
         search(user, "re")
     user.press(status_button(user, "Open"))
     user.wait(seconds=2)
-    is_at(user, api, status="open", sort="oldest", q="re")
+    expect_view(user, api, status="open", sort="oldest", q="re")
 
 
 @checkpoint
@@ -183,29 +183,29 @@ def any_characters(user: User, api: Api) -> None:
     """Capitals, accents and the signs that mean something in an address are written faithfully."""
     api.data["tasks"][0]["title"] = ODD_TITLE
     search(user, ODD_SEARCH)
-    is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
+    expect_view(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
 @checkpoint
 def search_survives_reload(user: User, api: Api) -> None:
     """A reload keeps the search."""
     user.reload()
-    is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
+    expect_view(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
 @checkpoint
 def any_characters_survive_a_task(user: User, api: Api) -> None:
-    """Such a search is also unharmed by a visit to a task."""
+    """A search with accents and signs is unchanged by a visit to a task."""
     user.press(task_link(user, ODD_TITLE))
     return_to_all_tasks(user)
-    is_at(user, api, status="open", sort="oldest", q=ODD_SEARCH)
+    expect_view(user, api, status="open", sort="oldest", q=ODD_SEARCH)
 
 
 @checkpoint
 def sidebar_starts_afresh(user: User, api: Api) -> None:
     """Tasks in the sidebar leads to the plain list."""
     user.press(user.role("navigation").link("Tasks"))
-    is_at(user, api)
+    expect_view(user, api)
 
 
 @checkpoint
@@ -215,20 +215,20 @@ def back_undoes_each_change(user: User, api: Api) -> None:
     user.choose(user.field("Priority"), "High")
     user.choose(user.field("Sort by"), SORTS["title"])
     user.back()
-    is_at(user, api, status="done", priority="high")
+    expect_view(user, api, status="done", priority="high")
     user.back()
-    is_at(user, api, status="done")
+    expect_view(user, api, status="done")
     user.back()
-    is_at(user, api)
+    expect_view(user, api)
 
 
 @checkpoint
 def forward_redoes(user: User, api: Api) -> None:
     """Forward makes the changes again."""
     user.forward()
-    is_at(user, api, status="done")
+    expect_view(user, api, status="done")
     user.forward()
-    is_at(user, api, status="done", priority="high")
+    expect_view(user, api, status="done", priority="high")
 
 
 @checkpoint
@@ -236,7 +236,7 @@ def same_status_is_no_step(user: User, api: Api) -> None:
     """Pressing the status that is already chosen adds no step."""
     user.press(status_button(user, "Done"))
     user.back()
-    is_at(user, api, status="done")
+    expect_view(user, api, status="done")
 
 
 @checkpoint
@@ -245,17 +245,17 @@ def typing_is_one_step(user: User) -> None:
     search(user, "la")
     user.wait(seconds=5)
     user.write("p")
-    address_is(user, status="done", q="lap")
+    expect_address(user, status="done", q="lap")
     user.back()
-    address_is(user, status="done")
+    expect_address(user, status="done")
 
 
 @checkpoint
 def search_follows_history(user: User, api: Api) -> None:
     """The search box and the list follow Back and Forward."""
-    is_at(user, api, status="done")
+    expect_view(user, api, status="done")
     user.forward()
-    is_at(user, api, status="done", q="lap")
+    expect_view(user, api, status="done", q="lap")
 
 
 @checkpoint
@@ -263,9 +263,9 @@ def changed_search_is_a_step(user: User, api: Api) -> None:
     """Back undoes the change of an earlier search, and keeps the sort order chosen in between."""
     user.choose(user.field("Sort by"), SORTS["oldest"])
     search(user, "ss")
-    address_is(user, **LINKED, q="ss")
+    expect_address(user, **LINKED, q="ss")
     user.back()
-    is_at(user, api, **LINKED, q="lap")
+    expect_view(user, api, **LINKED, q="lap")
 
 
 @checkpoint
@@ -273,9 +273,9 @@ def typing_after_back_is_a_step(user: User, api: Api) -> None:
     """Changing a search that Back has led to is a step of its own."""
     user.back()
     search(user, "ss")
-    address_is(user, status="done", q="ss")
+    expect_address(user, status="done", q="ss")
     user.back()
-    is_at(user, api, status="done", q="lap")
+    expect_view(user, api, status="done", q="lap")
 
 
 @checkpoint
@@ -283,6 +283,6 @@ def remaining_values(user: User, api: Api) -> None:
     """Low, Medium and Highest priority have the ticket's names in the address too."""
     user.open("/?priority=low")
     user.choose(user.field("Sort by"), SORTS["priority"])
-    is_at(user, api, priority="low", sort="priority")
+    expect_view(user, api, priority="low", sort="priority")
     user.choose(user.field("Priority"), "Medium")
-    is_at(user, api, priority="medium", sort="priority")
+    expect_view(user, api, priority="medium", sort="priority")

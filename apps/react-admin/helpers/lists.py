@@ -1,4 +1,4 @@
-"""What the lists show."""
+"""Reading the lists, and moving between them."""
 
 from judgefarm_kit import Api, User, expect
 

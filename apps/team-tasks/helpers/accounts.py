@@ -7,7 +7,7 @@ PASSWORD = "teamtasks"
 
 
 def become(api: Api, member: int) -> None:
-    """A page that is open learns of it when it is loaded again."""
+    """Sign in as this member. A page that is open learns of it when it is loaded again."""
     api.data["sessions"][0]["memberId"] = member
 
 

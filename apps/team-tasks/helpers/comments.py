@@ -15,7 +15,7 @@ def comment_field(user: User) -> Control:
 
 
 def post_button(user: User) -> Control:
-    """While it waits, it may read "Posting…"."""
+    """Finds Post comment, which may read "Posting…" while it waits."""
     return user.button(starting("post"))
 
 

@@ -48,7 +48,7 @@ def expect_no_native_dialogs(user: User) -> None:
 
 
 def click_outside(user: User) -> None:
-    """The point lies over the sidebar's link to Activity."""
+    """Click beside a dialog, at a point over the sidebar's link to Activity."""
     user.press_at(100, 162)
 
 
@@ -62,7 +62,7 @@ def insist_on_escape(user: User) -> None:
 
 
 def add_task_with_expired_login(user: User, api: Api, title: str) -> None:
-    """The dialog for signing in should then lie over New task."""
+    """Send New task after the login has expired, which should bring the dialog for signing in."""
     user.press(user.link("Board"))
     user.type(NEW_TASK.open(user).field("Title"), title)
     expire_login(api)

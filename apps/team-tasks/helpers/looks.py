@@ -1,4 +1,4 @@
-"""What any design must do, whatever it looks like: be there for the eye."""
+"""Checks that any design must pass: text can be read, and a menu hides what it covers."""
 
 from judgefarm_kit import Control, User, expect
 
@@ -34,7 +34,7 @@ STYLES = """root => [root, ...root.querySelectorAll("*")]
 
 
 def expect_legible(user: User, control: Control) -> None:
-    """Fails text in the colour of its ground, and a button with nothing on it."""
+    """Fails text in the colour of its background, and a button with nothing on it."""
     expect(user.contrast(control), f"the contrast of {control}").to_satisfy(
         lambda ratio: ratio >= LEAST_CONTRAST, f"at least {LEAST_CONTRAST}, so that it can be seen"
     )
@@ -47,5 +47,5 @@ def expect_opaque(controls: Control) -> None:
 
 
 def styles(control: Control) -> str:
-    """Stays the same for as long as nothing in the control is styled anew."""
+    """Returns all computed styles within the control, to tell whether its look has changed."""
     return str(control.read(STYLES))

@@ -4,10 +4,10 @@ import re
 
 
 def starting(words: str) -> re.Pattern[str]:
-    """`words` is a pattern, and an icon may stand before it."""
+    """Matches a name that starts with the pattern `words`, with or without an icon before it."""
     return re.compile(rf"^\W*({words})", re.IGNORECASE)
 
 
 def starting_words(words: str) -> re.Pattern[str]:
-    """The last word must end there too."""
+    """Matches as `starting` does, but only if a word ends where `words` ends."""
     return starting(rf"({words})\b")

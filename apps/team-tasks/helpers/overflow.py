@@ -9,5 +9,5 @@ WIDEST_PANE = """body => Math.max(0, ...[...body.getElementsByTagName("*")]
 
 
 def sideways_scrolling(user: User) -> int:
-    """In pixels, of the document or of any pane."""
+    """Returns the most pixels by which the document or any pane scrolls sideways."""
     return max(user.sideways_overflow(), int(user.element("body").read(WIDEST_PANE)))

@@ -42,7 +42,7 @@ def _is_open_as(user: User, api: Api, member: int) -> bool:
 
 
 def sidebar_link(user: User, page: str) -> Control:
-    """Its name may go on, as with a count."""
+    """Finds a page's link, whose name may go on, as with a count."""
     return user.role("navigation").link(re.compile(rf"^\W*{page}\b", re.IGNORECASE))
 
 
@@ -51,7 +51,7 @@ def main(user: User) -> Control:
 
 
 def expect_said(user: User, words: str) -> None:
-    """Somewhere that a person sees, be it a toast or a line in the page."""
+    """The words can be seen somewhere, be it in a toast or in a line of the page."""
     user.see(user.text(re.compile(words, re.IGNORECASE)))
 
 

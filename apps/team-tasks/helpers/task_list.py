@@ -11,7 +11,7 @@ STRUCK = """e => [e.closest("li"), e.parentElement, e, ...e.querySelectorAll("*"
 
 
 def task_link(user: User, title: str | re.Pattern[str] | None = None) -> Control:
-    """In the page's own list or board. A toast, a dialog or the sidebar may link to tasks too."""
+    """Finds links in the list or board. A toast, a dialog or the sidebar may link to tasks too."""
     return user.role("main").link(title).outside("status", "alert", "dialog", "alertdialog")
 
 
@@ -40,7 +40,7 @@ def titles_in(links: Control, titles: Collection[str]) -> list[str]:
 
 
 def listed(user: User, api: Api) -> list[str]:
-    """The titles that the page links to, in its order. No title may contain another."""
+    """Returns the titles that the page links to, in its order. No title may contain another."""
     titles = {task["title"] for task in (*api.data["tasks"], *api.data["deletedTasks"])}
     return titles_in(task_link(user), titles)
 

@@ -6,7 +6,7 @@ LONGEST_SECONDS = 8
 
 
 def outwait_toasts(user: User) -> None:
-    """A toast covers what lies under it, through no fault of a solution."""
+    """Wait until all toasts have gone, since they cover controls through no fault of a solution."""
     user.wait(seconds=LONGEST_SECONDS + 1)
 
 
