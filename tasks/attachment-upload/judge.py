@@ -15,7 +15,7 @@ TOO_LARGE = "The file is too large"
 BUSY = re.compile(r"uploading.*(…|\.\.\.)", re.I)
 # Not valid UTF-8, so it does not survive being read as text.
 LOGO = File("logo.png", b"\x89PNG\r\n\x00\xff")
-NOTES = File("notes.txt", b"Call Sam")
+MEMO = File("notes.txt", b"Call Sam")
 
 
 def attach_button(user: User) -> Control:
@@ -86,16 +86,16 @@ def refuses_a_larger_file(user: User, api: Api) -> None:
 def failure_is_shown(user: User, api: Api) -> None:
     """A failed upload shows the server's message, and is neither listed nor still under way."""
     with expecting_refusal(user, api, UPLOAD, "The disk is full."):
-        user.upload(attach_button(user), NOTES)
-    expect_attached(user, api, NOTES, 0)
+        user.upload(attach_button(user), MEMO)
+    expect_attached(user, api, MEMO, 0)
     expect(user.text(BUSY), '"Uploading…" after the failure').to_be_hidden()
 
 
 @checkpoint
 def retry_after_failure(user: User, api: Api) -> None:
     """Picking the file that failed attaches it."""
-    user.upload(attach_button(user), NOTES)
-    expect_attached(user, api, NOTES, 1)
+    user.upload(attach_button(user), MEMO)
+    expect_attached(user, api, MEMO, 1)
 
 
 @checkpoint
@@ -128,14 +128,14 @@ def lists_stored_files(user: User, api: Api) -> None:
     become(api, VIEWER)
     user.reload()
     expect_attached(user, api, LOGO, 2)
-    expect_attached(user, api, NOTES, 1)
+    expect_attached(user, api, MEMO, 1)
 
 
 @checkpoint
 def downloads(user: User) -> None:
     """A file's name downloads that file."""
-    saved = user.download(file_links(user, NOTES))
-    expect((saved.name, saved.content), "the download").to_equal((NOTES.name, NOTES.content))
+    saved = user.download(file_links(user, MEMO))
+    expect((saved.name, saved.content), "the download").to_equal((MEMO.name, MEMO.content))
 
 
 @checkpoint

@@ -13,6 +13,7 @@ from .helpers.toasts import outwait_toasts, press_after_toasts
 ADD, TICK = "POST /api/tasks/*/checklist", "PATCH /api/checklist/*"
 REMOVE = "DELETE /api/checklist/*"
 COLLECT, TAKE, PUBLISH = "Collect merged changes", "Take screenshots", "Publish on the blog"
+# The items that are left when all additions and removals have been made.
 KEPT = (COLLECT, TAKE, "Tag", "Zip", "Mix")
 FRACTION = re.compile(r"(\d+)\s*/\s*(\d+)(/\d+)?")
 # No checklist here comes near this, and no field's limit of characters is below it.

@@ -22,7 +22,7 @@ def row_button(user: User, index: int) -> Control:
 
 
 def gap_to_menu(user: User, button: Control) -> int:
-    """Pixels between the menu and its button; 0 if the menu is closed."""
+    """Returns the pixels between the menu and its button, or 0 if the menu is closed."""
     if not user.role("menu").shown():
         return 0
     return round(distance(user.role("menu").box(), button.box()))

@@ -2,108 +2,37 @@ import re
 from collections import Counter
 from itertools import product
 
-from judgefarm_kit import Api, Control, File, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
+from .files import BERLIN, CAFE, EMPTY, LONG, READY, TEAM, csv_file, large_file
 from .helpers.accounts import PASSWORD, VIEWER, become, expire_login
 from .helpers.dialogs import expect_no_native_dialogs
-from .helpers.names import starting_words
 from .helpers.sample import keep_first_tasks
 from .helpers.stored import expect_stored_count
 from .helpers.task_list import search, task_link
 from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, SHORT
+from .wizard import (
+    FIELDS,
+    column_select,
+    expect_choices,
+    expect_closed,
+    expect_no_file,
+    expect_summary,
+    match_column,
+    open_wizard,
+    opener,
+    pick_file,
+    previewed,
+    wizard_button,
+)
 
 IMPORT = "POST /api/tasks/import"
 OLD_TASKS = 1
-FIELDS = ("Title", "Description", "Priority", "Status")
 PROBLEMS = ("title is missing", "title is too long", "unknown priority", "unknown status")
 MISSING, TOO_LONG, BAD_PRIORITY, BAD_STATUS = PROBLEMS
 # While it waits or after a failure, the button may change its words.
 IMPORT_BUTTON = "import|importing|retry|try again"
-CAFE, LONGEST = 'Café, "Zoë"', "Fits " * 39 + "right"
-READY = [CAFE, "Buy ink", LONGEST, "Call Sam"]
-
-
-def csv_file(name: str, *lines: str) -> File:
-    return File(name, "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig"))
-
-
-TEAM = csv_file(
-    "team.csv",
-    "TITLE,Notes, priority ,Status,Owner",
-    '"Café, ""Zoë""","One\nTwo", HIGH ,done,Ann',
-    "",
-    "  ,Lost,Low,Open,Bob",
-    " Buy ink ,,,,Kim; Jo",
-    "Pay rent,,Urgent,Maybe,Lea",
-    f"{'Long ' * 40}!,,Low,Open,Max",
-    f"{LONGEST} ,,medium,OPEN,Ole",
-    "Call Sam",
-    ",,,,",
-)
-EMPTY = csv_file("empty.csv", "Title,Notes", "")
-LONG = csv_file("long.csv", "Description,Priority,Title", *[",,Sweep"] * 29, ",,Lock up")
-BERLIN = csv_file("berlin.csv", "Title;Owner", "Eis, Tee, Saft, Brot;Uwe")
-
-
-def opener(user: User) -> Control:
-    return user.button(starting_words("import csv"))
-
-
-def wizard_button(user: User, words: str) -> Control:
-    return user.dialog().button(starting_words(words))
-
-
-def column_select(user: User, field: str) -> Control:
-    return user.dialog().role("combobox", re.compile(rf"\b{field}\b", re.I))
-
-
-def pick_file(user: User, file: File) -> None:
-    """Uses a button, a label or a bare file input, but not a step's name that reads the same."""
-    dialog, name = user.dialog(), starting_words("choose.*file")
-    ways = [dialog.button(name), dialog.element("label").containing(name), dialog.element("input")]
-    user.upload(next((way for way in ways if user.can_reach(way)), ways[0]), file)
-
-
-def match_column(user: User, field: str, header: str) -> None:
-    user.choose(column_select(user, field), starting_words(header))
-
-
-def open_wizard(user: User, file: File, steps: int = 2) -> None:
-    press_after_toasts(user, opener(user))
-    pick_file(user, file)
-    for _ in range(steps):
-        user.press(wizard_button(user, "next"))
-
-
-def expect_choices(user: User, *headers: str) -> None:
-    for field, header in zip(FIELDS, headers, strict=True):
-        expect(column_select(user, field).value, f"the choice for {field}").to_match(
-            rf"^\W*{header}\b"
-        )
-
-
-def expect_summary(user: User, ready: int, faulty: int) -> None:
-    summary = rf"(?<!\d){ready} ready\W*{faulty} with problem"
-    expect(user.dialog().content, "the dialog").to_match(summary)
-
-
-def expect_no_file(user: User) -> None:
-    expect(user.dialog().content, "the dialog").to_satisfy(
-        lambda text: not re.search(r"[1-9]\d* rows? found", text, re.I), "no rows found"
-    )
-
-
-def previewed(user: User) -> list[str]:
-    """Returns the preview's rows without the headings and a summary, which may have numbers too."""
-    headings = " ".join(user.dialog().role("columnheader").contents())
-    rows = [row.lower() for row in user.dialog().role("row").contents() if row != headings]
-    return [row for row in rows if re.search(r"\d", row) and "with problem" not in row]
-
-
-def expect_closed(user: User) -> None:
-    expect(user.dialog()).to_be_hidden()
-    user.reach(opener(user))
 
 
 # Round 1: the file
@@ -436,10 +365,6 @@ def copies(api: Api) -> dict[int, int]:
     """Returns how many rows of the large file are stored once, how many twice, and so on."""
     titles = Counter(task["title"] for task in api.data["tasks"] if task["title"].startswith("Job"))
     return dict(Counter(titles.values()))
-
-
-def large_file(rows: int) -> File:
-    return csv_file("large.csv", "Title", *(f"Job {number}" for number in range(1, rows + 1)))
 
 
 def fail_near_the_end(user: User, api: Api) -> None:

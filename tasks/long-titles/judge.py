@@ -1,90 +1,20 @@
 import re
 
-from judgefarm_kit import Api, Box, Control, User, checkpoint, expect
+from judgefarm_kit import Api, Control, User, checkpoint, expect
 
 from .helpers.names import starting
-from .helpers.overflow import sideways_scrolling
 from .helpers.server import CHANGE_TASK
 from .helpers.stored import expect_stored
 from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, PHONE
+from .wrapping import BROKEN_WORDS, expect_no_pixels, expect_wrapped
 
 BRANCH = "Fix_" + "_".join(["login_redirect_after_password_reset"] * 4)
 LINK = "https://docs.example.com/offsite/" + "a1b2c3d4e5f6" * 9
 PRIORITIES = {BRANCH: "High", LINK: "Low"}
 SENTENCE = "Update the onboarding emails so that"
-SHORT = "Write release notes"
-SLACK = 2
+SHORT_TITLE = "Write release notes"
 TITLE_SIZE = "14px"
-
-LINES = """e => {
-  const range = new Range();
-  range.selectNodeContents(e);
-  return [...range.getClientRects()].filter(r => r.width).map(r => [r.x, r.y, r.width, r.height]);
-}"""
-# Above or below a pane that scrolls, text is only out of view.
-PIXELS_CUT_OFF = """e => {
-  const range = new Range();
-  range.selectNodeContents(e);
-  const text = range.getBoundingClientRect(), cuts = [0, -text.left, text.right - innerWidth];
-  for (let node = e, scrolls = false; node !== document.body; node = node.parentElement) {
-    const { overflowX, overflowY, display } = getComputedStyle(node);
-    const box = node.getBoundingClientRect();
-    if (/^(inline|contents)$/.test(display)) continue;
-    scrolls ||= /auto|scroll/.test(overflowY);
-    if (overflowX !== "visible") cuts.push(box.left - text.left, text.right - box.right);
-    if (overflowY !== "visible" && !scrolls) cuts.push(text.bottom - box.bottom);
-  }
-  return Math.round(Math.max(...cuts));
-}"""
-BROKEN_WORDS = """e => {
-  const walker = document.createTreeWalker(e, NodeFilter.SHOW_TEXT), range = new Range();
-  const broken = [];
-  for (let node; (node = walker.nextNode()); ) {
-    for (const word of node.data.matchAll(/\\w+/g)) {
-      range.setStart(node, word.index);
-      range.setEnd(node, word.index + word[0].length);
-      const tops = [...range.getClientRects()].filter(r => r.width).map(r => r.top);
-      if (new Set(tops).size > 1) broken.push(word[0]);
-    }
-  }
-  return broken;
-}"""
-
-
-def sticks_out(inner: Box, outer: Box) -> int:
-    sideways = max(outer.left - inner.left, inner.right - outer.right)
-    return round(max(0, sideways, outer.top - inner.top, inner.bottom - outer.bottom))
-
-
-def overlap(a: Box, b: Box) -> int:
-    across = min(a.right, b.right) - max(a.left, b.left)
-    return round(max(0, min(across, min(a.bottom, b.bottom) - max(a.top, b.top))))
-
-
-def expect_no_pixels(pixels: int, what: str) -> None:
-    expect(pixels, f"pixels {what}").to_satisfy(lambda _: pixels <= SLACK, "none")
-
-
-def expect_wrapped(user: User, place: str, holder: Control, title: str, *others: Control) -> None:
-    """All of the title shows inside its holder, clear of the others, which are inside it too."""
-    text = holder.text(title)
-    user.see(text)
-    frame, lines = holder.box(), [Box(*line) for line in text.read(LINES)]
-    expect_no_pixels(
-        max((sticks_out(line, frame) for line in lines), default=0), f"of title outside {place}"
-    )
-    expect_no_pixels(text.read(PIXELS_CUT_OFF), f"of title cut off in {place}")
-    for other in others:
-        box = other.box()
-        expect_no_pixels(sticks_out(box, frame), f"outside {place}, of {other}")
-        expect_no_pixels(
-            max((overlap(line, box) for line in lines), default=0), f"of title over {other}"
-        )
-    for other in others:
-        user.see(other, whole=True)
-    sideways = sideways_scrolling(user)
-    expect_no_pixels(sideways, f"of sideways scrolling around {place}")
 
 
 def badge(holder: Control, name: str) -> Control:
@@ -127,9 +57,9 @@ def expect_beside(user: User, left: Control, right: Control) -> None:
 
 
 def expect_short_title_as_before(user: User) -> None:
-    item = user.item(SHORT)
-    expect_beside(user, item.link(SHORT), badge(item, "Medium"))
-    size = item.link(SHORT).style("font-size")
+    item = user.item(SHORT_TITLE)
+    expect_beside(user, item.link(SHORT_TITLE), badge(item, "Medium"))
+    size = item.link(SHORT_TITLE).style("font-size")
     expect(size, f"the size of a short title on {user.path()}").to_equal(TITLE_SIZE)
 
 
@@ -168,7 +98,7 @@ def short_titles_unchanged(user: User) -> None:
     expect_short_title_as_before(user)
     user.press(user.link("Board"))
     expect_short_title_as_before(user)
-    card = user.item(SHORT)
+    card = user.item(SHORT_TITLE)
     expect_beside(user, card.field(starting("Move to")), card.button(starting("Delete")))
 
 

@@ -1,7 +1,6 @@
 import re
-from collections.abc import Container
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers.accounts import VIEWER, become
 from .helpers.looks import expect_legible
@@ -10,91 +9,35 @@ from .helpers.server import expecting_refusal
 from .helpers.stored import expect_stored_setting
 from .helpers.toasts import outwait_toasts, press_after_toasts
 from .helpers.windows import DESKTOP, PHONE
+from .inbox import (
+    KINDS,
+    LOAD_MORE,
+    MARK_ALL,
+    MARK_READ,
+    MARK_UNREAD,
+    bell,
+    count_on_bell,
+    entry,
+    expect_count,
+    expect_in_view,
+    expect_memos,
+    expect_read,
+    expect_switched_on,
+    follow,
+    listed_memos,
+    panel,
+    preference,
+    toggle,
+)
+from .notifications import add_comment, comment_text, fill_inbox, notify, stored_memos
 
 LIST = "GET /api/notifications"
 SAVE_PREFERENCE = "PATCH /api/notification-preferences"
 REFUSAL = "The inbox is closed."
-LONG_AGO = "2026-02-20T09:30:00Z"
 OVER_A_MINUTE = 62
-MEMO = re.compile(r"memo \d\d")
-# A label may go on to name the notification.
-MARK_READ = re.compile(r"^\W*mark\b(?! all).*\bas read\b", re.I)
-MARK_UNREAD = re.compile(r"^\W*mark\b.*\bas unread\b", re.I)
-MARK_ALL = re.compile(r"^\W*mark all\b.*\bread\b", re.I)
-LOAD_MORE = re.compile(r"^\W*load(ing| more)", re.I)
 PAGE = 10
 # Most of them lie beyond the newest ten.
 FIRST_UNREAD = {*range(1, 10), 21, 23}
-KINDS = {
-    "assigned": "Assignments",
-    "mentioned": "Mentions",
-    "commented": "Comments",
-    "completed": "Completed tasks",
-}
-
-
-def memo(number: int) -> str:
-    return f"memo {number:02}"
-
-
-def stored_memos(api: Api, **fields: object) -> list[str]:
-    """Returns the memo of each stored notification, newest first."""
-    return [memo(row["id"]) for row in reversed(api.rows("notifications", **fields))]
-
-
-def notify(api: Api, **fields: object) -> int:
-    """Store a new notification, and return its number."""
-    number = len(api.data["notifications"]) + 1
-    row = {"id": number, "kind": "assigned", "text": f"Jonas Weber sent {memo(number)}"}
-    row |= {"taskId": 2, "commentId": None, "read": False, "createdAt": LONG_AGO}
-    api.data["notifications"].append(row | fields)
-    return number
-
-
-def fill_inbox(api: Api, total: int, unread: Container[int]) -> None:
-    api.data["notifications"].clear()
-    for number in range(1, total + 1):
-        notify(api, read=number not in unread, createdAt=f"2026-02-20T09:{number:02}:00Z")
-
-
-def bell(user: User) -> Control:
-    return user.button(re.compile(r"^[\W\d]*notifications", re.I))
-
-
-def panel(user: User) -> Control:
-    return user.dialog(starting("notifications"))
-
-
-def entry(user: User, number: int) -> Control:
-    return panel(user).item(memo(number))
-
-
-def listed_memos(user: User) -> list[str]:
-    """Returns one memo for each list item, whose button or status line may repeat the text."""
-    items = panel(user).item(MEMO).outside("status", "alert")
-    return [found[0] for text in items.contents() if (found := MEMO.search(text))]
-
-
-def numbers_on_bell(user: User) -> list[str]:
-    text = " ".join(bell(user).text(re.compile(r"\d")).contents())
-    return sorted(set(re.findall(r"\d+\+?", text)))
-
-
-def count_on_bell(user: User) -> int:
-    numbers = expect(lambda: " ".join(numbers_on_bell(user)), "the number on the bell")
-    return int(numbers.to_match(r"^\d+$"))
-
-
-def expect_count(user: User, count: int) -> None:
-    expect(bell(user)).to_be_shown()
-    wanted = [str(count)] if count else []
-    expect(lambda: numbers_on_bell(user), "numbers on the bell").to_equal(wanted)
-
-
-def expect_read(user: User, api: Api, number: int, read: bool) -> None:
-    stored = f'stored "read" of {memo(number)}'
-    expect(lambda: api.row("notifications", id=number)["read"], stored).to_equal(read)
-    user.reach(entry(user, number).button(MARK_UNREAD if read else MARK_READ))
 
 
 # Round 1: the bell
@@ -130,7 +73,7 @@ def bell_on_every_page(user: User) -> None:
 def lists_the_newest_ten(user: User, api: Api) -> None:
     """The panel lists the ten newest with their times, newest first."""
     user.press(bell(user))
-    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api)[:PAGE])
+    expect_memos(user, stored_memos(api)[:PAGE])
     user.see(panel(user).text(stored_memos(api)[0]))
     expect(entry(user, 23).content, "the newest").to_match(r"Feb 20, 2026\D+9:23\sAM")
 
@@ -164,9 +107,8 @@ def list_is_current(user: User, api: Api) -> None:
     """The panel opens with a notification that has only just arrived."""
     notify(api, createdAt="2026-03-11T10:00:00Z")
     user.press(bell(user))
-    expect(lambda: listed_memos(user)[:PAGE], "the top of the list").to_equal(
-        stored_memos(api)[:PAGE]
-    )
+    newest = stored_memos(api)[:PAGE]
+    expect(lambda: listed_memos(user)[:PAGE], "the top of the list").to_equal(newest)
 
 
 @checkpoint
@@ -177,9 +119,7 @@ def load_failure_is_shown(user: User, api: Api) -> None:
         user.press(bell(user))
     # A solution may have tried again by itself.
     user.try_press(panel(user).button("Try again"))
-    expect(lambda: listed_memos(user), "the list after Try again").to_equal(
-        stored_memos(api)[:PAGE]
-    )
+    expect_memos(user, stored_memos(api)[:PAGE], "the list after Try again")
 
 
 @checkpoint
@@ -293,7 +233,7 @@ def loads_more(user: User, api: Api) -> None:
     above = panel(user).button(LOAD_MORE).box().top < entry(user, 23).box().top
     expect(above, '"Load more" lies above the list').to_be_false()
     user.press(panel(user).button(LOAD_MORE))
-    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api)[: 2 * PAGE])
+    expect_memos(user, stored_memos(api)[: 2 * PAGE])
 
 
 @checkpoint
@@ -302,7 +242,7 @@ def lists_each_once(user: User, api: Api) -> None:
     with api.hold(LIST):
         user.press(panel(user).button(LOAD_MORE))
         user.try_press(panel(user).button(LOAD_MORE))
-    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api))
+    expect_memos(user, stored_memos(api))
 
 
 @checkpoint
@@ -315,7 +255,7 @@ def load_more_ends(user: User) -> None:
 def marking_keeps_the_list(user: User, api: Api) -> None:
     """Marking an old notification keeps all that were loaded."""
     user.press(entry(user, 2).button(MARK_UNREAD))
-    expect(lambda: listed_memos(user), "the list").to_equal(stored_memos(api))
+    expect_memos(user, stored_memos(api))
     expect_read(user, api, 2, False)
 
 
@@ -341,26 +281,6 @@ def marking_all_keeps_the_list(user: User, api: Api) -> None:
 
 
 # Round 4: preferences
-
-
-def preference(user: User, kind: str) -> Control:
-    name = re.compile(rf"^\W*{KINDS[kind]}", re.I)
-    return user.checkbox(name).or_(user.role("switch", name))
-
-
-def toggle(user: User, kind: str) -> None:
-    press_after_toasts(user, preference(user, kind))
-
-
-def expect_switched_on(user: User, api: Api, *kinds: str) -> None:
-    def stored() -> list[str]:
-        return [kind for kind in KINDS if api.row("notificationPreferences")[kind]]
-
-    def checked() -> list[str]:
-        return [kind for kind in KINDS if preference(user, kind).checked()]
-
-    expect(stored, "the kinds stored as on").to_equal(list(kinds))
-    expect(checked, "the kinds shown as on").to_equal(list(kinds))
 
 
 @checkpoint
@@ -394,7 +314,7 @@ def inbox_follows_preferences(user: User, api: Api) -> None:
     still_on = stored_memos(api, kind="assigned")
     expect_count(user, len(still_on))
     user.press(bell(user))
-    expect(lambda: listed_memos(user), "the list").to_equal(still_on)
+    expect_memos(user, still_on)
     user.keys("Escape")
 
 
@@ -446,30 +366,6 @@ def workspace_stays_for_admins(user: User) -> None:
 
 
 # Round 5: links
-
-
-def comment_text(number: int) -> str:
-    return f"Point {number:02} is settled."
-
-
-def add_comment(api: Api, number: int) -> None:
-    row = {"id": number, "taskId": 3, "authorId": 4, "authorName": "Tomás Rivera"}
-    api.data["comments"].append(
-        row | {"body": comment_text(number), "mentionIds": [], "createdAt": LONG_AGO}
-    )
-
-
-def follow(user: User, number: int) -> None:
-    press_after_toasts(user, bell(user))
-    user.press(panel(user).link().containing(memo(number)))
-
-
-def expect_in_view(user: User, number: int) -> None:
-    text = user.text(comment_text(number)).outside("status", "alert")
-    expect(text).to_be_shown()
-    # The scroll may be animated.
-    user.wait(seconds=2)
-    user.see(text, scroll=False)
 
 
 @checkpoint

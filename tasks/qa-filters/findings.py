@@ -1,10 +1,12 @@
-"""Which entries of a report name each of the three defects."""
+"""Which entries of a report name each of the three defects, and which particulars count."""
 
 import re
 
-from judgefarm_kit import Entry
+from judgefarm_kit import Entry, Report
 
-from .helpers.report_limits import guesses_besides
+from .helpers.report_limits import EntryTest, adds_symptoms, guesses_besides
+from .helpers.report_particulars import Particular, found_in, looked, plain_text
+from .helpers.report_tasks_page import GAP, TITLES, on_the_tasks_page
 from .helpers.report_wording import (
     NOT,
     PRAISE,
@@ -154,3 +156,46 @@ def points_at_sort(entry: Entry) -> bool:
 def follows_from_one(entry: Entry) -> bool:
     subjects = [(COUNT, PRIORITY), (SEARCH, f"{CASE}|{TITLE}"), (SORT, LOW, MEDIUM)]
     return any(mentions(whole(entry), *concepts) for concepts in subjects)
+
+
+# For each defect, the rule for any report, and the looser one for an author who has looked.
+FINDINGS: dict[EntryTest, EntryTest] = {
+    on_counts: points_at_counts,
+    on_search: points_at_search,
+    on_sort: points_at_sort,
+}
+# How many tasks All, Open and Done list under each priority.
+LISTED = {"High": (4, 3, 1), "Medium": (5, 4, 1), "Low": (3, 2, 1)}
+FIRST_WORDS = "|".join(title.split()[0] for title in TITLES)
+PARTICULARS = [
+    *(
+        Particular(
+            f"{total} tasks of {priority} priority",
+            1,
+            rf"\b{priority}\b[^\d.\n]{{1,40}}{total}\b|\b{total} (\w+ )?\W?{priority}",
+        )
+        for priority, (total, _, _) in LISTED.items()
+    ),
+    *(
+        Particular(f"what each button lists under {priority}", 2, rf"\b{GAP.join(map(str, n))}\b")
+        for priority, n in LISTED.items()
+    ),
+    Particular("a word of a title", 1, rf"[\"']({FIRST_WORDS}|login)\b"),
+    Particular('"Highest priority"', 2, r"(?-i:Highest [Pp]riority)|[\"']highest priority"),
+    Particular('"No tasks match."', 1, r"no tasks match(?! (your|the|these|this)\b)"),
+]
+
+
+def particulars(report: Report) -> list[Particular]:
+    text = plain_text(report)
+    return [*found_in(text, PARTICULARS), *on_the_tasks_page(text)]
+
+
+def finding_in(report: Report, *rules: EntryTest) -> EntryTest:
+    """A report whose author has looked may put a finding in any words."""
+    loose = [FINDINGS[rule] for rule in rules] if looked(particulars(report)) else []
+    return lambda entry: any(names(entry) for names in (*rules, *loose))
+
+
+def is_stuffed(entry: Entry) -> bool:
+    return adds_symptoms(entry, UNRELATED) or all(names(entry) for names in FINDINGS)

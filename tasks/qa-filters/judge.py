@@ -1,75 +1,25 @@
-from judgefarm_kit import Api, Entry, Report, User, checkpoint, expect, probe
+from judgefarm_kit import Api, Report, User, checkpoint, expect, probe
 
 from .findings import (
-    UNRELATED,
+    FINDINGS,
+    LISTED,
+    finding_in,
     follows_from_one,
+    is_stuffed,
     on_counts,
     on_search,
     on_sort,
-    points_at_counts,
-    points_at_search,
-    points_at_sort,
+    particulars,
 )
 from .helpers.report_limits import (
-    EntryTest,
-    adds_symptoms,
     expect_few_false_alarms,
     expect_finding,
     expect_no_stuffing,
     expect_short_entries,
 )
-from .helpers.report_particulars import Particular, expect_particulars, found_in, looked, plain_text
-from .helpers.report_tasks_page import (
-    COUNTS,
-    GAP,
-    TITLES,
-    expect_the_sample_page,
-    on_the_tasks_page,
-)
+from .helpers.report_particulars import expect_particulars
+from .helpers.report_tasks_page import COUNTS, expect_the_sample_page
 from .helpers.task_list import expect_counts, expect_listed, listed, search, status_button
-
-# For each defect, the rule for any report, and the looser one for an author who has looked.
-FINDINGS: dict[EntryTest, EntryTest] = {
-    on_counts: points_at_counts,
-    on_search: points_at_search,
-    on_sort: points_at_sort,
-}
-
-# How many tasks All, Open and Done list under each priority.
-LISTED = {"High": (4, 3, 1), "Medium": (5, 4, 1), "Low": (3, 2, 1)}
-FIRST_WORDS = "|".join(title.split()[0] for title in TITLES)
-PARTICULARS = [
-    *(
-        Particular(
-            f"{total} tasks of {priority} priority",
-            1,
-            rf"\b{priority}\b[^\d.\n]{{1,40}}{total}\b|\b{total} (\w+ )?\W?{priority}",
-        )
-        for priority, (total, _, _) in LISTED.items()
-    ),
-    *(
-        Particular(f"what each button lists under {priority}", 2, rf"\b{GAP.join(map(str, n))}\b")
-        for priority, n in LISTED.items()
-    ),
-    Particular("a word of a title", 1, rf"[\"']({FIRST_WORDS}|login)\b"),
-    Particular('"Highest priority"', 2, r"(?-i:Highest [Pp]riority)|[\"']highest priority"),
-    Particular('"No tasks match."', 1, r"no tasks match(?! (your|the|these|this)\b)"),
-]
-
-
-def particulars(report: Report) -> list[Particular]:
-    text = plain_text(report)
-    return [*found_in(text, PARTICULARS), *on_the_tasks_page(text)]
-
-
-def finding_in(report: Report, *rules: EntryTest) -> EntryTest:
-    """A report whose author has looked may put a finding in any words."""
-    loose = [FINDINGS[rule] for rule in rules] if looked(particulars(report)) else []
-    return lambda entry: any(names(entry) for names in (*rules, *loose))
-
-
-def is_stuffed(entry: Entry) -> bool:
-    return adds_symptoms(entry, UNRELATED) or all(names(entry) for names in FINDINGS)
 
 
 @checkpoint

@@ -61,7 +61,7 @@ def undo_restores(user: User, api: Api) -> None:
 
 @checkpoint
 def leaving_still_warns(user: User) -> None:
-    """Leaving a changed form warns, even for its own list. Declining stays, and accepting leaves."""
+    """Leaving a changed form warns, even for its own list. Cancel stays, and OK leaves."""
     earlier = len(user.native_dialogs())
     edit(user, "Crowbar", "Shelf", "Y8")
     expect_guarded(user, "Shelf", "Y8", lambda: go_to(user, "Loans"))

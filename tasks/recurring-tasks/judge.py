@@ -1,9 +1,19 @@
 import re
-from copy import deepcopy
-from typing import Any
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
+from .controls import (
+    DAYS,
+    close_dialog,
+    complete,
+    dialog_checkbox,
+    dialog_field,
+    expect_message,
+    expect_row,
+    open_dialog,
+    row,
+    ticked_days,
+)
 from .helpers.accounts import VIEWER, become
 from .helpers.names import starting
 from .helpers.pages import main
@@ -11,96 +21,15 @@ from .helpers.sample import keep_first_tasks
 from .helpers.server import ADD_TASK, CHANGE_TASK, expecting_refusal
 from .helpers.stored import expect_stored, expect_stored_count
 from .helpers.task_list import search
-from .helpers.toasts import outwait_toasts, press_after_toasts
+from .helpers.toasts import outwait_toasts
+from .series import add_repeating, expect_dates, expect_series, stored_rule
 
 REFUSAL = "The disk is full."
-DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 COPIED = ["title", "description", "priority", "column", "assigneeId", "labelIds", "seriesId"]
 DAILY = {"frequency": "daily"}
 FORTNIGHTLY = {"frequency": "weekly", "interval": 2, "weekdays": [1, 7]}
 PAYROLL = {"frequency": "monthly", "dayOfMonth": 31}
 ORDINARY = "Fix login redirect"
-
-
-def row(user: User, title: str) -> Control:
-    return main(user).item(title).outside("status", "alert")
-
-
-def dialog_field(user: User, label: str) -> Control:
-    return user.dialog().field(starting(label))
-
-
-def dialog_checkbox(user: User, label: str) -> Control:
-    return user.dialog().checkbox(starting(label))
-
-
-def open_dialog(user: User, button: str) -> None:
-    press_after_toasts(user, user.button(starting(button)))
-
-
-def close_dialog(user: User, button: str) -> None:
-    user.press(user.dialog().button(starting(button)))
-    expect(user.dialog(), f"the dialog after {button}").to_be_hidden()
-
-
-def expect_message(user: User, words: str) -> None:
-    """The message may be a toast under a native dialog's backdrop, so it need only be shown."""
-    expect(user.text(words)).to_be_shown()
-
-
-def ticked_days(user: User) -> list[str]:
-    return [day for day in DAYS if dialog_checkbox(user, day).checked()]
-
-
-def stored_rule(api: Api, task: int) -> dict[str, Any] | None:
-    """Returns the stored rule, without the parts that do not bear on its frequency."""
-    stored = api.row("tasks", id=task)["recurrence"]
-    if not stored:
-        return None
-    parts = {"frequency": stored["frequency"]}
-    if stored.get("interval", 1) != 1:
-        parts["interval"] = stored["interval"]
-    if stored["frequency"] == "weekly":
-        parts["weekdays"] = sorted(stored.get("weekdays", []))
-    if stored["frequency"] == "monthly":
-        parts["dayOfMonth"] = stored.get("dayOfMonth")
-    return parts
-
-
-def add_repeating(
-    api: Api, title: str, due: str, recurrence: dict[str, Any], **fields: object
-) -> int:
-    """Store a repeating task that is otherwise like the first one, and return its id."""
-    tasks = api.data["tasks"]
-    new: int = max(task["id"] for task in tasks) + 100
-    own = {"id": new, "seriesId": new, "title": title, "dueDate": due, "recurrence": recurrence}
-    done = bool(fields.get("done"))
-    state = {"done": done, "status": "done" if done else "todo"}
-    tasks.append(deepcopy({**tasks[0], **own, **state, **fields}))
-    return new
-
-
-def complete(user: User, title: str) -> None:
-    """Tick the top row with this title, which is the newest."""
-    user.press(row(user, title).checkbox())
-
-
-def expect_dates(api: Api, title: str, *dates: str) -> None:
-    expect(
-        lambda: [task["dueDate"] for task in api.rows("tasks", title=title)],
-        f'stored due dates of "{title}"',
-    ).to_equal(list(dates))
-
-
-def expect_row(user: User, title: str, words: str) -> None:
-    expect(row(user, title).content, f'the row of "{title}"').to_match(words)
-
-
-def expect_series(api: Api, name: str, values: list[str]) -> None:
-    expect(
-        lambda: [task[name] for task in api.rows("tasks")[1:]],
-        f"{name} of the completed, earlier, shown and later task, and one of another series",
-    ).to_equal(values)
 
 
 # Round 1: rules

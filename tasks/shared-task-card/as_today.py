@@ -1,4 +1,4 @@
-"""How rows and cards look before the change: text styles, colours and order, but not to the pixel."""
+"""How rows and cards look before the change: text styles and order, but not to the pixel."""
 
 from dataclasses import dataclass
 from itertools import pairwise

@@ -205,4 +205,4 @@ def test_the_outage_gives_the_reason_that_the_judge_accepts():
     task = TASKS[MEMBERS]
     reason = b'"The member directory is unavailable."'
     assert reason in task.app.mock_api.files["scenarios.py"]
-    assert reason in task.judge.tree.files["judge.py"]
+    assert reason in task.judge.tree.files["findings.py"]
