@@ -1,6 +1,7 @@
 """What a passing case costs, against another installation such as the release before.
 
-Both judge the same correct solutions, those written from the ticket alone, with their own judges.
+Both judge the same correct solutions, those written from the ticket alone, with their own judges
+and their default number of slots.
 They take turns, a share of the cases at a time, so that the machine's changing pace meets both.
 
 With --same-checkpoints, this one takes the other's tasks and leaves out the regression checks, so
@@ -12,9 +13,9 @@ import json
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, field
+import time
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean, median
 
 import psutil
 
@@ -22,15 +23,14 @@ from judgefarm.api.harness import shard_of
 from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.catalog import Catalog
 
-TURNS = 4
+TURNS = 2
 # It uses only the public client, so that any release can run it.
 JUDGE = """
 import json, sys, judgefarm
-from concurrent.futures import ThreadPoolExecutor
-with judgefarm.Client(store=None) as client, ThreadPoolExecutor(int(sys.argv[1])) as threads:
+with judgefarm.Client(store=None) as client:
     for line in sys.stdin:
-        verdicts = threads.map(lambda case: client.judge(*case), json.loads(line))
-        print(json.dumps([(v.task, v.status, v.duration_s) for v in verdicts]), flush=True)
+        verdicts = client.judge_many(json.loads(line))
+        print(json.dumps([(v.task, v.status) for v in verdicts]), flush=True)
 """
 SAME_CHECKPOINTS = """
 import functools, judgefarm.api.client as client
@@ -44,16 +44,17 @@ client.Client = functools.partial(client.Client, catalogs=[{catalog!r}])
 @dataclass
 class Side:
     process: subprocess.Popen[str]
-    seconds: dict[str, float] = field(default_factory=dict)
+    wall_seconds: float = 0
     cpu_seconds: float = 0
 
     def judge(self, cases: list[tuple[str, str]]) -> None:
         assert self.process.stdin and self.process.stdout
-        before = _busy_seconds()
+        began, before = time.monotonic(), _busy_seconds()
         print(json.dumps(cases), file=self.process.stdin, flush=True)
-        for task, status, seconds in json.loads(self.process.stdout.readline()):
+        for task, status in json.loads(self.process.stdout.readline()):
             assert status == "pass", f"{task}: {status}"
-            self.seconds[task] = seconds
+
+        self.wall_seconds += time.monotonic() - began
         self.cpu_seconds += _busy_seconds() - before
 
 
@@ -90,19 +91,15 @@ def main() -> None:
                 side.judge(cases[turn::TURNS])
         for side in sides:
             side.process.communicate()
-    print(f"{len(cases)} passing cases\n\n| | Slot time, mean | Median | CPU time, mean |")
-    print("|---|---|---|---|")
-    figures = [
-        (mean(side.seconds.values()), median(side.seconds.values()), side.cpu_seconds / len(cases))
-        for side in sides
-    ]
+    print(f"{len(cases)} passing cases\n\n| For a case | Wall time | CPU time |\n|---|---|---|")
+    figures = [(side.wall_seconds / len(cases), side.cpu_seconds / len(cases)) for side in sides]
     for name, own in zip(programs, figures, strict=True):
         pairs = zip(own, figures[0], strict=True)
         print(f"| {name} | {' | '.join(f'{s:.1f} s ({s / there:.2f})' for s, there in pairs)} |")
 
 
 def _start(python: str, program: str, folder: str) -> Side:
-    command, pipe = [python, "-c", program, str(psutil.cpu_count())], subprocess.PIPE
+    command, pipe = [python, "-c", program], subprocess.PIPE
     return Side(subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, text=True))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judgefarm.catalog.cases import selftest_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.dispatch.pool import usable_cores
+from judgefarm.dispatch.pool import default_slots, usable_cores
 from judgefarm.farm.compose import LocalFarm, compose_version
 from judgefarm.farm.discovery import connect
 from judgefarm.farm.wire import release
@@ -45,7 +45,7 @@ def doctor(catalog: Catalog, store: Path, farm: str | None, *, fix: bool) -> Ite
         **{name: partial(_app, catalog, name, fix) for name in catalog.app_names},
         "tasks": lambda: count(len([task.base for task in catalog.at_hand()]), "task"),
         "store": partial(_store, store, catalog, fix),
-        "slots": lambda: f"{usable_cores()}, one for each core",
+        "slots": lambda: f"{default_slots()}, for {count(usable_cores(), 'core')}",
         "agents": _agents,
         "docker": _docker,
         "farm": partial(_farm, farm),

@@ -12,7 +12,7 @@ from judgefarm.catalog.apps import App
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.dispatch.backends import SlotBackend, bare_backend, container_backend, vite_backend
-from judgefarm.dispatch.pool import usable_cores
+from judgefarm.dispatch.pool import default_slots, usable_cores
 from judgefarm.farm.compose import ComposeState, LocalFarm
 from judgefarm.farm.discovery import connect, find_farm, token_for
 from judgefarm.farm.protocol import BatchStatus
@@ -161,7 +161,7 @@ def run_worker(
         for secret in ("JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
             os.environ.pop(secret, None)
         backend = container_backend() if containers else _backend_here(bare)
-        Worker(connection, redis, backend, jobs or usable_cores()).run()
+        Worker(connection, redis, backend, jobs or default_slots()).run()
 
 
 def _backend_here(bare: bool) -> SlotBackend:

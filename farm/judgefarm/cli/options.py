@@ -37,7 +37,13 @@ Out = Annotated[
 Junit = Annotated[Path | None, Option("--junit", metavar="FILE", help="Also write JUnit XML.")]
 Jobs = Annotated[
     int | None,
-    Option("--jobs", "-j", metavar="N", min=1, help="Slots to use; by default one for each core."),
+    Option(
+        "--jobs",
+        "-j",
+        metavar="N",
+        min=1,
+        help="Slots to use; by default five for every four cores.",
+    ),
 ]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="The tasks of this suite.")]
 Shard = Annotated[

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from judgefarm.dispatch.backends import SlotBackend, bare_backend, container_backend, vite_backend
 from judgefarm.dispatch.batch import Batch, BatchObserver, deserves_another_try
-from judgefarm.dispatch.pool import Pool, usable_cores
+from judgefarm.dispatch.pool import Pool, default_slots
 from judgefarm.judging.job import Job, SlotHandle
 from judgefarm.model.app import runs_commands
 from judgefarm.model.batch import BadRow, BatchResult, RoundResult
@@ -35,7 +35,7 @@ class EmbeddedRunner:
         """With `bare`, command apps run on this machine and not in containers."""
         self._store = store
         self._toolchain = find_toolchain(cold=cold, headed=headed)
-        size = jobs or (1 if headed else usable_cores())
+        size = jobs or (1 if headed else default_slots())
         self._for_vite = vite_backend(self._toolchain)
         self._for_commands = bare_backend(self._toolchain) if bare else None
         self._is_bare = bare

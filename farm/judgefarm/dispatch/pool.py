@@ -26,6 +26,11 @@ def usable_cores() -> int:
     return cores
 
 
+def default_slots() -> int:
+    """A slot waits for Chrome's next frame a fifth of its time, so one for each core is too few."""
+    return ceil(usable_cores() * 1.25)
+
+
 class Pool:
     def __init__(self, new_slot: Callable[[], SlotHandle], size: int) -> None:
         self._queue: queue.SimpleQueue[Work | None] = queue.SimpleQueue()

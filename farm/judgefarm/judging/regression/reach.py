@@ -9,6 +9,7 @@ file takes the same steps, and passes too. This is Rothermel and Harrold's safe 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 
 from judgefarm.model.record import Record, canonical, digest_of
 from judgefarm.model.tree import Tree
@@ -111,11 +112,12 @@ def _code_used(chunk: Chunk, reach: Reach, *, is_alone: bool) -> list[tuple[str,
         used.add(statement.piece.id)
         for piece in _pieces_run(statement.piece, reach):
             waiting += (each for name in piece.names for each in declared.pop(name, ()))
+    kept = (each for each in chunk.statements if each.piece.id in used)
+    # Declarations that have no effect may change places, as long as no effect lies between them.
+    runs = groupby(kept, lambda each: each.declares is not None)
+    ordered = (each for _, run in runs for each in sorted(run, key=lambda s: s.declares or ""))
     return [
-        (piece.id, piece.digest)
-        for statement in chunk.statements
-        if statement.piece.id in used
-        for piece in _pieces_run(statement.piece, reach)
+        (piece.id, piece.digest) for each in ordered for piece in _pieces_run(each.piece, reach)
     ]
 
 

@@ -43,10 +43,28 @@ function isInert(node) {
   if (!node || node.type === "Literal" || FUNCTION.test(node.type)) return true;
   if (node.type === "TemplateLiteral") return !node.expressions.length;
   if (node.type === "UnaryExpression") return typeof node.argument.value === "number";
-  if (node.type === "NewExpression") return COLLECTION.test(node.callee.name) && !node.arguments.length;
+  if (node.type === "NewExpression") {
+    return node.arguments.length ? isSoundFormatter(node) : COLLECTION.test(node.callee.name);
+  }
   if (node.type === "ArrayExpression") return node.elements.every(isInert);
   const isPlain = (each) => each.type === "Property" && !each.computed && isInert(each.value);
   return node.type === "ObjectExpression" && node.properties.every(isPlain);
+}
+
+/** The value of a literal, or of an object of literals. Anything else throws. */
+function constantOf(node) {
+  if (node.type === "Literal") return node.value;
+  if (node.type !== "ObjectExpression" || !isInert(node)) throw new TypeError("no constant");
+  return Object.fromEntries(node.properties.map(({ key, value }) => [keyOf(key), constantOf(value)]));
+}
+
+/** Whether it makes one of `Intl`'s formatters from constants which that accepts. */
+function isSoundFormatter({ callee, arguments: given }) {
+  try {
+    return callee.object.name === "Intl" && !callee.computed && !!new Intl[callee.property.name](...given.map(constantOf));
+  } catch {
+    return false;
+  }
 }
 
 /** A top-level statement's parts, each with the name that it declares if it does no more than that. */
@@ -93,7 +111,7 @@ function outlineChunk(name, code) {
   });
   // Where the app has a name of its own for one, making it is no longer known to be harmless.
   const declared = body.flatMap(partsOf).map(({ declares, node }) => declares ?? node.id?.name);
-  const isShadowed = body.some(hasPattern) || declared.some((each) => COLLECTION.test(each));
+  const isShadowed = body.some(hasPattern) || declared.some((each) => COLLECTION.test(each) || each === "Intl");
   if (isShadowed) for (const each of statements) each.declares = null;
   return { chunk: { id: name, statements }, bodies, tables };
 }
@@ -119,6 +137,8 @@ function instrument(name, code) {
 function classesNeededBy(selector) {
   if (/["'\\]/.test(selector)) return [];
   let outer = selector.replace(/\[[^\]]*\]/g, " ");
+  // What `:has(.a)` asks for must be in the page too. Inside another bracket, it goes with that one.
+  outer = outer.replace(/:has\(([^(),]*)\)/g, " $1 ");
   while (/\([^()]*\)/.test(outer)) outer = outer.replace(/\([^()]*\)/g, " ");
   return outer.toLowerCase().match(/(?<=\.)[\w\-\u0080-\uffff]+/g) ?? [];
 }
