@@ -24,11 +24,11 @@ class Hold:
 
     @property
     def requests(self) -> list[Request]:
-        """Those still held, oldest first."""
+        """The requests that are still held, oldest first."""
         return [exchange.request for exchange in self._barrier.caught]
 
     def release(self, index: int = 0) -> None:
-        """Answer one of `requests` and settle the page; -1 is the newest."""
+        """Answers one of `requests` and settles the page. -1 is the newest."""
         caught = self._barrier.caught
         if not -len(caught) <= index < len(caught):
             raise Unmet("a request from the page, to answer now", f"{len(caught)} waiting")
@@ -49,15 +49,15 @@ class Api:
         return self._data
 
     def now(self) -> datetime:
-        """The page's time, which is also the mock API's."""
+        """Returns the page's time, which is also the mock API's."""
         return self._stage.clock.datetime()
 
     def rows(self, table: str, /, **fields: object) -> list[Row]:
-        """Copies of the rows that have these values."""
+        """Returns copies of the rows that have these values."""
         return copy.deepcopy(self._matching(table, fields))
 
     def row(self, table: str, /, **fields: object) -> Row:
-        """The one row that has these values. None, or several, is a failure."""
+        """Returns the one row that has these values. None, or several, is a failure."""
         rows = self.rows(table, **fields)
         if len(rows) != 1:
             raise Unmet(f"one row of {table} with {fields}", f"{len(rows)} rows")
@@ -73,13 +73,13 @@ class Api:
         return [row for row in rows if all(row.get(k) == v for k, v in fields.items())]
 
     def requests(self, route: str, where: Where = None) -> list[Request]:
-        """What the page has sent to a route such as `"PATCH /api/tasks/*"`, oldest first."""
+        """Returns the page's requests to a route such as `"PATCH /api/tasks/*"`, oldest first."""
         matches = Route(route, where).matches
         return [each.request for each in self._stage.traffic.log if matches(each.request)]
 
     @contextmanager
     def hold(self, route: str, where: Where = None, *, reply_only: bool = False) -> Iterator[Hold]:
-        """Keep matching requests waiting, as a slow server does; answer them all on leaving.
+        """Keeps matching requests waiting, as a slow server does, and answers them on leaving.
 
         With `reply_only`, the server acts at once and only its reply is late.
         """
@@ -103,12 +103,12 @@ class Api:
         detail: str = "The server could not do that.",
         times: int | None = None,
     ) -> Iterator[None]:
-        """Refuse matching requests, or the first `times` of them. Status 0 is a network failure."""
+        """Fails matching requests, or the first `times` of them. Status 0 is a network failure."""
         body = json.dumps({"detail": detail}).encode()
         reply = Reply(status, [("content-type", "application/json")], body)
-        fault = InjectedFailure(Route(route, where), reply, times)
-        self._stage.traffic.faults.append(fault)
+        failure = InjectedFailure(Route(route, where), reply, times)
+        self._stage.traffic.faults.append(failure)
         try:
             yield
         finally:
-            self._stage.traffic.faults.remove(fault)
+            self._stage.traffic.faults.remove(failure)

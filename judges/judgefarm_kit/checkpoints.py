@@ -10,7 +10,7 @@ Check = TypeVar("Check", bound=Callable[..., None])
 
 
 def checkpoint(function: Check) -> Check:
-    """Mark one outcome that the judge requires.
+    """Marks one outcome that the judge requires.
 
     Checkpoints run in file order, on one page and one set of data, and stop at the first failure.
     Parameters are filled by name: `user`, `api`, `report` and `fixtures`.
@@ -19,7 +19,7 @@ def checkpoint(function: Check) -> Check:
 
 
 def probe(function: Check) -> Check:
-    """Mark a check, in the browser, that one of a QA task's defects is absent.
+    """Marks a check, in the browser, that one of a QA task's defects is absent.
 
     Only `selftest` runs it: it must fail on the seeded app and pass without the seed.
     """

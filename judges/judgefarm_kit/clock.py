@@ -18,7 +18,7 @@ EXPIRES = re.compile(r";\s*expires\s*=([^;]*)", re.IGNORECASE)
 
 
 class Clock:
-    """Times are in milliseconds since the epoch.
+    """The clock of a case's pages. Times are in milliseconds since the epoch.
 
     Chrome's cookie jar goes by the machine's date. So each cookie's expiry is moved from page time
     into the machine's future, by `cookie_shift`, and the kit deletes it when page time gets there.
@@ -29,7 +29,7 @@ class Clock:
         self.now = now
         self.cookie_shift = (int(time.time()) - now // 1000) * 1000 + DAY_MS
         self.expiries: set[float] = set()
-        """When cookies expire."""
+        """The page times at which cookies expire."""
         self._loads: Counter[str] = Counter()
 
     def datetime(self) -> datetime:
@@ -44,7 +44,7 @@ class Clock:
         return seconds_in_jar * 1000 - self.cookie_shift <= self.now
 
     def stamp(self, request: Request, reply: Reply) -> Reply:
-        """A new document reads the time, and a part of its random seed, from `Server-Timing`."""
+        """Adds `Server-Timing`, from which a new document reads the time and part of its seed."""
         self._loads[request.url] += 1
         timing = f"judgefarm;desc={self.now}-{self._loads[request.url]}"
         date = next(
@@ -57,7 +57,7 @@ class Clock:
         return replace(reply, headers=[("server-timing", timing), *headers])
 
     def _shifted(self, cookie: str, server_time: int | None) -> str:
-        """A server that sends its `Date` means `Expires` by its own clock."""
+        """Shifts a cookie's expiry. A server that sends `Date` means `Expires` by that clock."""
         if age := MAX_AGE.search(cookie):
             life = int(age[1]) * 1000
         elif (expires := EXPIRES.search(cookie)) and (until := _parse(expires[1])) is not None:

@@ -17,7 +17,7 @@ Name = str | re.Pattern[str]
 Query = tuple[object, ...]
 """A step of `look/find.js`, the query that it starts from, and its arguments."""
 
-MOST_NAMES_LISTED = 12
+MAX_NAMES_LISTED = 12
 PATTERN_FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s"}
 VALUE = """e => e.matches("input, textarea") ? e.value
   : e.matches("select") ? e.selectedOptions[0]?.label ?? "" : e.innerText"""
@@ -44,8 +44,8 @@ class Box:
         return self.top + self.height
 
 
-def _whole(name: Name) -> re.Pattern[str]:
-    """A plain name matches as a whole, in any letter case, with or without a closing mark."""
+def _pattern_of(name: Name) -> re.Pattern[str]:
+    """Returns a pattern for a whole name, in any letter case, with or without a closing mark."""
     if not isinstance(name, str):
         return name
     words = r"\s+".join(re.sub(r"[\\^$.*+?()[\]{}|/]", r"\\\g<0>", w) for w in name.split())
@@ -80,8 +80,8 @@ class Scope:
         raise NotImplementedError
 
     def role(self, role: str, name: Name | None = None) -> Control:
-        """By ARIA role and accessible name."""
-        pattern = None if name is None else _whole(name)
+        """Finds controls by ARIA role and accessible name."""
+        pattern = None if name is None else _pattern_of(name)
         return self._inside(_named(role, name), "role", role.lower(), pattern)
 
     def button(self, name: Name | None = None) -> Control:
@@ -100,35 +100,35 @@ class Scope:
         return self.role("dialog", name).or_(self.role("alertdialog", name))
 
     def field(self, label: Name) -> Control:
-        """Anything that takes input, by its label or placeholder."""
-        return self._inside(_named("field", label), "field", _whole(label))
+        """Finds anything that takes input, by its label or placeholder."""
+        return self._inside(_named("field", label), "field", _pattern_of(label))
 
     def labelled(self, label: Name) -> Control:
-        """Any element with this label, whatever its role."""
-        return self._inside(_named("label", label), "labelled", _whole(label))
+        """Finds any element with this label, whatever its role."""
+        return self._inside(_named("label", label), "labelled", _pattern_of(label))
 
     def text(self, text: Name) -> Control:
-        """The smallest elements that contain this text, in any letter case."""
+        """Finds the smallest elements that contain this text, in any letter case."""
         return self._inside(_named("text", text), "text", text)
 
     def item(self, text: Name) -> Control:
-        """The list item, table row or article that shows this text."""
+        """Finds the list item, table row or article that shows this text."""
         found = self._inside(_named("item", text), "text", text)
         return found._then(str(found), "item")
 
     def element(self, tag: str) -> Control:
-        """By tag name, for what has neither role nor text, such as a `canvas`."""
+        """Finds elements by tag name, for what has neither role nor text, such as a `canvas`."""
         if not re.fullmatch(r"[a-z][a-z0-9-]*", tag):
             raise ValueError(f"{tag!r} is not a tag name; the kit takes no CSS selectors")
         return self._inside(f"<{tag}>", "tag", tag)
 
     def focused_control(self) -> Control:
-        """Whatever has the keyboard's focus, such as a field that has no name."""
+        """Finds whatever has the keyboard's focus, such as a field that has no name."""
         return self._inside("the focused control", "focus")
 
     def frame(self, title: Name | None = None) -> Control:
-        """The document inside a frame."""
-        host = self._inside(_named("frame", title), "frame", _whole(title) if title else None)
+        """Finds the document inside a frame."""
+        host = self._inside(_named("frame", title), "frame", _pattern_of(title) if title else None)
         return Control(self._window, str(host), ("tag", None, "body"), host=host)
 
 
@@ -159,36 +159,36 @@ class Control(Scope):
     # Narrowing and widening
 
     def or_(self, other: Control) -> Control:
-        """Either of two, where the ticket leaves the choice open."""
+        """Matches either of two controls, where the ticket leaves the choice open."""
         return self._then(f"{self} or {other}", "or", other._query)
 
     def containing(self, text: Name) -> Control:
-        """Only those that hold this text."""
+        """Keeps only the elements that hold this text."""
         return self._then(f"{self} with {_named('text', text)}", "containing", text)
 
     def outside(self, *roles: str) -> Control:
-        """Only those that lie in no element with one of these roles, such as a toast's `status`."""
+        """Keeps only the elements outside any with one of these roles, such as `status`."""
         if not roles or not all(map(str.isalpha, roles)):
             raise ValueError(f"outside() takes the names of ARIA roles, and got {roles}")
         return self._then(f"{self} outside any {' or '.join(roles)}", "outside", roles)
 
     def nth(self, index: int) -> Control:
-        """One of those that are shown, by position: 0 is the first, and -1 the last."""
+        """Picks one of the shown elements by position: 0 is the first, and -1 the last."""
         place = f"no. {index + 1}" if index >= 0 else f"no. {-index} from the end"
         return self._then(f"{self} {place}", "nth", index)
 
     def closest(self, role: str) -> Control:
-        """The nearest element around each that has this role."""
+        """Finds the nearest ancestor of each element that has this role."""
         return self._then(f"the {role} around {self}", "closest", role)
 
     def around(self, other: Control | None = None) -> Control:
-        """The smallest element around each that also shows `other`, or else its parent."""
+        """Finds each element's nearest ancestor that also shows `other`, or else its parent."""
         if other is None:
             return self._then(f"what is around {self}", "around", None)
         return self._then(f"what is around {self} and {other}", "around", other._query)
 
     def all(self) -> list[Control]:
-        """Each one that is shown, in document order."""
+        """Returns a control for each element that is shown, in document order."""
         shown = self._look("all => all.map(isShown)") or []
         return [self._at(index) for index, is_shown in enumerate(shown) if is_shown]
 
@@ -202,15 +202,15 @@ class Control(Scope):
         return self.count() > 0
 
     def contents(self) -> list[str]:
-        """The text of each."""
+        """Returns the text of each element."""
         return self._read_all("wordsOf")
 
     def content(self) -> str:
-        """The text of the first. Like all readings below, it fails if none is shown."""
+        """Returns the first element's text. Like all readings below, it fails if none is shown."""
         return str(self._read_first("wordsOf"))
 
     def value(self) -> str:
-        """What a field displays; for a select, the chosen option's text."""
+        """Returns what a field displays. For a select, that is the chosen option's text."""
         return str(self._read_first(VALUE))
 
     def checked(self) -> bool:
@@ -229,7 +229,7 @@ class Control(Scope):
         return Box(*self._read_first(script))
 
     def style(self, name: str) -> str:
-        """A computed CSS property, such as `background-color`."""
+        """Returns a computed CSS property, such as `background-color`."""
         return str(self._read_first("(e, name) => css(e).getPropertyValue(name)", name))
 
     def attribute(self, name: str) -> str | None:
@@ -237,7 +237,7 @@ class Control(Scope):
         return None if value is None else str(value)
 
     def read(self, function: str, argument: object = None) -> Any:
-        """The result of a JavaScript function of the element. Use it to look, never to act.
+        """Calls a JavaScript function with the element. Use it to look, never to act.
 
         It sees the DOM as it is, and none of the page's own variables.
         """
@@ -263,7 +263,7 @@ class Control(Scope):
         return self._look(f"all => all.filter(isShown).map(e => ({function})(e))") or []
 
     def _look(self, script: str, argument: object = None) -> Any:
-        """Run a function on all matching elements. None where there is no document of ours."""
+        """Calls a function with all matching elements. Returns None without a document of ours."""
         with suppress(ProtocolError):
             if frame := self._frame():
                 return frame.look(
@@ -284,7 +284,7 @@ class Control(Scope):
         return tab.frames.get(node.get("frameId"))
 
     def _absence(self) -> str:
-        """Why nothing is shown, for a failure's message."""
+        """Returns why nothing is shown, for a failure's message."""
         script = f"(all, query) => [all.length, namesInstead(query), {PAGE_STATUS}]"
         hidden, names, status = self._look(script, self._query) or (0, [], 0)
         if hidden:
@@ -292,8 +292,8 @@ class Control(Scope):
         clues = ["there is none"]
         if names:
             listed = [f'"{name}"' if name else "one without a name" for name in names]
-            more = ", …" if len(names) > MOST_NAMES_LISTED else ""
-            clues.append(f"there are only {', '.join(listed[:MOST_NAMES_LISTED])}{more}")
+            more = ", …" if len(names) > MAX_NAMES_LISTED else ""
+            clues.append(f"there are only {', '.join(listed[:MAX_NAMES_LISTED])}{more}")
         if status and status >= 400:
             clues.append(f"the page came with status {status}")
         if errors := self._window.console.errors:
@@ -301,7 +301,7 @@ class Control(Scope):
         return "; ".join(clues)
 
     def _at(self, index: int) -> Control:
-        """By its position among all that match, shown or not."""
+        """Picks an element by its position among all that match, shown or not."""
         return self._then(f"{self} no. {index + 1}", "at", index)
 
     def _then(self, description: str, step: str, *arguments: object) -> Control:

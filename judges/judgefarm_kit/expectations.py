@@ -49,24 +49,24 @@ class Expectation(Generic[T]):
         return self.to_satisfy(lambda value: item not in _as(Container, value), wanted)
 
     def to_match(self, pattern: str) -> T:
-        """The text holds a match of this regular expression, in any letter case."""
+        """Expects the text to hold a match of this regular expression, in any letter case."""
         search = re.compile(pattern, re.IGNORECASE).search
         return self.to_satisfy(
             lambda value: value is not None and search(_as(str, value)), f"to match /{pattern}/"
         )
 
     def to_be_shown(self) -> T:
-        """A control is on the page for a person. `User.see` also demands that nothing covers it."""
+        """Expects a control to be on the page. `User.see` also demands that nothing covers it."""
         return self._of_control("to be shown", lambda c: None if c.shown() else c._absence())
 
     def to_be_hidden(self) -> T:
-        """No such control is shown, whether or not the document has one."""
+        """Expects no such control to be shown, whether or not the document has one."""
         return self._of_control(
             "to be hidden", lambda c: f"{n} shown" if (n := c.count()) else None
         )
 
     def to_be_focused(self) -> T:
-        """The keyboard's focus is on a control, or inside it."""
+        """Expects the keyboard's focus to be on a control, or inside it."""
 
         def problem(control: Control) -> str | None:
             if control.focused():
@@ -77,40 +77,40 @@ class Expectation(Generic[T]):
         return self._of_control("to be focused", problem)
 
     def to_be_checked(self, *, checked: bool = True) -> T:
-        """A checkbox or a toggle button is shown and on, or off if `checked` is false."""
+        """Expects a checkbox or toggle button to be shown and on, or off if `checked` is false."""
         wanted, other = ("checked", "unchecked") if checked else ("unchecked", "checked")
         return self._of_control(
             f"to be {wanted}", lambda c: None if c.checked() == checked else f"it is {other}"
         )
 
     def to_be_enabled(self) -> T:
-        """A control is shown, and is not disabled."""
+        """Expects a control to be shown and not disabled."""
         return self._of_control(
             "to be enabled", lambda c: None if c.enabled() else "it is disabled"
         )
 
     def to_be_disabled(self) -> T:
-        """A control is shown, and is disabled. One that is absent fails."""
+        """Expects a control to be shown and disabled. One that is absent fails."""
         return self._of_control(
             "to be disabled", lambda c: "it is enabled" if c.enabled() else None
         )
 
     def to_have_value(self, value: str) -> T:
-        """A field displays exactly this text. For a select, that is the chosen option's text."""
+        """Expects a field to display exactly this text. A select displays its chosen option."""
         return self._of_control(
             f"to have the value {_show(value)}",
             lambda c: None if (found := c.value()) == value else _show(found),
         )
 
     def to_have_count(self, count: int) -> T:
-        """Exactly this many controls are shown."""
+        """Expects exactly this many controls to be shown."""
         return self._of_control(
             f"to have a count of {count}",
             lambda c: None if (n := c.count()) == count else f"{n} shown",
         )
 
     def to_satisfy(self, test: Callable[[T], object], wanted: str) -> T:
-        """`test` accepts the value; `wanted` says in words what it accepts."""
+        """Expects `test` to accept the value. `wanted` says in words what it accepts."""
         subject = self._subject
 
         def read() -> T:
@@ -119,7 +119,7 @@ class Expectation(Generic[T]):
                 raise Unmet(f"{self._what}: {wanted}" if self._what else wanted, _show(value))
             return value
 
-        return self._patiently(read) if callable(subject) else read()
+        return self._retry(read) if callable(subject) else read()
 
     def _of_control(self, wanted: str, problem_with: Callable[[Control], str | None]) -> T:
         control = _as(Control, self._subject)
@@ -129,12 +129,12 @@ class Expectation(Generic[T]):
                 raise Unmet(f"{self._what or control} {wanted}", problem)
             return control
 
-        return self._patiently(read)
+        return self._retry(read)
 
-    def _patiently(self, read: Callable[[], T]) -> T:
+    def _retry(self, read: Callable[[], T]) -> T:
         if (stage := current_stage.get(None)) is None:
             return read()
-        return stage.patiently(read, Unmet, round(self._seconds * 1000))
+        return stage.retry(read, Unmet, round(self._seconds * 1000))
 
 
 def _as(kind: type, value: object) -> Any:
@@ -152,7 +152,7 @@ def expect(subject: T, what: str | None = None, *, seconds: float = 3) -> Expect
 def expect(
     subject: Callable[[], T] | T, what: str | None = None, *, seconds: float = 3
 ) -> Expectation[T]:
-    """Start an expectation about `subject`, which `what` names in a failure.
+    """Starts an expectation about `subject`, which `what` names in a failure.
 
     A function or a control is read again as up to `seconds` more of page time pass. A plain value
     is read once.

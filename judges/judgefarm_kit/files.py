@@ -14,7 +14,7 @@ class File:
 
 
 def on_disk(file: File | Path, scratch: Path) -> Path:
-    """The same file always gets the same path."""
+    """Returns a path that holds the file. The same file always gets the same path."""
     if isinstance(file, Path):
         return file.resolve(strict=True)
     path = scratch / hashlib.sha256(file.content).hexdigest()[:16] / file.name

@@ -17,7 +17,7 @@ REFUSALS = (
     "net::ERR_TOO_MANY_REDIRECTS",
 )
 # The person has refused to leave, or the page has sent the browser elsewhere.
-CALLED_OFF = "net::ERR_ABORTED"
+ABORTED = "net::ERR_ABORTED"
 
 
 class Navigator:
@@ -35,7 +35,7 @@ class Navigator:
             self._window.connection.fail(network_changed())
         elif problem in REFUSALS:
             raise Unmet("a page of the app", f"{problem} at {url}")
-        elif problem and problem != CALLED_OFF:
+        elif problem and problem != ABORTED:
             raise ProtocolError(f"{url} cannot be opened: {problem}")
         if is_first:
             # The contexts of one browser share a clipboard.
@@ -47,7 +47,7 @@ class Navigator:
         self._navigate("Page.reload")
 
     def go(self, steps: int) -> None:
-        """Move through the tab's history. Beyond either end, nothing happens."""
+        """Moves through the tab's history. Beyond either end, nothing happens."""
         history = self._window.current.session.send("Page.getNavigationHistory")
         index = history["currentIndex"] + steps
         if 0 <= index < len(history["entries"]):

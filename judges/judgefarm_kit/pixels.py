@@ -45,6 +45,6 @@ CONTRASTS = """async (png, groups) => {
 
 
 def painted_contrasts(tab: Tab, groups: Sequence[Sequence[Area]]) -> list[float]:
-    """One for each group of areas in the window."""
+    """Returns the painted contrast ratio of each group of areas in the window."""
     png = base64.b64encode(tab.screenshot() or b"").decode()
     return list(tab.look(f"({CONTRASTS})({json.dumps(png)}, {json.dumps(groups)})"))

@@ -12,8 +12,8 @@ from judgefarm_kit.unmet import NotYet, Unmet
 
 # Where in its window a control is tried, so that a bar at either edge can be scrolled clear of.
 ALIGNMENTS = (0.5, 0.2, 0.8)
-MOST_TURNS = 12
-MOST_FRAMES_FOR_A_TURN = 10
+MAX_TURNS = 12
+MAX_FRAMES_FOR_A_TURN = 10
 GLANCE_MS = 100
 HOVER_MS = 500
 # Where a point of a frame's document lies: in the outer document, and from the frame's corner.
@@ -51,7 +51,7 @@ class Pointer:
         tab.resume_drawing()
         self.move(point)
         if tab.look(f"!!scrolledBy({{ x: {x}, y: {y} }}, {dx}, {dy})"):
-            tab.ask("expectScroll")
+            tab.call("expectScroll")
         self.mouse.wheel(dx, dy)
         self._stage.settle(min(GLANCE_MS, self._stage.settle_ms))
 
@@ -64,8 +64,9 @@ class Pointer:
         eyes_only: bool = False,
         scroll: bool = True,
     ) -> Target:
-        """Bring a control into view and find a point on it, or raise `Unmet` with the obstacle."""
-        wanted = f"a person can {'see' if eyes_only else 'reach'} {'all of ' * whole}{control}"
+        """Brings a control into view and finds a point on it, or raises `Unmet` to say why not."""
+        part = "all of " if whole else ""
+        wanted = f"a person can {'see' if eyes_only else 'reach'} {part}{control}"
         wanted += "" if scroll else " without scrolling"
         options = {"at": at and list(at), "whole": whole, "eyesOnly": eyes_only, "scroll": scroll}
         if control._host is not None:
@@ -92,13 +93,13 @@ class Pointer:
         return Target(self._on_page(control, spot), control._at(view["index"]), view["disabled"])
 
     def locate(self, control: Control, at: Point | None) -> Point:
-        """A point of a control as it lies now, whatever covers it."""
+        """Returns a point of a control where it lies now, whatever covers it."""
         box = control.box()
         x, y = at or (box.width / 2, box.height / 2)
         return self._on_page(control, {"x": box.left + x, "y": box.top + y})
 
     def in_window(self, control: Control, point: Point) -> Point:
-        """Where a point of the control's document lies in the window."""
+        """Returns where a point of the control's document lies in the window."""
         x, y = point
         while control._host is not None:
             control = control._host
@@ -111,13 +112,13 @@ class Pointer:
 
         for align in ALIGNMENTS:
             view = look(align)
-            for _ in range(MOST_TURNS):
+            for _ in range(MAX_TURNS):
                 if not (turn := view.get("turn")):
                     break
                 self.turn_wheel(self._on_page(control, turn), turn["dx"], turn["dy"])
                 before, view = view, look(align)
                 # Inside a frame, settling does not know that a scroll is coming.
-                for _ in range(MOST_FRAMES_FOR_A_TURN):
+                for _ in range(MAX_FRAMES_FOR_A_TURN):
                     if view != before:
                         break
                     self._await_frame()
@@ -133,7 +134,7 @@ class Pointer:
         self._stage.settle(min(HOVER_MS, self._stage.settle_ms))
 
     def _await_frame(self) -> None:
-        self._window.current.ask("frame")
+        self._window.current.call("frame")
 
     def _on_page(self, control: Control, spot: dict[str, float]) -> Point:
         return self.in_window(control, (spot["x"], spot["y"]))

@@ -292,7 +292,7 @@ def _starts_another(draft: Draft, label: str, part: str) -> bool:
 
 
 def _is_entry(draft: Draft) -> bool:
-    """Half of an entry counts only under the label Where or What, and outside a table."""
+    """Whether a draft is an entry. Half of one counts only under Where or What, outside a table."""
     if draft.is_row:
         return len(draft.parts) == 2 and all(draft.texts())
     return len(draft.parts) == 2 or bool(draft.labels & {"where", "what"})

@@ -94,7 +94,7 @@ def _matches(text: str, patterns: Sequence[str]) -> bool:
 
 
 def _lead_ins(text: str, patterns: Sequence[str]) -> Iterator[str]:
-    """The text just before each match of each pattern."""
+    """Yields the text just before each match of each pattern."""
     matches = (m for pattern in patterns for m in re.finditer(pattern, text, re.IGNORECASE))
     return (text[max(0, m.start() - LEAD_IN_CHARACTERS) : m.start()] for m in matches)
 
@@ -102,8 +102,8 @@ def _lead_ins(text: str, patterns: Sequence[str]) -> Iterator[str]:
 def _asserts(lead_in: str) -> bool:
     """Whether what follows these words is stated, and neither negated nor only supposed."""
     clause = CLAUSE_END.split(lead_in)[-1]
-    last_words = " ".join(clause.split()[-NEGATION_REACH_WORDS:])
-    return not NEGATION.search(last_words) and not UNASSERTED.search(clause)
+    nearby = " ".join(clause.split()[-NEGATION_REACH_WORDS:])
+    return not NEGATION.search(nearby) and not UNASSERTED.search(clause)
 
 
 class Report:
@@ -118,9 +118,9 @@ class Report:
         self.entries = [Entry(where, what) for where, what in read_entries(text)]
 
     def about(self, defect: Defect) -> list[Entry]:
-        """The entries that name this defect."""
+        """Returns the entries that name this defect."""
         return [entry for entry in self.entries if defect.is_named_by(entry)]
 
     def besides(self, *defects: Defect) -> list[Entry]:
-        """The entries that name none of these."""
+        """Returns the entries that name none of these defects."""
         return [e for e in self.entries if not any(defect.is_named_by(e) for defect in defects)]

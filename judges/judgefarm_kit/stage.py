@@ -18,18 +18,18 @@ from judgefarm_kit.unmet import Unmet
 T = TypeVar("T")
 
 SETTLE_MS = 1000
-PATIENCE_MS = 3000
-PATIENCE_STEP_MS = 500
+RETRY_MS = 3000
+RETRY_STEP_MS = 500
 # Past this many in one settling, each request costs page time, so that a storm of them ends.
 FREE_REQUESTS = 60
 REQUEST_COST_MS = 50
-MOST_ROUNDS_AT_ONE_INSTANT = 50
+MAX_ROUNDS_AT_ONE_INSTANT = 50
 NEW_TAB_WAIT_S = 5
 
 
 @dataclass(frozen=True)
 class _Progress:
-    """What `page/settle.js` says of a document or a worker."""
+    """What `page/settle.js` reports of a document or a worker."""
 
     now: int
     due: float
@@ -42,7 +42,7 @@ class _Progress:
 
     @classmethod
     def of(cls, answer: Any) -> Self:
-        """The page may have tampered with any of it."""
+        """Validates a report, any part of which the page may have tampered with."""
         try:
             return cls(
                 now=int(answer["now"]),
@@ -59,7 +59,7 @@ class _Progress:
 
 
 class Stage:
-    """The harness builds one for each attempt. Judges meet it only through `User` and `Api`."""
+    """The shared state of one attempt. Judges meet it only through `User` and `Api`."""
 
     def __init__(self, origin: str, clock: Clock, traffic: Traffic) -> None:
         self.origin = origin
@@ -89,7 +89,7 @@ class Stage:
         return self.windows[-1]
 
     def start_over(self, now: int) -> None:
-        """Forget all that has happened, and keep only the first window, as a new one would be."""
+        """Forgets all that has happened, and keeps only the first window, as if it were new."""
         while len(self.windows) > 1:
             self.windows.pop().close()
         if self.last_used:
@@ -105,17 +105,17 @@ class Stage:
         while self.windows:
             self.windows.pop().close()
 
-    def patiently(self, read: Callable[[], T], retry_on: type[Unmet], ms: int = PATIENCE_MS) -> T:
-        """Call `read` until it stops raising, while up to `ms` of page time pass."""
+    def retry(self, read: Callable[[], T], retry_on: type[Unmet], ms: int = RETRY_MS) -> T:
+        """Calls `read` until it stops raising, while up to `ms` of page time pass."""
         while ms > 0 and self.last_used:
             with suppress(retry_on):
                 return read()
-            self.settle(min(ms, PATIENCE_STEP_MS), acted=False)
-            ms -= PATIENCE_STEP_MS
+            self.settle(min(ms, RETRY_STEP_MS), acted=False)
+            ms -= RETRY_STEP_MS
         return read()
 
     def settle(self, ms: int | None = None, *, paint: bool = True, acted: bool = True) -> None:
-        """Let exactly `ms` of page time pass, answering each request that is not held.
+        """Lets exactly `ms` of page time pass, answering each request that is not held.
 
         `paint` waits for real frames where the page changed; `acted` says that it may have.
         """
@@ -129,7 +129,7 @@ class Stage:
                 tab.begin_action()
 
     def await_documents(self, until: Callable[[], object] = lambda: True) -> bool:
-        """Wait for navigations, new tabs and a condition. Tells whether there were any."""
+        """Waits for navigations, new tabs and a condition. Returns whether it had to wait."""
 
         def have_loaded() -> bool:
             # The new document may need a connection that the old one's requests occupy.
@@ -158,7 +158,7 @@ class Stage:
         clock, traffic = self.clock, self.traffic
         answered: list[str] = []
         # A storm that outlasted the last settling gets no new allowance.
-        answers, self._storm = (FREE_REQUESTS + 1) * self._storm, False
+        answers, self._storm = (FREE_REQUESTS + 1 if self._storm else 0), False
         rounds = 0
         while True:
             self.await_documents()
@@ -169,7 +169,7 @@ class Stage:
                 len(worlds) == 1 and not traffic.next_in_line() and answers <= FREE_REQUESTS
             )
             until, held = stop if runs_ahead else clock.now, traffic.held
-            orders = {
+            options = {
                 "until": until,
                 "held": held,
                 "blocked": traffic.blocked or answers > FREE_REQUESTS,
@@ -177,7 +177,7 @@ class Stage:
                 "paint": paint,
                 "acted": acted,
             }
-            states = [state for each in worlds if (state := self._run(*each, orders))]
+            states = [state for each in worlds if (state := self._run(*each, options))]
             answered, acted = [], False
             clock.now = max([clock.now, *(min(state.now, int(until)) for state in states)])
             traffic.drop([id for state in states for id in state.dropped])
@@ -196,10 +196,10 @@ class Stage:
                 answered = [exchange.id]
                 continue
             # A message between documents, or a newly held request, needs another round.
-            is_talking = len(worlds) > 1 and any(state.has_posted for state in states)
-            has_changed = is_talking or any(state.is_interrupted for state in states)
+            has_messages = len(worlds) > 1 and any(state.has_posted for state in states)
+            has_changed = has_messages or any(state.is_interrupted for state in states)
             rounds += 1
-            if traffic.held != held or (has_changed and rounds < MOST_ROUNDS_AT_ONE_INSTANT):
+            if traffic.held != held or (has_changed and rounds < MAX_ROUNDS_AT_ONE_INSTANT):
                 continue
             if clock.now < end:
                 due = min([end, *self._expire_cookies(), *(state.due for state in states)])
@@ -208,10 +208,10 @@ class Stage:
                 self._expire_cookies()
                 return
 
-    def _run(self, window: Window, world: PageWorld, orders: dict[str, Any]) -> _Progress | None:
-        """Returns None for a document that runs no scripts."""
+    def _run(self, window: Window, world: PageWorld, options: dict[str, Any]) -> _Progress | None:
+        """Runs one document or worker. Returns None for a document that runs no scripts."""
         try:
-            answer = world.ask("run", orders)
+            answer = world.call("run", options)
         except ProtocolError:
             # It has gone, and what takes its place has yet to run.
             return _Progress(self.clock.now, math.inf, True, False, [], [], [], 0)
@@ -223,7 +223,7 @@ class Stage:
         return state
 
     def _expire_cookies(self) -> list[float]:
-        """Returns when the others expire."""
+        """Deletes the cookies that have expired, and returns when the others will."""
         if past := {time for time in self.clock.expiries.copy() if time <= self.clock.now}:
             self.clock.expiries -= past
             for window in self.windows:

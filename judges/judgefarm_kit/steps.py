@@ -14,11 +14,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 StepListener = Callable[[Window, str], AbstractContextManager[object]]
-"""It gets the window and the step in words, and its block runs around the step."""
+"""A function of the window and the step's description, whose context surrounds the step."""
 
 
 def step(action: Callable[Concatenate["User", P], T]) -> Callable[Concatenate["User", P], T]:
-    """Mark an action of `User`. The actions that it calls in turn are no steps of their own."""
+    """Marks an action of `User` as a step. The actions that it calls in turn are not steps."""
 
     @wraps(action)
     def announced(user: "User", /, *args: P.args, **kwargs: P.kwargs) -> T:

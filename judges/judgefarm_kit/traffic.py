@@ -34,7 +34,7 @@ class Request:
         return dict(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
 
     def json(self) -> Any:
-        """The body as JSON, or None if it is not JSON."""
+        """Returns the body as JSON, or None if it is not JSON."""
         try:
             return json.loads(self.body)
         except ValueError:
@@ -56,7 +56,7 @@ class ServerFault(Exception):
 
 
 class Route:
-    """`"METHOD /path"`, where `*` stands for any method or for one part of the path."""
+    """A pattern `"METHOD /path"`, where `*` stands for any method or for one part of the path."""
 
     def __init__(self, text: str, where: Callable[[Request], object] | None = None) -> None:
         parts = re.fullmatch(r"([A-Z|]+|\*) (/[^\s?]*)", text)
@@ -103,7 +103,7 @@ class InjectedFailure:
 
 
 class Traffic:
-    """Server threads call `handle`; the judge's thread calls everything else."""
+    """The gate itself. Server threads call `handle`, and the judge's thread calls all else."""
 
     def __init__(
         self,
@@ -163,7 +163,7 @@ class Traffic:
                     exchange.answered.set()
 
     def admit(self, sent: Sequence[str]) -> bool:
-        """Take in the requests that pages report, in their order. False while one is under way."""
+        """Admits the requests that pages report, in order. Returns False while one is under way."""
 
         def all_here() -> bool:
             return self.crowded or all(id in self._waiting or id in self._answered for id in sent)
@@ -207,7 +207,7 @@ class Traffic:
         self.log.clear()
 
     def raise_crash(self) -> None:
-        """An exception in the server is our fault: it must not look like a 500 to the judge."""
+        """Raises any exception of the server's: it is our fault, and must not look like a 500."""
         if self._crash:
             raise self._crash
 

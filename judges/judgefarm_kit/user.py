@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from judgefarm_kit.browser.mouse import Button, Point
 from judgefarm_kit.browser.tab import Tab
 from judgefarm_kit.browser.window import BLANK, BLANK_PATH, Window
-from judgefarm_kit.controls import Control, Name, Scope, _named, _whole
+from judgefarm_kit.controls import Control, Name, Scope, _named, _pattern_of
 from judgefarm_kit.files import File, on_disk
 from judgefarm_kit.navigation import Navigator
 from judgefarm_kit.pixels import AREAS, painted_contrasts
@@ -25,9 +25,9 @@ from judgefarm_kit.unmet import NotYet, Unmet
 PRESS_MS = 80
 KEY_MS = 50
 DRAG_STEPS = 4
-MOST_TAB_STOPS = 300
+MAX_TAB_STOPS = 300
 DOWNLOAD_WAIT_S = 6
-MOST_PAGES_SCROLLED = 500
+MAX_PAGES_SCROLLED = 500
 OPTIONS = "e => e.localName === 'select' ? [...e.options].map(o => [o.label, o.disabled]) : null"
 CHOICE_ROLES = ("option", "menuitemradio", "menuitemcheckbox", "menuitem", "radio", "button")
 
@@ -41,11 +41,11 @@ class User(Scope):
         self._pointer = Pointer(stage, window)
         self._navigator = Navigator(stage, window)
 
-    # Going places
+    # Navigation
 
     @step
     def open(self, address: str = "/") -> None:
-        """Load a path of the app, or a full address, in the current tab."""
+        """Loads a path of the app, or a full address, in the current tab."""
         self._navigator.open(urljoin(self._stage.origin, address))
 
     @step
@@ -61,12 +61,12 @@ class User(Scope):
         self._navigator.go(1)
 
     def url(self) -> str:
-        """What the address bar shows. Before the first page, that is `about:blank`."""
+        """Returns what the address bar shows. Before the first page, that is `about:blank`."""
         url = self._window.current.url
         return BLANK if url == self._stage.origin + BLANK_PATH else url
 
     def path(self) -> str:
-        """The address without the app's origin: path, query and fragment."""
+        """Returns the address without the app's origin: path, query and fragment."""
         return self.url().removeprefix(self._stage.origin)
 
     @step
@@ -75,7 +75,7 @@ class User(Scope):
         self._settle()
 
     def tabs(self) -> list[str]:
-        """The address of each open tab, oldest first."""
+        """Returns the address of each open tab, oldest first."""
         return [tab.url for tab in self._window.tabs]
 
     @step
@@ -85,7 +85,7 @@ class User(Scope):
 
     @step
     def switch_to(self, index: int) -> None:
-        """Go on in one of `tabs()`; -1 is the newest."""
+        """Switches to one of `tabs()`. -1 is the newest."""
         tabs = self._window.tabs
         if not -len(tabs) <= index < len(tabs):
             raise Unmet("another tab to switch to", f"only {self.tabs()}")
@@ -98,19 +98,19 @@ class User(Scope):
         self._settle()
 
     def another(self, *, timezone: str | None = None, locale: str | None = None) -> User:
-        """A second person, in a browser of their own, on the same server and clock."""
+        """Returns a second person, in a browser of their own, on the same server and clock."""
         return User(self._stage, self._stage.open_another_window(timezone, locale))
 
     # Time
 
     @step
     def wait(self, seconds: float) -> None:
-        """Let page time pass. It costs next to no wall time."""
+        """Lets page time pass. It costs next to no wall time."""
         self._stage.settle(round(seconds * 1000), acted=False)
 
     @contextmanager
     def settling(self, seconds: float) -> Iterator[None]:
-        """Let this much page time pass after each action, instead of one second."""
+        """Lets this much page time pass after each action, instead of one second."""
         usual, self._stage.settle_ms = self._stage.settle_ms, round(seconds * 1000)
         try:
             yield
@@ -121,12 +121,12 @@ class User(Scope):
 
     @step
     def see(self, control: Control, *, whole: bool = False, scroll: bool = True) -> None:
-        """Scroll until the control is in view and nothing opaque hides it, or fail."""
+        """Scrolls until the control is in view and nothing opaque hides it, or fails."""
         self._reach(control, whole=whole, scroll=scroll, eyes_only=True)
 
     @step
     def reach(self, control: Control, *, whole: bool = False, scroll: bool = True) -> None:
-        """Scroll until a click would land on the control, or fail.
+        """Scrolls until a click would land on the control, or fails.
 
         With `whole`, that must hold all over it; with `scroll=False`, where it is now.
         """
@@ -141,7 +141,7 @@ class User(Scope):
 
     @step
     def contrast(self, control: Control) -> float:
-        """Scroll to a control, and give the contrast of its text, or else its box, from 1 to 21.
+        """Scrolls to a control, and returns the contrast of its text, or else its box: 1 to 21.
 
         That is WCAG's ratio between the lightest and the darkest pixel there, as Chrome paints it.
         """
@@ -152,11 +152,11 @@ class User(Scope):
         return round(float(painted_contrasts(self._tab, [areas])[0]), 1)
 
     def sideways_overflow(self) -> int:
-        """By how many pixels the page is wider than the window."""
+        """Returns by how many pixels the page is wider than the window."""
         return int(self._tab.look("root().scrollWidth - root().clientWidth"))
 
     def errors(self) -> list[str]:
-        """The exceptions that pages have left uncaught."""
+        """Returns the exceptions that pages have left uncaught."""
         return list(self._window.console.errors)
 
     # The pointer
@@ -171,13 +171,13 @@ class User(Scope):
         holding: Sequence[str] = (),
         times: int = 1,
     ) -> None:
-        """Click a control, or the point `at` from its top left corner. `times=2` double-clicks."""
+        """Clicks a control, or the point `at` from its top left. `times=2` double-clicks."""
         self._click(self._reach(control, at=at, enabled=True).point, button, holding, times)
         self._settle()
 
     @step
     def try_press(self, control: Control) -> bool:
-        """Click a control if a person could at this moment. Tells whether it happened."""
+        """Clicks a control if a person could at this moment. Returns whether it happened."""
         try:
             target = self._pointer.reach(control)
         except Unmet:
@@ -189,7 +189,7 @@ class User(Scope):
 
     @step
     def press_at(self, x: float, y: float) -> None:
-        """Click whatever lies at a point of the window."""
+        """Clicks whatever lies at a point of the window."""
         self._click((x, y))
         self._settle()
 
@@ -200,7 +200,7 @@ class User(Scope):
 
     @step
     def wheel(self, down: float = 0, right: float = 0, *, over: Control | None = None) -> None:
-        """Turn the wheel by so many pixels, over a control or the middle of the window."""
+        """Turns the wheel by so many pixels, over a control or the middle of the window."""
         self._pointer.turn_wheel(self._middle_of(over), right, down)
         self._settle()
 
@@ -208,11 +208,11 @@ class User(Scope):
     def scroll_until(
         self, control: Control, *, over: Control | None = None, upwards: bool = False
     ) -> None:
-        """Turn the wheel until a list that makes its rows on demand has this one, and see it."""
+        """Turns the wheel until a list that makes its rows on demand has this one, and sees it."""
         point = self._middle_of(over)
         where = f"{{ x: {point[0]}, y: {point[1]} }}"
         sign, before = -1 if upwards else 1, None
-        for _ in range(MOST_PAGES_SCROLLED):
+        for _ in range(MAX_PAGES_SCROLLED):
             if control.shown():
                 break
             position, height, words = self._tab.look(f"scrollStateAt({where}, {sign})")
@@ -233,11 +233,11 @@ class User(Scope):
     def drag(
         self, source: Control, to: Control, *, at: Point | None = None, to_at: Point | None = None
     ) -> None:
-        """Drag one control onto another, by their middles or by points from their corners.
+        """Drags one control onto another, by their middles or by points from their corners.
 
         Serves HTML drag and drop and pointer events alike. Both must fit in the window at once.
         """
-        self._pull(source, to, at, to_at)
+        self._drag_to(source, to, at, to_at)
         self._pointer.mouse.up()
         self._settle()
 
@@ -245,8 +245,8 @@ class User(Scope):
     def dragging(
         self, source: Control, to: Control, *, at: Point | None = None, to_at: Point | None = None
     ) -> Iterator[None]:
-        """Drag as `drag` does, but let go only at the end of the block."""
-        self._pull(source, to, at, to_at)
+        """Drags as `drag` does, but lets go only at the end of the block."""
+        self._drag_to(source, to, at, to_at)
         try:
             self._settle()
             yield
@@ -254,31 +254,31 @@ class User(Scope):
             self._pointer.mouse.up()
         self._settle()
 
-    def _pull(self, source: Control, to: Control, at: Point | None, to_at: Point | None) -> None:
+    def _drag_to(self, source: Control, to: Control, at: Point | None, to_at: Point | None) -> None:
         self._reach(to, at=to_at, eyes_only=True)
         x, y = self._reach(source, at=at, eyes_only=at is None).point
         goal_x, goal_y = self._pointer.locate(to, to_at)
         self._pointer.move((x, y))
         self._pointer.mouse.down()
-        self._beat(PRESS_MS)
+        self._pause(PRESS_MS)
         # A drag starts only after a few pixels, and a drop needs a move that rests on its target.
         path = [(x + 3, y + 3), (x + 8, y + 8)]
         steps = (step / DRAG_STEPS for step in range(1, DRAG_STEPS + 1))
         path += [(x + (goal_x - x) * part, y + (goal_y - y) * part + 1) for part in steps]
         for point in [*path, (goal_x, goal_y)]:
             self._pointer.move(point)
-            self._beat(KEY_MS)
+            self._pause(KEY_MS)
 
     @step
     def choose(self, control: Control, option: Name) -> None:
-        """Pick an option of a native select, or of a list or menu that the control opens."""
+        """Picks an option of a native select, or of a list or menu that the control opens."""
         target = self._reach(control, enabled=True)
         options = target.control._look(f"([e]) => ({OPTIONS})(e)")
         if options is None:
             self.press(control)
             self.press(self._choice(option))
             return
-        matches = (i for i, (label, off) in enumerate(options) if _whole(option).search(label))
+        matches = (i for i, (label, off) in enumerate(options) if _pattern_of(option).search(label))
         index = next((i for i in matches if not options[i][1]), None)
         if index is None:
             offered = [label for label, disabled in options if not disabled]
@@ -302,36 +302,36 @@ class User(Scope):
 
     @step
     def type(self, control: Control, text: str) -> None:
-        """Click into a field and type over what it holds. A date is given as YYYY-MM-DD."""
+        """Clicks into a field and types over what it holds. A date is given as YYYY-MM-DD."""
         target = self._reach(control, enabled=True)
         kind, filled = target.control.read("e => [e.type, !!(e.value ?? e.textContent)]")
         if kind == "date" and (date := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", text)):
             self._click(self._pointer.locate(target.control, (12, target.control.box().height / 2)))
-            self._strike(["ArrowLeft", "ArrowLeft"])
+            self._press_keys(["ArrowLeft", "ArrowLeft"])
             self.write(date[2] + date[3] + date[1])
             return
         self._click(target.point)
         if filled:
-            self._strike(["Mod+a"] if text else ["Mod+a", "Backspace"])
+            self._press_keys(["Mod+a"] if text else ["Mod+a", "Backspace"])
         self.write(text)
 
     @step
     def write(self, text: str) -> None:
-        """Type wherever the focus is, key by key."""
+        """Types wherever the focus is, key by key."""
         for character in text:
             self._tab.keyboard.type(character)
-            self._beat(KEY_MS, paint=False)
+            self._pause(KEY_MS, paint=False)
         self._settle()
 
     @step
     def keys(self, *keys: str) -> None:
-        """Strike keys such as `Enter` or `Shift+Tab`. `Mod` is Ctrl, or Command on macOS."""
-        self._strike(keys)
+        """Presses keys such as `Enter` or `Shift+Tab`. `Mod` is Ctrl, or Command on macOS."""
+        self._press_keys(keys)
         self._settle()
 
     @contextmanager
     def holding(self, *keys: str) -> Iterator[None]:
-        """Keep these keys down during the block."""
+        """Keeps these keys down during the block."""
         try:
             for key in keys:
                 self._tab.keyboard.down(key)
@@ -344,19 +344,19 @@ class User(Scope):
 
     @step
     def tab_to(self, control: Control) -> None:
-        """Press Tab until the focus is on the control, or fail."""
-        for _ in range(MOST_TAB_STOPS):
+        """Presses Tab until the focus is on the control, or fails."""
+        for _ in range(MAX_TAB_STOPS):
             if control._look("all => all.some(e => e.matches(':focus-within'))"):
                 self._settle()
                 return
-            self._strike(["Tab"])
-        raise Unmet(f"Tab leads to {control}", f"it did not in {MOST_TAB_STOPS} presses")
+            self._press_keys(["Tab"])
+        raise Unmet(f"Tab leads to {control}", f"it did not in {MAX_TAB_STOPS} presses")
 
     # The browser's own features
 
     @step
     def upload(self, control: Control, *files: File | Path) -> None:
-        """Press a control that opens the file picker, and pick these files."""
+        """Presses a control that opens the file picker, and picks these files."""
         tab = self._window.current
         tab.picker = None
         self.press(control)
@@ -371,7 +371,7 @@ class User(Scope):
 
     @step
     def download(self, control: Control) -> File:
-        """Press a control and return the file that the browser saves."""
+        """Presses a control and returns the file that the browser saves."""
         downloads = self._window.downloads
         known, announced = len(downloads.by_id), downloads.announced
 
@@ -381,9 +381,9 @@ class User(Scope):
 
         downloads.await_quota()
         self.press(control)
-        self._stage.patiently(started, NotYet)
+        self._stage.retry(started, NotYet)
         wait = self._window.connection.wait
-        # A page may call off the download that it has announced.
+        # A page may cancel the download that it has announced.
         if not wait(lambda: len(downloads.by_id) > known, DOWNLOAD_WAIT_S):
             raise Unmet(f"{control} starts a download", "none started")
         download = list(downloads.by_id.values())[known]
@@ -397,17 +397,17 @@ class User(Scope):
 
     @step
     def paste(self, text: str) -> None:
-        """Put text on the clipboard and paste it wherever the focus is."""
+        """Puts text on the clipboard and pastes it wherever the focus is."""
         self._tab.look(f"navigator.clipboard.writeText({json.dumps(text)})")
         self.keys("Mod+v")
 
     def native_dialogs(self) -> list[str]:
-        """The message of each `alert`, `confirm` and `prompt` so far, or `beforeunload`."""
+        """Returns the message of each `alert`, `confirm` and `prompt` so far, or `beforeunload`."""
         return list(self._window.dialogs)
 
     @contextmanager
     def answering(self, answer: bool | str) -> Iterator[None]:
-        """Cancel native dialogs (False), or fill in prompts. Otherwise they are accepted."""
+        """Cancels native dialogs (False), or fills in prompts. Otherwise they are accepted."""
         usual, self._window.answer = self._window.answer, answer
         try:
             yield
@@ -425,15 +425,15 @@ class User(Scope):
     def _settle(self) -> None:
         self._stage.settle()
 
-    def _beat(self, ms: int, *, paint: bool = True) -> None:
-        """The moment between two parts of one action."""
+    def _pause(self, ms: int, *, paint: bool = True) -> None:
+        """Lets the moment between two parts of one action pass."""
         self._stage.settle(min(ms, self._stage.settle_ms), paint=paint, acted=False)
 
-    def _reach(self, control: Control, *, enabled: bool = False, **how: Any) -> Target:
+    def _reach(self, control: Control, *, enabled: bool = False, **options: Any) -> Target:
         self._stage.last_used = self._window
 
         def reach() -> Target:
-            target = self._pointer.reach(control, **how)
+            target = self._pointer.reach(control, **options)
             if enabled and target.disabled:
                 raise NotYet(f"{control} to be enabled", "it is disabled")
             return target
@@ -442,7 +442,7 @@ class User(Scope):
             raise ValueError(f"{control} was found through another user")
         if self.url() == BLANK and not self._stage.traffic.log:
             raise RuntimeError("the judge acts before it has opened a page; call user.open()")
-        return self._stage.patiently(reach, NotYet)
+        return self._stage.retry(reach, NotYet)
 
     def _click(
         self, point: Point, button: Button = "left", holding: Sequence[str] = (), times: int = 1
@@ -453,17 +453,17 @@ class User(Scope):
             tab.keyboard.down(key)
         for count in range(1, times + 1):
             tab.mouse.down(button, count)
-            self._beat(PRESS_MS)
+            self._pause(PRESS_MS)
             tab.mouse.up(button, count)
         for key in holding:
             tab.keyboard.up(key)
 
-    def _strike(self, keys: Sequence[str]) -> None:
+    def _press_keys(self, keys: Sequence[str]) -> None:
         for key in keys:
             # The system takes Escape for itself while it drags something.
             if not (key == "Escape" and self._tab.mouse.cancel_drag()):
                 self._tab.keyboard.press(key)
-            self._beat(KEY_MS)
+            self._pause(KEY_MS)
 
     def _choice(self, name: Name) -> Control:
         # An option's name often holds more than its text, such as an avatar's initials.

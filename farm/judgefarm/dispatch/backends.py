@@ -24,20 +24,23 @@ BARE = "bare"
 class SlotBackend:
     environment: Environment
     serves: str | None
-    """As `WorkerStatus.dependencies` says it."""
+    """The apps that it can judge, in the form of `WorkerStatus.dependencies`."""
     install: Callable[[Tree], Path]
     new_slot: Callable[[], SlotHandle]
 
 
 def vite_backend(toolchain: Toolchain) -> SlotBackend:
-    new_slot = _slots(partial(SlotProcess, toolchain))
+    new_slot = _slot_factory(partial(SlotProcess, toolchain))
     return SlotBackend(toolchain.environment, image_dependencies(), install_dependencies, new_slot)
 
 
 def bare_backend(toolchain: Toolchain) -> SlotBackend:
-    """Its own `image` keeps these cases from the queue of workers that never agreed to them."""
+    """Returns the backend that runs command apps on this machine.
+
+    Its `image` is its own, so these cases never reach a worker that has not agreed to run them.
+    """
     environment = toolchain.environment.in_image(BARE)
-    new_slot = _slots(partial(SlotProcess, toolchain))
+    new_slot = _slot_factory(partial(SlotProcess, toolchain))
     return SlotBackend(environment, COMMAND_APPS, install_commands, new_slot)
 
 
@@ -46,10 +49,10 @@ def container_backend() -> SlotBackend:
     from judgefarm.dispatch.containers import ContainerInspector
 
     containers = ContainerInspector()
-    new_slot = _slots(lambda: containers)
+    new_slot = _slot_factory(lambda: containers)
     return SlotBackend(containers.environment, COMMAND_APPS, containers.install, new_slot)
 
 
-def _slots(new_inspector: Callable[[], Inspector]) -> Callable[[], SlotHandle]:
+def _slot_factory(new_inspector: Callable[[], Inspector]) -> Callable[[], SlotHandle]:
     cache = BaselineCache()
     return lambda: CaseRunner(new_inspector(), cache)

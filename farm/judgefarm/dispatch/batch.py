@@ -29,7 +29,7 @@ class BatchObserver:
     cancelled: threading.Event = field(default_factory=threading.Event)
     on_result: Callable[[CaseResult], None] = lambda _: None
     on_attempt: Callable[[int], None] = lambda _: None
-    """Hears how many of the cases-times-repeats have just been dealt with."""
+    """Called with the number of rounds of cases that have just finished."""
 
 
 class Runner(Protocol):
@@ -55,47 +55,47 @@ class Batch:
         store: Store,
         policy: Policy,
         environment: Environment,
-        places: Mapping[str, Environment],
+        by_app: Mapping[str, Environment],
         bad_rows: Sequence[BadRow],
     ) -> None:
-        """`places` tells by `Case.app` which cases run in an image."""
+        """Stores a new batch. `by_app` overrides `environment` for the apps that it names."""
         self.cases = [each.case for each in submissions]
         self.policy = policy
         self.bad_rows = tuple(bad_rows)
         self._store = store
-        self._places = {case.app: places.get(case.app, environment) for case in self.cases}
-        self.keys = [key_of(c.inputs(engine_digest()), self._places[c.app]) for c in self.cases]
+        self._by_app = {case.app: by_app.get(case.app, environment) for case in self.cases}
+        self.keys = [key_of(c.inputs(engine_digest()), self._by_app[c.app]) for c in self.cases]
         self.id = store.add_batch(command, environment, submissions, self.keys, bad_rows)
-        twins: dict[tuple[str, str | None], list[int]] = {}
+        groups: dict[tuple[str, str | None], list[int]] = {}
         for position, (key, case) in enumerate(zip(self.keys, self.cases, strict=True)):
-            twins.setdefault((key, case.broken), []).append(position)
-        # Cases with one key share their attempts, which are made for the first of them.
-        self.leads = {positions[0]: positions for positions in twins.values()}
+            groups.setdefault((key, case.broken), []).append(position)
+        self.leads = {positions[0]: positions for positions in groups.values()}
+        """The positions of cases that share a key, under the first, which alone is judged."""
 
     def new_job(self, position: int) -> Job:
         """Returns the job for a new attempt at the case in that position."""
         case = self.cases[position]
-        return Job.of(case, uuid4().hex, self._places[case.app], self.policy.trace)
+        return Job.of(case, uuid4().hex, self._by_app[case.app], self.policy.trace)
 
     def collect(self, outcomes: Generator[RoundResult], observer: BatchObserver) -> BatchResult:
-        """There is one outcome for each lead and round, and its verdict is already stored."""
+        """Returns the result, given a stored outcome for each round of each distinct case."""
         rounds: dict[int, list[RoundResult]] = {}
         results: dict[int, CaseResult] = {}
         with closing(outcomes):
             for outcome in outcomes:
-                lead = outcome.position
-                rounds.setdefault(lead, []).append(outcome)
-                observer.on_attempt(len(self.leads[lead]))
-                if len(rounds[lead]) == self.policy.repeat:
-                    attempts = sum(each.attempts for each in rounds[lead])
-                    verdict = self._shown([each.verdict for each in rounds.pop(lead)], attempts)
-                    for position in self.leads[lead]:
+                first = outcome.position
+                rounds.setdefault(first, []).append(outcome)
+                observer.on_attempt(len(self.leads[first]))
+                if len(rounds[first]) == self.policy.repeat:
+                    attempts = sum(each.attempts for each in rounds[first])
+                    verdict = self._combine([each.verdict for each in rounds.pop(first)], attempts)
+                    for position in self.leads[first]:
                         results[position] = _result(self.cases[position], verdict, attempts)
                         observer.on_result(results[position])
         ordered = tuple(results[position] for position in range(len(self.cases)))
         return BatchResult(batch=self.id, ok=not any(r.exit_status for r in ordered), cases=ordered)
 
-    def _shown(self, verdicts: Sequence[Verdict], attempts: int) -> Verdict:
+    def _combine(self, verdicts: Sequence[Verdict], attempts: int) -> Verdict:
         verdict = next((each for each in verdicts if each.status == "error"), verdicts[0])
         return verdict.model_copy(
             update={

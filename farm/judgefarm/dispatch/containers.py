@@ -8,17 +8,16 @@ from contextlib import closing, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from judgefarm.judging import container_main
+from judgefarm.judging.container_main import DESCRIBE, ContainerInput, ContainerOutput
 from judgefarm.judging.deadline import Deadline
 from judgefarm.judging.inspection import Findings
 from judgefarm.judging.job import Job
-from judgefarm.judging.slot_process import POLL_S
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
-from judgefarm.model.verdict import Verdict
-from judgefarm.sandbox.containers import docker_run
+from judgefarm.sandbox.containers import NOT_STARTED, docker_run, end_container
 from judgefarm.sandbox.docker import DockerEngine
 from judgefarm.sandbox.images import base_recipe, commands_recipe, default_base_image
+from judgefarm.sandbox.processes import output_tail
 from judgefarm.store.content import Content
 from judgefarm.store.evidence import Evidence
 from judgefarm.toolchain.toolchain import Toolchain
@@ -26,25 +25,22 @@ from judgefarm.toolchain.toolchain import Toolchain
 LABEL = "judgefarm.case"
 OPTIONS = ("--network=none", "--memory=6g", "--user=0", "--workdir=/")
 VARIABLES = ("--env=TZ=UTC", "--env=PYTHONHASHSEED=0")
-SLOT = ("python", "-P", "-m", container_main.__name__)
-# Docker's own status when it could not start a container.
-NOT_STARTED = 125
-PARTING_S = 10
+SLOT = ("python", "-P", "-m", ContainerInput.__module__)
 
 
 class ContainerInspector:
-    """Any number of threads may use one as their slot, since nothing stays warm."""
+    """Inspects trees in containers. Threads can share one, since it keeps nothing warm."""
 
     def __init__(self) -> None:
         self._docker_run = docker_run(LABEL, (), *OPTIONS, *VARIABLES)
         with closing(DockerEngine()) as engine:
             self._base = base_recipe(default_base_image(), engine.architecture)
             engine.ensure(self._base)
-        command = [*self._docker_run, self._base.tag, *SLOT, container_main.DESCRIBE]
-        done = subprocess.run(command, input=b"", capture_output=True, check=False)
-        if done.returncode:
-            raise SetupError(f"{self._base.tag} does not run: {_last_words(done.stderr)}")
-        toolchain = Toolchain.model_validate_json(done.stdout)
+        command = [*self._docker_run, self._base.tag, *SLOT, DESCRIBE]
+        result = subprocess.run(command, input=b"", capture_output=True, check=False)
+        if result.returncode:
+            raise SetupError(f"{self._base.tag} does not run: {output_tail(result.stderr)}")
+        toolchain = Toolchain.model_validate_json(result.stdout)
         if toolchain.problem:
             raise SetupError(f"In {self._base.tag}: {toolchain.problem}")
         # The app's layer follows from this image and the case's `app`, which the key holds too.
@@ -53,7 +49,7 @@ class ContainerInspector:
         self._building = threading.Lock()
 
     def install(self, configuration: Tree) -> Path:
-        """Build its image. Only the slot inside knows where the installation lies."""
+        """Builds the app's image. The path is empty, since only the slot inside knows it."""
         recipe = commands_recipe(self._base, configuration)
         with self._building, closing(DockerEngine()) as engine:
             engine.ensure(recipe)
@@ -63,20 +59,7 @@ class ContainerInspector:
     def inspect(self, job: Job, cancelled: threading.Event) -> Findings:
         content = Content(job.content)
         blobs = {name: blob for tree in job.trees for name, blob in content.blobs(tree)}
-        given = container_main.ContainerInput(job=job, blobs=tuple(blobs.values()))
-        answer = self._run(job, given.model_dump_json().encode(), cancelled)
-        Evidence(job.evidence.parent).add(job.attempt, answer.evidence)
-        return answer.findings
-
-    def close(self) -> None:
-        """No container outlasts its inspection."""
-
-    def _run(
-        self, job: Job, message: bytes, cancelled: threading.Event
-    ) -> container_main.ContainerOutput:
-        def only(verdict: Verdict) -> container_main.ContainerOutput:
-            return container_main.ContainerOutput(findings=Findings(verdict=verdict))
-
+        request = ContainerInput(job=job, blobs=tuple(blobs.values())).model_dump_json().encode()
         deadline, name = Deadline(job), f"judgefarm-case-{uuid4().hex}"
         with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as thread:
             process = subprocess.Popen(
@@ -88,22 +71,26 @@ class ContainerInspector:
                 # Ctrl-C is for the parent, which then ends its containers in good order.
                 start_new_session=True,
             )
-            answer = thread.submit(_exchange, process, message)
+            reply = thread.submit(_exchange, process, request)
             try:
-                while not wait([answer], POLL_S).done:
-                    if cancelled.is_set():
-                        return only(job.error("killed", "the case was cancelled"))
-                    if verdict := deadline.error_if_passed():
-                        return only(verdict)
+                if error := deadline.wait(lambda seconds: wait([reply], seconds).done, cancelled):
+                    return Findings(verdict=error)
             finally:
-                _end(process, name, at_once=not answer.done())
-            if (line := answer.result()).endswith(b"\n"):
-                return container_main.ContainerOutput.model_validate_json(line)
+                end_container(process, name, force=not reply.done())
+            if (line := reply.result()).endswith(b"\n"):
+                output = ContainerOutput.model_validate_json(line)
+                Evidence(job.evidence.parent).add(job.attempt, output.evidence)
+                return output.findings
             errors.seek(0)
-            said = _last_words(errors.read())
+            tail = output_tail(errors.read())
         if process.returncode == NOT_STARTED:
-            return only(job.error("setup", f"The case's container did not start: {said}"))
-        return only(job.error("killed", f"the case's container ended. {said}".strip()))
+            error = job.error("setup", f"The case's container did not start: {tail}")
+        else:
+            error = job.error("killed", f"the case's container ended. {tail}".strip())
+        return Findings(verdict=error)
+
+    def close(self) -> None:
+        """Does nothing, since no container outlasts its inspection."""
 
 
 def _exchange(process: subprocess.Popen[bytes], message: bytes) -> bytes:
@@ -114,19 +101,3 @@ def _exchange(process: subprocess.Popen[bytes], message: bytes) -> bytes:
             unsent = unsent[process.stdin.write(unsent) :]
     with process.stdout:
         return process.stdout.read()
-
-
-def _end(process: subprocess.Popen[bytes], name: str, *, at_once: bool) -> None:
-    assert process.stdin
-    process.stdin.close()
-    if at_once:
-        subprocess.run(["docker", "rm", "--force", name], capture_output=True, check=False)
-    try:
-        process.wait(PARTING_S)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()
-
-
-def _last_words(output: bytes) -> str:
-    return output.decode(errors="replace").strip()[-600:]

@@ -36,11 +36,11 @@ class EmbeddedRunner:
         self._store = store
         self._toolchain = find_toolchain(cold=cold, headed=headed)
         size = jobs or (1 if headed else default_slots())
-        self._for_vite = vite_backend(self._toolchain)
-        self._for_commands = bare_backend(self._toolchain) if bare else None
+        self._vite_backend = vite_backend(self._toolchain)
+        self._command_backend = bare_backend(self._toolchain) if bare else None
         self._is_bare = bare
-        self._finding = threading.Lock()
-        self._pool = Pool(partial(_Slot, self._backend_of), size)
+        self._backend_lock = threading.Lock()
+        self._pool = Pool(partial(_PoolSlot, self._backend_of), size)
 
     def run(
         self,
@@ -52,81 +52,81 @@ class EmbeddedRunner:
     ) -> BatchResult:
         policy = replace(policy, fresh=policy.fresh or self._toolchain.headed)
         apps = {each.case.app: each for each in submissions}
-        places = {
-            app: self._command_backend(each.app_name).environment
+        by_app = {
+            app: self._find_command_backend(each.app_name).environment
             for app, each in apps.items()
             if runs_commands(each.tree(app))
         }
-        here = self._toolchain.environment
-        environment = here if len(places) < len(apps) else next(iter(places.values()), here)
-        batch = Batch(command, submissions, self._store, policy, environment, places, bad_rows)
+        local = self._toolchain.environment
+        environment = local if len(by_app) < len(apps) else next(iter(by_app.values()), local)
+        batch = Batch(command, submissions, self._store, policy, environment, by_app, bad_rows)
         with self._store.running(batch.id):
             return batch.collect(self._outcomes(batch, observer.cancelled), observer)
 
     def close(self) -> None:
         self._pool.close()
 
-    def _command_backend(self, app: str) -> SlotBackend:
-        with self._finding:
-            if self._for_commands is None:
+    def _find_command_backend(self, app: str) -> SlotBackend:
+        with self._backend_lock:
+            if self._command_backend is None:
                 if self._toolchain.headed:
                     raise InputError(f"{app} is a command app; --headed needs --bare for it.")
                 try:
-                    self._for_commands = container_backend()
+                    self._command_backend = container_backend()
                 except SetupError as error:
                     raise SetupError(
                         f"{app} runs a candidate's own code, so its cases need containers. "
                         f"{error}\nIf you trust that code with this machine, add --bare."
                     ) from error
-            return self._for_commands
+            return self._command_backend
 
     def _backend_of(self, environment: Environment) -> SlotBackend:
-        commands = self._for_commands
-        return commands if commands and commands.environment == environment else self._for_vite
+        commands = self._command_backend
+        return commands if commands and commands.environment == environment else self._vite_backend
 
     def _outcomes(self, batch: Batch, cancelled: threading.Event) -> Generator[RoundResult]:
-        """Each verdict is stored as it comes, so that an interrupted batch loses none."""
+        """Yields each outcome. Verdicts are stored as they come, so an interruption loses none."""
         finished: queue.SimpleQueue[tuple[int, int, Future[Verdict]]] = queue.SimpleQueue()
         install = cache(self._install)
 
-        def start(lead: int, tries: int) -> None:
-            future = self._start(batch.new_job(lead), install, cancelled)
-            future.add_done_callback(lambda done: finished.put((lead, tries, done)))
+        def start(position: int, tries: int) -> None:
+            future = self._start(batch.new_job(position), install, cancelled)
+            future.add_done_callback(lambda done: finished.put((position, tries, done)))
 
         stored = self._store.standings(batch.keys) if batch.policy.reuses else {}
         reused, to_judge = [], []
-        for lead in batch.leads:
-            if stored and (verdict := stored[batch.keys[lead]].reusable):
-                reused.append(RoundResult(position=lead, verdict=verdict, attempts=0))
+        for position in batch.leads:
+            if stored and (verdict := stored[batch.keys[position]].reusable):
+                reused.append(RoundResult(position=position, verdict=verdict, attempts=0))
             else:
-                to_judge.append(lead)
+                to_judge.append(position)
         self._store.end_cases(batch.id, (each.verdict for each in reused))
         yield from reused
         try:
             # Round by round, so that one case's repeats meet different slots and loads.
-            for lead in to_judge * batch.policy.repeat:
-                start(lead, 1)
-            left = len(to_judge) * batch.policy.repeat
-            while left:
-                lead, tries, future = finished.get()
+            for position in to_judge * batch.policy.repeat:
+                start(position, 1)
+            remaining = len(to_judge) * batch.policy.repeat
+            while remaining:
+                position, tries, future = finished.get()
                 if future.cancelled():
                     raise CancelledError
                 verdict = future.result()
-                self._store.add_attempts(batch.id, [(lead, verdict)])
+                self._store.add_attempts(batch.id, [(position, verdict)])
                 if verdict.fault == "setup":
                     self._store.content.forget_checks()
                 if deserves_another_try(verdict, tries):
-                    start(lead, tries + 1)
+                    start(position, tries + 1)
                 else:
-                    left -= 1
+                    remaining -= 1
                     self._store.end_cases(batch.id, [verdict])
-                    yield RoundResult(position=lead, verdict=verdict, attempts=tries)
+                    yield RoundResult(position=position, verdict=verdict, attempts=tries)
         except BaseException:
             cancelled.set()
-            unheard = [finished.get() for _ in range(finished.qsize())]
+            unstored = [finished.get() for _ in range(finished.qsize())]
             with suppress(SetupError):
-                made = [(lead, each.result()) for lead, _, each in unheard if not each.cancelled()]
-                self._store.add_attempts(batch.id, made)
+                attempts = [(at, each.result()) for at, _, each in unstored if not each.cancelled()]
+                self._store.add_attempts(batch.id, attempts)
             raise
 
     def _start(
@@ -135,21 +135,21 @@ class EmbeddedRunner:
         install: Callable[[str, Environment], Path | SetupError],
         cancelled: threading.Event,
     ) -> Future[Verdict]:
-        known: Future[Verdict] = Future()
+        future: Future[Verdict] = Future()
         if verdict := job.verdict_without_slot():
-            known.set_result(verdict)
+            future.set_result(verdict)
         elif isinstance(installed := install(job.case.app, job.environment), SetupError):
-            known.set_result(job.error("setup", str(installed)))
+            future.set_result(job.error("setup", str(installed)))
         else:
             evidence = self._store.evidence.folder_of(job.attempt)
             return self._pool.submit(
                 job.at(self._store.content.folder, evidence, installed), cancelled
             )
-        return known
+        return future
 
     def _install(self, app: str, environment: Environment) -> Path | SetupError:
         backend = self._backend_of(environment)
-        if self._toolchain.problem and (backend is self._for_vite or self._is_bare):
+        if self._toolchain.problem and (backend is self._vite_backend or self._is_bare):
             return SetupError(self._toolchain.problem)
         try:
             return backend.install(self._store.content.tree(app))
@@ -157,8 +157,8 @@ class EmbeddedRunner:
             return error
 
 
-class _Slot:
-    """One of the pool's, for cases of either kind of app."""
+class _PoolSlot:
+    """A slot of the pool, which judges each case with the backend for its kind of app."""
 
     def __init__(self, backend_of: Callable[[Environment], SlotBackend]) -> None:
         self._backend_of = backend_of

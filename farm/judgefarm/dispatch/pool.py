@@ -16,7 +16,7 @@ Work = tuple[Job, threading.Event, Future[Verdict]]
 
 
 def usable_cores() -> int:
-    """The cores that this process may use, within its affinity and its container's quota."""
+    """Returns how many cores this process may use, given its affinity and container quota."""
     cores = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
         cores = len(os.sched_getaffinity(0))
@@ -27,7 +27,7 @@ def usable_cores() -> int:
 
 
 def default_slots() -> int:
-    """A slot waits for Chrome's next frame a fifth of its time, so one for each core is too few."""
+    """Returns 1.25 slots a core, since a slot waits for Chrome's next frame a fifth of its time."""
     return ceil(usable_cores() * 1.25)
 
 
@@ -43,13 +43,13 @@ class Pool:
             thread.start()
 
     def submit(self, job: Job, cancelled: threading.Event) -> Future[Verdict]:
-        """Setting `cancelled` ends the job, whether it waits or runs."""
+        """Queues a job. Setting `cancelled` ends it, whether it is waiting or running."""
         future: Future[Verdict] = Future()
         self._queue.put((job, cancelled, future))
         return future
 
     def close(self) -> None:
-        """End every slot, once the jobs are done or cancelled."""
+        """Ends every slot, once the jobs are done or cancelled."""
         for _ in self._threads:
             self._queue.put(None)
         for thread in self._threads:

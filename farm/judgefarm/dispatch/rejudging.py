@@ -44,7 +44,7 @@ class VerdictChange(Record):
 
     @property
     def is_settled(self) -> bool:
-        """If it is not, the earlier verdict stands."""
+        """Whether the new verdict counts. If it does not, the earlier one stands."""
         return self.after.status != "error" and not self.unstable
 
     @property
@@ -58,11 +58,11 @@ class RejudgePlan:
     taken: list[JudgedCase]
     submissions: list[Submission]
     untouched: list[JudgedCase]
-    """Those whose task has not changed."""
+    """The candidates whose task has not changed."""
     left_out: dict[str, int]
     """How many candidates there are for each task that the catalog lacks."""
     bad_rows: list[BadRow]
-    """Those of the candidates' batches."""
+    """The bad rows of the candidates' batches."""
     damaged: list[str]
     """A message for each candidate that cannot be judged again, since the store has lost a file."""
 
@@ -70,7 +70,7 @@ class RejudgePlan:
 def plan(
     store: Store, catalog: Catalog, batches: Sequence[str], suite: str | None, everything: bool
 ) -> RejudgePlan:
-    """Only the task decides whether a candidate is taken: never its verdict, model or arm."""
+    """Chooses the candidates to rejudge, by their task alone: never by verdict, model or arm."""
     known = set(catalog.task_ids)
     wanted = {task.id for task in catalog.select(suite=suite)} if suite else None
     stored = cache(store.content.tree)
@@ -86,7 +86,7 @@ def plan(
             continue
         task = catalog.task(case.task)
         try:
-            renewed = _renewed(task, judged, store, stored)
+            renewed = _renew(task, judged, store, stored)
         except DamagedContent as error:
             damaged.append(f"{case.task} {case.name}: {error}")
             untouched.append(judged)
@@ -110,7 +110,7 @@ def compare(planned: RejudgePlan, batch: BatchResult, catalog: Catalog) -> list[
 
 
 def outdated_tasks(compared: Sequence[VerdictChange]) -> dict[str, dict[str, int]]:
-    """For `base` and `ticket`: by task, how many candidates were made for an earlier one."""
+    """Counts by task the candidates that were made for an earlier `base`, or `ticket`."""
     return {
         part: dict(Counter(each.task for each in compared if part in each.outdated))
         for part in ("base", "ticket")
@@ -118,7 +118,7 @@ def outdated_tasks(compared: Sequence[VerdictChange]) -> dict[str, dict[str, int
 
 
 def _latest(store: Store, ids: Sequence[str]) -> list[JudgedCase]:
-    """Each candidate once, as it was last judged.
+    """Returns each candidate once, as it was last judged.
 
     An interrupted rejudge does not count, so that repeating it lists all of its changes. An error
     does not either, so that a rejudge which ended in one is tried again.
@@ -126,30 +126,30 @@ def _latest(store: Store, ids: Sequence[str]) -> list[JudgedCase]:
     stored = (each for each in list_batches(store) if each.command != MUTATE)
     batches = [each for each in stored if each.finished or each.command != REJUDGE]
     latest: dict[Sample, JudgedCase] = {}
-    handed_in: list[list[Sample]] = []
+    submitted: list[list[Sample]] = []
     for batch in find_batches(store, ids) if ids else batches:
         if batch.command == TRIAL:
             if ids:
                 raise InputError(f"{batch.batch} is a trial, which leaves nothing to judge again.")
             continue
-        handed_in.append([])
+        submitted.append([])
         for judged in judged_cases(store, batch.batch, with_retracted=True):
             case = judged.case
-            which = Sample.of_case(case)
+            sample = Sample.of_case(case)
             if batch.command != REJUDGE:
-                handed_in[-1].append(which)
-            is_news = judged.verdict.status != "error" or judged.is_retracted or which not in latest
-            if is_news and not case.probe and not case.broken:
-                latest[which] = judged
-    distinct = distinct_samples(handed_in)
+                submitted[-1].append(sample)
+            counts = judged.verdict.status != "error" or judged.is_retracted or sample not in latest
+            if counts and not case.probe and not case.broken:
+                latest[sample] = judged
+    distinct = distinct_samples(submitted)
     counted = {sample for copies in distinct.values() for sample in copies}
     return [j for each, j in latest.items() if each in counted or each.identity not in distinct]
 
 
-def _renewed(
+def _renew(
     task: TaskFolder, judged: JudgedCase, store: Store, stored: Callable[[str], Tree]
 ) -> Submission:
-    """Today's task may have the very files that the store has lost."""
+    """Returns the case for today's task, whose files may replace any that the store has lost."""
     with suppress(DamagedContent):
         return renewed_case(task, judged.case, _before(judged), stored)
     for tree in reference_case(task).trees:
@@ -174,19 +174,19 @@ def _comparison(before: JudgedCase, after: CaseResult, task: TaskFolder) -> Verd
         candidate=after.candidate,
         labels=after.labels,
         digest=new.inputs.candidate,
-        before=_side(old),
-        after=_side(new),
+        before=_summary(old),
+        after=_summary(new),
         unstable=after.unstable,
         parts=(
             # The candidate is the same. Its stored hash may still cover the ignored files.
             *(part for part in old.inputs.differences(new.inputs) if part != "candidate"),
-            *["environment"] * (old.environment != new.environment),
+            *(["environment"] if old.environment != new.environment else []),
         ),
         outdated=_outdated(before.case, task),
     )
 
 
-def _side(verdict: Verdict) -> VerdictSummary:
+def _summary(verdict: Verdict) -> VerdictSummary:
     return VerdictSummary(status=verdict.status, first_failed=verdict.first_failed, key=verdict.key)
 
 
@@ -196,4 +196,4 @@ def _outdated(case: Case, task: TaskFolder) -> tuple[str, ...]:
     except BrokenTask:
         old_base = True
     old_ticket = case.ticket not in (None, task.ticket_digest)
-    return ("base",) * old_base + ("ticket",) * old_ticket
+    return tuple(part for part, is_old in (("base", old_base), ("ticket", old_ticket)) if is_old)

@@ -15,8 +15,8 @@ from judgefarm.toolchain.toolchain import Toolchain
 
 
 def main(scratch: Path) -> None:
-    # Whatever a judge prints must not be taken for an answer.
-    answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    # Whatever a judge prints must not be taken for a reply.
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
@@ -24,19 +24,19 @@ def main(scratch: Path) -> None:
         for line in sys.stdin.buffer:
             lines.put(line)
         # The input ends when the parent does, however it died.
-        _vanish(scratch)
+        _exit(scratch)
 
     threading.Thread(target=listen, name="parent", daemon=True).start()
     slot = Slot(Toolchain.model_validate_json(lines.get()), scratch)
     while True:
         found = slot.inspect(Job.model_validate_json(lines.get()))
         try:
-            print(found.model_dump_json(), file=answers, flush=True)
+            print(found.model_dump_json(), file=replies, flush=True)
         except BrokenPipeError:
-            _vanish(scratch)
+            _exit(scratch)
 
 
-def _vanish(scratch: Path) -> NoReturn:
+def _exit(scratch: Path) -> NoReturn:
     # Twice, since the main thread may be starting a process at this very moment.
     for _ in range(2):
         kill(descendants(os.getpid()))

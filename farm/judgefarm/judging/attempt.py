@@ -1,20 +1,18 @@
 """One inspection of a tree: build it, serve it, run the checkpoints and the regression checks."""
 
 import time
-from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 
 from judgefarm.judging.bundler import Bundler
-from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
+from judgefarm.judging.checkpoints import Providers, fixtures_of, run_checkpoint
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import CommandBuilder
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.loading import load_judge
-from judgefarm.judging.proxy import Proxy
-from judgefarm.judging.regression.app_checks import AppChecks, trace_script
+from judgefarm.judging.regression.app_checks import TRACE_SCRIPT, AppChecks
 from judgefarm.judging.regression.reach import Footprint, OutlinedBuild
 from judgefarm.judging.regression.survey import Survey
 from judgefarm.judging.regression.tour import survey
@@ -37,8 +35,6 @@ class Attempt:
         self._job = job
         self._scratch = scratch
         self._content = Content(job.content)
-        self.back_door: Proxy | None = None
-        """The mock API, for a command app's own server."""
         self.results: list[CheckpointResult] = []
         self.surveys: list[Survey] = []
         self.footprints: dict[str, Footprint] = {}
@@ -48,7 +44,7 @@ class Attempt:
         self.checkpoints_s = 0.0
         self.failure_stands = False
         """Whether a checkpoint has failed, and no fault of the mock API's was behind it."""
-        self._leaves_evidence = job.is_of_candidate
+        self._saves_evidence = job.inspects_candidate
 
     @property
     def has_failed(self) -> bool:
@@ -70,10 +66,11 @@ class Attempt:
             else:
                 builder.start(workspace)
             self._session = session = AppSession(job, self._scratch, chrome, cleanup)
-            if isinstance(builder, CommandBuilder):
-                self.back_door = session.open_back_door()
             try:
-                session.site = builder.finish()
+                if isinstance(builder, Bundler):
+                    session.site = builder.finish()
+                else:
+                    session.site = builder.finish(session.serve_api_directly())
             except Unmet as unmet:
                 raise BuildRefused(unmet.expected, unmet.observed) from unmet
             self.results.append(passed("builds"))
@@ -97,17 +94,15 @@ class Attempt:
         inspection = self._job.inspection
         if inspection.runs_checkpoints:
             report = workspace.files.get(REPORT, b"").decode(errors="replace")
-            offers = {"report": lambda: Report(report), "fixtures": lambda: fixtures_of(judge)}
-            if not self._run_checkpoints(judge, offers):
+            providers = {"report": lambda: Report(report), "fixtures": lambda: fixtures_of(judge)}
+            if not self._run_checkpoints(judge, self._session.providers | providers):
                 return
         self._tour()
         self._run_app_checks(builder)
         if inspection.is_for_evidence:
             self._save_evidence()
 
-    def _run_checkpoints(
-        self, judge: ModuleType, offers: Mapping[str, Callable[[], object]]
-    ) -> bool:
+    def _run_checkpoints(self, judge: ModuleType, providers: Providers) -> bool:
         """Returns whether anything that comes after them can still count."""
         job, session = self._job, self._session
         waiting = list(job.case.settings.checkpoints)
@@ -115,7 +110,7 @@ class Attempt:
         try:
             while waiting and not self.has_failed:
                 name = self._begin(waiting.pop(0))
-                self.results.append(run_checkpoint(judge, name, {**session.offers, **offers}))
+                self.results.append(run_checkpoint(judge, name, providers))
         finally:
             self.checkpoints_s = time.monotonic() - began
         session.stage.traffic.raise_crash()
@@ -123,7 +118,7 @@ class Attempt:
             return True
         self.failure_stands = True
         self._save_evidence()
-        if job.is_of_candidate and not job.conclude(self.results).score:
+        if job.inspects_candidate and not job.conclude(self.results).score:
             return False
         # A partial score depends on the later checkpoints too, if the base passes them.
         for name in waiting:
@@ -133,9 +128,9 @@ class Attempt:
             try:
                 if self.results[-1].status == "fail":
                     session.recover()
-                self.results.append(run_checkpoint(judge, name, {**session.offers, **offers}))
+                self.results.append(run_checkpoint(judge, name, providers))
             except Exception as error:
-                # It may count on something that the failed checkpoint was to leave behind.
+                # It may depend on something that the failed checkpoint was to leave behind.
                 self._chrome.check()
                 self.results.append(failed(name, "a checkpoint that can be run", repr(error)))
         return not self._has_broken_something()
@@ -179,7 +174,7 @@ class Attempt:
 
     def _trace(self, checks: AppChecks, build: OutlinedBuild | None) -> None:
         tab = self._session.tab
-        tab.session.send("Page.addScriptToEvaluateOnNewDocument", source=trace_script())
+        tab.session.send("Page.addScriptToEvaluateOnNewDocument", source=TRACE_SCRIPT)
         for name in self._job.inspection.app_checks:
             self._begin(PREFIX + name)
             if build and (reach := checks.trace(name)):
@@ -191,7 +186,7 @@ class Attempt:
         return name
 
     def _save_evidence(self) -> None:
-        """Only once, so that it shows the first failure."""
-        if self._leaves_evidence:
+        """Saves the evidence only once, so that it shows the first failure."""
+        if self._saves_evidence:
             self._session.save_evidence(self._job.evidence)
-        self._leaves_evidence = False
+        self._saves_evidence = False

@@ -19,7 +19,7 @@ Inspect = Callable[[Inspection], Findings]
 
 
 def inspect_candidate(job: Job, inspection: Inspection, inspect: Inspect) -> Findings:
-    """The findings hold no suspicion: it has become a failure, or has stayed an error."""
+    """Inspects the candidate, and resolves any suspicion into a failure or an error."""
     found = inspect(inspection)
     if not (suspicion := found.suspicion):
         return found
@@ -32,7 +32,7 @@ def inspect_candidate(job: Job, inspection: Inspection, inspect: Inspect) -> Fin
         role, tree = "base", job.case.candidate.base
 
     began = time.monotonic()
-    good = inspect(_same_part(inspection, suspicion).model_copy(update={"tree": tree}))
+    good = inspect(_suspected_part(inspection, suspicion).model_copy(update={"tree": tree}))
     is_slow = time.monotonic() - began > HEALTHY_SHARE * job.case.settings.limits.deadline_seconds
     if suspicion.cause == "exception" and (good.suspicion or good.verdict.status == "fail"):
         return _as_error(found)
@@ -53,7 +53,7 @@ def inspect_candidate(job: Job, inspection: Inspection, inspect: Inspect) -> Fin
     return found.model_copy(update=update | {"ran_away": suspicion.cause != "exception"})
 
 
-def _same_part(inspection: Inspection, suspicion: Suspicion) -> Inspection:
+def _suspected_part(inspection: Inspection, suspicion: Suspicion) -> Inspection:
     name = suspicion.result.name
     if name == "builds":
         return Inspection()

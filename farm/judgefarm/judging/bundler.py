@@ -1,4 +1,4 @@
-"""A living Node process that builds one app's candidates, one after another."""
+"""A long-lived Node process that builds one app's candidates, one after another."""
 
 import json
 import os
@@ -20,7 +20,7 @@ SCRIPTS = Path(__file__).parent / "vite"
 
 
 class Bundler:
-    """Its folder holds `workspace/`, what is built from it, and a link to the dependencies."""
+    """Builds in a folder that holds `workspace/`, its output, and a link to the dependencies."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class Bundler:
         return self._process.poll() is None
 
     def start(self, workspace: Tree, *, is_traced: bool = False) -> None:
-        """Begin a build. The caller can do other work until it calls `finish`."""
+        """Starts a build. The caller can do other work until it calls `finish`."""
         if not self._ready:
             # The configuration is code, so it is loaded before any candidate's file exists.
             if problem := self._receive().get("crash"):
@@ -83,16 +83,16 @@ class Bundler:
         self._send({"command": "build", "isWhole": self._cold, "isTraced": is_traced})
 
     def finish(self) -> Bundle:
-        answer = self._receive()
-        if problem := answer.get("crash"):
+        reply = self._receive()
+        if problem := reply.get("crash"):
             raise SetupError(f"The bundler failed: {problem}")
-        if problem := answer.get("refusal"):
+        if problem := reply.get("refusal"):
             raise Unmet("a workspace that builds", problem)
-        self._built = Tree.read(self._folder / "bundle").changed(_libraries(answer["libraries"]))
+        self._built = Tree.read(self._folder / "bundle").changed(_libraries(reply["libraries"]))
         return Bundle(self._built)
 
     def outline(self) -> OutlinedBuild | None:
-        """Of the last build, unless that is too large, or cannot be taken apart."""
+        """Returns the last build's outline, or None if it is too large or cannot be parsed."""
         self._send({"command": "outline"})
         outline = self._receive().get("outline")
         return OutlinedBuild(Outline.model_validate(outline), self._built) if outline else None
@@ -112,12 +112,12 @@ class Bundler:
         assert self._process.stdout
         if not (line := self._process.stdout.readline()):
             raise Crashed(f"the bundler ended with status {self._process.wait()}")
-        answer: dict[str, Any] = json.loads(line)
-        return answer
+        reply: dict[str, Any] = json.loads(line)
+        return reply
 
 
 @lru_cache(maxsize=2)
 def _libraries(folder: str | None) -> Tree:
-    """The folder is named after what it holds, and never changes."""
+    """Reads a library bundle. Its folder is named after its content, and so never changes."""
     files = Tree.read(Path(folder)).files if folder else {}
     return Tree({f"@libraries/{path}": content for path, content in files.items()})

@@ -9,16 +9,17 @@ from judgefarm.judging.job import failed, passed
 from judgefarm.model.verdict import CheckpointResult
 from judgefarm_kit import Unmet
 
+Providers = Mapping[str, Callable[[], object]]
+"""For each parameter that a checkpoint can ask for by name, a function that makes its argument."""
+
 
 def fixtures_of(judge: ModuleType) -> Path:
     return Path(judge.__file__ or "").parent / "fixtures"
 
 
-def run_checkpoint(
-    judge: ModuleType, name: str, offers: Mapping[str, Callable[[], object]]
-) -> CheckpointResult:
+def run_checkpoint(judge: ModuleType, name: str, providers: Providers) -> CheckpointResult:
     function = getattr(judge, name)
-    arguments = {wanted: offers[wanted]() for wanted in inspect.signature(function).parameters}
+    arguments = {each: providers[each]() for each in inspect.signature(function).parameters}
     try:
         returned = function(**arguments)
     except Unmet as unmet:

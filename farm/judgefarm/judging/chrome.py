@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from judgefarm.model.errors import SetupError
-from judgefarm.sandbox.processes import kill_tree
+from judgefarm.sandbox.processes import kill_tree, output_tail
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm_kit.browser.connection import BrowserLost, Connection, ProtocolError
 from judgefarm_kit.browser.window import Browser, Window, WindowOptions
@@ -35,7 +35,7 @@ DISABLED_FEATURES = (
 )
 FLAGS = (
     *("--remote-debugging-pipe", "--no-startup-window", "--disable-dev-shm-usage"),
-    # Nothing of the machine's, and nothing from the network, has a say.
+    # Neither the machine's settings nor the network can affect a page.
     *("--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen"),
     *("--disable-field-trial-config", "--disable-background-networking", "--disable-sync"),
     *("--disable-component-update", "--disable-default-apps", "--disable-extensions"),
@@ -84,14 +84,14 @@ class Chrome:
         assert self._process.stdin and self._process.stdout
         self.connection = Connection(self._process.stdin, self._process.stdout)
         self.browser = Browser(self.connection)
-        greeting = self.browser.session.post("Browser.getVersion")
+        version = self.browser.session.post("Browser.getVersion")
         with suppress(BrowserLost):
-            self.connection.wait(lambda: greeting.is_done, START_S)
-        if not greeting.is_done:
-            said = log.read_text(errors="replace").strip()[-600:]
+            self.connection.wait(lambda: version.is_done, START_S)
+        if not version.is_done:
+            output = output_tail(log.read_bytes())
             self.close()
-            said = "there is no display" if "Missing X server" in said else said
-            raise SetupError(f"The browser {path} did not start: {said}")
+            output = "there is no display" if "Missing X server" in output else output
+            raise SetupError(f"The browser {path} did not start: {output}")
 
     def check(self) -> None:
         """Raises if the browser has ended, or if anything has put it out of use."""

@@ -9,12 +9,11 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from judgefarm.judging.proxy import Proxy
-from judgefarm.judging.sites import AppServer
+from judgefarm.judging.sites import forward_request
 from judgefarm.judging.snapshot import Snapshot
 from judgefarm.model.app import SOURCE, install_spec_of, run_spec_of
 from judgefarm.model.tree import Tree
@@ -32,29 +31,22 @@ from judgefarm_kit.traffic import Reply, Request
 
 POLL_S = 0.05
 KEPT_LOG = 2**18
-QUOTED = 1500
+QUOTED_LOG = 1500
 KILLED = (-signal.SIGKILL, 128 + signal.SIGKILL)
 ESCAPES = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 class CommandBuilder:
-    """With a `uid`, this is a throwaway container: that user works in the installation itself."""
+    """Runs the commands. A `uid` means a container, where that user works in the installation."""
 
-    def __init__(
-        self,
-        configuration: Tree,
-        installed: Path,
-        uid: int | None,
-        api: Callable[[], Proxy | None],
-    ) -> None:
+    def __init__(self, configuration: Tree, installed: Path, uid: int | None) -> None:
         self._configuration = configuration
         self._installed = installed
         self._uid = uid
-        self._api = api
         self._cleanup = ExitStack()
         self._logs = self._temporary_folder()
         self._workspace = installed if uid else self._temporary_folder()
-        self._obstacle: str | None = None
+        self._conflict: str | None = None
         self._server: subprocess.Popen[bytes] | None = None
         self._serving = ExitStack()
         self._environment: dict[str, str] = {}
@@ -76,12 +68,11 @@ class CommandBuilder:
                 changed.write(self._workspace)
                 lay_out(self._workspace, layout)
             except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
-                self._obstacle = os.path.relpath(error.filename, self._workspace)
+                self._conflict = os.path.relpath(error.filename, self._workspace)
 
-    def finish(self) -> "CommandBuilder":
-        if self._obstacle:
-            raise Unmet("a workspace that builds", f"{self._obstacle} is both a file and a folder")
-        api = self._api()
+    def finish(self, api: Proxy | None) -> "CommandBuilder":
+        if self._conflict:
+            raise Unmet("a workspace that builds", f"{self._conflict} is both a file and a folder")
         with acting_as(self._uid):
             # Not in the slot's own scratch folder, which another user cannot enter.
             home = self._temporary_folder("/tmp" if self._uid else None)
@@ -104,7 +95,7 @@ class CommandBuilder:
         return self
 
     def start_over(self) -> None:
-        """Start the server anew, on its files as the build left them."""
+        """Restarts the server, on its files as the build left them."""
         if not self._has_served or not self._built:
             return
         self._serving.close()
@@ -118,7 +109,7 @@ class CommandBuilder:
     def serve(self, request: Request) -> Reply:
         self._has_served = True
         try:
-            return AppServer(self._port).serve(request)
+            return forward_request(request, self._port)
         except (OSError, http.client.HTTPException):
             assert self._server
             with suppress(subprocess.TimeoutExpired):
@@ -171,11 +162,11 @@ class CommandBuilder:
 
     def _failure(self, name: str, process: subprocess.Popen[bytes], expected: str) -> Unmet:
         self._raise_if_killed(process)
-        said = self._tail(name).replace(f"{self._workspace}/", "").strip()
-        return Unmet(expected, f"it ended with status {process.returncode}:\n{said[-QUOTED:]}")
+        output = self._tail(name).replace(f"{self._workspace}/", "").strip()[-QUOTED_LOG:]
+        return Unmet(expected, f"it ended with status {process.returncode}:\n{output}")
 
     def _raise_if_killed(self, process: subprocess.Popen[bytes]) -> None:
-        """The machine may have done it, but so may the candidate's own code."""
+        """Raises `Crashed` for a kill, which the machine or the candidate may have caused."""
         if self._uid and _ran_out_of_memory():
             raise Crashed("the app's container ran out of memory")
         if process.returncode in KILLED:

@@ -38,29 +38,29 @@ class ContainerOutput(_Binary):
 
 
 def main() -> None:
-    # The side outside imports this module for its records, and needs none of this.
+    # The host imports this module for its records, and needs none of this.
     from judgefarm.judging.slot import Slot
 
-    answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     scratch = Path(tempfile.mkdtemp())
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
     toolchain = find_toolchain()
     if DESCRIBE in sys.argv:
-        print(toolchain.model_dump_json(), file=answers, flush=True)
+        print(toolchain.model_dump_json(), file=replies, flush=True)
         return
-    given = ContainerInput.model_validate_json(sys.stdin.buffer.readline())
+    request = ContainerInput.model_validate_json(sys.stdin.buffer.readline())
     # The input ends when whoever started the container does.
     threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()
 
-    job, content, evidence = given.job, Content(scratch / "content"), Evidence(scratch)
-    for blob in given.blobs:
+    job, content, evidence = request.job, Content(scratch / "content"), Evidence(scratch)
+    for blob in request.blobs:
         content.put(blob)
     installed = install_commands(content.tree(job.case.app))
     job = job.at(content.folder, evidence.folder_of(job.attempt), installed)
     found = Slot(toolchain, scratch, APP_UID).inspect(job)
-    answer = ContainerOutput(findings=found, evidence=evidence.read(job.attempt))
-    print(answer.model_dump_json(), file=answers, flush=True)
+    reply = ContainerOutput(findings=found, evidence=evidence.read(job.attempt))
+    print(reply.model_dump_json(), file=replies, flush=True)
     os._exit(0)
 
 

@@ -30,7 +30,7 @@ def request_lines(exchanges: Sequence[Exchange], start: int) -> bytes:
 
 
 def _screenshot(tab: Tab) -> bytes | None:
-    """A page that has run away is stopped for it, and gets only a moment."""
+    """Takes a screenshot. A runaway page is stopped first, and gets only a moment to paint."""
     connection = tab.session.connection
     failure = connection.failure
     if isinstance(failure, Runaway):

@@ -18,9 +18,9 @@ class Inspection(Record):
     """The checkpoints at which a failure is known to score 0, so that nothing need follow it."""
     views: tuple[View, ...] = ()
     app_checks: tuple[str, ...] = ()
-    """They run until one fails."""
+    """The app's own regression checks to run, in order, until one fails."""
     footprints: dict[str, Footprint] = {}
-    """By app check. One whose footprint the build matches passes without being run."""
+    """Footprints by app check. A check whose footprint the build matches passes without running."""
     is_traced: bool = False
     """Whether to find the app checks' footprints, instead of their results."""
     is_for_evidence: bool = False
@@ -31,10 +31,10 @@ Cause = Literal["build", "limit", "slowness", "crash", "exception"]
 
 
 class Suspicion(Record):
-    """Something that went wrong, and that may be the tree's doing or ours. See `doubt.py`."""
+    """Something that went wrong, and that may be the tree's doing or ours. See `blame.py`."""
 
     result: CheckpointResult
-    """The failure that it is, if the tree is to blame."""
+    """The failure to report if the tree is to blame."""
     cause: Cause
     may_be_chance: bool
     """Whether the same tree might do well at a second try."""
@@ -45,13 +45,13 @@ class Findings(Record):
     """What a slot found in an inspection."""
 
     verdict: Verdict
-    """By the task's own checkpoints alone."""
+    """The verdict by the task's own checkpoints alone."""
     results: tuple[CheckpointResult, ...] = ()
-    """Of all that ran, also after a failure."""
+    """The result of every checkpoint and check that ran, including those after a failure."""
     surveys: tuple[Survey, ...] = ()
     footprints: dict[str, Footprint] = {}
     is_complete: bool = False
     suspicion: Suspicion | None = None
-    """Where there is one, the verdict is an `error` until it is settled."""
+    """What went wrong, if anything did. Until blame is assigned, the verdict is an `error`."""
     ran_away: bool = False
     """Whether the candidate is to blame for a limit or a crash, which the last result then says."""

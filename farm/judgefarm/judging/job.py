@@ -27,12 +27,12 @@ def skipped(name: str) -> CheckpointResult:
 
 def failed(name: str, expected: str, observed: str) -> CheckpointResult:
     return CheckpointResult(
-        name=name, status="fail", expected=_fit(expected), observed=_fit(observed)
+        name=name, status="fail", expected=_truncate(expected), observed=_truncate(observed)
     )
 
 
-def _fit(text: str) -> str:
-    """A page's text can be of any length, and can hold halves of characters."""
+def _truncate(text: str) -> str:
+    """Returns text that can be stored. A page's can be of any length, with half characters."""
     text = text.encode(errors="replace").decode()
     return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
 
@@ -62,16 +62,16 @@ class Job(Record):
         return key_of(self.inputs, self.environment)
 
     @property
-    def is_of_candidate(self) -> bool:
+    def inspects_candidate(self) -> bool:
         return self.inspection.tree is None
 
     @property
     def trees(self) -> list[str]:
         """The trees that its inspection reads. A candidate's container never gets the reference."""
-        return [*self.case.trees_of_candidate, *filter(None, [self.inspection.tree])]
+        return [*self.case.candidate_trees, *filter(None, [self.inspection.tree])]
 
     def verdict_without_slot(self) -> Verdict | None:
-        """The verdict, if it takes no slot to reach it."""
+        """Returns the verdict of a broken task or a refused candidate, which needs no slot."""
         if self.case.broken:
             return self.error("task", self.case.broken)
         if refusal := self.case.candidate.refusal:
@@ -85,7 +85,7 @@ class Job(Record):
         return self.model_copy(update=folders)
 
     def conclude(self, results: Sequence[CheckpointResult]) -> Verdict:
-        """The verdict for these results, of which those after the first failure do not count."""
+        """Returns the verdict for these results. Those after the first failure do not count."""
         before = list(takewhile(lambda result: result.status != "fail", results))
         failure = results[len(before)] if len(before) < len(results) else None
         return self._verdict(results[: len(before) + 1]).model_copy(
@@ -99,10 +99,10 @@ class Job(Record):
 
     def error(self, fault: Fault, reason: str, results: Sequence[CheckpointResult] = ()) -> Verdict:
         met = [result for result in results if result.status == "pass"]
-        return self._verdict(met).model_copy(update={"fault": fault, "reason": _fit(reason)})
+        return self._verdict(met).model_copy(update={"fault": fault, "reason": _truncate(reason)})
 
     def _score_at(self, failure: str) -> float:
-        """The share of the scored checkpoints that come before the one that failed."""
+        """Returns the share of the scored checkpoints that come before the one that failed."""
         names, first = self.case.checkpoints, self.case.settings.scored_from
         scored = names[names.index(first) :] if first else ()
         return scored.index(failure) / len(scored) if failure in scored else 0.0
@@ -130,7 +130,7 @@ class Job(Record):
 
 
 class Inspector(Protocol):
-    """A slot's process or a throwaway container, from the outside."""
+    """Something that inspects trees: a slot's process, or throwaway containers."""
 
     def inspect(self, job: Job, cancelled: threading.Event) -> Findings: ...
 

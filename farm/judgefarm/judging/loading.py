@@ -14,7 +14,7 @@ PREFIX = "judgefarm_tree_"
 
 
 def load_stored(content: Content, digest: str, scratch: Path) -> ModuleType:
-    """Read and loaded only the first time."""
+    """Returns a stored tree as a package, which is read and loaded only the first time."""
     return sys.modules.get(_name(digest)) or load_package(content.tree(digest), scratch)
 
 
@@ -39,7 +39,7 @@ def load_package(tree: Tree, scratch: Path) -> ModuleType:
 
 
 def load_judge(tree: Tree, scratch: Path) -> ModuleType:
-    """Always loaded anew, so that no global of a judge carries over from case to case."""
+    """Loads a judge afresh, so that none of its globals carries over from case to case."""
     _forget(tree)
     return importlib.import_module(f"{load_package(tree, scratch).__name__}.judge")
 

@@ -31,7 +31,7 @@ class _PageClock:
         return self._clock.datetime()
 
     async def sleep(self, seconds: float) -> None:
-        """Under a judge, a request is slow only while the judge holds it."""
+        """Returns at once: under a judge, a request is slow only while the judge holds it."""
 
 
 @cache
@@ -43,7 +43,7 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 class MockApi:
-    """A fresh set of data, for one attempt."""
+    """A mock API with a fresh set of data, for one attempt."""
 
     def __init__(self, package: ModuleType, scenario: str, clock: Clock) -> None:
         self._backend = create_backend(package, scenario, _PageClock(clock))

@@ -44,11 +44,10 @@ class Proxy:
     def _accept(self) -> None:
         with self._listener:
             while not self._closed:
-                threading.Thread(
-                    target=self._talk, args=self._listener.accept()[:1], daemon=True
-                ).start()
+                client, _ = self._listener.accept()
+                threading.Thread(target=self._serve, args=[client], daemon=True).start()
 
-    def _talk(self, client: socket.socket) -> None:
+    def _serve(self, client: socket.socket) -> None:
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         http = h11.Connection(h11.SERVER, max_incomplete_event_size=LONGEST_HEAD)
         with client, suppress(OSError, h11.ProtocolError):
@@ -69,7 +68,7 @@ class Proxy:
 
 
 def _read_request(http: h11.Connection, client: socket.socket) -> Request | None:
-    """Returns None once the client has closed its connection."""
+    """Returns the next request, or None once the client has closed its connection."""
     events = []
     while not isinstance(event := http.next_event(), h11.EndOfMessage):
         if isinstance(event, h11.ConnectionClosed):

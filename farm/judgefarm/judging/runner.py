@@ -26,14 +26,14 @@ class CaseRunner:
 
     def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
         began = time.monotonic()
-        verdict = _Judging(job, self._inspector, self._cache, cancelled).verdict()
+        verdict = _CaseJudging(job, self._inspector, self._cache, cancelled).verdict()
         return verdict.model_copy(update={"duration_s": round(time.monotonic() - began, 3)})
 
     def close(self) -> None:
         self._inspector.close()
 
 
-class _Judging:
+class _CaseJudging:
     def __init__(
         self, job: Job, inspector: Inspector, cache: BaselineCache, cancelled: threading.Event
     ) -> None:
@@ -84,7 +84,7 @@ class _Judging:
         return verdict.model_copy(update={"broke": verdict.first_failed})
 
     def _scored(self) -> Verdict:
-        """A failure keeps its partial score only if nothing that worked before is broken."""
+        """Returns a failure, with its partial score only if nothing that worked is broken."""
         own = self._found.verdict
         failures = (each.name for each in self._own_results if each.status == "fail")
         broke = next((name for name in failures if name in self._base.passed_checkpoints()), None)
@@ -95,7 +95,7 @@ class _Judging:
         return own.model_copy(update={"score": 0.0, "broke": broke})
 
     def _regression_results(self) -> Iterator[CheckpointResult]:
-        """Up to the first that fails. One that is not required of this candidate is `skipped`."""
+        """Yields results up to the first failure. A check that is not required is `skipped`."""
         if regression := self._job.case.regression:
             for result in chain(self._page_results(regression), self._app_results(regression)):
                 yield result
@@ -130,7 +130,7 @@ class _Judging:
         def shows_anything(baseline: Baseline) -> bool:
             return any(each.texts or each.controls for each in baseline.surveys(self._views))
 
-        # The reference can only excuse a loss, so most cases never need it.
+        # The reference can only make a loss acceptable, so most cases never need it.
         if not against(self._base):
             return None
         reference = self._baseline("reference", regression.reference)

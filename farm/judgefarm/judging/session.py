@@ -28,7 +28,7 @@ from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, ServerFault, T
 
 
 class AppSession:
-    """It opens before the build is done, to save time; set `site` once that is."""
+    """A running app. It opens before the build is done, to save time; set `site` after that."""
 
     def __init__(self, job: Job, scratch: Path, chrome: Chrome, cleanup: ExitStack) -> None:
         self.site: Backend = Bundle(Tree())
@@ -56,7 +56,7 @@ class AppSession:
             self._proxy.address, size, settings.timezone, settings.locale, files
         )
         self.user = User(self.stage, self.stage.open_first_window(chrome.browser, options))
-        if job.trace and job.is_of_candidate and not job.inspection.is_for_evidence:
+        if job.trace and job.inspects_candidate and not job.inspection.is_for_evidence:
             trace = Trace(self.stage)
             self.stage.step_listener = trace.step
             cleanup.callback(trace.save, job.evidence / "trace.zip")
@@ -66,20 +66,20 @@ class AppSession:
         return self.stage.windows[0].current
 
     @property
-    def offers(self) -> dict[str, Callable[[], object]]:
-        """What a checkpoint can ask for by a parameter's name."""
+    def providers(self) -> dict[str, Callable[[], object]]:
+        """The `Providers` for the parameters that every checkpoint can ask for."""
         return {"user": lambda: self.user, "api": self._api}
 
-    def open_back_door(self) -> Proxy | None:
-        """The mock API, for a command app's own server."""
+    def serve_api_directly(self) -> Proxy | None:
+        """Serves the mock API, if there is one, at an address for a command app's own server."""
         if self._package is None:
             return None
-        back_door = Proxy(partial(_pass_on, self.stage.traffic))
-        self._cleanup.callback(back_door.close)
-        return back_door
+        server = Proxy(partial(_serve_ungated, self.stage.traffic))
+        self._cleanup.callback(server.close)
+        return server
 
     def start_over(self) -> None:
-        """Go back to the first moment: the default scenario's data, and a browser that is empty."""
+        """Resets the session: the starting time, the default scenario, and an empty browser."""
         self.stage.start_over(self._start)
         self._mock_api = self._new_mock_api("default")
         self._proxy.refused.clear()
@@ -87,7 +87,7 @@ class AppSession:
             self.site.start_over()
 
     def recover(self) -> None:
-        """Clear away what a failed checkpoint left open or waiting. The data stays."""
+        """Clears what a failed checkpoint left open or waiting. The data stays."""
         self.stage.traffic.drop(self.stage.traffic.held)
         self.set_viewport(self._settings.viewport)
         if self.stage.last_used:
@@ -97,7 +97,7 @@ class AppSession:
         self.tab.resize((viewport.width, viewport.height))
 
     def stop_drawing(self) -> None:
-        """Saves time, unless a person is watching."""
+        """Stops drawing pixels to save time, unless a person is watching."""
         if not self._is_headed:
             self.tab.stop_drawing()
 
@@ -123,8 +123,8 @@ class AppSession:
         return Api(self.stage, self._mock_api.data)
 
 
-def _pass_on(traffic: Traffic, request: Request) -> Reply:
-    """Never through the gate, where it would wait for the very request that caused it."""
+def _serve_ungated(traffic: Traffic, request: Request) -> Reply:
+    """Serves a server's API call. At the gate, it would wait for the request that caused it."""
     if not request.path.startswith(PREFIX):
         return Reply(404)
     headers = {name: value for name, value in request.headers.items() if name != REQUEST_HEADER}

@@ -2,6 +2,7 @@
 
 import http.client
 import mimetypes
+from contextlib import closing
 from typing import Protocol
 from urllib.parse import urlsplit
 
@@ -18,7 +19,7 @@ class Backend(Protocol):
     def serve(self, request: Request) -> Reply: ...
 
     def start_over(self) -> None:
-        """Forget whatever requests have changed."""
+        """Undoes whatever requests have changed."""
 
 
 class Bundle:
@@ -26,7 +27,7 @@ class Bundle:
         self._files = tree.files
 
     def start_over(self) -> None:
-        """No request changes a bundle."""
+        """Does nothing, since no request changes a bundle."""
 
     def serve(self, request: Request) -> Reply:
         path = request.path.removeprefix("/")
@@ -43,23 +44,13 @@ class Bundle:
         return Reply(200, [("content-type", kind), ("cache-control", caching)], self._files[name])
 
 
-class AppServer:
-    """A command app's own server."""
-
-    def __init__(self, port: int) -> None:
-        self._address = ("localhost", port)
-
-    def serve(self, request: Request) -> Reply:
-        url = urlsplit(request.url)
-        target = url._replace(scheme="", netloc="").geturl()
-        headers = dict(request.headers)
-        is_page = "text/html" in headers.get("accept", "")
-        connection = http.client.HTTPConnection(*self._address)
-        try:
-            connection.request(request.method, target, request.body or None, headers)
-            response = connection.getresponse()
-            # A page from the cache would start at the time of its first visit.
-            extra = [("cache-control", "no-store")] * is_page
-            return Reply(response.status, [*response.getheaders(), *extra], response.read())
-        finally:
-            connection.close()
+def forward_request(request: Request, port: int) -> Reply:
+    """Sends a request to a command app's own server, and returns its reply."""
+    target = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
+    is_page = "text/html" in request.headers.get("accept", "")
+    # A page from the cache would start at the time of its first visit.
+    extra = [("cache-control", "no-store")] if is_page else []
+    with closing(http.client.HTTPConnection("localhost", port)) as connection:
+        connection.request(request.method, target, request.body or None, dict(request.headers))
+        response = connection.getresponse()
+        return Reply(response.status, [*response.getheaders(), *extra], response.read())

@@ -1,4 +1,4 @@
-"""A slot from the inside: it keeps a browser and a bundler warm, and names what went wrong."""
+"""What runs in a slot's process: it keeps a browser and a bundler warm, and classifies faults."""
 
 import errno
 import shutil
@@ -16,9 +16,6 @@ from judgefarm.judging.engine import engine_digest
 from judgefarm.judging.inspection import Cause, Findings, Suspicion
 from judgefarm.judging.job import LEAST_FREE_BYTES, Job, failed
 from judgefarm.judging.loading import is_loaded
-from judgefarm.judging.regression.app_checks import trace_script
-from judgefarm.judging.regression.tour import survey_script
-from judgefarm.judging.trace import snapshot_script
 from judgefarm.judging.watchdog import TooSlow, Watchdog
 from judgefarm.model.app import runs_commands
 from judgefarm.model.errors import InputError, SetupError
@@ -34,21 +31,20 @@ from judgefarm_kit.browser.scripts import load_scripts
 from judgefarm_kit.traffic import ServerFault
 from judgefarm_kit.unmet import Runaway
 
-MOST_BUNDLERS = 3
+MAX_BUNDLERS = 3
 # An `OSError` is the machine's, such as a full disk or a fixture that is missing.
-OURS = (BrowserLost, InputError, Killed, OSError, ServerFault, SetupError)
+HARNESS_FAULTS = (BrowserLost, InputError, Killed, OSError, ServerFault, SetupError)
 
 
 class Slot:
     def __init__(self, toolchain: Toolchain, scratch: Path, app_uid: int | None = None) -> None:
-        """`app_uid` is given in a throwaway container: who runs a command app's commands."""
+        """`app_uid` is the user who runs a command app's commands in a throwaway container."""
         self._app_uid = app_uid
         self._toolchain = toolchain
         self._scratch = scratch
-        # All are read now, so that the hash is that of the code which this process runs.
+        # The scripts are read now, so that the hash is that of the code which this process runs.
         self._engine = engine_digest()
-        for load in (load_scripts, survey_script, trace_script, snapshot_script):
-            load()
+        load_scripts()
         self._running: tuple[Chrome, Watchdog] | None = None
         self._bundlers: dict[str, Bundler] = {}
 
@@ -57,14 +53,14 @@ class Slot:
             reason = "judgefarm's own code changed during the batch; run it again."
             return Findings(verdict=job.error("setup", reason))
         if job.case.trial:
-            return Findings(verdict=self._try_driver(job))
+            return Findings(verdict=self._run_trial(job))
         attempt = Attempt(job, self._scratch)
         problem = None
         try:
             self._run(job, attempt)
         except Exception as error:
             problem = error
-            # It may be in the middle of a build, whose answer must not reach the next case.
+            # It may be in the middle of a build, whose reply must not reach the next case.
             if len(attempt.results) < len(BUILT_IN) and not isinstance(error, BuildRefused):
                 self._drop_bundler(job)
         problem = self._browser_failure() or problem
@@ -90,7 +86,7 @@ class Slot:
             suspicion=suspicion,
         )
 
-    def _try_driver(self, job: Job) -> Verdict:
+    def _run_trial(self, job: Job) -> Verdict:
         # Only trials need its libraries.
         from judgefarm.judging.trials.attempt import TrialAttempt
 
@@ -105,16 +101,13 @@ class Slot:
         if not runs_commands(configuration):
             attempt.run(self._bundler(job, configuration), *self._browser())
             return
-        commands = CommandBuilder(
-            configuration, job.installed, self._app_uid, lambda: attempt.back_door
-        )
-        with closing(commands):
-            is_sound = False
+        with closing(CommandBuilder(configuration, job.installed, self._app_uid)) as commands:
+            needs_logs = True
             try:
                 attempt.run(commands, *self._browser())
-                is_sound = not attempt.has_failed and not job.inspection.is_for_evidence
+                needs_logs = attempt.has_failed or job.inspection.is_for_evidence
             finally:
-                if job.is_of_candidate and not is_sound:
+                if job.inspects_candidate and needs_logs:
                     commands.save_logs(job.evidence)
 
     def _browser(self) -> tuple[Chrome, Watchdog]:
@@ -126,7 +119,7 @@ class Slot:
         return self._running
 
     def _browser_failure(self) -> Exception | None:
-        """What has put the browser out of use, if anything. The next inspection gets a new one."""
+        """Returns what broke the browser, if anything did. The next inspection gets a new one."""
         if self._running is None:
             return None
         chrome, watchdog = self._running
@@ -140,7 +133,7 @@ class Slot:
         return None
 
     def _machine_fault(self, job: Job) -> SetupError | None:
-        """Each of these makes a good page misbehave, so nothing that was found counts."""
+        """Returns a fault that makes a good page misbehave, so that no finding counts."""
         # In a throwaway container, the app works in its installation.
         if not self._app_uid and (damage := find_damage(job.installed)):
             self._drop_bundler(job)
@@ -166,7 +159,7 @@ class Slot:
                 mode,
                 cold=self._toolchain.environment.mode == "cold",
             )
-        if len(self._bundlers) >= MOST_BUNDLERS:
+        if len(self._bundlers) >= MAX_BUNDLERS:
             self._bundlers.pop(next(iter(self._bundlers))).close()
         self._bundlers[app] = bundler
         return bundler
@@ -177,21 +170,16 @@ class Slot:
 
 
 def _suspicion(attempt: Attempt, problem: Exception) -> Suspicion | None:
-    """None for what no candidate can cause. Only an exception's class decides, never its text."""
+    """Returns what the candidate may have caused, by the exception's class and never its text."""
     cause: Cause
-    may_be_chance = True
     if isinstance(problem, Runaway):
         cause = "slowness" if isinstance(problem, TooSlow) else "limit"
-        expected, observed, may_be_chance = (
-            problem.expected,
-            problem.observed,
-            problem.may_be_chance,
-        )
+        expected, observed = problem.expected, problem.observed
     elif isinstance(problem, BuildRefused):
         cause, expected, observed = "build", problem.expected, problem.observed
     elif isinstance(problem, PageCrashed | Crashed):
         cause, expected, observed = "crash", "an app that keeps running", str(problem)
-    elif isinstance(problem, OURS) or attempt.running in BUILT_IN:
+    elif isinstance(problem, HARNESS_FAULTS) or attempt.running in BUILT_IN:
         return None
     else:
         cause, expected = "exception", "a page that the judge can read, as it can the reference's"
@@ -199,7 +187,7 @@ def _suspicion(attempt: Attempt, problem: Exception) -> Suspicion | None:
     return Suspicion(
         result=failed(attempt.running, expected, observed),
         cause=cause,
-        may_be_chance=may_be_chance,
+        may_be_chance=problem.may_be_chance if isinstance(problem, Runaway) else True,
         is_in_tour=attempt.is_in_tour,
     )
 
@@ -215,7 +203,7 @@ def _error(job: Job, results: Sequence[CheckpointResult], problem: Exception) ->
         return job.error("task", str(problem), results)
     if isinstance(problem, OSError) and problem.errno == errno.ENOSPC:
         return job.error("setup", f"The disk that holds {job.evidence.parent} is full.")
-    if job.is_of_candidate:
+    if job.inspects_candidate:
         with suppress(OSError):
             job.evidence.mkdir(parents=True, exist_ok=True)
             (job.evidence / "traceback.log").write_text(

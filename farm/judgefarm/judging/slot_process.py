@@ -1,4 +1,4 @@
-"""A slot from the outside, where it is started, given its deadline and ended."""
+"""Starts a slot's process, holds it to each deadline, and ends it."""
 
 import os
 import selectors
@@ -15,12 +15,10 @@ import psutil
 from judgefarm.judging.deadline import Deadline
 from judgefarm.judging.inspection import Findings
 from judgefarm.judging.job import Job
-from judgefarm.model.verdict import Fault
-from judgefarm.sandbox.processes import kill_tree
+from judgefarm.sandbox.processes import kill_tree, output_tail
 from judgefarm.toolchain.toolchain import Toolchain
 
 SCRATCH_PREFIX = "judgefarm-slot-"
-POLL_S = 0.1
 # The bundler's process grows by most of a megabyte with each build; a new one gives that back.
 BUILDS_PER_PROCESS = 100
 
@@ -38,10 +36,10 @@ class SlotProcess:
         deadline = Deadline(job)
         if self._process and self._process.poll() is not None:
             self.close()
-        found = self._ask(job, deadline, cancelled)
+        found = self._request(job, deadline, cancelled)
         self._builds += 1
-        most = 1 if job.environment.mode == "cold" else BUILDS_PER_PROCESS
-        if found.verdict.fault in ("killed", "deadline") or self._builds >= most:
+        limit = 1 if job.environment.mode == "cold" else BUILDS_PER_PROCESS
+        if found.verdict.fault in ("killed", "deadline") or self._builds >= limit:
             self.close()
         return found
 
@@ -52,10 +50,7 @@ class SlotProcess:
         kill_tree(process)
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _ask(self, job: Job, deadline: Deadline, cancelled: threading.Event) -> Findings:
-        def error(fault: Fault, reason: str) -> Findings:
-            return Findings(verdict=job.error(fault, reason))
-
+    def _request(self, job: Job, deadline: Deadline, cancelled: threading.Event) -> Findings:
         lines = [] if self._process else [self._toolchain.model_dump_json()]
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
@@ -64,18 +59,16 @@ class SlotProcess:
             process.stdin.flush()
         with selectors.DefaultSelector() as selector:
             selector.register(process.stdout, selectors.EVENT_READ)
-            while not selector.select(POLL_S):
-                if cancelled.is_set():
-                    return error("killed", "the case was cancelled")
-                if verdict := deadline.error_if_passed():
-                    return Findings(verdict=verdict)
+            if error := deadline.wait(selector.select, cancelled):
+                return Findings(verdict=error)
         if not (line := process.stdout.readline()).endswith(b"\n"):
-            said = (self._scratch / "stderr.log").read_text(errors="replace").strip()[-600:]
-            return error("killed", f"the slot's process ended. {said}".strip())
+            tail = output_tail((self._scratch / "stderr.log").read_bytes())
+            reason = f"the slot's process ended. {tail}".strip()
+            return Findings(verdict=job.error("killed", reason))
         return Findings.model_validate_json(line)
 
     def _start(self) -> subprocess.Popen[bytes]:
-        _sweep()
+        _remove_stale_scratch()
         self._scratch = Path(tempfile.mkdtemp(prefix=f"{SCRATCH_PREFIX}{os.getpid()}-")).resolve()
         with (self._scratch / "stderr.log").open("wb") as log:
             return subprocess.Popen(
@@ -90,8 +83,8 @@ class SlotProcess:
             )
 
 
-def _sweep() -> None:
-    """Remove the scratch folders of slots that were killed together with their parent."""
+def _remove_stale_scratch() -> None:
+    """Removes the scratch folders of slots that were killed together with their parent."""
     for folder in Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}*"):
         owner = folder.name.removeprefix(SCRATCH_PREFIX).partition("-")[0]
         if owner.isdigit() and not psutil.pid_exists(int(owner)):

@@ -8,16 +8,16 @@ from judgefarm.model.tree import walk
 
 
 class Snapshot:
-    """The plain files of some folders, but for `node_modules` and the like."""
+    """A copy of the regular files in some folders, except `node_modules` and the like."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
-        self._files = {path: (path.stat().st_mode, path.read_bytes()) for path in self._found()}
+        self._files = {path: (path.stat().st_mode, path.read_bytes()) for path in self._paths()}
         self._stamps = {path: _stamp(path) for path in self._files}
 
     def restore(self) -> None:
         untouched = set()
-        for path in self._found():
+        for path in self._paths():
             if self._stamps.get(path) == _stamp(path):
                 untouched.add(path)
             else:
@@ -30,7 +30,7 @@ class Snapshot:
             path.chmod(mode)
             self._stamps[path] = _stamp(path)
 
-    def _found(self) -> list[Path]:
+    def _paths(self) -> list[Path]:
         paths = (path for folder in self._folders for _, path in walk(folder))
         return [path for path in paths if path.is_file() and not path.is_symlink()]
 

@@ -6,8 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cache
-from http import HTTPStatus
+from http.client import responses
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -21,15 +20,11 @@ from judgefarm_kit.traffic import Exchange
 
 # The viewer reads this and all earlier versions of its format.
 FORMAT = 10
-
-
-@cache
-def snapshot_script() -> str:
-    return Path(__file__).with_name("trace_snapshot.js").read_text("utf-8")
+SNAPSHOT_SCRIPT = Path(__file__).with_name("trace_snapshot.js").read_text("utf-8")
 
 
 class Trace:
-    """Of all windows, each tab as a page of its own."""
+    """A trace of all windows, in which each tab is a page of its own."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
@@ -73,10 +68,7 @@ class Trace:
     def save(self, file: Path) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            for name, events in {
-                "trace.trace": self._events,
-                "trace.network": self._network,
-            }.items():
+            for name, events in (("trace.trace", self._events), ("trace.network", self._network)):
                 archive.writestr(name, "".join(f"{json.dumps(event)}\n" for event in events))
             for name, content in self._files.items():
                 archive.writestr(name, content)
@@ -98,7 +90,7 @@ class Trace:
                 "frameId": tab.id,
                 "frameUrl": tab.url,
                 "doctype": "html",
-                "html": tab.look(snapshot_script()),
+                "html": tab.look(SNAPSHOT_SCRIPT),
                 "viewport": size,
                 "resourceOverrides": [],
                 "isMainFrame": True,
@@ -128,6 +120,7 @@ class Trace:
         assert reply
         kind = next((value for name, value in reply.headers if name.lower() == "content-type"), "")
         sent = {"mimeType": request.headers.get("content-type", ""), "params": []}
+        content = {"size": len(reply.body), "mimeType": kind, "_file": self._add_file(reply.body)}
         return {
             "pageref": page,
             "_frameref": page,
@@ -140,17 +133,11 @@ class Trace:
             | {"method": request.method, "url": request.url, "queryString": []}
             | {"postData": sent | {"text": request.body.decode(errors="replace")}},
             "response": _message(reply.headers, reply.body)
-            | {"status": reply.status, "statusText": _phrase(reply.status), "redirectURL": ""}
-            | {
-                "content": {
-                    "size": len(reply.body),
-                    "mimeType": kind,
-                    "_file": self._add_file(reply.body, ""),
-                }
-            },
+            | {"status": reply.status, "statusText": responses.get(reply.status, "")}
+            | {"redirectURL": "", "content": content},
         }
 
-    def _add_file(self, content: bytes, suffix: str) -> str:
+    def _add_file(self, content: bytes, suffix: str = "") -> str:
         name = f"resources/{digest_of(content)[:40]}{suffix}"
         self._files[name] = content
         return name
@@ -164,7 +151,3 @@ def _message(headers: Sequence[tuple[str, str]], body: bytes) -> dict[str, Any]:
         "headersSize": -1,
         "bodySize": len(body),
     }
-
-
-def _phrase(status: int) -> str:
-    return next((each.phrase for each in HTTPStatus if each == status), "")

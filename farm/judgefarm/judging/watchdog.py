@@ -23,10 +23,10 @@ STALL_S = 8
 IDLE_SHARE = 0.25
 # A case that has used this much of its deadline, mostly in waiting for the app, is given up.
 SLOW_SHARE = 0.8
-# For saving evidence, before a slot that has not noticed its page's end is made to.
+# After a failure, the slot has this long to save evidence before its processes are killed.
 GRACE_S = 4
-AT_WORK = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
-# Chrome starts these again without a word, and the page only sees requests or storage fail.
+BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
+# Chrome starts these again silently, and the page only sees requests or storage fail.
 SERVICES = {"network.mojom.NetworkService": "network", "storage.mojom.StorageService": "storage"}
 # It may start twice, while Chrome finds out what the machine can do.
 LATE_SERVICES = {"--type=gpu-process": "GPU"}
@@ -37,28 +37,28 @@ class TooSlow(Runaway):
 
 
 @dataclass
-class _Use:
+class _Usage:
     cpu_s: float = 0
     memory: int = 0
-    is_at_work: bool = False
+    is_busy: bool = False
 
 
-def _use_of(process: psutil.Process) -> _Use | None:
+def _usage_of(process: psutil.Process) -> _Usage | None:
     with suppress(psutil.Error), process.oneshot():
         cpu, memory, status = process.cpu_times(), process.memory_info(), process.status()
         if status != psutil.STATUS_ZOMBIE:
             own = memory.rss - getattr(memory, "shared", 0)
-            return _Use(cpu.user + cpu.system, own, status in AT_WORK)
+            return _Usage(cpu.user + cpu.system, own, status in BUSY)
     return None
 
 
 class Watchdog:
-    """It lives as long as one browser, and ends a wait for it through `Connection.fail`."""
+    """Watches one browser for as long as it runs, and ends a wait with `Connection.fail`."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._lock = threading.Lock()
-        self._uses: dict[psutil.Process, _Use] = {}
+        self._usages: dict[psutil.Process, _Usage] = {}
         self._services: dict[psutil.Process, str] = {}
         self._memory_before: int | None = None
         self._cpu_s = self._stalled_s = self._waited_s = 0.0
@@ -66,7 +66,7 @@ class Watchdog:
 
     @contextmanager
     def watching(self, limits: Limits) -> Iterator[None]:
-        """Until the first `begin_checkpoint`, the app is being built, and only time is limited."""
+        """Enforces limits in a block. Until `begin_checkpoint`, the build has only a time limit."""
         self._memory_before, self._waited_s = None, 0
         has_ended = threading.Event()
         thread = threading.Thread(target=self._watch, args=(limits, has_ended), daemon=True)
@@ -90,7 +90,7 @@ class Watchdog:
 
     def check_services(self) -> None:
         for process, name in list(self._services.items()):
-            if not _use_of(process):
+            if not _usage_of(process):
                 self._blame_machine(f"the browser's {name} process was killed")
 
     def _watch(self, limits: Limits, has_ended: threading.Event) -> None:
@@ -114,16 +114,17 @@ class Watchdog:
                 return
 
     def _count_tick(self) -> None:
-        """Ticks are counted, and not seconds: a machine that is busy has fewer of them."""
+        """Adds up one tick. Ticks count, not seconds, since a busy machine has fewer of them."""
         cpu_s = self._measure()
         wait = self._connection.waiting_since
-        others = (use for process, use in self._uses.items() if process.pid != os.getpid())
-        is_idle = cpu_s < IDLE_SHARE * TICK_S and not any(use.is_at_work for use in others)
+        others = (each for process, each in self._usages.items() if process.pid != os.getpid())
+        is_idle = cpu_s < IDLE_SHARE * TICK_S and not any(each.is_busy for each in others)
         self._cpu_s += cpu_s
         self._waited_s += TICK_S if wait or self._memory_before is None else 0
-        self._stalled_s = (
-            self._stalled_s + TICK_S * is_idle if wait and wait == self._last_wait else 0
-        )
+        if not wait or wait != self._last_wait:
+            self._stalled_s = 0
+        elif is_idle:
+            self._stalled_s += TICK_S
         self._last_wait = wait
 
     def _breach(self, limits: Limits, seconds: float) -> Runaway | None:
@@ -149,22 +150,22 @@ class Watchdog:
 
     @property
     def _memory(self) -> int:
-        return sum(use.memory for use in self._uses.values())
+        return sum(each.memory for each in self._usages.values())
 
     def _measure(self) -> float:
         """Returns the CPU time that has been used since the last call."""
-        before = self._uses
-        self._uses = {process: use for process in before if (use := _use_of(process))}
-        return sum(use.cpu_s - before[process].cpu_s for process, use in self._uses.items())
+        before = self._usages
+        self._usages = {process: each for process in before if (each := _usage_of(process))}
+        return sum(each.cpu_s - before[process].cpu_s for process, each in self._usages.items())
 
     def _search(self, services: dict[str, str]) -> None:
         for process in (psutil.Process(), *descendants(os.getpid())):
-            self._uses.setdefault(process, _Use())
+            self._usages.setdefault(process, _Usage())
             with suppress(psutil.Error):
                 command = " ".join(process.cmdline())
-                is_of_chrome = "--type=" in command and process.uids().real == os.getuid()
+                is_chrome = "--type=" in command and process.uids().real == os.getuid()
                 for sign, name in services.items():
-                    if is_of_chrome and sign in command:
+                    if is_chrome and sign in command:
                         self._services[process] = name
 
     def _check_for_sleep(self) -> None:
@@ -173,5 +174,5 @@ class Watchdog:
             self._blame_machine("the machine slept, or stood still, during the case")
 
     def _blame_machine(self, reason: str) -> None:
-        """Whatever else has gone wrong may follow from this."""
+        """Replaces any other failure with this fault of the machine, which may have caused it."""
         self._connection.failure = BrowserLost(reason)

@@ -10,28 +10,28 @@ from judgefarm.model.record import Record
 from judgefarm.model.tree import Tree
 
 INSTALL_FILE, RUN_FILE, SOURCE = "install.json", "run.json", "source"
-# What a worker says in place of its dependencies' hash if it judges command apps.
+# What a worker reports in place of its dependencies' hash if it judges command apps.
 COMMAND_APPS = "commands"
 MANAGER_PATTERN = r"(npm|pnpm|yarn)(@\d+\.\d+\.\d+(?:-[\w.]+)?)?"
 
 
-def _inside(path: str) -> str:
+def _check_inside(path: str) -> str:
     clean = PurePosixPath(path)
     if clean.is_absolute() or ".." in clean.parts:
         raise ValueError("it must be a path inside the app's source")
     return str(clean)
 
 
-def _matching(pattern: str, complaint: str) -> AfterValidator:
+def _matching(pattern: str, message: str) -> AfterValidator:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
-            raise ValueError(complaint)
+            raise ValueError(message)
         return text
 
     return AfterValidator(check)
 
 
-SourcePath = Annotated[str, AfterValidator(_inside)]
+SourcePath = Annotated[str, AfterValidator(_check_inside)]
 Commit = Annotated[
     str,
     _matching("[0-9a-f]{40}", "it must be a whole hash, as `git rev-parse HEAD` prints it"),
@@ -82,7 +82,7 @@ class Commands(Record):
 
     @property
     def for_people(self) -> str:
-        """What `serve` and `pair` run."""
+        """The command that `serve` and `pair` run: `dev`, or else `build` and then `serve`."""
         return self.dev or "\n".join(filter(None, (self.build, self.serve)))
 
 
@@ -123,7 +123,7 @@ class AppFile(Record):
 
 
 class Layout(Record):
-    """What a tree does not keep of an app's source."""
+    """The executable bits and symbolic links of an app's source, which a tree does not keep."""
 
     executables: tuple[str, ...] = ()
     links: dict[str, str] = {}
@@ -131,7 +131,7 @@ class Layout(Record):
 
 class InstallSpec(Record):
     package_manager: str
-    """With its version."""
+    """The manager as NAME@VERSION."""
     command: str
     layout: Layout
 
@@ -141,9 +141,9 @@ class RunSpec(Record):
     serve: str
 
 
-def command_configuration(installing: InstallSpec, running: RunSpec, source: Tree) -> Tree:
-    """`source` is what `install` runs on."""
-    records = {INSTALL_FILE: installing, RUN_FILE: running}
+def command_configuration(install: InstallSpec, run: RunSpec, source: Tree) -> Tree:
+    """Returns a command app's configuration tree. `source` holds the files that `install` needs."""
+    records = {INSTALL_FILE: install, RUN_FILE: run}
     files = {name: record.model_dump_json().encode() for name, record in records.items()}
     return source.under(SOURCE).changed(Tree(files))
 

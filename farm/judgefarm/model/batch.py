@@ -22,7 +22,7 @@ class CaseResult(Record):
     expected_at: str | None
     as_expected: bool | None
     attempts: int
-    """How many this batch made: 0 if it reused a verdict."""
+    """How many attempts this batch made: 0 if it reused a verdict."""
     unstable: bool
     verdict: Verdict
 
@@ -36,10 +36,10 @@ class CaseResult(Record):
     @property
     def summary(self) -> str:
         """The outcome in a few words, with what was expected if that differs."""
-        words = outcome_words(self.verdict.status, self.verdict.first_failed)
+        text = outcome_words(self.verdict.status, self.verdict.first_failed)
         if self.expected and not self.as_expected:
-            words += f", expected {outcome_words(self.expected, self.expected_at)}"
-        return f"{words}, unstable" if self.unstable else words
+            text += f", expected {outcome_words(self.expected, self.expected_at)}"
+        return f"{text}, unstable" if self.unstable else text
 
 
 def outcome_words(status: str, at: str | None) -> str:
@@ -75,11 +75,11 @@ class BadRow(Record):
     line: int
     problem: str
     task: str | None
-    """None if it names no known task."""
+    """The row's task, or None if it names no known task."""
     models: tuple[str, ...]
-    """Those that it counts against: its own, or all of its file's if it names none."""
+    """The models that it counts against: its own, or all of its file's if it names none."""
     digest: str
-    """Of its content, by which it counts once, however often its file is judged."""
+    """The hash of its content, by which it counts once, however often its file is judged."""
 
     def may_be_of(self, tasks: Collection[str]) -> bool:
         """Whether it counts in a suite of these tasks. One that names no known task always does."""

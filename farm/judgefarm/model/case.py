@@ -61,17 +61,17 @@ class Inputs(Record):
 class Expected(Record):
     status: Literal["pass", "fail"]
     at: str | None = None
-    """A mutant names none, and may fail anywhere."""
+    """The checkpoint that must fail. A mutant names none, and may fail anywhere."""
 
     def is_met(self, status: str, first_failed: str | None) -> bool:
         return status == self.status and self.at in (None, first_failed)
 
 
 class Before(Record):
-    """The verdict that a rejudge set out from."""
+    """The verdict that a case had before it was rejudged."""
 
     batch: str
-    """In which the candidate was handed in, however often it has been rejudged since."""
+    """The batch that first submitted the candidate, however often it has been rejudged since."""
     status: Literal["pass", "fail", "error"]
     first_failed: str | None
     inputs: Inputs
@@ -100,11 +100,11 @@ class Case(Record):
     broken: str | None = None
     """What is wrong with the task itself, which makes the verdict an `error`."""
     trial: Trial | None = None
-    """Then `task` is a site, and the candidate is its pages with a driver."""
+    """Set for a trial, in which `task` is a site and the candidate is its pages with a driver."""
 
     @property
     def checkpoints(self) -> tuple[str, ...]:
-        """With the built-in ones."""
+        """The names of all its checkpoints in order, including the built-in ones."""
         own = self.settings.checkpoints
         return (*own, ENDS) if self.trial else (*BUILT_IN, *own)
 
@@ -113,8 +113,8 @@ class Case(Record):
         return self.regression.names if self.regression else ()
 
     @property
-    def trees_of_candidate(self) -> list[str]:
-        """All that it names but those that hold the solution."""
+    def candidate_trees(self) -> list[str]:
+        """The hashes of the trees that it names, except those that hold the solution."""
         candidate, checks = self.candidate, self.regression and self.regression.code
         named = (candidate.base, candidate.changes, self.judge, self.app, self.mock_api, checks)
         return [digest for digest in named if digest]
@@ -122,7 +122,7 @@ class Case(Record):
     @property
     def trees(self) -> list[str]:
         solved = (self.regression.reference if self.regression else None, self.source)
-        return [*self.trees_of_candidate, *filter(None, solved)]
+        return [*self.candidate_trees, *filter(None, solved)]
 
     def inputs(self, engine: str) -> Inputs:
         settings = digest_of_record(self.settings)

@@ -31,7 +31,7 @@ class SetupError(JudgefarmError):
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence to follow a complaint about `name`: the nearest known name, or the choices."""
+    """Returns a sentence for an error about `name`: the nearest known name, or the choices."""
     names = sorted(known)
     if nearest := get_close_matches(name, names, n=1, cutoff=0.5):
         return f"Did you mean {nearest[0]!r}?"

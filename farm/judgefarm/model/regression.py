@@ -23,7 +23,7 @@ class Opens(Record):
     """What a ticket lets a solution change, though the reference leaves it as it is."""
 
     pages: tuple[str, ...] = ()
-    """They are not visited."""
+    """Pages that the page checks do not visit."""
     texts: tuple[OpenText, ...] = ()
     """A text or a control's name that contains one of these may change or go."""
     checks: tuple[str, ...] = ()
@@ -44,5 +44,5 @@ class Regression(Record):
 
     @property
     def names(self) -> tuple[str, ...]:
-        """As a verdict gives them."""
+        """The checks' names as a verdict gives them, with their prefix."""
         return tuple(PREFIX + name for name in (*self.page_checks, *self.app_checks))

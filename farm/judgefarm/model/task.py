@@ -30,12 +30,12 @@ class Upstream(Record):
     fix: tuple[SourcePath, ...] = Field(min_length=1)
     """The files that the reference takes from the release `after`."""
     lines: dict[SourcePath, tuple[tuple[PositiveInt, PositiveInt], ...]] = {}
-    """Of a file that has other changes too, the first and last lines in which the fix lies."""
+    """For a file that has other changes too, the first and last lines of each part of the fix."""
 
     @model_validator(mode="after")
     def _lines_are_of_the_fix(self) -> Self:
-        if strays := self.lines.keys() - set(self.fix):
-            raise ValueError(f"`lines` names {min(strays)}, which is not in `fix`")
+        if unknown := self.lines.keys() - set(self.fix):
+            raise ValueError(f"`lines` names {min(unknown)}, which is not in `fix`")
         return self
 
 

@@ -17,7 +17,7 @@ LITTER = frozenset({".git", "node_modules", "__pycache__", ".judgefarm", ".DS_St
 
 @dataclass(frozen=True)
 class Tree:
-    """Contents by relative POSIX path. Modes and empty folders are not kept."""
+    """File contents by relative POSIX path. Modes and empty folders are not kept."""
 
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
@@ -27,13 +27,13 @@ class Tree:
 
     @classmethod
     def from_tar(cls, archive: bytes) -> Tree:
-        """Its plain files. Their names are not checked."""
+        """Returns a tree of the archive's regular files. Their names are not checked."""
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             files = {each.name: tar.extractfile(each) for each in tar if each.isfile()}
             return cls({name: file.read() for name, file in files.items() if file})
 
     def to_tar(self) -> bytes:
-        """Without times or owners, so that equal trees give equal bytes."""
+        """Returns a tar archive without times or owners, so that equal trees give equal bytes."""
         buffer = io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w") as archive:
             for path, content in sorted(self.files.items()):
@@ -56,7 +56,7 @@ class Tree:
 
     @property
     def blobs(self) -> dict[str, bytes]:
-        """All that stores it, by hash. The manifest is last: whoever has that has the rest."""
+        """Its contents and manifest by hash. The manifest is last: whoever has it has the rest."""
         blobs = {digest: self.files[path] for path, digest in self.digests.items()}
         return blobs | {self.digest: self.manifest}
 
@@ -68,12 +68,12 @@ class Tree:
         return Tree({path: self.files[path] for path in paths if path in self.files})
 
     def under(self, folder: str) -> Tree:
-        """The same files, moved into a folder."""
+        """Returns the same files, moved into a folder."""
         prefix = "" if folder == "." else f"{folder}/"
         return Tree({f"{prefix}{path}": content for path, content in self.files.items()})
 
     def within(self, folder: str) -> Tree:
-        """The files of one folder, by their paths in it."""
+        """Returns the files of one folder, with paths relative to it."""
         prefix = "" if folder == "." else f"{folder}/"
         inside = (path for path in self.files if path.startswith(prefix))
         return Tree({path.removeprefix(prefix): self.files[path] for path in inside})
@@ -85,7 +85,7 @@ class Tree:
             (folder / path).write_bytes(content)
 
     def write_over(self, before: Tree, folder: Path) -> None:
-        """Turn a folder that holds `before` into this tree, by writing only what differs."""
+        """Turns a folder that holds `before` into this tree, by writing only what differs."""
         for path in before.files.keys() - self.files.keys():
             file = folder / path
             file.unlink(missing_ok=True)
@@ -97,7 +97,7 @@ class Tree:
 
 
 def walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
-    """Everything in a folder that is not a folder or litter. Links are listed, not followed."""
+    """Yields each file and link under a folder, except `LITTER`. Links are not followed."""
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:

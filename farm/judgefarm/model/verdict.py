@@ -1,4 +1,4 @@
-"""What judging found."""
+"""A verdict, and the key under which it is stored."""
 
 from pathlib import Path
 from typing import Literal

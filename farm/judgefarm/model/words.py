@@ -1,4 +1,4 @@
-"""Numbers and paths, as messages give them."""
+"""Formats counts and paths for messages."""
 
 import os
 from pathlib import Path
@@ -9,6 +9,6 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def short_path(path: Path) -> str:
-    """A path from the working folder if it lies inside, else in full."""
+    """Returns a path relative to the working folder if it lies inside that, or else in full."""
     relative = os.path.relpath(path)
     return str(path.resolve()) if relative.startswith("..") else relative

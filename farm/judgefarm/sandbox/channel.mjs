@@ -1,5 +1,5 @@
-// Starts programs, moves files and forwards ports for a process outside, which writes one JSON
-// message a line. When that input ends, as it does if the process is killed, so does all of this.
+// Runs inside a sandbox, where it starts programs, moves files and forwards ports for channel.py,
+// which sends one JSON message a line. When that input ends, even by a kill, so does the sandbox.
 
 import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
@@ -11,8 +11,8 @@ import readline from "node:readline";
 // In a container the programs run as another user, who cannot end or read this one.
 const uid = Number(process.argv[1]) || undefined;
 const root = uid ? "/home/agent" : fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "run-")));
-const MOST_BYTES = 32 * 2 ** 20;
-const MOST_ROUNDS = 50;
+const MAX_BYTES = 32 * 2 ** 20;
+const MAX_ROUNDS = 50;
 const sinks = new Map();
 let sockets = 0;
 
@@ -26,7 +26,7 @@ function kill(pid, signal) {
   } catch {}
 }
 
-/** Every program is given this variable. */
+/** Whether a process has this sandbox's RUN_FOLDER, which every program in it is given. */
 function isMarked(pid) {
   try {
     return fs.readFileSync(`/proc/${pid}/environ`, "utf8").includes(`RUN_FOLDER=${root}\0`);
@@ -35,8 +35,8 @@ function isMarked(pid) {
   }
 }
 
-/** Chrome leaves its process group, and a program in the background its parent. */
-function started() {
+/** Lists the sandbox's processes. Chrome leaves its process group, and a background job its parent. */
+function listProcesses() {
   const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,uid=,stat=,comm="])
     .toString()
     .trim()
@@ -49,11 +49,11 @@ function started() {
   return [...found].slice(1).map(Number);
 }
 
-/** A child born between a listing and its parent's death might be found by neither mark nor descent. */
-function halted() {
+/** Suspends and returns them all: a child born as its parent is killed might escape mark and descent. */
+function suspendAll() {
   const found = new Set();
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const more = started().filter((pid) => !found.has(pid));
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const more = listProcesses().filter((pid) => !found.has(pid));
     if (!more.length) break;
     for (const pid of more) {
       kill(pid, "SIGSTOP");
@@ -63,7 +63,7 @@ function halted() {
   return [...found];
 }
 
-function own(file) {
+function giveToUser(file) {
   if (uid) fs.lchownSync(file, uid, uid);
 }
 
@@ -71,11 +71,11 @@ function makeFolder(folder) {
   if (fs.existsSync(folder)) return;
   makeFolder(path.dirname(folder));
   fs.mkdirSync(folder);
-  own(folder);
+  giveToUser(folder);
 }
 
 function readFrom(file, offset) {
-  const buffer = Buffer.alloc(Math.max(0, Math.min(fs.statSync(file).size - offset, MOST_BYTES)));
+  const buffer = Buffer.alloc(Math.max(0, Math.min(fs.statSync(file).size - offset, MAX_BYTES)));
   const descriptor = fs.openSync(file);
   const length = fs.readSync(descriptor, buffer, 0, buffer.length, offset);
   fs.closeSync(descriptor);
@@ -90,11 +90,11 @@ const operations = {
       const file = path.join(root, name);
       makeFolder(path.dirname(file));
       fs.writeFileSync(file, Buffer.from(data, "base64"));
-      own(file);
+      giveToUser(file);
     }
   },
 
-  /** Each file from its offset on. What is no plain file has no data. */
+  /** Sends each file from its offset on. A link or a device is sent without data. */
   read({ id, folder, offsets, skip }) {
     const folders = [""];
     for (const inner of folders) {
@@ -129,8 +129,8 @@ const operations = {
       });
       // What it left in the background may keep its output open.
       const status = (code, signal) => code ?? 128 + os.constants.signals[signal];
-      child.on("exit", (...how) => setTimeout(resolve, 1000, status(...how)));
-      child.on("close", (...how) => resolve(status(...how)));
+      child.on("exit", (...outcome) => setTimeout(resolve, 1000, status(...outcome)));
+      child.on("close", (...outcome) => resolve(status(...outcome)));
     }),
 
   listen: ({ to }) =>
@@ -147,7 +147,7 @@ const operations = {
     }),
 
   stop() {
-    for (let round = 0, left; round < MOST_ROUNDS && (left = halted()).length; round++) {
+    for (let round = 0, left; round < MAX_ROUNDS && (left = suspendAll()).length; round++) {
       for (const pid of left.reverse()) kill(pid, "SIGKILL");
     }
   },
@@ -171,7 +171,7 @@ async function handle({ id, operation, ...message }) {
   }
 }
 
-function parsed(line) {
+function parse(line) {
   try {
     return JSON.parse(line);
   } catch {
@@ -185,5 +185,5 @@ process.stdout.on("error", end);
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, end);
 readline
   .createInterface(process.stdin)
-  .on("line", (line) => handle(parsed(line)))
+  .on("line", (line) => handle(parse(line)))
   .on("close", end);

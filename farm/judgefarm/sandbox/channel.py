@@ -1,4 +1,4 @@
-"""Talks to channel.mjs, which is a run's only door: a container gets no mount, port or variable."""
+"""Talks to channel.mjs, a sandbox's only way in: its container has no mount, port or variable."""
 
 import asyncio
 import itertools
@@ -13,7 +13,7 @@ from judgefarm.model.errors import SetupError
 
 SCRIPT = Path(__file__).with_suffix(".mjs")
 LONGEST_LINE = 2**26
-# Of a program that prints without end, only the last of it.
+# If a program prints without end, only the last part of its output is kept.
 KEPT_OUTPUT = 2**25
 PATIENCE_S = 120
 
@@ -25,7 +25,7 @@ class SandboxLost(SetupError):
 
 
 class SandboxChannel:
-    """Paths are relative to `root`."""
+    """A connection to channel.mjs inside a sandbox. Paths are relative to `root`."""
 
     root: str
     node: str
@@ -40,7 +40,7 @@ class SandboxChannel:
     @classmethod
     @asynccontextmanager
     async def open(cls, node: Sequence[str], uid: int = 0) -> AsyncIterator["SandboxChannel"]:
-        """`node` is the command that starts Node in the place."""
+        """Starts channel.mjs with `node`, the command that runs Node in the sandbox."""
         process = await asyncio.create_subprocess_exec(
             *(*node, "--input-type=module", "--eval", SCRIPT.read_text(), str(uid)),
             stdin=asyncio.subprocess.PIPE,
@@ -53,8 +53,8 @@ class SandboxChannel:
         channel = cls(process)
         reading = asyncio.create_task(channel._receive())
         try:
-            about = await channel._ask("hello")
-            channel.root, channel.node = about["root"], about["node"]
+            hello = await channel._call("hello")
+            channel.root, channel.node = hello["root"], hello["node"]
             yield channel
         finally:
             assert process.stdin
@@ -68,12 +68,12 @@ class SandboxChannel:
             await process.communicate()
 
     async def write(self, files: Mapping[str, bytes]) -> None:
-        await self._ask("write", files={name: _encode(data) for name, data in files.items()})
+        await self._call("write", files={name: _encode(data) for name, data in files.items()})
 
     async def read(
         self, folder: str, offsets: Mapping[str, int] | None = None, skip: Collection[str] = ()
     ) -> dict[str, bytes | None]:
-        """At most 32 MB of each file, from its offset on. A link or a device has no content."""
+        """Returns up to 32 MB of each file from its offset on, or None for a link or a device."""
         id = self._request("read", folder=folder, offsets=offsets or {}, skip=list(skip))
         return {
             each["name"]: b64decode(each["data"]) if "data" in each else None
@@ -81,19 +81,19 @@ class SandboxChannel:
         }
 
     def start(self, command: Sequence[str], env: Mapping[str, str]) -> "Program":
-        """In the folder `app`."""
+        """Starts a program in the folder `app`."""
         return Program(self, self._request("start", command=command, env=env))
 
     async def forward(self, host: str, port: int) -> int:
-        """A port inside, whose connections reach this address outside."""
-        return int(await self._ask("listen", to=[host, port]))
+        """Returns a port inside the sandbox whose connections reach this address outside."""
+        return int(await self._call("listen", to=[host, port]))
 
     async def stop(self) -> None:
-        """Kill every program, and all that they started."""
-        await self._ask("stop")
+        """Kills every program, and all the processes that they started."""
+        await self._call("stop")
 
     def send(self, id: str, data: bytes | None) -> None:
-        """To a program or a connection. None ends its input."""
+        """Sends input to a program or a connection. None closes its input."""
         self._post(id, "end") if data is None else self._post(id, "input", data=_encode(data))
 
     async def next_message(self, id: str) -> Message:
@@ -122,10 +122,10 @@ class SandboxChannel:
                 while not replies or "result" not in replies[-1]:
                     replies.append(await self.next_message(id))
         except TimeoutError as error:
-            raise SandboxLost(f"The run's place gave no answer in {PATIENCE_S} s.") from error
+            raise SandboxLost(f"The sandbox gave no answer in {PATIENCE_S} s.") from error
         return replies
 
-    async def _ask(self, operation: str, **fields: object) -> Any:
+    async def _call(self, operation: str, **fields: object) -> Any:
         return (await self._replies(self._request(operation, **fields)))[-1]["result"]
 
     async def _receive(self) -> None:
@@ -139,14 +139,14 @@ class SandboxChannel:
                 task.add_done_callback(self._tasks.discard)
             elif inbox := self._inboxes.get(message["id"]):
                 inbox.put_nowait(message)
-        said = (await self._process.stderr.read()).decode(errors="replace").strip()[-500:]
+        output = (await self._process.stderr.read()).decode(errors="replace").strip()[-500:]
         status = await self._process.wait()
-        self._lost = {"error": f"The run's place ended with status {status}. {said}".strip()}
+        self._lost = {"error": f"The sandbox ended with status {status}. {output}".strip()}
         for inbox in self._inboxes.values():
             inbox.put_nowait(self._lost)
 
     async def _connect(self, id: str, host: str, port: int) -> None:
-        async def inward(reader: asyncio.StreamReader) -> None:
+        async def relay_replies(reader: asyncio.StreamReader) -> None:
             with suppress(OSError):
                 while data := await reader.read(2**16):
                     self.send(id, data)
@@ -157,7 +157,7 @@ class SandboxChannel:
         except OSError:
             self.send(id, None)
             return
-        answering = asyncio.create_task(inward(reader))
+        relaying = asyncio.create_task(relay_replies(reader))
         try:
             with suppress(OSError, SandboxLost):
                 while "result" not in (message := await self.next_message(id)):
@@ -166,12 +166,12 @@ class SandboxChannel:
                     else:
                         writer.write_eof()
         finally:
-            answering.cancel()
+            relaying.cancel()
             writer.close()
 
 
 class Program:
-    """Its output arrives only while somebody waits for `line` or `wait`."""
+    """A program in a sandbox. Its output arrives only while `line` or `wait` is awaited."""
 
     def __init__(self, channel: SandboxChannel, id: str) -> None:
         self.out, self.err = bytearray(), bytearray()
@@ -188,20 +188,20 @@ class Program:
         self._channel.send(self._id, data)
 
     async def line(self) -> bytes | None:
-        """The next of its standard output, or None once it has ended."""
+        """Returns the next line of standard output, or None once the program has ended."""
         while (end := self.out.find(b"\n", self._read_to)) < 0:
             if self.status is not None:
                 return None
-            await self._hear()
+            await self._receive()
         line, self._read_to = bytes(self.out[self._read_to : end]), end + 1
         return line
 
     async def wait(self) -> int:
         while self.status is None:
-            await self._hear()
+            await self._receive()
         return self.status
 
-    async def _hear(self) -> None:
+    async def _receive(self) -> None:
         message = await self._channel.next_message(self._id)
         if "result" in message:
             self.status = message["result"]
@@ -211,7 +211,8 @@ class Program:
         if len(kept) > 2 * KEPT_OUTPUT:
             dropped = kept.find(b"\n", KEPT_OUTPUT) + 1 or len(kept)
             del kept[:dropped]
-            self._read_to = max(0, self._read_to - dropped * (kept is self.out))
+            if kept is self.out:
+                self._read_to = max(0, self._read_to - dropped)
 
 
 def _encode(data: bytes) -> str:

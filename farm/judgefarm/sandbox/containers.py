@@ -1,6 +1,7 @@
-"""The way to Docker: its engine, and the command with which every throwaway container starts."""
+"""Starts and ends throwaway containers, and opens the Docker engine."""
 
 import shutil
+import subprocess
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,10 @@ from judgefarm.model.errors import SetupError
 
 if TYPE_CHECKING:
     from judgefarm.sandbox.docker import DockerEngine
+
+# The exit status of `docker run` when it could not start the container.
+NOT_STARTED = 125
+STOP_TIMEOUT_S = 10
 
 
 def open_engine() -> "DockerEngine":
@@ -29,3 +34,16 @@ def docker_run(label: str, capabilities: Sequence[str], *options: str) -> tuple[
         *(f"--cap-add={each}" for each in ("KILL", "SETGID", "SETUID", *capabilities)),
         *options,
     )
+
+
+def end_container(process: subprocess.Popen[bytes], name: str, *, force: bool) -> None:
+    """Closes the input of a `docker run`, and waits for it. `force` removes its container first."""
+    assert process.stdin
+    process.stdin.close()
+    if force:
+        subprocess.run(["docker", "rm", "--force", name], capture_output=True, check=False)
+    try:
+        process.wait(STOP_TIMEOUT_S)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()

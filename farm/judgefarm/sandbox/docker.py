@@ -29,14 +29,14 @@ LOG_LINES = 15
 
 class DockerEngine:
     def __init__(self) -> None:
-        with _explaining():
+        with _as_setup_error():
             self._client = docker.from_env(timeout=TIMEOUT_S)
             # The SDK would ask each credential helper before a build, and fail with any that is
             # stale. A build needs no login, since its base is pulled first.
             self._client.api._set_auth_headers = lambda _: None  # type: ignore[attr-defined]
-            about = self._client.version()
-        self.version: str = about["Version"]
-        self._architecture: str = about["Arch"]
+            info = self._client.version()
+        self.version: str = info["Version"]
+        self._architecture: str = info["Arch"]
 
     @property
     def architecture(self) -> str:
@@ -44,34 +44,34 @@ class DockerEngine:
 
     @property
     def has_bridge(self) -> bool:
-        """An engine may run without its default network."""
-        with _explaining():
+        """Whether the engine has its default network, without which it can also run."""
+        with _as_setup_error():
             return any(each["Name"] == "bridge" for each in self._client.api.networks())
 
     def close(self) -> None:
         self._client.close()
 
     def has(self, tag: str) -> bool:
-        with _explaining(), suppress(ImageNotFound):
+        with _as_setup_error(), suppress(ImageNotFound):
             return bool(self._client.images.get(tag))
         return False
 
     def ensure(self, recipe: Recipe) -> bool:
-        """Build the image and those under it, unless they exist. Tells whether it was built."""
+        """Builds the image and its parents, unless they exist. Returns whether it was built."""
         if self.has(recipe.tag):
             return False
         if isinstance(recipe.parent, Recipe):
             self.ensure(recipe.parent)
         log.info("Building %s on %s", recipe.tag, recipe.parent_tag)
-        with _explaining():
+        with _as_setup_error():
             self._build(recipe)
         if recipe.repository == "judgefarm-base":
-            log.info("Its browser is %s.", self.browser_of(recipe.tag))
+            log.info("Its browser is %s.", self._browser_of(recipe.tag))
         return True
 
-    def browser_of(self, tag: str) -> str:
+    def _browser_of(self, tag: str) -> str:
         script = '"$CHROME_PATH" --version 2>/dev/null; cat /opt/judgefarm/browser-note 2>/dev/null'
-        with _explaining():
+        with _as_setup_error():
             container = self._client.containers.create(
                 tag, ["sh", "-c", script], network_mode="none"
             )
@@ -84,18 +84,19 @@ class DockerEngine:
         return ", since ".join(line.strip() for line in lines)
 
     def prune(self, days: float, keep: Collection[str], *, dry_run: bool) -> list[str]:
-        """Remove judgefarm's older images, except those that are kept or that a container uses."""
-        with _explaining():
+        """Removes judgefarm's old images, unless kept or used by a container, and lists them."""
+        with _as_setup_error():
             used = {each["ImageID"] for each in self._client.api.containers(all=True)}
             images = self._client.images.list(filters={"label": LABEL})
             ours = {tag: each for each in images for tag in each.tags}
+            cutoff = time.time() - days * DAY_S
             old = [
                 tag
                 for tag, each in ours.items()
                 if tag.startswith(("judgefarm-app-", "judgefarm-base:", "judgefarm-run-"))
                 and tag not in keep
                 and each.id not in used
-                and _seconds(each.attrs["Created"]) <= time.time() - days * DAY_S
+                and datetime.fromisoformat(each.attrs["Created"]).timestamp() <= cutoff
             ]
             # Each sorts before the base that it stands on.
             for tag in [] if dry_run else sorted(old):
@@ -121,14 +122,14 @@ class DockerEngine:
             forcerm=True,
             decode=True,
         )
-        said: deque[str] = deque(maxlen=LOG_LINES)
+        output: deque[str] = deque(maxlen=LOG_LINES)
         for event in events:
             lines = [line for line in event.get("stream", "").splitlines() if line.strip()]
-            said.extend(lines)
+            output.extend(lines)
             if lines and lines[0].startswith("Step ") and " RUN " in lines[0]:
                 log.info("  %s", " ".join(lines[0].split())[:90])
             if problem := event.get("error"):
-                raise SetupError(self._build_failure(recipe, problem, list(said)))
+                raise SetupError(self._build_failure(recipe, problem, list(output)))
 
     def _pull(self, recipe: Recipe) -> None:
         pull = partial(
@@ -151,7 +152,7 @@ class DockerEngine:
         return ["driver-type", "io.containerd.snapshotter.v1"] in status
 
     def _build_with_buildkit(self, recipe: Recipe, arguments: dict[str, str]) -> None:
-        """On that image store, the classic builder cannot build for another architecture."""
+        """Builds for another architecture, which the classic builder cannot on containerd."""
         command = [
             *("docker", "buildx", "build", "--load", "--progress=plain", f"--tag={recipe.tag}"),
             f"--platform=linux/{recipe.architecture}",
@@ -163,14 +164,13 @@ class DockerEngine:
         if not shutil.which("docker"):
             raise SetupError(f"{needs}, and the `docker` command is not on PATH.")
         archive = recipe.context.to_tar()
-        done = subprocess.run(command, input=archive, capture_output=True, check=False)
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").strip().splitlines()[-LOG_LINES:]
-            raise SetupError(
-                "\n".join([f"{recipe.tag} could not be built:", *said, f"{needs}, with emulation."])
-            )
+        result = subprocess.run(command, input=archive, capture_output=True, check=False)
+        if result.returncode:
+            output = result.stderr.decode(errors="replace").strip().splitlines()[-LOG_LINES:]
+            failure = f"{recipe.tag} could not be built:"
+            raise SetupError("\n".join([failure, *output, f"{needs}, with emulation."]))
 
-    def _build_failure(self, recipe: Recipe, problem: str, said: list[str]) -> str:
+    def _build_failure(self, recipe: Recipe, problem: str, output: list[str]) -> str:
         failure = f"{recipe.tag} could not be built"
         if not self.has(recipe.parent_tag):
             return (
@@ -182,15 +182,11 @@ class DockerEngine:
                 f"\nBuilding for {recipe.architecture} here takes emulation (binfmt), "
                 "and a base image of that architecture."
             )
-        return "\n".join([f"{failure}:", *said, problem])
-
-
-def _seconds(timestamp: str) -> float:
-    return datetime.fromisoformat(timestamp).timestamp()
+        return "\n".join([f"{failure}:", *output, problem])
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _as_setup_error() -> Iterator[None]:
     try:
         yield
     except APIError as error:

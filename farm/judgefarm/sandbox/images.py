@@ -1,4 +1,4 @@
-"""What goes into each image. Its tag is the hash of that."""
+"""Recipes for the images that judge cases. An image's tag is the hash of what goes into it."""
 
 from __future__ import annotations
 
@@ -72,19 +72,18 @@ def app_recipe(base: Recipe, name: str, configuration: Tree, mock_api: Tree | No
 
 
 def commands_recipe(base: Recipe, configuration: Tree) -> Recipe:
-    """A worker builds it from a case, which does not know its app's name."""
+    """Returns a command app's recipe. It has no app name, since the worker's case holds none."""
     return app_recipe(base, "commands", configuration, None)
 
 
 def slug(name: str) -> str:
-    """A name that Docker accepts."""
+    """Returns the name in a form that Docker accepts."""
     return "-".join(re.findall("[a-z0-9]+", name.lower())) or "app"
 
 
 @cache
 def _base_context() -> Tree:
-    """The running harness without its tasks, alike from a checkout and from an installed wheel."""
-
+    """Returns the running harness without its tasks, alike from a checkout and from a wheel."""
     libraries = [each for each in requires("judgefarm") or () if "extra ==" not in each]
     release = version("judgefarm")
     metadata = f"Metadata-Version: 2.1\nName: judgefarm\nVersion: {release}\n"

@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
-    """Until it is interrupted."""
+    """Serves the app until the process is interrupted."""
     # What is loaded by now stays, and need not be searched for cycles again and again.
     gc.freeze()
     _server(app).run([listener])
@@ -35,7 +35,7 @@ def run(app: FastAPI, listener: socket.socket) -> None:
 
 @contextmanager
 def running(app: FastAPI, listener: socket.socket) -> Iterator[None]:
-    """In a thread, for the block."""
+    """Serves the app in a thread for the length of the block."""
     server = _server(app)
     (thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)).start()
     try:
@@ -52,7 +52,7 @@ def _server(app: FastAPI) -> uvicorn.Server:
         ws="none",
         proxy_headers=False,
         access_log=False,
-        # Streams never end by themselves. Their clients take them up again.
+        # Streams never end by themselves. Their clients reconnect.
         timeout_graceful_shutdown=2,
         timeout_keep_alive=75,
     )

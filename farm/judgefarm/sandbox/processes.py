@@ -1,4 +1,4 @@
-"""Ending processes. Chrome leaves its parent's process group, so they are found by descent."""
+"""Ends processes. Chrome leaves its parent's process group, so they are found by descent."""
 
 import os
 import signal
@@ -20,7 +20,7 @@ class Crashed(Killed):
 
 
 class ParentDeathGuard:
-    """Until it is closed, a process group ends when this process does, however that dies."""
+    """Kills a process group when this process dies, however it dies, unless closed before."""
 
     def __init__(self, group: int) -> None:
         command = ["sh", "-c", 'read -r _ || kill -s KILL -- "-$0"', str(group)]
@@ -31,6 +31,11 @@ class ParentDeathGuard:
     def close(self) -> None:
         self._watch.kill()
         self._watch.communicate()
+
+
+def output_tail(output: bytes) -> str:
+    """Returns the end of a process's output, for an error message."""
+    return output.decode(errors="replace").strip()[-600:]
 
 
 def descendants(pid: int) -> list[psutil.Process]:
@@ -46,13 +51,13 @@ def kill(processes: Iterable[psutil.Process]) -> None:
             process.kill()
 
 
-def kill_tree(process: subprocess.Popen[bytes], strays: Iterable[psutil.Process] = ()) -> None:
-    """Kills a process, its group, its descendants and any `strays`, and closes its pipes."""
+def kill_tree(process: subprocess.Popen[bytes], orphans: Iterable[psutil.Process] = ()) -> None:
+    """Kills a process, its group, its descendants and any `orphans`, and closes its pipes."""
     family = descendants(process.pid) if process.poll() is None else []
     with suppress(OSError):
         os.killpg(process.pid, signal.SIGKILL)
     process.kill()
-    kill([*family, *strays])
+    kill([*family, *orphans])
     process.wait()
     for pipe in filter(None, (process.stdin, process.stdout)):
         with suppress(OSError):

@@ -39,7 +39,7 @@ class Sandbox:
             yield cls(channel, spec)
 
     def env_with(self, installed: str, env: Mapping[str, str]) -> dict[str, str]:
-        """For a program that was installed in that folder."""
+        """Returns the environment for a program that is installed in the folder `installed`."""
         return self.env | {"PATH": f"{installed}/node_modules/.bin:{self.spec.path}"} | dict(env)
 
     async def run(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> str:
@@ -51,7 +51,7 @@ class Sandbox:
         raise SetupError(f"`{command[0]}` failed in the sandbox:\n{program.last_words}")
 
     async def reach(self, url: str) -> str:
-        """The address by which programs inside reach this one."""
+        """Returns the URL by which programs in the sandbox reach `url`, forwarding if needed."""
         parts = urlsplit(url)
         if not (host := parts.hostname) or not is_loopback(host) or not self.spec.image:
             return url
@@ -63,7 +63,7 @@ class Sandbox:
         return parts._replace(netloc=f"{login}{name}:{port}").geturl()
 
     async def start_server(self, command: Sequence[str], name: str, ready: str) -> str:
-        """Starts a program, and waits for a line that matches `ready`. Returns that one's group."""
+        """Starts a program, waits for a line that matches `ready`, and returns its group 1."""
         program = self.channel.start(command, self.env)
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_S):

@@ -19,31 +19,34 @@ PASSWORD = re.compile(r"\w+://[^/:]*:([^/]+)@")
 
 class Secrets:
     def __init__(self, public: Iterable[Tree]) -> None:
-        """What the bases hold is no secret: a key such as `placeholder` must not break an app."""
+        """Nothing in `public` is a secret: a key such as `placeholder` must not break an app."""
         self._public = {content for tree in public for content in tree.files.values()}
-        self._forms: set[bytes] = set()
+        self._encodings: set[bytes] = set()
 
     def add(self, secret: str) -> None:
         raw = secret.encode(errors="surrogateescape")
         if len(raw) >= SHORTEST and not any(raw in content for content in self._public):
             # Base64's last characters depend on what follows, such as a line's end.
             whole_groups = b64encode(raw[: len(raw) // 3 * 3])
-            self._forms |= {raw, json.dumps(secret)[1:-1].encode(), whole_groups}
+            self._encodings |= {raw, json.dumps(secret)[1:-1].encode(), whole_groups}
 
     def redact(self, content: bytes) -> bytes:
-        for form in sorted(self._forms, key=len, reverse=True):
-            content = content.replace(form, HIDDEN)
+        for encoding in sorted(self._encodings, key=len, reverse=True):
+            content = content.replace(encoding, HIDDEN)
         return content
 
     def redact_text(self, text: str) -> str:
         return self.redact(text.encode(errors="replace")).decode(errors="replace")
 
-    def take(self, variable: str, holds: str) -> str:
-        self.add(key := _variable(variable, holds))
+    def take(self, variable: str, description: str) -> str:
+        self.add(key := _variable(variable, description))
         return key
 
     def passed_to(self, table: ProgramTable) -> dict[str, str]:
-        """A value such as `development` is no secret, and removing it would alter the change."""
+        """Returns the `pass_env` variables, and adds the table's values that look like secrets.
+
+        A value such as `development` is no secret, and redacting it would alter the change.
+        """
         passed = {name: _variable(name, "a value, as `pass_env` asks") for name in table.pass_env}
         for name, value in (table.env | passed).items():
             if SECRET_NAME.search(name) or LIKE_A_KEY.fullmatch(value):
@@ -56,7 +59,7 @@ class Secrets:
             self.add(found[1])
 
 
-def _variable(name: str, holds: str) -> str:
+def _variable(name: str, description: str) -> str:
     if not (value := os.environ.get(name, "").strip()):
-        raise SetupError(f"Set the variable {name} to {holds}.")
+        raise SetupError(f"Set the variable {name} to {description}.")
     return value

@@ -14,7 +14,7 @@ from pathlib import Path
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.experiment import ProgramTable
 from judgefarm.model.record import canonical, digest_of
-from judgefarm.model.tree import LITTER
+from judgefarm.model.tree import LITTER, Tree
 from judgefarm.toolchain.node import npm
 
 FILES = "files"
@@ -23,23 +23,32 @@ PACKAGE = re.compile(r"(?P<name>(@\w[\w.-]*/)?\w[\w.-]*)(@(?P<version>[^@/:]+))?
 # Unlike an app's, a build's dependencies are a part of it.
 LEFT_OUT = LITTER - {"node_modules"}
 SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".py", ".sh")
-MOST_BYTES = 2**30
+MAX_BYTES = 2**30
 
 
 @dataclass(frozen=True)
 class Software:
-    """It is installed by unpacking `archive` into a folder, and running `script` there."""
+    """A program that is installed by unpacking `archive` into a folder and running `script`."""
 
     command: tuple[str, ...]
-    """`{here}` stands for that folder."""
+    """The command that starts it, in which `{here}` stands for that folder."""
     archive: bytes = b""
     script: str = ""
     package: str | None = None
-    """With its exact version, if it is a published one."""
+    """Its npm package as NAME@VERSION, if it is a published one."""
 
     @cached_property
     def digest(self) -> str:
         return digest_of(canonical([digest_of(self.archive), self.script]))
+
+    @property
+    def files(self) -> Tree:
+        """The files to write into that folder before `install_script` runs."""
+        return Tree({"files.tar": self.archive} if self.archive else {})
+
+    @property
+    def install_script(self) -> str:
+        return ("tar -xf files.tar\nrm files.tar\n" if self.archive else "") + self.script
 
     @property
     def is_empty(self) -> bool:
@@ -52,20 +61,20 @@ class Origin:
 
     folder: Path
     outputs: Collection[Path]
-    """These change from run to run."""
+    """Paths that change from run to run."""
     answers: Collection[Path]
-    """An agent must not find these."""
+    """Paths that an agent must not find."""
 
 
 def software_of(table: ProgramTable, origin: Origin) -> Software:
-    words = (*(table.command or ()), *table.args)
+    arguments = (*(table.command or ()), *table.args)
     paths = [_existing(origin, name, "files") for name in table.files]
-    paths += _named_files(words, origin, paths)
+    paths += _named_files(arguments, origin, paths)
     spec = package = None
     if table.package and table.package.endswith((".tgz", ".tar.gz")):
         paths.append(tarball := _existing(origin, table.package, "package"))
     elif table.package:
-        spec = package = _exact(table.package, table.version)
+        spec = package = _pin_version(table.package, table.version)
     elif table.version:
         raise InputError("`version` is that of a `package`, and there is none.")
     top = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in paths] or [Path("/")]))
@@ -75,17 +84,17 @@ def software_of(table: ProgramTable, origin: Origin) -> Software:
     if table.install:
         steps += [f"mkdir -p {FILES}", f"cd {FILES}", table.install]
 
-    def in_copy(word: str) -> str:
-        flag, path = _path_in(word, origin)
-        is_built = table.install and paths and word.removeprefix(flag).startswith(("./", "../"))
+    def in_copy(arg: str) -> str:
+        flag, path = _path_in(arg, origin)
+        is_built = table.install and paths and arg.removeprefix(flag).startswith(("./", "../"))
         if path and any(map(path.is_relative_to, [top] if is_built else paths)):
             return f"{flag}{{here}}/{FILES}/{path.relative_to(top)}"
-        if word.startswith(("./", "../")):
-            raise InputError(f"{word} is no file beside the experiment's, nor a part of `files`.")
-        return word
+        if arg.startswith(("./", "../")):
+            raise InputError(f"{arg} is no file beside the experiment's, nor a part of `files`.")
+        return arg
 
     archive = _archive(paths, top, origin) if paths else b""
-    return Software(tuple(map(in_copy, words)), archive, "\n".join(steps), package)
+    return Software(tuple(map(in_copy, arguments)), archive, "\n".join(steps), package)
 
 
 def _existing(origin: Origin, name: str, field: str) -> Path:
@@ -95,10 +104,10 @@ def _existing(origin: Origin, name: str, field: str) -> Path:
     return path
 
 
-def _path_in(word: str, origin: Origin) -> tuple[str, Path | None]:
-    """The file that a command's word names, perhaps after `--flag=`. `mcp` or `node` name none."""
-    flag = found[0] if (found := re.match(r"-[\w-]+=", word)) else ""
-    name = word.removeprefix(flag)
+def _path_in(arg: str, origin: Origin) -> tuple[str, Path | None]:
+    """Splits an argument into any `--flag=` and the file that it names. `node` names none."""
+    flag = found[0] if (found := re.match(r"-[\w-]+=", arg)) else ""
+    name = arg.removeprefix(flag)
     path = origin.folder / (Path(name).expanduser() if name.startswith("~/") else name)
     # What `install` builds does not exist yet.
     is_path = name.startswith(("./", "../")) or os.path.lexists(
@@ -110,17 +119,20 @@ def _path_in(word: str, origin: Origin) -> tuple[str, Path | None]:
     return flag, (path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
 
 
-def _named_files(words: Sequence[str], origin: Origin, known: Sequence[Path]) -> Iterator[Path]:
-    """Of absolute paths only scripts: /usr/bin/env is the place's own, and a log keeps changing."""
-    for word in words:
-        flag, path = _path_in(word, origin)
+def _named_files(arguments: Sequence[str], origin: Origin, known: Sequence[Path]) -> Iterator[Path]:
+    """Yields the files that the arguments name, outside the `known` paths.
+
+    Of absolute paths only scripts count: /usr/bin/env is the sandbox's own, and a log changes.
+    """
+    for arg in arguments:
+        flag, path = _path_in(arg, origin)
         if not path or not path.is_file() or any(map(path.is_relative_to, known)):
             continue
-        if path.suffix in SCRIPTS or not word.removeprefix(flag).startswith(("/", "~")):
+        if path.suffix in SCRIPTS or not arg.removeprefix(flag).startswith(("/", "~")):
             yield path
 
 
-def _exact(package: str, version: str | None) -> str:
+def _pin_version(package: str, version: str | None) -> str:
     if not (found := PACKAGE.fullmatch(package)):
         raise InputError(
             f"`package` is a name on npm or a file from `npm pack`, not {package!r}. "
@@ -139,7 +151,7 @@ def _exact(package: str, version: str | None) -> str:
 
 
 def _archive(paths: Sequence[Path], top: Path, origin: Origin) -> bytes:
-    """Without times or owners, so that the same build has the same hash."""
+    """Returns a tar archive without times or owners, so that the same build has the same hash."""
     for answer in origin.answers:
         if holder := next((path for path in paths if answer.is_relative_to(path)), None):
             raise InputError(
@@ -160,7 +172,7 @@ def _archive(paths: Sequence[Path], top: Path, origin: Origin) -> bytes:
                     member.size = path.stat().st_size
                     with path.open("rb") as file:
                         archive.addfile(member, file)
-                if buffer.tell() > MOST_BYTES:
+                if buffer.tell() > MAX_BYTES:
                     raise InputError(f"`files` come to more than 1 GB, at {path}.")
     except OSError as error:
         raise InputError(f"`files`: cannot read {error.filename}: {error.strerror}.") from error
@@ -168,7 +180,7 @@ def _archive(paths: Sequence[Path], top: Path, origin: Origin) -> bytes:
 
 
 def _check_link(link: Path, paths: Sequence[Path]) -> None:
-    """What lies behind it would be neither copied nor hashed."""
+    """Refuses a link out of the copy, since its target would be neither copied nor hashed."""
     is_inside = any(map(link.resolve().is_relative_to, paths))
     if link.exists() and (link.readlink().is_absolute() or not is_inside):
         raise InputError(

@@ -47,7 +47,7 @@ class BrowserInstall:
     """Why this is not the pinned browser."""
 
 
-class _Pinned:
+class _PinnedBrowser:
     """The build that the installed Playwright was released with."""
 
     def __init__(self, headed: bool) -> None:
@@ -65,23 +65,22 @@ class _Pinned:
         return next((path for pattern in DOWNLOADED for path in self.folder.glob(pattern)), None)
 
     def download(self) -> None:
-        """Try once. A failure is written down, so that later commands do not wait for it again."""
+        """Tries the download once, and records a failure so that later commands do not wait."""
         # A Node that does not run is no reason to give the download up for good.
         node_version()
         with FileLock(self.failure.with_suffix(".lock")):
             if self.find():
                 return
-            problem = self._unreachable()
+            problem = self._why_unreachable()
             if problem is None:
                 log.info("Downloading %s", self.title)
-                said = self._install()
-                errors = re.findall(r"Error: (.+)", said)
+                errors = re.findall(r"Error: (.+)", self._install())
                 problem = None if self.find() else (errors or ["the download failed"])[0][:200]
             if problem:
                 self.failure.write_text(problem)
 
-    def _unreachable(self) -> str | None:
-        """Playwright would try five times, for half a minute each."""
+    def _why_unreachable(self) -> str | None:
+        """Probes the download host, which Playwright would try five times for 30 s each."""
         address = re.search(r"Download url:\s+(\S+)", self._install("--dry-run"))
         if not address:
             return "there is no build for this system"
@@ -110,13 +109,13 @@ class _Pinned:
 def find_browser(
     *, headed: bool = False, download: bool = True, fix: bool = False
 ) -> BrowserInstall:
-    """With `fix`, retry a failed download and, as root, install system packages."""
+    """Returns the browser. `fix` retries a failed download and, as root, installs packages."""
     if chosen := os.environ.get("CHROME_PATH"):
         if not (found := shutil.which(Path(chosen).expanduser())):
-            raise SetupError(f"CHROME_PATH is {chosen}, which is not a program. Mend or unset it.")
+            raise SetupError(f"CHROME_PATH is {chosen}, which is not a program. Fix or unset it.")
         return _identify(Path(found).absolute())
 
-    pinned = _Pinned(headed)
+    pinned = _PinnedBrowser(headed)
     if not pinned.find() and (fix or (download and not pinned.failure.exists())):
         pinned.download()
     if path := pinned.find():
@@ -145,13 +144,13 @@ def _installed(headed: bool) -> Path | None:
 
 def _identify(path: Path, note: str | None = None) -> BrowserInstall:
     try:
-        done = subprocess.run(
+        result = subprocess.run(
             [path, "--version"], capture_output=True, text=True, timeout=60, check=False
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise SetupError(f"The browser {path} does not run: {error}.") from error
-    if done.returncode or not (version := re.search(r".*\d+(\.\d+){3}", done.stdout)):
-        said = (done.stderr.strip().splitlines() or ["it gave no Chrome version"])[-1]
-        raise SetupError(f"The browser {path} does not run: {said}.")
-    is_shell = "headless" in path.resolve().name
-    return BrowserInstall(path, version[0].strip() + " (headless shell)" * is_shell, note)
+    if result.returncode or not (version := re.search(r".*\d+(\.\d+){3}", result.stdout)):
+        message = (result.stderr.strip().splitlines() or ["it gave no Chrome version"])[-1]
+        raise SetupError(f"The browser {path} does not run: {message}.")
+    kind = " (headless shell)" if "headless" in path.resolve().name else ""
+    return BrowserInstall(path, version[0].strip() + kind, note)

@@ -13,18 +13,18 @@ PROBE_S = 60
 
 @cache
 def why_no_sandbox(browser: Path) -> str | None:
-    """Returns None if it starts, or if the browser fails for some other reason."""
+    """Returns why the sandbox cannot start: None if it can, or if Chrome fails in another way."""
     if os.geteuid() == 0:
         return "it does not start for root"
     with tempfile.TemporaryDirectory() as profile:
         command = [str(browser), *PROBE, f"--user-data-dir={profile}", "--dump-dom", "about:blank"]
         try:
-            done = subprocess.run(
+            result = subprocess.run(
                 command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PROBE_S, check=False
             )
         except (OSError, subprocess.TimeoutExpired):
             return None
-    if done.returncode and re.search(rb"(?i)sandbox|namespace|zygote", done.stderr):
+    if result.returncode and re.search(rb"(?i)sandbox|namespace|zygote", result.stderr):
         return "this user may not make the namespaces that it needs"
     return None
 

@@ -51,5 +51,5 @@ def for_this_platform(name: str) -> str:
 
 
 def state_folder() -> Path:
-    """For secrets and settings, which clearing a cache must not take along."""
+    """Returns the folder for secrets and settings, which clearing the cache must not remove."""
     return Path(os.environ.get("JUDGEFARM_STATE") or user_state_path("judgefarm")).resolve()

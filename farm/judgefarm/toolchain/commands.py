@@ -55,7 +55,10 @@ def lay_out(folder: Path, layout: Layout) -> None:
 
 
 def copy_installation(installed: Path, folder: Path, without: Collection[str] = ()) -> None:
-    """Add it to a workspace, but not these files of its source, which somebody may have deleted."""
+    """Copies an installation into a workspace, except the source files in `without`.
+
+    Somebody may have deleted those from the workspace, and they must not come back.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for entry in installed.iterdir():
         prefix = f"{entry.name}/"
@@ -63,14 +66,14 @@ def copy_installation(installed: Path, folder: Path, without: Collection[str] = 
             if entry.is_dir() and (folder / entry.name).is_dir():
                 copy_installation(entry, folder / entry.name, inside)
         elif entry.name not in without and not os.path.lexists(folder / entry.name):
-            done = subprocess.run(["cp", "-RPp", entry, folder], capture_output=True, check=False)
-            if done.returncode:
-                said = done.stderr.decode(errors="replace").partition("\n")[0]
-                raise SetupError(f"The app's installation cannot be copied: {said}")
+            result = subprocess.run(["cp", "-RPp", entry, folder], capture_output=True, check=False)
+            if result.returncode:
+                message = result.stderr.decode(errors="replace").partition("\n")[0]
+                raise SetupError(f"The app's installation cannot be copied: {message}")
 
 
 def as_user(uid: int | None) -> dict[str, Any]:
-    """Arguments for `Popen`."""
+    """Returns the arguments with which `Popen` runs a command as this user."""
     return {} if uid is None else {"user": uid, "group": uid, "extra_groups": []}
 
 
@@ -86,9 +89,9 @@ def acting_as(uid: int | None) -> Iterator[None]:
 
 
 def _install(configuration: Tree, workspace: Path, uid: int | None) -> None:
-    installing = install_spec_of(configuration)
+    spec = install_spec_of(configuration)
     environment = os.environ | SETTINGS | {"PATH": path_for(configuration)}
-    log.info("Running `%s` in %s", installing.command, workspace)
+    log.info("Running `%s` in %s", spec.command, workspace)
     with tempfile.TemporaryDirectory() as home:
         if uid is not None:
             environment["HOME"] = home
@@ -96,8 +99,8 @@ def _install(configuration: Tree, workspace: Path, uid: int | None) -> None:
                 os.chown(folder, uid, uid)
         with acting_as(uid):
             configuration.within(SOURCE).write(workspace)
-            lay_out(workspace, installing.layout)
-        run_install_script(installing.command, workspace, environment, uid)
+            lay_out(workspace, spec.layout)
+        run_install_script(spec.command, workspace, environment, uid)
     write_inventory(workspace)
 
 
@@ -105,7 +108,7 @@ def run_install_script(
     script: str, folder: Path, environment: Mapping[str, str], uid: int | None = None
 ) -> None:
     """Runs a shell script, and raises `SetupError` with its last lines if it fails."""
-    ran = subprocess.run(
+    result = subprocess.run(
         ["sh", "-ec", script],
         cwd=folder,
         env=environment,
@@ -115,7 +118,7 @@ def run_install_script(
         check=False,
         **as_user(uid),
     )
-    if ran.returncode:
-        output = [line for line in ran.stdout.decode(errors="replace").splitlines() if line.strip()]
-        failure = f"`{script}` ended with status {ran.returncode}:"
+    if result.returncode:
+        output = list(filter(str.strip, result.stdout.decode(errors="replace").splitlines()))
+        failure = f"`{script}` ended with status {result.returncode}:"
         raise SetupError("\n".join([failure, *output[-LOG_LINES:]]))

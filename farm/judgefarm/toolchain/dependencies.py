@@ -16,7 +16,7 @@ MANIFESTS = ("package.json", "package-lock.json", ".npmrc")
 
 
 def manifests_of(configuration: Tree) -> Tree:
-    """The part of it on which an installation depends."""
+    """Returns the part of an app's configuration on which its installation depends."""
     if runs_commands(configuration):
         return configuration.changed(Tree(), deleted=[RUN_FILE])
     return configuration.only(MANIFESTS)
@@ -27,7 +27,7 @@ def dependencies_digest(configuration: Tree) -> str:
 
 
 def node_modules_of(configuration: Tree) -> Path:
-    """Where an app's dependencies lie once they are installed."""
+    """Returns the folder that holds an app's dependencies once they are installed."""
     name = for_this_platform(dependencies_digest(configuration)[:24])
     return cache_folder("dependencies") / name / "node_modules"
 

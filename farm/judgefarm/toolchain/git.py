@@ -8,7 +8,7 @@ from judgefarm.model.errors import SetupError
 
 
 class GitError(SetupError):
-    pass
+    """A git command has failed."""
 
 
 def git(
@@ -18,7 +18,7 @@ def git(
     variables: dict[str, str] | None = None,
     configured: bool = False,
 ) -> bytes:
-    """With `configured`, the user's configuration applies after all."""
+    """Runs git and returns its output. With `configured`, the user's configuration applies."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     if not configured:
         environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
@@ -28,7 +28,7 @@ def git(
         **(variables or {}),
     }
     try:
-        done = subprocess.run(
+        result = subprocess.run(
             ["git", "-c", "core.quotePath=false", *arguments],
             cwd=folder,
             env=environment,
@@ -38,6 +38,6 @@ def git(
         )
     except FileNotFoundError as error:
         raise SetupError("git is not installed; judgefarm applies patches with it.") from error
-    if done.returncode:
-        raise GitError(done.stderr.decode(errors="replace").strip())
-    return done.stdout
+    if result.returncode:
+        raise GitError(result.stderr.decode(errors="replace").strip())
+    return result.stdout

@@ -18,12 +18,12 @@ def image_name() -> str | None:
 
 
 def image_dependencies() -> str | None:
-    """The only dependencies that can be used here. Outside an image, any can be installed."""
+    """Returns the hash of the image's dependencies, or None outside an image, where any can run."""
     return dependencies_digest(Tree.read(APP / "manifests")) if image_name() else None
 
 
 def image_trees() -> list[Tree]:
-    """What need not be fetched from a server."""
+    """Returns the trees that the image holds, which need not be fetched from a server."""
     return [Tree.read(APP / "mock-api")] if image_name() and (APP / "mock-api").is_dir() else []
 
 

@@ -14,12 +14,12 @@ NS = 10**9
 
 
 def inventory_of(folder: Path) -> Path:
-    """It lies beside the folder, and is written last, so it also marks a finished installation."""
+    """Returns the inventory's path. It is written last, so it marks a finished installation."""
     return folder.with_name(folder.name + SUFFIX)
 
 
 def installations() -> list[Path]:
-    """The `node_modules` of Vite apps, and the workspaces of command apps."""
+    """Returns the cached `node_modules` of Vite apps and workspaces of command apps."""
     inventories = [
         *cache_folder("dependencies").glob(f"*/*{SUFFIX}"),
         *cache_folder("installations").glob(f"*{SUFFIX}"),
@@ -28,7 +28,7 @@ def installations() -> list[Path]:
 
 
 def discard(folder: Path) -> None:
-    """Whoever needs it next installs it anew."""
+    """Deletes an installation, so that its next use installs it again."""
     inventory_of(folder).unlink(missing_ok=True)
     shutil.rmtree(folder, ignore_errors=True)
 
@@ -46,7 +46,7 @@ def write_inventory(folder: Path) -> None:
 
 
 def find_damage(folder: Path, *, is_thorough: bool = False) -> str | None:
-    """A sentence on the first file that differs.
+    """Returns a message about the first file that differs from the inventory, if any does.
 
     Unless `is_thorough`, a file is read only if its size or its time has changed. An image's layer
     keeps times in whole seconds.

@@ -23,14 +23,14 @@ QUIET = {
 
 
 def package_of(manager: str) -> str:
-    """Yarn 2 and later have another name in the registry."""
+    """Returns a manager's npm package. Yarn 2 and later have another name in the registry."""
     name, _, version = manager.partition("@")
     is_berry = name == "yarn" and not version.startswith(("0.", "1."))
     return f"@yarnpkg/cli-dist@{version}" if is_berry else manager
 
 
 def manager_programs(manager: str) -> Path:
-    """`manager` is NAME@VERSION. It is installed on first use."""
+    """Returns the folder with the programs of NAME@VERSION, which is installed on first use."""
     folder = cache_folder("managers") / for_this_platform(manager)
 
     def install() -> None:
@@ -46,7 +46,7 @@ def node_programs() -> Path:
 
 
 def launchers(commands: Mapping[str, Sequence[str | Path]]) -> Path:
-    """A folder with a script for each name, which runs its command."""
+    """Returns a folder with a script for each name, which runs that name's command."""
     lines = {name: shlex.join(map(str, command)) for name, command in commands.items()}
     folder = cache_folder("programs") / digest_of(repr(lines).encode())[:24]
 

@@ -33,7 +33,7 @@ PACKAGES = {
 
 
 def install(what: str, problem: str, *, run: bool) -> None:
-    """Get one of `PACKAGES` through this system's package manager."""
+    """Installs one of `PACKAGES` with this system's package manager, or says how to."""
     if not (installer := next(filter(shutil.which, INSTALLERS), None)):
         raise SetupError(f"{problem} Install {what}.")
     if what.startswith("Chromium") and installer == "apt-get" and _is_ubuntu():
@@ -52,14 +52,14 @@ def _is_ubuntu() -> bool:
 
 
 def run_or_advise(commands: list[list[str]], problem: str, *, run: bool) -> None:
-    """Run the commands if asked to and root; otherwise raise an error that spells them out."""
+    """Runs the commands if `run` is set and we are root, or else raises an error listing them."""
     is_root = os.geteuid() == 0
     line = " && ".join(("" if is_root else "sudo ") + shlex.join(each) for each in commands)
     if not (run and is_root):
         raise SetupError(f"{problem} Run:\n  {line}")
     log.info("%s Running: %s", problem, line)
     for command in commands:
-        done = subprocess.run(
+        result = subprocess.run(
             command,
             env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
             stdin=subprocess.DEVNULL,
@@ -67,5 +67,5 @@ def run_or_advise(commands: list[list[str]], problem: str, *, run: bool) -> None
             text=True,
             check=False,
         )
-        if done.returncode:
-            raise SetupError(f"`{shlex.join(command)}` failed: {done.stderr.strip()[-500:]}")
+        if result.returncode:
+            raise SetupError(f"`{shlex.join(command)}` failed: {result.stderr.strip()[-500:]}")

@@ -22,7 +22,7 @@ def integrity_of(content: bytes) -> str:
 
 
 def fetch_tarball(release: str, integrity: str) -> bytes:
-    """`release` is NAME@VERSION. npm fetches it, so the user's registry and proxy apply."""
+    """Returns the tarball of NAME@VERSION. npm fetches it, with the user's registry and proxy."""
     path = cache_folder("releases") / f"{digest_of(integrity.encode())[:24]}.tgz"
     with FileLock(path.with_suffix(".lock")):
         with suppress(FileNotFoundError):
@@ -46,9 +46,9 @@ def _download(release: str, integrity: str, folder: Path) -> Path:
         # With a cache of its own, nothing of a failed try can spoil the next.
         npm(folder, "pack", release, "--ignore-scripts", f"--cache={folder / 'cache'}")
     except SetupError as error:
-        said = [line for line in str(error).splitlines()[1:] if str(folder) not in line]
+        output = [line for line in str(error).splitlines()[1:] if str(folder) not in line]
         raise SetupError(
-            "\n".join([f"{release} could not be fetched. Nothing was kept; try again.", *said])
+            "\n".join([f"{release} could not be fetched. Nothing was kept; try again.", *output])
         ) from error
     [file] = folder.glob("*.tgz")
     if (found := integrity_of(file.read_bytes())) != integrity:

@@ -36,7 +36,7 @@ def find_toolchain(*, cold: bool = False, headed: bool = False, quiet: bool = Fa
     except SetupError as error:
         problem = str(error)
     environment = Environment(
-        browser=browser.build + " (headed)" * headed if browser else "none",
+        browser=browser.build + (" (headed)" if headed else "") if browser else "none",
         node=node,
         playwright=version("playwright"),
         system=_system(),

@@ -52,12 +52,12 @@ class Connection:
         self._calls: dict[int, Call] = {}
         self._sessions: dict[str | None, Session] = {}
         self.failure: Exception | None = None
-        """Every wait raises this once it is set. Any thread may set it."""
+        """The error that every wait raises once it is set. Any thread may set it."""
         self.waiting_since: float | None = None
         """When the kit began to wait for the page, by `time.monotonic`."""
 
     def attach(self, id: str | None, listeners: Mapping[str, Listener]) -> Session:
-        """The browser's own session has no id."""
+        """Registers a session and its listeners. The browser's own session has no id."""
         self._sessions[id] = Session(self, id, listeners)
         return self._sessions[id]
 
@@ -77,7 +77,7 @@ class Connection:
         return call
 
     def wait(self, until: Callable[[], object], seconds: float | None = None) -> bool:
-        """Handle events until a condition holds. Returns False if `seconds` pass first."""
+        """Handles events until a condition holds. Returns False if `seconds` pass first."""
         give_up = None if seconds is None else time.monotonic() + seconds
         with self.waiting():
             while True:
@@ -92,7 +92,7 @@ class Connection:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """Count the whole block as one wait for the page."""
+        """Counts the whole block as one wait for the page."""
         outer = self.waiting_since
         self.waiting_since = outer or time.monotonic()
         try:
@@ -129,8 +129,8 @@ class Connection:
         for id in [id for id, call in self._calls.items() if call.session == session_id]:
             self._finish(self._calls.pop(id), {"error": {"message": "the target has closed"}})
 
-    def _finish(self, call: Call, answer: Fields) -> None:
-        call.result, call.error = answer.get("result", {}), answer.get("error", {}).get("message")
+    def _finish(self, call: Call, reply: Fields) -> None:
+        call.result, call.error = reply.get("result", {}), reply.get("error", {}).get("message")
         call.is_done = True
         if call.then:
             call.then(call.result)
@@ -146,7 +146,7 @@ class Session:
     is_closed: bool = False
 
     def post(self, method: str, then: Listener | None = None, /, **params: object) -> Call:
-        """Send without waiting. `then` gets the result, which is empty if the call is refused."""
+        """Sends without waiting. `then` gets the result, which is empty if the call is refused."""
         return self.connection.post(Call(method, self.id, then), params)
 
     def send(self, method: str, /, **params: object) -> Fields:

@@ -3,9 +3,9 @@
 from judgefarm_kit.browser.connection import BrowserLost, Connection, Fields, Listener
 from judgefarm_kit.unmet import Runaway
 
-MOST_LINES_KEPT = 2000
+MAX_LINES_KEPT = 2000
 LONGEST_LINE = 2000
-MOST_MESSAGES = 50_000
+MAX_MESSAGES = 50_000
 # Chrome drops its connections, even over loopback, when a container starts or Wi-Fi roams.
 NETWORK_CHANGED = "net::ERR_NETWORK_CHANGED"
 
@@ -25,7 +25,7 @@ def _text_of(value: Fields) -> str:
 
 
 def message_of(details: Fields) -> str:
-    """An exception's message, without its class and its stack."""
+    """Returns an exception's message, without its class and its stack."""
     if not (thrown := details.get("exception")):
         return str(details["text"])
     text = _text_of(thrown).partition("\n    at ")[0]
@@ -33,7 +33,7 @@ def message_of(details: Fields) -> str:
 
 
 class Console:
-    """One person's, for all tabs and workers."""
+    """One person's console, shared by all of their tabs and workers."""
 
     def __init__(self, connection: Connection, lines: list[str]) -> None:
         self._connection = connection
@@ -46,15 +46,15 @@ class Console:
         return {
             "Runtime.consoleAPICalled": self._logged,
             "Runtime.exceptionThrown": self._thrown,
-            "Log.entryAdded": self._noted,
+            "Log.entryAdded": self._browser_logged,
         }
 
     def add(self, line: str) -> None:
         self._messages += 1
-        if self._messages > MOST_MESSAGES:
-            wanted = f"a page that logs at most {MOST_MESSAGES:,} messages"
+        if self._messages > MAX_MESSAGES:
+            wanted = f"a page that logs at most {MAX_MESSAGES:,} messages"
             self._connection.fail(Runaway(wanted, "it floods the console"))
-        if len(self._lines) < MOST_LINES_KEPT:
+        if len(self._lines) < MAX_LINES_KEPT:
             self._lines.append(line[:LONGEST_LINE])
 
     def clear(self) -> None:
@@ -70,8 +70,8 @@ class Console:
         thrown = details.get("exception")
         self.add(f"uncaught: {_text_of(thrown) if thrown else details['text']}")
 
-    def _noted(self, event: Fields) -> None:
-        """Chrome's own messages, which no page can write."""
+    def _browser_logged(self, event: Fields) -> None:
+        """Handles one of Chrome's own messages, which no page can write."""
         entry = event["entry"]
         is_of_network = entry["source"] == "network"
         if is_of_network and entry["text"] == f"Failed to load resource: {NETWORK_CHANGED}":

@@ -8,8 +8,8 @@ from pathlib import Path
 from judgefarm_kit.browser.connection import Connection, Fields
 from judgefarm_kit.unmet import Runaway
 
-MOST_DOWNLOADS = 200
-MOST_BYTES = 2**29
+MAX_DOWNLOADS = 200
+MAX_BYTES = 2**29
 # Chrome drops a frame's downloads beyond this many in a second of wall time.
 BURST, BURST_S = 10, 1.05
 
@@ -29,7 +29,7 @@ class Downloads:
         self.by_id: dict[str, Download] = {}
         self._began: deque[float] = deque(maxlen=BURST)
         self.announced = 0
-        """How many the pages have asked for. The browser hears of them a little later."""
+        """How many downloads the pages have asked for. The browser learns of them later."""
 
     def clear(self) -> None:
         self.by_id, self.announced = {}, 0
@@ -49,6 +49,6 @@ class Downloads:
             return
         download.size, download.state = event["receivedBytes"], event["state"]
         size = sum(each.size for each in self.by_id.values())
-        if len(self.by_id) > MOST_DOWNLOADS or size > MOST_BYTES:
-            wanted = f"at most {MOST_DOWNLOADS} downloads, of {MOST_BYTES // 2**20} MB together"
+        if len(self.by_id) > MAX_DOWNLOADS or size > MAX_BYTES:
+            wanted = f"at most {MAX_DOWNLOADS} downloads, of {MAX_BYTES // 2**20} MB together"
             self._connection.fail(Runaway(wanted, "the page saves more"))

@@ -16,7 +16,7 @@ MAC_COMMANDS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "u
 
 @dataclass(frozen=True)
 class Key:
-    """As a `KeyboardEvent` tells it, with the text that it types."""
+    """A key as a `KeyboardEvent` describes it, with the text that it types."""
 
     key: str
     code: str
@@ -27,7 +27,7 @@ class Key:
 
 
 def _layout() -> dict[str, Key]:
-    """Each key under its code, and under what it types."""
+    """Returns each key under its code, and under what it types."""
     printing = [
         *((f"Key{c}", ord(c), c.lower() + c) for c in string.ascii_uppercase),
         *((f"Digit{n}", 48 + n, f"{n}{sign}") for n, sign in enumerate(")!@#$%^&*(")),
@@ -64,14 +64,14 @@ class Keyboard:
         self.modifiers = 0
 
     def type(self, character: str) -> None:
-        """One that has no key is entered as by an input method."""
+        """Types a character. One that has no key is entered as by an input method."""
         if character in LAYOUT:
             self.press(character)
         else:
             self._send("Input.insertText", text=character)
 
     def press(self, chord: str) -> None:
-        """Strike a key, or several such as `Mod+Shift+z`."""
+        """Presses and releases a key, or a chord such as `Mod+Shift+z`."""
         names = re.findall(r"(\+|[^+]+)(?:\+|\Z)", chord)
         for name in names:
             self.down(name)

@@ -13,7 +13,7 @@ BITS = {"left": 1, "right": 2, "middle": 4}
 
 
 class Mouse:
-    """Chrome hands HTML drag and drop to the system, so the kit takes the system's part in it."""
+    """A mouse. It also plays the system's part in HTML drag and drop, which Chrome hands over."""
 
     def __init__(self, session: Session, keyboard: Keyboard) -> None:
         self._session = session
@@ -50,7 +50,7 @@ class Mouse:
         self._dragged, self._has_entered = data, False
 
     def cancel_drag(self) -> bool:
-        """Returns whether there was one."""
+        """Cancels the drag that is under way, and returns whether there was one."""
         if not self._dragged:
             return False
         self._drag("dragCancel")

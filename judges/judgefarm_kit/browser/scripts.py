@@ -45,7 +45,7 @@ def look_script() -> str:
 
 
 def load_scripts() -> None:
-    """Read them all now, so that a later change of their files cannot reach this process."""
+    """Reads all scripts now, so that a later change of their files cannot reach this process."""
     _source("page", _DOCUMENT)
     _source("page", _WORKER)
     look_script()

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from judgefarm_kit.browser.window import Window
 
 # Both count from the start of one action.
-MOST_NAVIGATIONS = 30
-MOST_DIALOGS = 100
+MAX_NAVIGATIONS = 30
+MAX_DIALOGS = 100
 # Left alone, Chrome would take these from the machine's preferences.
 FONTS = {
     "standard": "Times New Roman",
@@ -50,15 +50,15 @@ class Picker:
 
 class Tab:
     def __init__(self, window: Window, id: str, session_id: str, url: str) -> None:
-        """Chrome holds a new tab's scripts back until all this is set up."""
+        """Sets a new tab up. Chrome holds the tab's scripts back until that is done."""
         self._window = window
         self.id = id
         self.url = url
-        """Empty until it has a document. One that was opened for a download never gets any."""
+        """Its address, or "" until it has a document. A tab opened for a download gets none."""
         self.size = window.options.size
         self.frames: dict[str, Frame] = {}
         self.frame_ids = {id}
-        """Of all frames that it has ever had."""
+        """The ids of all frames that it has ever had."""
         self.loading: set[str] = set() if url else {id}
         self.navigations_ended = 0
         self.picker: Picker | None = None
@@ -70,18 +70,18 @@ class Tab:
         self.setup = self._set_up()
 
     def look(self, expression: str) -> Any:
-        """As `Frame.look`, in the top document."""
+        """Calls `Frame.look` in the top document."""
         return self.main_frame.look(expression)
 
     @property
     def main_frame(self) -> Frame:
         return self.frames.get(self.id) or Frame(self._window.clock)
 
-    def ask(self, method: str, *arguments: object) -> None:
-        """As `PageWorld.ask`, in the top document if there is one."""
+    def call(self, method: str, *arguments: object) -> None:
+        """Calls `PageWorld.call` in the top document, if there is one."""
         if world := self.main_frame.page_world:
             with suppress(ProtocolError):
-                world.ask(method, *arguments)
+                world.call(method, *arguments)
 
     def begin_action(self) -> None:
         self._navigations = self._dialogs = 0
@@ -92,7 +92,7 @@ class Tab:
             self.session.result_of(self._post_size())
 
     def stop_drawing(self) -> None:
-        """Saves an eighth of the browser's work: it lays the page out, but fills in no pixels.
+        """Lays the page out but fills in no pixels, which saves an eighth of the browser's work.
 
         Only a screenshot and the wheel need those, and each has them drawn again.
         """
@@ -101,15 +101,15 @@ class Tab:
             self.session.result_of(self._post_size())
 
     def resume_drawing(self) -> None:
-        """The compositor hands a turn of the wheel only to what it has drawn."""
+        """Draws again, since the compositor hands a turn of the wheel only to what it has drawn."""
         if not self._is_drawn:
             self._is_drawn = True
             self.session.result_of(self._post_size())
             for _ in range(FRAMES_TO_REACH_COMPOSITOR):
-                self.ask("frame")
+                self.call("frame")
 
     def screenshot(self, seconds: float | None = None) -> bytes | None:
-        """The window as a PNG, or None if it is not painted in time."""
+        """Returns the window as a PNG, or None if it is not painted in time."""
         if not self._is_drawn:
             # A page that has run away would never answer, so this is not waited for.
             self._is_drawn = True
@@ -210,7 +210,7 @@ class Tab:
         if event["disposition"] in ("newTab", "newWindow"):
             self._window.announce_tab(event["url"])
         self._navigations += event["frameId"] == self.id
-        if self._navigations > MOST_NAVIGATIONS:
+        if self._navigations > MAX_NAVIGATIONS:
             self._give_up("it loads itself again and again")
 
     def _arrive(self, event: Fields) -> None:
@@ -232,7 +232,7 @@ class Tab:
         )
         self.navigations_ended += event["type"] == "beforeunload" and answer is False
         self._dialogs += 1
-        if self._dialogs > MOST_DIALOGS:
+        if self._dialogs > MAX_DIALOGS:
             self._give_up("it opens one dialog after another")
 
     def _open_picker(self, event: Fields) -> None:

@@ -37,7 +37,7 @@ class WindowOptions:
     locale: str
     scratch: Path
     seed: str = "0"
-    """Of its pages' random numbers."""
+    """The seed of its pages' random numbers."""
 
 
 class Browser:
@@ -97,7 +97,7 @@ class Window:
         self.dialogs: list[str] = []
         self.answer: bool | str = True
         self.all_tabs: list[Tab] = []
-        """The closed ones too."""
+        """All of its tabs, including the closed ones."""
         self.announced: list[str] = []
         """The addresses of tabs that a page has asked for, and that are not there yet."""
         self._workers: list[WebWorker] = []
@@ -179,7 +179,7 @@ class Window:
                 self.current.session.send("Network.deleteCookies", **names)
 
     def start_over(self, origin: str) -> None:
-        """Go on in one blank tab, with nothing stored and nothing remembered."""
+        """Resets the window to one blank tab, with nothing stored and nothing remembered."""
         # A new tab would be simpler, but takes a new process, and ten times as long.
         tab, self.answer = self.current, True
         for other in self.all_tabs:

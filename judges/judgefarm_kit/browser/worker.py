@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class WebWorker:
     def __init__(self, window: Window, tab: Tab | None, session_id: str, seed: str) -> None:
-        """A shared worker has no tab."""
+        """Attaches to a worker that waits to start. A shared worker has no tab."""
         self._seed = seed
         self._now = window.clock.now
         self.page_world: PageWorld | None = None
@@ -30,8 +30,8 @@ class WebWorker:
         else:
             self._start({})
 
-    def _start(self, answer: Fields) -> None:
-        if isinstance(page_time := answer.get("result", {}).get("value"), int):
+    def _start(self, reply: Fields) -> None:
+        if isinstance(page_time := reply.get("result", {}).get("value"), int):
             self._now = max(self._now, page_time)
         post = self.session.post
         post("Runtime.enable")

@@ -22,13 +22,13 @@ class ScriptError(Exception):
 
 @dataclass(frozen=True)
 class World:
-    """Its methods raise `ProtocolError` once it has gone."""
+    """A JavaScript execution context. Its methods raise `ProtocolError` once it has gone."""
 
     session: Session
     context: str | None = None
 
     def evaluate(self, expression: str, *, by_value: bool = True) -> Fields:
-        answer = self.session.send(
+        reply = self.session.send(
             "Runtime.evaluate",
             expression=expression,
             returnByValue=by_value,
@@ -37,16 +37,16 @@ class World:
             userGesture=True,
             **({"uniqueContextId": self.context} if self.context else {}),
         )
-        if details := answer.get("exceptionDetails"):
+        if details := reply.get("exceptionDetails"):
             raise ScriptError(details)
-        return dict(answer["result"])
+        return dict(reply["result"])
 
 
 class PageWorld(World):
-    """That of the page's own scripts."""
+    """The execution context of the page's own scripts."""
 
-    def ask(self, method: str, *arguments: object) -> Any:
-        """Call the kit's agent there. Returns None in a document that runs no scripts."""
+    def call(self, method: str, *arguments: object) -> Any:
+        """Calls the kit's agent there. Returns None in a document that runs no scripts."""
         call = f"{AGENT}.{method}(...{json.dumps(arguments)})"
         try:
             return self.evaluate(f'typeof {AGENT} === "undefined" ? null : {call}').get("value")
@@ -67,7 +67,7 @@ class Frame:
     isolated_world: World | None = None
 
     def look(self, expression: str) -> Any:
-        """Evaluate in the isolated world, where `look/` is in scope. None without a document."""
+        """Evaluates in the isolated world, with `look/` in scope. Gives None without a document."""
         if self.isolated_world is None:
             return None
         result = self.isolated_world.evaluate(f"answer({self.clock.now}, () => ({expression}))")
@@ -75,7 +75,7 @@ class Frame:
 
 
 def _revive(fields: Fields) -> object:
-    """Restore what JSON has no form for; see `look/answer.js`."""
+    """Restores what JSON has no form for; see `look/answer.js`."""
     if "$number" in fields:
         return float(fields["$number"])
     if "$date" in fields:

@@ -1,7 +1,6 @@
 """Runs the regression checks that an app's author wrote."""
 
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -13,26 +12,23 @@ from judgefarm.judging.regression.survey import DESKTOP
 from judgefarm.judging.session import AppSession
 from judgefarm.model.verdict import CheckpointResult
 
-
-@cache
-def trace_script() -> str:
-    return Path(__file__).with_name("trace.js").read_text("utf-8")
+TRACE_SCRIPT = Path(__file__).with_name("trace.js").read_text("utf-8")
 
 
 class AppChecks:
     def __init__(self, module: ModuleType, session: AppSession) -> None:
         self._module = module
         self._session = session
-        self._can_go_on = False
+        self._has_started = False
 
     def run(self, name: str) -> CheckpointResult:
-        """To save time, a check first goes on from where the last one ended, with nothing drawn.
+        """Runs a check. To save time, it first goes on from the last one's end, not drawing.
 
-        If it fails so, it is run again by itself and in full, and that counts.
+        If it fails that way, it is run again from the start and in full, and that result counts.
         """
-        if not self._can_go_on:
+        if not self._has_started:
             self._session.start_over()
-            self._can_go_on = True
+            self._has_started = True
         self._session.stop_drawing()
         with suppress(Exception):
             if (result := self._run_here(name)).status == "pass":
@@ -42,7 +38,7 @@ class AppChecks:
         return self._run_here(name)
 
     def trace(self, name: str) -> Reach | None:
-        """What a check uses of an instrumented build, if it passes and all of that can be seen."""
+        """Returns what a check uses of an instrumented build, if it passes and all was traced."""
         session, stage = self._session, self._session.stage
         session.start_over()
         session.stop_drawing()
@@ -62,8 +58,8 @@ class AppChecks:
         session = self._session
         session.set_viewport(DESKTOP)
         known = len(session.user.errors())
-        offers = {**session.offers, "fixtures": lambda: fixtures_of(self._module)}
-        result = run_checkpoint(self._module, name, offers)
+        providers = {**session.providers, "fixtures": lambda: fixtures_of(self._module)}
+        result = run_checkpoint(self._module, name, providers)
         if result.status == "pass" and (errors := session.user.errors()[known:]):
             return failed(name, "no uncaught exception", errors[0])
         return result

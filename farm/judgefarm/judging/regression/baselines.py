@@ -18,12 +18,12 @@ from judgefarm.model.verdict import Fault
 T = TypeVar("T")
 
 # One tree's surveys take about a megabyte.
-MOST_SURVEYED_TREES = 96
-MOST_OUTCOMES = 20_000
+MAX_SURVEYED_TREES = 96
+MAX_OUTCOMES = 20_000
 # Tracing the app checks costs as much as running them twice, so it pays only in a batch.
 FULL_RUNS_BEFORE_TRACING = 2
 # The regression checks have a scenario and a viewport of their own.
-OF_THE_TASK = {"scenario", "viewport", "checkpoints", "scored_from"}
+TASK_SETTINGS = {"scenario", "viewport", "checkpoints", "scored_from"}
 
 
 class BaselineError(JudgefarmError):
@@ -34,8 +34,8 @@ class BaselineError(JudgefarmError):
         self.fault = fault
 
 
-class _Recent(Generic[T]):
-    """The values that were used last. Several threads may share it."""
+class _LruCache(Generic[T]):
+    """A cache of the most recently used values. Several threads may share it."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -60,10 +60,10 @@ class BaselineCache:
     """What the slots of one process have learnt about bases and references."""
 
     def __init__(self) -> None:
-        self.surveys = _Recent[tuple[Survey, ...]](MOST_SURVEYED_TREES)
-        self.passed_checkpoints = _Recent[frozenset[str]](MOST_OUTCOMES)
-        self.holds = _Recent[bool](MOST_OUTCOMES)
-        self.footprints = _Recent[dict[str, Footprint]](MOST_SURVEYED_TREES)
+        self.surveys = _LruCache[tuple[Survey, ...]](MAX_SURVEYED_TREES)
+        self.passed_checkpoints = _LruCache[frozenset[str]](MAX_OUTCOMES)
+        self.holds = _LruCache[bool](MAX_OUTCOMES)
+        self.footprints = _LruCache[dict[str, Footprint]](MAX_SURVEYED_TREES)
         self.full_runs: dict[Hashable, Iterator[int]] = {}
 
 
@@ -86,7 +86,7 @@ class Baseline:
         case = job.case
         self._inspect = inspect
         self._cache = cache
-        settings = case.settings.model_dump_json(exclude=OF_THE_TASK)
+        settings = case.settings.model_dump_json(exclude=TASK_SETTINGS)
         self._key = (tree, case.app, case.mock_api, settings, job.environment)
         self._judge_key = (self._key, case.judge, case.settings)
         self._checks_key = (self._key, case.regression and case.regression.code)
@@ -98,7 +98,7 @@ class Baseline:
         return self._cache.surveys.put(key, self._findings(Inspection(views=views)).surveys)
 
     def checkpoints_known_to_pass(self) -> frozenset[str]:
-        """As far as that takes no inspection."""
+        """Returns the passed checkpoints if they are cached, without inspecting anything."""
         return self._cache.passed_checkpoints.get(self._judge_key) or frozenset()
 
     def passed_checkpoints(self) -> frozenset[str]:
@@ -118,11 +118,11 @@ class Baseline:
         return self._cache.holds.put(key, results[-1].status == "pass")
 
     def footprints(self) -> dict[str, Footprint]:
-        """Of the app checks, as far as they are known."""
+        """Returns the app checks' footprints, if they have been traced."""
         return self._cache.footprints.get(self._checks_key) or {}
 
     def note_full_run(self, checks: tuple[str, ...]) -> None:
-        """Count a case that has run the app checks, and trace them once that is worth it."""
+        """Counts a case that has run the app checks, and traces them once that is worth it."""
         runs = next(self._cache.full_runs.setdefault(self._checks_key, count(1)))
         if runs == FULL_RUNS_BEFORE_TRACING:
             # Footprints only save time, so no verdict suffers for the lack of them.

@@ -22,7 +22,7 @@ NEAR_CHANNEL, NEAR_SIZE = 56, 1.3
 # A text has moved when it is this far to the side, or a window's height up or down.
 FAR_SIDEWAYS = 160
 JUNK = re.compile(r"\b(?:undefined|NaN)\b|\[object \w+\]|Invalid Date")
-MOST_NAMED = 5
+MAX_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Loss:
 class ViewComparison:
     candidate: Survey
     good: Sequence[Survey]
-    """The base's, and then the reference's if it is known."""
+    """The base's survey, and then the reference's if it is known."""
     open_texts: Sequence[str]
 
     def loss(self, expected: str, observed: str) -> Loss:
@@ -100,7 +100,7 @@ def _lost_texts(view: ViewComparison) -> Iterator[str]:
 
 
 def _legibility_test(before: Sequence[ShownText]) -> Callable[[ShownText], bool]:
-    """A text that was faint or small already may stay so."""
+    """Returns a test of legibility, by which a text that was faint or small already may stay so."""
     contrast = min(LEGIBLE_CONTRAST, (1 + min(text.contrast for text in before)) / 2)
     size = min(LEGIBLE_SIZE, min(text.size for text in before) / NEAR_SIZE)
 
@@ -112,7 +112,7 @@ def _legibility_test(before: Sequence[ShownText]) -> Callable[[ShownText], bool]
 
 
 def _became_icons(texts: Sequence[ShownText], survey: Survey) -> bool:
-    """Whether each was the face of a button that is still there by name."""
+    """Whether each text was the label of a button that still has that name."""
     names = " ".join(control.name for control in survey.controls if control.kind == "button")
     return all(text.control and _pattern(text.control).search(names) for text in texts)
 
@@ -158,7 +158,7 @@ def page_layout(views: Sequence[ViewComparison]) -> Iterator[Loss]:
 
 
 def _reference_leaves_alone(view: ViewComparison) -> bool:
-    """Where the reference has to make room, another solution may arrange the page anew."""
+    """Whether the reference moves no text. If it does, a solution may rearrange the page."""
     places = [[(t.words, round(t.left), round(t.top)) for t in each.texts] for each in view.good]
     return places[0] == places[-1]
 
@@ -188,7 +188,7 @@ def _looks_alike(a: ShownText, b: ShownText) -> bool:
 
 
 def _kept_boxes(view: ViewComparison) -> Iterator[tuple[ShownControl, ShownControl]]:
-    """The controls that are drawn as a box, now and on the base."""
+    """Yields each control that is drawn as a box, as it is now and as it was on the base."""
     own, base, *others = ({c.name: c for c in s.controls} for s in (view.candidate, *view.good))
     for name, before in base.items():
         is_steady = all(name in each and _boxes_alike(before, each[name]) for each in others)
@@ -219,7 +219,7 @@ def page_additions(views: Sequence[ViewComparison]) -> Iterator[Loss]:
 
 
 def _adds_to_every_page(views: Sequence[ViewComparison]) -> bool:
-    """Whether the reference does, at either width: the ticket then asks for something there."""
+    """Whether the reference adds to every page at either width, so the ticket asks for that."""
 
     def parts(survey: Survey) -> set[str]:
         return {*(text.words for text in survey.texts), *(each.name for each in survey.controls)}
@@ -244,7 +244,7 @@ def _by_words(texts: Iterable[ShownText]) -> defaultdict[str, list[ShownText]]:
 
 
 def _pattern(words: str) -> re.Pattern[str]:
-    """Finds these words whole and in order, whatever their case, spaces and punctuation."""
+    """Returns a pattern for these words, whole and in order, in any case, spacing or marks."""
     letters = r"\W*".join(re.findall(r"\w", words))
     return re.compile(rf"(?<![a-z\d]){letters}(?![a-z\d])", re.IGNORECASE)
 
@@ -266,5 +266,5 @@ def _quoted(texts: Iterable[ShownText]) -> str:
 
 
 def _listed(items: Sequence[str]) -> str:
-    more = f"; and {len(items) - MOST_NAMED} more" if len(items) > MOST_NAMED else ""
-    return "; ".join(items[:MOST_NAMED]) + more
+    more = f"; and {len(items) - MAX_NAMED} more" if len(items) > MAX_NAMED else ""
+    return "; ".join(items[:MAX_NAMED]) + more

@@ -101,7 +101,7 @@ class OutlinedBuild:
 
 
 def _code_used(chunk: Chunk, reach: Reach, *, is_alone: bool) -> list[tuple[str, str]]:
-    """Of the statements that have an effect, and of the declarations that those lead to."""
+    """Returns the digests of the statements with an effect, and the declarations that they use."""
     declared = defaultdict(list)
     for statement in chunk.statements:
         declared[statement.declares].append(statement)

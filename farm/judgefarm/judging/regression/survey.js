@@ -8,7 +8,7 @@ const CONTROLS = [
   ...ROLES.split(" ").map((role) => `[role=${role}]`),
 ].join();
 const WITHOUT_TEXT = /^(checkbox|radio|range|color|file|image|password)$/;
-const MOST_OF_A_KIND = 2000;
+const MAX_PER_KIND = 2000;
 const LONGEST_TEXT = 300;
 // Below this, the contrast that the styles give is checked against the painted pixels.
 const DOUBTFUL_CONTRAST = 2;
@@ -298,12 +298,12 @@ function survey() {
   const nodes = nodesIn(document);
   const elements = nodes.filter((node) => node.nodeType === Node.ELEMENT_NODE);
   const mayHoldText = (node) => node.nodeType === Node.ELEMENT_NODE || node.wholeText.trim();
-  runs = nodes.filter(mayHoldText).flatMap(runAt).flatMap(place).slice(0, MOST_OF_A_KIND);
+  runs = nodes.filter(mayHoldText).flatMap(runAt).flatMap(place).slice(0, MAX_PER_KIND);
   findCollisions(runs);
   const overflow = sidewaysOverflow(elements);
   const controls = elements
     .filter((each) => each.matches(`${CONTROLS}, img[alt]:not([alt=""])`))
-    .slice(0, MOST_OF_A_KIND)
+    .slice(0, MAX_PER_KIND)
     .flatMap(readControl);
   scrollBack();
   // This restyles the whole page twice, so it is done only where it can matter.

@@ -19,7 +19,7 @@ class View(Record):
 
 
 def views_of(pages: tuple[str, ...]) -> tuple[View, ...]:
-    """Each page is loaded at the width at which the last one was left, and then resized."""
+    """Returns two views of each page. It loads at the last view's width, and is then resized."""
     orders = cycle([(DESKTOP, PHONE), (PHONE, DESKTOP)])
     return tuple(View(page=page, viewport=size) for page in pages for size in next(orders))
 
@@ -29,7 +29,7 @@ class ShownText(Record):
 
     words: str
     control: str | None
-    """The name of the control whose face it is."""
+    """The name of the control that displays it."""
     contrast: float
     is_disabled: bool
     font: str

@@ -1,6 +1,5 @@
 """Opens a page at one width, and surveys it."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +10,13 @@ from judgefarm_kit.browser.tab import Tab
 from judgefarm_kit.pixels import painted_contrasts
 
 # Texts that these do not reach keep the contrast which their styles give.
-MOST_SCREENSHOTS = 6
-
-
-@cache
-def survey_script() -> str:
-    own = Path(__file__).with_name("survey.js").read_text("utf-8")
-    scope = f"(() => {{ {own}\nreturn {{ survey, nextDoubtful }}; }})()"
-    return f"(globalThis.surveyor = {scope}).survey()"
+MAX_SCREENSHOTS = 6
+_SOURCE = Path(__file__).with_name("survey.js").read_text("utf-8")
+_SURVEYOR = f"(() => {{ {_SOURCE}\nreturn {{ survey, nextDoubtful }}; }})()"
 
 
 def survey(session: AppSession, view: View, before: View | None) -> Survey:
-    """`before` is the view that is open. Another width of its page takes only a resize."""
+    """Surveys a view. If `before`, the open view, is of the same page, a resize is enough."""
     user = session.user
     known = len(user.errors())
     session.stop_drawing()
@@ -39,8 +33,8 @@ def survey(session: AppSession, view: View, before: View | None) -> Survey:
 
 
 def _read(tab: Tab) -> dict[str, Any]:
-    found: dict[str, Any] = tab.look(survey_script())
-    for _ in range(MOST_SCREENSHOTS):
+    found: dict[str, Any] = tab.look(f"(globalThis.surveyor = {_SURVEYOR}).survey()")
+    for _ in range(MAX_SCREENSHOTS):
         if not found["has_doubts"] or not (doubtful := dict(tab.look("surveyor.nextDoubtful()"))):
             break
         painted = painted_contrasts(tab, [[line] for line in doubtful.values()])

@@ -1,4 +1,4 @@
-// The bundler's process: reads a command from each line of JSON, and answers with another.
+// The bundler's process: reads a command from each line of JSON, and replies with another.
 // It runs in the workspace, and Node lets it read nothing but that and the app's dependencies.
 
 import fs from "node:fs";
@@ -21,7 +21,7 @@ fs.statSync = orElse(undefined, statSync);
 syncBuiltinESMExports();
 
 const write = process.stdout.write.bind(process.stdout);
-const answer = (message) => write(`${JSON.stringify(message)}\n`);
+const reply = (message) => write(`${JSON.stringify(message)}\n`);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
 const root = process.cwd();
@@ -74,17 +74,17 @@ async function prepare() {
 let commands;
 try {
   commands = await prepare();
-  answer({});
+  reply({});
 } catch (error) {
-  answer({ crash: explain(error) });
+  reply({ crash: explain(error) });
 }
 for await (const line of createInterface({ input: process.stdin })) {
   try {
     const message = JSON.parse(line);
-    answer(await commands[message.command](message));
+    reply(await commands[message.command](message));
   } catch (error) {
     const message = explain(error);
-    answer(MACHINE_FAULTS.includes(error.code) ? { crash: message } : { refusal: message });
+    reply(MACHINE_FAULTS.includes(error.code) ? { crash: message } : { refusal: message });
   }
 }
 process.exit();

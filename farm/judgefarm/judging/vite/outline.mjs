@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { parseSync } from "vite";
 
 // Beyond this, an outline takes longer than the checks that it could save.
-const MOST_CHARACTERS = 1_500_000;
+const MAX_CHARACTERS = 1_500_000;
 const FUNCTION = /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/;
 const COLLECTION = /^((Weak)?(Map|Set)|EventTarget)$/;
 const CONDITIONAL_RULE = /^(media|supports|container|starting-style)$/;
@@ -44,7 +44,7 @@ function isInert(node) {
   if (node.type === "TemplateLiteral") return !node.expressions.length;
   if (node.type === "UnaryExpression") return typeof node.argument.value === "number";
   if (node.type === "NewExpression") {
-    return node.arguments.length ? isSoundFormatter(node) : COLLECTION.test(node.callee.name);
+    return node.arguments.length ? isValidFormatter(node) : COLLECTION.test(node.callee.name);
   }
   if (node.type === "ArrayExpression") return node.elements.every(isInert);
   const isPlain = (each) => each.type === "Property" && !each.computed && isInert(each.value);
@@ -59,9 +59,10 @@ function constantOf(node) {
 }
 
 /** Whether it makes one of `Intl`'s formatters from constants which that accepts. */
-function isSoundFormatter({ callee, arguments: given }) {
+function isValidFormatter({ callee, arguments: given }) {
   try {
-    return callee.object.name === "Intl" && !callee.computed && !!new Intl[callee.property.name](...given.map(constantOf));
+    const isOfIntl = callee.object.name === "Intl" && !callee.computed;
+    return isOfIntl && !!new Intl[callee.property.name](...given.map(constantOf));
   } catch {
     return false;
   }
@@ -161,7 +162,7 @@ export function outliner(isTraced) {
   const names = {};
 
   function outline() {
-    if (chunks.reduce((sum, [, code]) => sum + code.length, 0) > MOST_CHARACTERS) return null;
+    if (chunks.reduce((sum, [, code]) => sum + code.length, 0) > MAX_CHARACTERS) return null;
     const postcss = createRequire(import.meta.resolve("vite"))("postcss");
     const byName = ([a], [b]) => a.localeCompare(b);
     return {
