@@ -54,7 +54,7 @@ def test_a_page_that_runs_away_fails_with_evidence(cli, script, checkpoint, caus
     assert {"console", "requests"} <= set(verdict["evidence"])
 
 
-def test_no_word_in_a_builds_complaint_makes_it_an_error(client):
+def test_no_word_in_a_builds_error_message_makes_it_an_error(client):
     verdict = client.judge(TASK, solution("import './ENOSPC No space left on device';"))
     assert (verdict.status, verdict.first_failed) == ("fail", "builds")
 

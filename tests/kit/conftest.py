@@ -62,7 +62,7 @@ class World:
         self.user.open("/")
         return self.user
 
-    def said(self):
+    def status(self):
         return self.user.role("status").content()
 
     def notes(self):

@@ -39,7 +39,7 @@ def in_worker(code):
 def test_each_reading_gives_page_time(world, reading):
     start = world.clock.now
     world.open(f"<script>setTimeout(async () => say({reading}), 7000)</script>").wait(10)
-    assert int(world.said()) == start + 7000
+    assert int(world.status()) == start + 7000
 
 
 @pytest.mark.parametrize(
@@ -61,9 +61,9 @@ def test_each_reading_gives_page_time(world, reading):
 def test_each_way_of_waiting_takes_page_time(world, waiting):
     user = world.open(f"<script>function go() {{ say('now') }} {waiting}</script>")
     user.wait(58.9)
-    assert world.said() == "-"
+    assert world.status() == "-"
     user.wait(0.2)
-    assert world.said() == "now"
+    assert world.status() == "now"
 
 
 def test_a_refresh_takes_page_time(world):
@@ -87,15 +87,15 @@ def test_a_script_that_waits_in_a_loop_sees_time_pass(world):
     world.open(
         "<script>for (const end = Date.now() + 200; Date.now() < end; ); say('done')</script>"
     )
-    assert world.said() == "done"
+    assert world.status() == "done"
 
 
 def test_a_workers_requests_are_held_too(world):
     world.pages["/w.js"] = Reply(200, SCRIPT, b"fetch('/api/notes').then(() => postMessage(0))")
     with world.api.hold("GET /api/notes"):
         world.open("<script>new Worker('/w.js').onmessage = () => say('done')</script>")
-        assert world.said() == "-"
-    assert world.said() == "done"
+        assert world.status() == "-"
+    assert world.status() == "done"
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_workers_requests_are_held_too(world):
 )
 def test_a_worker_that_never_answers_holds_nothing_up(world, worker):
     world.open(f"<script>{worker}.postMessage(0); setTimeout(say, 500, 'done')</script>")
-    assert world.said() == "done"
+    assert world.status() == "done"
 
 
 IN_A_MINUTE = "${new Date(Date.now() + 60000).toUTCString()}"
@@ -128,16 +128,16 @@ def test_a_cookie_expires_in_page_time(world, setting):
     )
     user.open("/other")
     user.wait(57)
-    assert world.said() == "[a=1]"
+    assert world.status() == "[a=1]"
     user.wait(2)
-    assert world.said() == "[]"
+    assert world.status() == "[]"
 
 
 def test_a_cookie_is_deleted_by_a_date_in_the_past(world):
     world.open(
         "<script>document.cookie = 'a=1'; document.cookie = 'b=2'; document.cookie = `a=; expires=${new Date(Date.now() - 1000)}`; say(document.cookie)</script>"
     )
-    assert world.said() == "b=2"
+    assert world.status() == "b=2"
 
 
 DRAW = "[Math.random(), crypto.randomUUID(), crypto.getRandomValues(new Uint32Array(1))].join()"
@@ -164,4 +164,4 @@ def test_random_numbers_are_spread_evenly(world):
     world.open(
         "<script>const n = Array(10).fill(0); for (let i = 0; i < 1e5; i++) n[Math.floor(Math.random() * 10)]++; say(n)</script>"
     )
-    assert all(9600 < int(count) < 10400 for count in world.said().split(","))
+    assert all(9600 < int(count) < 10400 for count in world.status().split(","))

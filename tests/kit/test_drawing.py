@@ -24,13 +24,13 @@ def test_the_window_keeps_its_size_and_tells_of_no_change(world, tab):
     for change in (tab.stop_drawing, tab.resume_drawing, tab.stop_drawing):
         change()
         user.press(user.button("Go"))
-        assert world.said() == "800,600,0"
+        assert world.status() == "800,600,0"
 
 
 def test_the_wheel_scrolls_to_a_control(world, tab):
     user = world.open(FAR_BUTTON)
     user.press(user.button("Go"))
-    assert world.said() == "pressed at true"
+    assert world.status() == "pressed at true"
 
 
 def test_a_page_can_still_refuse_the_wheel(world, tab):
@@ -55,6 +55,6 @@ def test_observers_and_view_transitions_go_on(world, tab):
         button.onclick = () => document.startViewTransition().finished.then(() => say("done"));
         </script>"""
     )
-    assert world.said() == "true"
+    assert world.status() == "true"
     user.press(user.button("Go"))
-    assert world.said() == "done"
+    assert world.status() == "done"

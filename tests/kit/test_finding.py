@@ -137,7 +137,7 @@ def test_scrolling_a_virtual_list_until_a_row_exists(world):
     for number, upwards in ((30, False), (2, True)):
         user.scroll_until(user.button(f"Entry {number}"), over=user.role("list"), upwards=upwards)
         user.press(user.button(f"Entry {number}"))
-        assert world.said() == str(number)
+        assert world.status() == str(number)
     with pytest.raises(Unmet, match=r'there is none.*"Entry 99"'):
         user.scroll_until(user.button("Entry 100"), over=user.role("list"))
 

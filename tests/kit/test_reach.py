@@ -107,14 +107,14 @@ def test_a_button_that_a_person_cannot_use_fails(world, name):
         user.press(user.button("Go"))
     assert cause in failure.value.observed
     assert 'button "Go"' in failure.value.expected
-    assert world.said() == "-"
+    assert world.status() == "-"
 
 
 @pytest.mark.parametrize("name", TWINS)
 def test_its_twin_passes(world, name):
     user = world.open(TWINS[name][2])
     user.press(user.button("Go"))
-    assert world.said() == "pressed"
+    assert world.status() == "pressed"
 
 
 LINGERING = (
@@ -131,7 +131,7 @@ def test_a_lingering_overlay_is_not_waited_out(world):
             user.press(user.button("Go"))
     user.wait(0.6)
     user.press(user.button("Go"))
-    assert world.said() == "pressed"
+    assert world.status() == "pressed"
 
 
 def test_an_overlay_that_outlasts_settling_fails(world):
@@ -156,7 +156,7 @@ def test_free_inputs_pass(world):
     user = world.open(INPUTS)
     user.type(user.field("Name"), "Ada")
     user.choose(user.field("Size"), "M")
-    assert (user.field("Name").value(), world.said()) == ("Ada", "M")
+    assert (user.field("Name").value(), world.status()) == ("Ada", "M")
 
 
 HIDDEN_INPUT = "<input id=f type=file hidden onchange='say(files[0].name)'>"
@@ -174,7 +174,7 @@ def test_a_file_input_with_no_way_to_open_it_fails(world):
 def test_a_hidden_file_input_with_an_opener_passes(world, opener):
     user = world.open(HIDDEN_INPUT + opener)
     user.upload(user.text("Attach"), File("a.txt", b"a"))
-    assert world.said() == "a.txt"
+    assert world.status() == "a.txt"
 
 
 @pytest.mark.parametrize(("width", "overflows"), [("100vw", True), ("100%", False)])
@@ -196,7 +196,7 @@ def test_a_button_that_its_row_reveals_is_hovered(world, hide):
         f"<style>li:not(:hover) button {{ {hide}; pointer-events: none }}</style><ul><li>Milk {BUTTON}</ul>"
     )
     user.press(user.item("Milk").button("Go"))
-    assert world.said() == "pressed"
+    assert world.status() == "pressed"
 
 
 @pytest.mark.parametrize(

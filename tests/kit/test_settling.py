@@ -29,19 +29,19 @@ def test_a_duplicate_request_sent_300_ms_late_fails(world):
 @pytest.mark.parametrize("delay", [300, 3500])
 def test_a_correct_result_shown_late_passes(world, delay):
     pressed(world, f"await post('a'); setTimeout(() => say('saved'), {delay})")
-    assert expect(world.said).to_equal("saved") == "saved"
+    assert expect(world.status).to_equal("saved") == "saved"
 
 
 def test_a_result_that_takes_too_long_fails(world):
     pressed(world, "setTimeout(() => say('saved'), 4500)")
     with pytest.raises(Unmet):
-        expect(world.said).to_equal("saved")
+        expect(world.status).to_equal("saved")
 
 
 def test_a_result_that_is_right_only_for_a_moment_fails(world):
     pressed(world, "say('saved'); await post('a'); setTimeout(() => say('lost'), 200)")
     with pytest.raises(Unmet, match="lost"):
-        expect(world.said).to_equal("saved")
+        expect(world.status).to_equal("saved")
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_result_that_is_right_only_for_a_moment_fails(world):
 def test_a_page_that_never_rests_still_settles(world, forever):
     start = world.clock.now
     pressed(world, f"{forever}; setTimeout(() => say('done'), 900)")
-    assert world.said() == "done"
+    assert world.status() == "done"
     assert world.clock.now - start == 2080
 
 
@@ -114,13 +114,13 @@ def test_a_page_that_reloads_for_ever_fails(world):
 )
 def test_settling_waits_for_the_pages_work(world, work):
     pressed(world, f"{work}; setTimeout(() => say('done'), 100)", slow=lambda: time.sleep(0.3))
-    assert world.said() == "done"
+    assert world.status() == "done"
 
 
 def test_work_that_itself_waits_for_a_request_does_not_hang(world):
     feed = "async start(stream) { await post('a'); stream.close() }"
     pressed(world, f"await new Response(new ReadableStream({{ {feed} }})).text(); say('done')")
-    assert world.said() == "done"
+    assert world.status() == "done"
 
 
 def test_a_toast_that_css_times_follows_page_time(world):
@@ -166,36 +166,36 @@ def test_held_requests_wait_and_can_be_released_out_of_order(world):
         user = pressed(world, "for (const n of 'ab') post(n).then(() => say(n))")
         user.wait(60)
         assert [request.body for request in held.requests] == [b"a", b"b"]
-        assert (world.notes(), world.said()) == ([], "-")
+        assert (world.notes(), world.status()) == ([], "-")
         held.release(-1)
-        assert world.said() == "b"
-    assert (world.notes(), world.said()) == (["b", "a"], "a")
+        assert world.status() == "b"
+    assert (world.notes(), world.status()) == (["b", "a"], "a")
 
 
 def test_a_held_reply_is_stale(world):
     with world.api.hold("GET /api/notes", reply_only=True):
         pressed(world, "fetch('/api/notes').then(r => r.text()).then(say); post('new')")
-    assert (world.notes(), world.said()) == (["new"], "[]")
+    assert (world.notes(), world.status()) == (["new"], "[]")
 
 
 def test_one_held_get_does_not_block_the_same_get(world):
     with world.api.hold("GET /api/notes") as held:
         pressed(world, "for (const n of 'ab') fetch('/api/notes').then(() => say(n))")
         held.release(1)
-        assert world.said() == "b"
+        assert world.status() == "b"
 
 
 def test_more_held_requests_than_connections(world):
     with world.api.hold("POST /api/notes"):
         pressed(world, "await Promise.all([...'abcdefghij'].map(n => post(n))); say('done')")
         assert world.notes() == []
-    assert (sorted(world.notes()), world.said()) == (list("abcdefghij"), "done")
+    assert (sorted(world.notes()), world.status()) == (list("abcdefghij"), "done")
 
 
 def test_a_slow_server_still_stores_what_the_page_gave_up_on(world):
     with world.api.hold("POST /api/notes"):
         pressed(world, "post('a', {signal: AbortSignal.timeout(500)}).catch(e => say(e.name))")
-        assert world.said() == "TimeoutError"
+        assert world.status() == "TimeoutError"
     assert world.notes() == ["a"]
 
 
@@ -216,7 +216,7 @@ def test_failures_by_status_and_by_network(world):
             world,
             "const a = await post('a'); const b = await post('b').catch(e => e); await post('c'); say(`${a.status} ${b.name}`)",
         )
-    assert (world.said(), world.notes()) == ("409 TypeError", ["c"])
+    assert (world.status(), world.notes()) == ("409 TypeError", ["c"])
     assert len(world.api.requests("POST /api/notes")) == 3
 
 
@@ -226,7 +226,7 @@ def test_a_redirected_request_is_answered(world):
         "say(await (await fetch('/old')).text())",
         old=Reply(307, [("location", "/api/notes")]),
     )
-    assert world.said() == "[]"
+    assert world.status() == "[]"
 
 
 def test_an_exception_in_the_server_is_no_failure_of_the_page(world):
@@ -239,7 +239,7 @@ def test_an_exception_in_a_timer_is_the_pages_own(world):
     user = pressed(
         world, "setTimeout(() => { throw new Error('boom') }, 10); setTimeout(() => say('on'), 20)"
     )
-    assert (user.errors(), world.said()) == (["boom"], "on")
+    assert (user.errors(), world.status()) == (["boom"], "on")
 
 
 def test_the_page_reaches_no_other_server(world):
@@ -253,7 +253,7 @@ def test_the_page_reaches_no_other_server(world):
             away=Reply(302, [("location", f"http://{address}/r")]),
         )
         user.wait(1)
-        assert world.said() == "refused"
+        assert world.status() == "refused"
         other.setblocking(False)
         with pytest.raises(BlockingIOError):
             other.accept()

@@ -75,7 +75,7 @@ def test_what_a_style_leaves_in_sight_is_read_and_pressed(world, style):
     assert user.text("Hello").shown()
     assert user.role("main").content() == "Hello Go"
     user.press(user.button("Go"))
-    assert world.said() == "1"
+    assert world.status() == "1"
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_what_a_style_leaves_in_sight_is_read_and_pressed(world, style):
 def test_a_button_that_a_person_can_use_is_pressed(world, html):
     user = world.open(html)
     user.press(user.button("Go"))
-    assert world.said() == "1"
+    assert world.status() == "1"
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_words_that_css_writes_are_read_and_pressed(world, style):
     )
     assert user.role("main").content() == "Go on"
     user.press(user.text("Go on"))
-    assert (world.said(), user.button("Go on").shown()) == ("1", True)
+    assert (world.status(), user.button("Go on").shown()) == ("1", True)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_button_in_a_scaled_frame(world):
         inner="<button style='margin: 90px 200px 0' onclick='parent.eval(`say(1)`)'>Go</button>",
     )
     user.press(user.frame().button("Go"))
-    assert world.said() == "1"
+    assert world.status() == "1"
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_what_is_covered_is_not_seen(world, cover):
 
 def test_a_closed_shadow_root_stays_closed_to_the_page(world):
     user = world.open(shadow("<p>Hello</p>", "closed") + "<script>say(`${h.shadowRoot}`)</script>")
-    assert (world.said(), user.element("div").content()) == ("null", "Hello")
+    assert (world.status(), user.element("div").content()) == ("null", "Hello")
 
 
 def test_a_dialog_without_a_box_is_shown_through_what_it_holds(world):

@@ -35,7 +35,7 @@ def test_the_kit_leaves_no_global(world, browser):
     page = browser.new_page()
     page.route("**/*", lambda route: route.fulfill(body="<p>", content_type="text/html"))
     page.goto("http://app.localhost/")
-    assert set(world.said().split()) <= set(page.evaluate(names))
+    assert set(world.status().split()) <= set(page.evaluate(names))
 
 
 @pytest.mark.parametrize("function", ["() => store.size", "() => window.store?.size"])
@@ -78,4 +78,4 @@ def test_a_library_that_replaces_promises_and_timers_does_no_harm(world):
         window.Promise = class extends Promise { static withResolvers = undefined }; window.Map = window.Set = null;
         post("a").then(() => setTimeout(() => say("done"), 500))</script>"""
     )
-    assert world.said() == "done"
+    assert world.status() == "done"

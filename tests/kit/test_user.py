@@ -13,9 +13,9 @@ def test_events_are_real(world):
         "<input aria-label=Name onkeydown='say(event.isTrusted)' ondblclick='say(`twice ${event.isTrusted}`)'>"
     )
     user.type(user.field("Name"), "a")
-    assert world.said() == "true"
+    assert world.status() == "true"
     user.press(user.field("Name"), times=2)
-    assert world.said() == "twice true"
+    assert world.status() == "twice true"
 
 
 def test_time_passes_between_pressing_and_releasing(world):
@@ -24,7 +24,7 @@ def test_time_passes_between_pressing_and_releasing(world):
     )
     user.type(user.field("Q"), "a")
     user.press(user.button("Option"))
-    assert world.said() == "-"
+    assert world.status() == "-"
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_keyboard_alone(world):
     )
     user.tab_to(user.button("Go"))
     user.keys("Enter", "Shift+Tab")
-    assert (world.said(), user.link("One").focused()) == ("1", True)
+    assert (world.status(), user.link("One").focused()) == ("1", True)
     with pytest.raises(Unmet, match="Tab"):
         user.tab_to(user.button("Dead"))
 
@@ -80,7 +80,7 @@ def test_choosing_from_a_custom_list(world):
         "<button onclick='l.hidden = false'>Owner</button><ul id=l role=listbox hidden><li role=option onclick='say(1)'>AL Ada</ul><p>Ada</p>"
     )
     user.choose(user.button("Owner"), "Ada")
-    assert world.said() == "1"
+    assert world.status() == "1"
 
 
 def test_wheel_and_resize(world):
@@ -88,9 +88,9 @@ def test_wheel_and_resize(world):
         "<div style='height: 5000px'></div><script>onscroll = onresize = () => say(`${scrollY} ${innerWidth}`)</script>"
     )
     user.wheel(700)
-    assert world.said() == "700 800"
+    assert world.status() == "700 800"
     user.resize(375, 600)
-    assert world.said() == "700 375"
+    assert world.status() == "700 375"
 
 
 ZONE = "<section aria-label=Zone style='height: 200px; margin-top: 99px' {}></section>"
@@ -110,13 +110,13 @@ ZONE = "<section aria-label=Zone style='height: 200px; margin-top: 99px' {}></se
 def test_drag(world, html):
     user = world.open(html)
     user.drag(user.text("Card"), user.labelled("Zone"))
-    assert world.said() == "card"
+    assert world.status() == "card"
 
 
 def test_a_drop_on_a_zone_that_does_not_accept_it_does_nothing(world):
     user = world.open("<p draggable=true>Card</p>" + ZONE.format("ondrop='say(1)'"))
     user.drag(user.text("Card"), user.labelled("Zone"))
-    assert world.said() == "-"
+    assert world.status() == "-"
 
 
 def test_links_reload_back_and_forward(world):
@@ -124,7 +124,7 @@ def test_links_reload_back_and_forward(world):
         "<a href='/two?x=1'>Next</a>", two="<script>post('two').then(() => say('two'))</script>"
     )
     user.press(user.link("Next"))
-    assert (user.path(), world.said()) == ("/two?x=1", "two")
+    assert (user.path(), world.status()) == ("/two?x=1", "two")
     user.reload()
     user.back()
     assert user.url() == "http://app.localhost/"
@@ -217,7 +217,7 @@ def test_new_tabs(world, attributes, how):
     user.press(user.link("Open"), **how)
     assert user.tabs() == ["http://app.localhost/", "http://app.localhost/two"]
     user.switch_to(-1)
-    assert world.said() == "two"
+    assert world.status() == "two"
     user.close_tab()
     assert (user.path(), len(user.tabs())) == ("/", 1)
 
@@ -228,7 +228,7 @@ def test_a_pop_up_that_closes_itself(world):
         two="<script>setTimeout(() => { opener.postMessage('done'); close() }, 200)</script>",
     )
     user.press(user.button("Open"))
-    assert expect(world.said).to_equal("done")
+    assert expect(world.status).to_equal("done")
 
 
 BANK = "<div style='height: 900px'></div><button onclick='setTimeout(() => parent.postMessage(origin, `*`), 400)'>Approve</button>"
@@ -238,7 +238,7 @@ FRAME = "<div style='height: 900px'></div><iframe title=Bank src='http://bank.ap
 def test_a_frame_of_another_origin(world):
     user = world.open(FRAME, bank=BANK)
     user.press(user.frame("Bank").button("Approve"))
-    assert world.said() == "http://bank.app.localhost"
+    assert world.status() == "http://bank.app.localhost"
 
 
 def test_a_covered_frame_fails(world):
@@ -255,7 +255,7 @@ def test_odd_frames_do_not_stall_settling(world):
         two="<p>Two",
     )
     user.press(user.button("Go"))
-    assert world.said() == "1"
+    assert world.status() == "1"
 
 
 def test_native_dialogs(world):
@@ -263,13 +263,13 @@ def test_native_dialogs(world):
         "<button onclick='say(confirm(`Sure?`) && prompt(`Name?`, `Ada`))'>Go</button>"
     )
     user.press(user.button("Go"))
-    assert (world.said(), user.native_dialogs()) == ("Ada", ["Sure?", "Name?"])
+    assert (world.status(), user.native_dialogs()) == ("Ada", ["Sure?", "Name?"])
     with user.answering("Bo"):
         user.press(user.button("Go"))
-    assert world.said() == "Bo"
+    assert world.status() == "Bo"
     with user.answering(False):
         user.press(user.button("Go"))
-    assert world.said() == "false"
+    assert world.status() == "false"
 
 
 @pytest.mark.parametrize(
@@ -297,7 +297,7 @@ def test_another_person_in_another_time_zone(world):
     )
     other = user.another(timezone="Asia/Tokyo")
     other.open("/")
-    assert (world.said(), other.role("status").content()) == ("10 undefined", "19 undefined")
+    assert (world.status(), other.role("status").content()) == ("10 undefined", "19 undefined")
 
 
 def test_acting_before_opening_is_the_judges_fault(world):
@@ -320,8 +320,8 @@ def test_a_key_can_be_held_while_others_are_pressed(world):
     )
     with user.holding("Space"):
         user.keys("ArrowUp")
-        assert world.said() == "keydownSpace,keydownArrowUp,keyupArrowUp"
-    assert world.said().endswith(",keyupSpace")
+        assert world.status() == "keydownSpace,keydownArrowUp,keyupArrowUp"
+    assert world.status().endswith(",keyupSpace")
 
 
 def test_a_key_can_be_pressed_in_the_middle_of_a_drag(world):
@@ -331,5 +331,5 @@ def test_a_key_can_be_pressed_in_the_middle_of_a_drag(world):
     )
     with user.dragging(user.text("From"), user.text("To")):
         user.keys("Escape")
-        assert world.said() == "buttons 1"
-    assert world.said() == "let go"
+        assert world.status() == "buttons 1"
+    assert world.status() == "let go"

@@ -8,9 +8,9 @@ from judgefarm.toolchain.node import NODE
 
 
 def test_stop_ends_a_child_that_is_born_meanwhile_and_hides_its_environment(tmp_path):
-    """As Chrome's children are, when a run is stopped while its browser starts."""
+    """Chrome's children do so when a run is stopped while its browser starts."""
     (sleep := tmp_path / "sleep").symlink_to("/bin/sleep")
-    breed = 'for _ in $(seq 400); do env -i "$0" 20 & echo; sleep 0.002; done; wait'
+    spawner = 'for _ in $(seq 400); do env -i "$0" 20 & echo; sleep 0.002; done; wait'
 
     def children():
         return [
@@ -18,12 +18,12 @@ def test_stop_ends_a_child_that_is_born_meanwhile_and_hides_its_environment(tmp_
         ]
 
     async def stop_it():
-        async with SandboxChannel.open([str(NODE)]) as keeper:
-            env = {"PATH": os.defpath, "RUN_FOLDER": keeper.root}
-            program = keeper.start(["sh", "-c", breed, str(sleep)], env)
+        async with SandboxChannel.open([str(NODE)]) as channel:
+            env = {"PATH": os.defpath, "RUN_FOLDER": channel.root}
+            program = channel.start(["sh", "-c", spawner, str(sleep)], env)
             while not children():
                 assert await program.line() is not None
-            await keeper.stop()
+            await channel.stop()
 
     asyncio.run(stop_it())
     assert not children()

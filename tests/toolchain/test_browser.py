@@ -35,11 +35,11 @@ def fresh_machine(cli):
 @pytest.fixture
 def mirror():
     """Serves an archive that is laid out like Chrome for Testing, and starts the real browser."""
-    script, asked = f'#!/bin/sh\nexec {find_browser().path} "$@"\n', []
+    script, requests = f'#!/bin/sh\nexec {find_browser().path} "$@"\n', []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            asked.append(self.path)
+            requests.append(self.path)
             folder = self.path.rpartition("/")[2].removesuffix(".zip")
             archive = io.BytesIO()
             with zipfile.ZipFile(archive, "w") as files:
@@ -57,19 +57,21 @@ def mirror():
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield {"PLAYWRIGHT_DOWNLOAD_HOST": f"http://127.0.0.1:{server.server_port}"}, asked
+        yield {"PLAYWRIGHT_DOWNLOAD_HOST": f"http://127.0.0.1:{server.server_port}"}, requests
         server.shutdown()
 
 
 def test_the_pinned_browser_is_downloaded_once_and_used(fresh_machine, mirror):
-    env, asked = mirror
+    env, requests = mirror
     done = fresh_machine.run("selftest", TASK, env=env)
     assert "Downloading Chrome for Testing 161" in done.stderr and "since" not in done.stderr
     assert (
         "cache/browsers/chromium_headless_shell-"
         in fresh_machine.run("doctor", "--fix", env=env).stdout
     )
-    assert len([path for path in asked if "161.0.8219.4" in path and "headless-shell" in path]) == 1
+    assert (
+        len([path for path in requests if "161.0.8219.4" in path and "headless-shell" in path]) == 1
+    )
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="no Chromium is installed")
@@ -77,8 +79,10 @@ def test_a_silent_mirror_falls_back_says_so_and_is_not_asked_again(fresh_machine
     with socket.create_server(("127.0.0.1", 0)) as silent:
         env = {"PLAYWRIGHT_DOWNLOAD_HOST": f"http://127.0.0.1:{silent.getsockname()[1]}"}
         for _ in range(2):
-            said = fresh_machine.run("judge", TASK, "-", stdin=b"no diff", env=env, status=1).stderr
-            assert "Using Chromium" in said and "could not be downloaded (timed out)" in said
+            stderr = fresh_machine.run(
+                "judge", TASK, "-", stdin=b"no diff", env=env, status=1
+            ).stderr
+            assert "Using Chromium" in stderr and "could not be downloaded (timed out)" in stderr
         silent.setblocking(False)
         silent.accept()[0].close()
         with pytest.raises(BlockingIOError):

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -15,11 +16,10 @@ SHOP = ROOT / "tests/shop-catalog"
 
 
 @pytest.fixture(scope="session")
-def changed():
-    task = Catalog([SHOP]).task("show-total")
-
-    def patch(*edits, css="", script=""):
-        """Each edit is a file in `src`, an old text and a new one."""
+def make_change():
+    def patch(catalog, *edits, css="", script=""):
+        """Returns the solution with changes. An edit is a file in `src`, an old text and a new."""
+        task = Catalog([catalog]).task("show-total")
         files = {path: content.decode() for path, content in task.solved.files.items()}
         for name, old, new in edits:
             assert old in files[f"src/{name}"]
@@ -29,6 +29,11 @@ def changed():
         return make_patch(task.base, Tree({path: text.encode() for path, text in files.items()}))
 
     return patch
+
+
+@pytest.fixture(scope="session")
+def changed(make_change):
+    return partial(make_change, SHOP)
 
 
 @pytest.fixture(scope="module")
