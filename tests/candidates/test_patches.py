@@ -265,7 +265,7 @@ IGNORED_PARTS = {
     "one line short": LOCK + "@@ -1,2 +1,2 @@\n-a\n+b\n",
     "too many lines": LOCK + "@@ -1 +1 @@\n-a\n+b\n+c\n",
     "no hunk": LOCK,
-    "a note between hunks": LOCK + "@@ -1 +1 @@\n-a\n+b\n[cut]\n@@ -9 +9 @@\n-a\n+b\n",
+    "a hunk after a damaged one": LOCK + "@@ -1,9 +1 @@\n-a\n+b\n\n@@ -19 +9 @@\n-a\n+b\n",
     "a merge": "diff --cc package-lock.json\n" + LOCK + "@@@ -1 -1 +1 @@@\n",
     "an unusable name": new_file("node_modules/" + "x" * 300),
     "a link": new_file("node_modules/.bin/vite", "120000"),
@@ -279,6 +279,20 @@ def test_an_ignored_file_counts_for_nothing(part):
     for patch in (fix + other, other + fix):
         changes = apply_patch(BASE, patch.encode(), EDITABLE)
         assert (changes.written.files, len(changes.ignored)) == ({"src/gone.ts": b"hi\n"}, 1)
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        (LOCK + "@@ -1 +1 @@\n-a\n+b\n", "the hunk at line 7 follows no file header"),
+        (LOCK + "@@ -1,9 +1 @@\n-a\n+b\n", "the hunk at line 3 .* has fewer lines"),
+        ("Binary files a/logo.png and b/logo.png differ\n", "line 3 follows no file header"),
+    ],
+)
+def test_a_hunk_without_a_file_header_is_not_dropped_with_an_ignored_file(other, cause):
+    patch = other + "And in src/gone.ts:\n@@ -1 +1 @@\n-bye\n+hi\n"
+    with pytest.raises(PatchRejected, match=cause):
+        apply_patch(BASE, patch.encode(), EDITABLE)
 
 
 @pytest.mark.parametrize("patch", [b"", b"\r\n", codecs.BOM_UTF16_LE])

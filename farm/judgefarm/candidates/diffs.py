@@ -24,8 +24,8 @@ ONLY_IN = re.compile(r"Only in (.+?): (.+)")
 EPOCH = re.compile(r"1970-01-01|1969-12-31|Jan +1 .*1970|Dec 31 .*1969")
 FIRST_HEADER = re.compile(r"^([ \t]*)(?:diff -.*|--- \S.*\n[ \t]*\+\+\+ \S.*)$", re.MULTILINE)
 HEADER_STARTS = ("diff --", "--- ", "@@ -", "Binary files ", "Files ", "Only in ")
-# A longer line is read as no header. That bounds the time of the patterns above.
-LONGEST_HEADER = 5000
+# Headers are matched on this much of a line, which bounds the time of the patterns above.
+MAX_HEADER_LENGTH = 5000
 
 
 class PatchRejected(JudgefarmError):
@@ -45,13 +45,12 @@ class FileDiff:
 
     old: str | None
     new: str | None
-    line: int
     hunks: list[Hunk] = field(default_factory=list)
     headers: dict[str, str] = field(default_factory=dict)
     binary: list[str] = field(default_factory=list)
     content_missing: bool = False
     damage: str | None = None
-    """Why it cannot be applied. That matters only if its file is editable."""
+    """Why the diff cannot be applied. That matters only if its file is editable."""
 
     @property
     def size(self) -> int:
@@ -67,7 +66,7 @@ class FileDiff:
 class Patch:
     files: list[FileDiff]
     only_in: list[str]
-    """What `diff -r` found on one side and, without -N, did not print."""
+    """The paths that `diff -r` found on one side and, without -N, did not print."""
 
 
 def parse(content: bytes) -> Patch:
@@ -91,8 +90,8 @@ def _clean(content: bytes) -> list[str]:
     return lines
 
 
-def _name(text: str) -> str:
-    """Without git's quoting, if it has that."""
+def _unquote(text: str) -> str:
+    """Returns a file name without git's quoting."""
     if re.fullmatch(r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*"', text):
         raw = codecs.escape_decode(text[1:-1].encode(errors="surrogateescape"))[0]
         return raw.decode(errors="surrogateescape")
@@ -100,14 +99,14 @@ def _name(text: str) -> str:
 
 
 def _header_name(line: str) -> str | None:
-    """The path of a `---` or `+++` line, or None if it stands for no file."""
+    """Returns the path of a `---` or `+++` line, or None if it stands for no file."""
     name = re.split(r"\t|(?<! ) +(?=\d{4}-\d\d-\d\d \d\d:)", line[4:].rstrip())[0]
-    return None if name in ("/dev/null", "nul", "NUL") else _name(name)
+    return None if name in ("/dev/null", "nul", "NUL") else _unquote(name)
 
 
 def _git_names(rest: str) -> tuple[str, str]:
     if quoted := re.fullmatch(rf"({QUOTED}|\S+) ({QUOTED}|\S+)", rest):
-        return _name(quoted[1]), _name(quoted[2])
+        return _unquote(quoted[1]), _unquote(quoted[2])
     # With spaces in them, the two names are equally long unless a rename header follows.
     return rest[: len(rest) // 2], rest[len(rest) // 2 + 1 :]
 
@@ -119,17 +118,17 @@ class _Parser:
 
     def _peek(self, ahead: int = 0) -> str | None:
         index = self._at + ahead
-        return self._lines[index][:LONGEST_HEADER] if index < len(self._lines) else None
+        return self._lines[index][:MAX_HEADER_LENGTH] if index < len(self._lines) else None
 
-    def _sees(self, *starts: str) -> bool:
+    def _looking_at(self, *starts: str) -> bool:
         return all((self._peek(i) or "").startswith(start) for i, start in enumerate(starts))
 
     def _take(self) -> str:
         self._at += 1
-        return self._lines[self._at - 1][:LONGEST_HEADER]
+        return self._lines[self._at - 1][:MAX_HEADER_LENGTH]
 
     def _next_header(self) -> str | None:
-        """Passes over prose, of which there may be millions of lines."""
+        """Skips prose, of which there may be millions of lines, and returns the next header."""
         lines = self._lines
         headers = (at for at in range(self._at, len(lines)) if lines[at].startswith(HEADER_STARTS))
         self._at = next(headers, len(lines))
@@ -140,42 +139,40 @@ class _Parser:
         while (line := self._next_header()) is not None:
             if line.startswith("diff --git "):
                 patch.files.append(self._git_diff())
-            elif line.startswith("--- ") and self._sees("--- ", "+++ "):
-                patch.files.append(self._unified(FileDiff(None, None, self._at + 1)))
+            elif line.startswith("--- ") and self._looking_at("--- ", "+++ "):
+                patch.files.append(self._unified(FileDiff(None, None)))
             elif combined := COMBINED.fullmatch(line):
-                path, number = _name(combined[1].rstrip()), self._at + 1
-                damage = f"line {number} starts the combined diff of a merge"
-                patch.files.append(FileDiff(path, path, number, damage=damage))
+                path = _unquote(combined[1].rstrip())
+                damage = f"line {self._at + 1} starts the combined diff of a merge"
+                patch.files.append(FileDiff(path, path, damage=damage))
                 self._take()
             elif HUNK.match(line):
-                stray = f"the hunk at line {self._at + 1} follows no file header"
-                if not patch.files:
-                    raise PatchRejected(stray)
-                patch.files[-1].damage = patch.files[-1].damage or stray
-                self._take()
+                # It may be meant for an editable file, even if the diff before it is ignored.
+                problem = f"the hunk at line {self._at + 1} follows no file header"
+                raise PatchRejected((patch.files and patch.files[-1].damage) or problem)
             else:
                 if line.endswith(" differ") and (note := BINARY_NOTE.fullmatch(line)):
-                    patch.files.append(FileDiff(note[1], note[2], self._at + 1))
-                    patch.files[-1].content_missing = True
+                    patch.files.append(FileDiff(note[1], note[2], content_missing=True))
                 elif only := ONLY_IN.fullmatch(line):
                     patch.only_in.append(f"{only[1].rstrip('/')}/{only[2]}")
                 self._take()
         return patch
 
     def _git_diff(self) -> FileDiff:
-        diff = FileDiff(*_git_names(self._take().removeprefix("diff --git ").rstrip()), self._at)
+        diff = FileDiff(*_git_names(self._take().removeprefix("diff --git ").rstrip()))
+        first_line = self._at
         while header := EXTENDED.fullmatch((self._peek() or "").rstrip()):
-            diff.headers[header[1]] = _name(header[2])
+            diff.headers[header[1]] = _unquote(header[2])
             self._take()
         if "new file mode" in diff.headers:
             diff.old = None
         if "deleted file mode" in diff.headers:
             diff.new = None
         if not diff.paths:
-            raise PatchRejected(f"the file at line {diff.line} is both new and deleted")
-        if self._sees("--- ", "+++ "):
+            raise PatchRejected(f"the file at line {first_line} is both new and deleted")
+        if self._looking_at("--- ", "+++ "):
             return self._unified(diff)
-        if self._sees("GIT binary patch"):
+        if self._looking_at("GIT binary patch"):
             diff.binary.append(self._take())
             while (line := self._peek()) is not None and BINARY_LINE.fullmatch(line):
                 if diff.binary[-1] == "" and not line.startswith(("literal", "delta")):
@@ -194,8 +191,8 @@ class _Parser:
         try:
             self._hunks(diff)
         except PatchRejected as refusal:
-            # What is left of it is passed over, as prose is.
             diff.damage = str(refusal)
+            self._skip_hunks()
             return diff
         # `diff -N` shows a missing file as an empty one from 1970.
         if diff.old and diff.hunks[0].header.startswith("@@ -0,0 ") and EPOCH.search(minus):
@@ -214,6 +211,12 @@ class _Parser:
         if not diff.hunks:
             raise PatchRejected(f"line {self._at + 1} should start a hunk, like `@@ -1,3 +1,4 @@`")
 
+    def _skip_hunks(self) -> None:
+        while (line := self._peek()) is not None and line.rstrip()[:1] in " +-@\\":
+            if line.startswith("--- ") and self._looking_at("--- ", "+++ "):
+                break
+            self._at += 1
+
     def _hunk(self, numbers: re.Match[str]) -> Hunk:
         self._take()
         where = f"the hunk at line {self._at} ({numbers[0]})"
@@ -228,7 +231,7 @@ class _Parser:
                 mark, line = " ", f" {line}"
             if old <= 0 and new <= 0 and not line.startswith("\\ "):
                 break
-            if line.startswith("--- ") and self._sees_next_file():
+            if line.startswith("--- ") and self._looking_at_next_file():
                 break
             old -= mark in " -"
             new -= mark in " +"
@@ -239,19 +242,19 @@ class _Parser:
             if old != new or old > 3:
                 raise PatchRejected(f"{where} has fewer lines than its header says")
             hunk.lines += [" "] * old
-        elif old < 0 or new < 0 or self._hunk_goes_on():
+        elif old < 0 or new < 0 or self._hunk_continues():
             raise PatchRejected(f"{where} has more lines than its header says")
         return hunk
 
-    def _sees_next_file(self) -> bool:
-        """A hunk that is short of lines would take the next file's header for two of them."""
-        if not self._sees("--- ", "+++ ", "@@ -"):
+    def _looking_at_next_file(self) -> bool:
+        """Returns whether a file header follows, which a short hunk would take for two lines."""
+        if not self._looking_at("--- ", "+++ ", "@@ -"):
             return False
         old, new = (_header_name(self._peek(ahead) or "") for ahead in (0, 1))
         return not old or not new or old.rpartition("/")[2] == new.rpartition("/")[2]
 
-    def _hunk_goes_on(self) -> bool:
-        """Whether changed lines follow, which it would be wrong to drop in silence."""
+    def _hunk_continues(self) -> bool:
+        """Returns whether changed lines follow, which must not be dropped silently."""
         ahead = 0
         while (self._peek(ahead) or "").startswith(" "):
             ahead += 1

@@ -9,14 +9,17 @@ from itertools import takewhile
 from pathlib import Path
 
 from judgefarm.candidates import diffs
+from judgefarm.candidates.cache import cached_tree
 from judgefarm.candidates.changes import Changes, check_size
 from judgefarm.candidates.diffs import FileDiff, Hunk, PatchRejected
-from judgefarm.candidates.exact import apply_exactly
 from judgefarm.candidates.paths import check_name, is_editable, localise
+from judgefarm.model.errors import SetupError
+from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.git import GitError, git
 
 LINK_MODES = ("120000", "160000")
+ONLY_PLAIN_FILES = "a candidate holds only plain files"
 
 
 def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) -> Changes:
@@ -35,17 +38,14 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
     removed = [path for path in removed if is_editable(path, editable)]
     kept: list[FileDiff] = []
     for diff in patch.files:
-        barred = [path for path in diff.paths if not is_editable(path, editable)]
-        if barred == diff.paths:
-            ignored += barred
+        outside = [path for path in diff.paths if not is_editable(path, editable)]
+        modes = [text for name, text in diff.headers.items() if name.endswith(("mode", "index"))]
+        if outside == diff.paths:
+            ignored += outside
         elif diff.damage:
             raise PatchRejected(diff.damage)
-        elif any(
-            value.endswith(LINK_MODES) for name, value in diff.headers.items() if _is_mode(name)
-        ):
-            raise PatchRejected(
-                f"{diff.paths[-1]} is a link, and a candidate holds only plain files"
-            )
+        elif any(mode.endswith(LINK_MODES) for mode in modes):
+            raise PatchRejected(f"{diff.paths[-1]} is a link, and {ONLY_PLAIN_FILES}")
         elif diff.content_missing and diff.new is None:
             removed += diff.paths
         elif diff.content_missing:
@@ -53,15 +53,14 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
         else:
             # A file may move into or out of the editable paths; only the editable end counts.
             kept.append(diff)
-            ignored += [path for path in barred if path == diff.new or "rename to" in diff.headers]
+            ignored += [path for path in outside if path == diff.new or "rename to" in diff.headers]
 
     check_size(sum(diff.size for diff in kept))
     check_size(_unpacked_size(kept, base))
     touched = {check_name(path) for diff in kept for path in diff.paths}
-    before = base.only(touched)
-    result = apply_exactly(before, kept) or _run_git(before, kept)
-    free = [path for path in touched if is_editable(path, editable)]
-    after = base.changed(result.only(free), deleted=[*free, *removed])
+    result = _apply(base.only(touched), kept)
+    allowed = [path for path in touched if is_editable(path, editable)]
+    after = base.changed(result.only(allowed), deleted=[*allowed, *removed])
     parents = {path.rpartition("/")[0] + "/" for path in after.files}
     folders = {path[: slash.start()] for path in parents for slash in re.finditer("/", path)}
     if clash := folders.intersection(after.files):
@@ -78,14 +77,14 @@ def make_patch(before: Tree, after: Tree) -> bytes:
         trees = []
         for side, tree in (("old", before), ("new", after)):
             tree.only(paths).write(repository / side)
-            place = ("--git-dir=../objects", "--work-tree=.")
-            git(repository / side, *place, "add", "--all", "--force")
-            trees.append(git(repository / side, *place, "write-tree").decode().strip())
+            location = ("--git-dir=../objects", "--work-tree=.")
+            git(repository / side, *location, "add", "--all", "--force")
+            trees.append(git(repository / side, *location, "write-tree").decode().strip())
         return git(repository / "objects", "diff", "--binary", "--find-renames", *trees)
 
 
 def _unpacked_size(kept: list[FileDiff], base: Tree) -> int:
-    """What copies and binary parts would add, since a few bytes of them can stand for gigabytes."""
+    """Returns the size that copies and binary parts add: a few bytes can stand for gigabytes."""
     sizes: dict[str | None, int] = {}
     added = 0
     for diff in kept:
@@ -97,7 +96,7 @@ def _unpacked_size(kept: list[FileDiff], base: Tree) -> int:
 
 
 def _binary_size(lines: list[str]) -> int:
-    """That of the file which a `GIT binary patch` makes. git refuses one that it cannot read."""
+    """Returns the size of the file that a binary patch makes. git refuses a malformed one."""
     kind, _, stated = "".join(lines[1:2]).partition(" ")
     if kind not in ("literal", "delta") or not stated:
         return 0
@@ -110,31 +109,38 @@ def _binary_size(lines: list[str]) -> int:
         _, new = re.findall(rb"[\x80-\xff]*[\x00-\x7f]", head)[:2]
     except (ValueError, zlib.error) as error:
         raise PatchRejected("a binary part of the patch is damaged") from error
-    return max(int(stated), sum((byte & 0x7F) << 7 * place for place, byte in enumerate(new)))
+    return max(int(stated), sum((byte & 0x7F) << 7 * index for index, byte in enumerate(new)))
 
 
-def _is_mode(header: str) -> bool:
-    return header.endswith("mode") or header == "index"
-
-
-def _run_git(before: Tree, kept: list[FileDiff]) -> Tree:
-    rendered = [text for diff in kept if (text := _render(diff, before))]
-    if not rendered:
+def _apply(before: Tree, kept: list[FileDiff]) -> Tree:
+    """Returns what git makes of the diffs. The cache's key is all that git is given."""
+    if not (parts := [text for diff in kept if (text := _render(diff, before))]):
         return before
+    # git checks all parts against the files as they were, which suits one commit. In a series,
+    # a later part may rename or delete what an earlier one changed, so they go one by one.
+    paths = [path for diff in kept for path in diff.paths]
+    if len(set(paths)) == len(paths):
+        parts = [b"".join(parts)]
+    command = ["apply", "--whitespace=nowarn"]
     # git takes a hunk with no context for one at the end of its file, unless it is told.
-    bare = all(line[0] != " " for diff in kept for hunk in diff.hunks for line in hunk.lines)
-    with tempfile.TemporaryDirectory() as scratch:
-        before.write(Path(scratch))
-        # git checks all parts against the files as they were, which suits one commit. In a series,
-        # a later part may rename or delete what an earlier one changed, so they go one by one.
-        paths = [path for diff in kept for path in diff.paths]
-        for part in rendered if len(set(paths)) < len(paths) else [b"".join(rendered)]:
-            try:
-                options = ["--whitespace=nowarn", *["--unidiff-zero"] * bare]
-                git(Path(scratch), "apply", *options, stdin=part)
-            except GitError as error:
-                raise PatchRejected(_explain(str(error), kept, before)) from error
-        return Tree.read(Path(scratch))
+    if all(line[0] != " " for diff in kept for hunk in diff.hunks for line in hunk.lines):
+        command.append("--unidiff-zero")
+
+    def run_git() -> Tree:
+        with tempfile.TemporaryDirectory() as scratch:
+            before.write(Path(scratch))
+            for part in parts:
+                git(Path(scratch), *command, stdin=part)
+            return Tree.read(Path(scratch))
+
+    key = digest_of(canonical([before.digest, command, *map(digest_of, parts)]))
+    try:
+        return cached_tree(key, run_git)
+    except GitError as error:
+        # git always says why it refuses a patch, so silence is not the candidate's fault.
+        if not str(error):
+            raise SetupError("git was killed while it applied a patch. Try again.") from error
+        raise PatchRejected(_explain(str(error), kept, before)) from error
 
 
 def _quoted(path: str) -> str:
@@ -142,7 +148,7 @@ def _quoted(path: str) -> str:
 
 
 def _render(diff: FileDiff, before: Tree) -> bytes:
-    """One file's diff as git itself would write it. Empty if only its mode changes."""
+    """Returns one file's diff as git would write it, or nothing if only its mode changes."""
     old, new = diff.old, diff.new
     if old and new and old not in before.files and diff.hunks and diff.hunks[0].old_start == 0:
         old = None
@@ -166,7 +172,7 @@ def _render(diff: FileDiff, before: Tree) -> bytes:
 
 
 def _fitted(hunks: list[Hunk], original: bytes | None) -> list[str]:
-    """The hunks, with the line ends and the encoding of the file that they change."""
+    """Returns the hunks' lines, with the line ends and encoding of the file that they change."""
     ending = None
     if original and b"\r\n" not in original:
         ending = ""
@@ -186,8 +192,8 @@ def _fitted(hunks: list[Hunk], original: bytes | None) -> list[str]:
     return lines
 
 
-def _explain(complaint: str, kept: list[FileDiff], before: Tree) -> str:
-    if failed := re.search(r"patch failed: (.+):(\d+)", complaint):
+def _explain(message: str, kept: list[FileDiff], before: Tree) -> str:
+    if failed := re.search(r"patch failed: (.+):(\d+)", message):
         path, start = failed[1], int(failed[2])
         hunks = [hunk for diff in kept if path in diff.paths for hunk in diff.hunks]
         for number, hunk in enumerate(hunks, 1):
@@ -195,7 +201,7 @@ def _explain(complaint: str, kept: list[FileDiff], before: Tree) -> str:
                 applied = _is_applied(hunk, before.files.get(path, b""))
                 cause = "is already applied" if applied else "does not match the file"
                 return f"{path}: hunk {number} ({hunk.header}) {cause}"
-    first = complaint.partition("\n")[0].removeprefix("error: ")
+    first = message.partition("\n")[0].removeprefix("error: ")
     first = first.replace("No such file or directory", "there is no such file in the base")
     return first.replace("in working directory", "in the base")
 
