@@ -107,10 +107,16 @@ def test_a_row_may_begin_with_an_object():
     assert ([each.patch for each in found], bad) == ([b"a"], [])
 
 
-def test_a_stray_byte_changes_no_other_row():
+def test_a_bad_byte_changes_no_other_row():
     good = as_lines([prediction("é", task="one")], ensure_ascii=False)
     found, _ = read(good.encode("cp1252") + good.encode())
     assert [each.patch.decode() for each in found] == ["é", "é"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_may_be_joined_with_their_byte_order_marks(encoding):
+    found, bad = read(as_lines([prediction("é", task="one")]).encode(encoding) * 2)
+    assert ([each.line for each in found], bad) == ([1, 2], [])
 
 
 def test_a_bad_row_keeps_its_task_and_its_model_where_they_can_be_read():

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from judgefarm.agents.agent import MCP_CONFIG, Agent, LogEvent, Trouble
 from judgefarm.agents.measures import joined
-from judgefarm.catalog.runs import explain
+from judgefarm.catalog.problems import explain
 from judgefarm.model.experiment import fill_placeholders
 from judgefarm.model.measures import Measures, RunCounts, Turn
 from judgefarm.model.run import by_name, check_cached, total

@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import partial
 
 from judgefarm.model.batch import BadRow
 from judgefarm.model.errors import suggest
-from judgefarm.model.json_rows import JsonRow, Text, read_rows
+from judgefarm.model.json_rows import JsonRow, RowReader
 from judgefarm.model.record import digest_of
 
 ID, MODEL, PATCH = "instance_id", "model_name_or_path", "model_patch"
@@ -17,8 +16,8 @@ UNNAMED = "unnamed"
 OPENING = re.compile(r'\{\s*("(?:[^"\\\n]|\\.)*")\s*:\s*[{\[]')
 TEXT_FIELD = re.compile(rf"""["']({ID}|{MODEL})["']\s*:\s*["']([^"'\n]*)["']""")
 # Finding the nearest name takes a millisecond.
-MOST_SUGGESTIONS = 50
-LONGEST_PROBLEM = 500
+MAX_SUGGESTIONS = 50
+MAX_PROBLEM_LENGTH = 500
 
 
 @dataclass(frozen=True)
@@ -27,32 +26,32 @@ class Prediction:
     task: str
     model: str
     sample: int
-    """From 1, among the rows of this task and model."""
+    """The row's number among those of its task and model, from 1."""
     patch: bytes = field(repr=False)
 
 
 def read_predictions(
     content: bytes, tasks: Collection[str]
 ) -> tuple[list[Prediction], list[BadRow]]:
-    """A bad row costs no other."""
+    """Returns the predictions and the bad rows. A bad row does not affect the others."""
     predictions, bad = [], list[BadRow]()
     samples = Counter[tuple[str, str]]()
-    known = frozenset(tasks)
-    for row in read_rows(content, partial(_is_mapping, tasks=known)):
+    known, reader = frozenset(tasks), RowReader(content)
+    for row in reader.rows(lambda: _is_mapping(reader, known)):
         try:
-            task, model, patch = _fields(row, known, suggests=len(bad) < MOST_SUGGESTIONS)
+            task, model, patch = _fields(row, known, suggests=len(bad) < MAX_SUGGESTIONS)
         except ValueError as error:
             bad += [_bad_row(each, str(error), known) for each in _broken_lines(row)]
             continue
         samples[task, model] += 1
         predictions.append(Prediction(row.line, task, model, samples[task, model], patch))
     named = {model for _, model in samples} | {model for row in bad for model in row.models}
-    everyone = {"models": tuple(sorted(named)) or (UNNAMED,)}
-    return predictions, [row if row.models else row.model_copy(update=everyone) for row in bad]
+    all_models = {"models": tuple(sorted(named)) or (UNNAMED,)}
+    return predictions, [row if row.models else row.model_copy(update=all_models) for row in bad]
 
 
 def _broken_lines(row: JsonRow) -> list[JsonRow]:
-    """Text that is no JSON may have been several rows, each on a line that names a task."""
+    """Splits text that is not JSON into a row for each line that names a task."""
     lines = str(row.value).split("\n") if row.problem else []
     several = [
         row._replace(line=row.line + number, value=line)
@@ -63,7 +62,7 @@ def _broken_lines(row: JsonRow) -> list[JsonRow]:
 
 
 def _bad_row(row: JsonRow, problem: str, tasks: Collection[str]) -> BadRow:
-    """With its task and its model, as far as they can still be read."""
+    """Returns the bad row with its task and its model, as far as they can still be read."""
     fields = row.value if isinstance(row.value, dict) else {}
     if row.problem:
         fields = dict(reversed(TEXT_FIELD.findall(str(row.value))))
@@ -71,7 +70,7 @@ def _bad_row(row: JsonRow, problem: str, tasks: Collection[str]) -> BadRow:
     task, model = str(fields.get(ID, row.key)).strip(), fields.get(MODEL)
     return BadRow(
         line=row.line,
-        problem=_printable(problem)[:LONGEST_PROBLEM],
+        problem=_printable(problem)[:MAX_PROBLEM_LENGTH],
         task=task if task in tasks else None,
         models=(_model_name(model),) if isinstance(model, str) else (),
         digest=digest_of(json.dumps([row.key, row.value]).encode()),
@@ -108,11 +107,11 @@ def _printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _is_mapping(text: Text, at: int, tasks: Collection[str]) -> bool:
-    """A row, too, may begin with a field that holds an object."""
-    if not (opening := OPENING.match(text.whole, at)):
+def _is_mapping(reader: RowReader, tasks: Collection[str]) -> bool:
+    """Returns whether a mapping of rows comes next, and not a row that begins with an object."""
+    if not (opening := OPENING.match(reader.text, reader.at)):
         return False
     try:
-        return not {ID, PATCH} & text.value_at(at)[0].keys()
+        return not {ID, PATCH} & reader.peek()[0].keys()
     except (ValueError, RecursionError):
         return opening[1].strip('"') in tasks

@@ -1,145 +1,103 @@
-"""Reads rows with their line numbers, from JSON Lines, a list, or a mapping to rows."""
+"""Reads rows with their line numbers, from JSON Lines, a list, or a mapping to rows.
+
+`json` parses each row. The list or mapping around the rows is walked here, since `json` gives no
+line numbers, drops repeated keys and stops at the first error.
+"""
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from judgefarm.model.text import decode, decode_exactly
+from judgefarm.model.text import decode_lines
 
-SPACE = re.compile(r"\s*")
-# Also comments, and the fences of a Markdown block.
-BETWEEN = re.compile(r"(?:[\s,]+|(?:#|//|```).*)*")
-# After a break, rows are picked up without their list or mapping, whose end is then left over.
-AFTER_A_BREAK = re.compile(r"[\s,\]}]*")
-NEXT_ROW = re.compile(r'\n[ \t]*("[^"\n]*":\s*)?(?=\{)')
-
-# Python writes a missing number as NaN, which is no JSON.
+# It includes comments, and the fences of a Markdown block.
+SEPARATOR = re.compile(r"(?:[\s,]+|(?:#|//|```).*)*")
+# After a bad row, rows are read without their list or mapping, whose end is then left over.
+SEPARATOR_AFTER_ERROR = re.compile(r"[\s,\]}]*")
+COLON = re.compile(r"\s*(:?)\s*")
+NEXT_ROW = re.compile(r'\n[ \t]*("[^"\n]*":\s*)?(?=\{)|\Z')
+# Python writes a missing number as NaN, which is not JSON.
 DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
-
-
-class Text:
-    """Parses values out of a text, each from the fewest lines that will do.
-
-    `json` counts all lines before an error, so many errors in one text would take quadratic time.
-    """
-
-    def __init__(self, whole: str) -> None:
-        self.whole = whole
-        self._start, self._lines = 0, ""
-
-    def value_at(self, at: int) -> tuple[Any, int]:
-        """Returns the value, and where it ends."""
-        if not self._start <= at < self._start + len(self._lines):
-            self._take_lines(at, 0)
-        while True:
-            try:
-                value, end = DECODER.raw_decode(self._lines, at - self._start)
-                return value, self._start + end
-            except json.JSONDecodeError as error:
-                end = self._start + len(self._lines)
-                if error.pos < len(self._lines) or end == len(self.whole):
-                    raise
-                self._take_lines(at, 2 * (end - at))
-
-    def _take_lines(self, start: int, least: int) -> None:
-        end = self.whole.find("\n", start + least) + 1 or len(self.whole)
-        self._start, self._lines = start, self.whole[start:end]
-
-
-IsMapping = Callable[[Text, int], bool]
-"""Whether the object at this place in the text holds rows, and is not one itself."""
 
 
 class JsonRow(NamedTuple):
     line: int
     value: object
-    """With a `problem`, the text that was passed over."""
-    key: str | None
-    """Under which a mapping has it."""
-    problem: str | None
-
-
-class _Found(NamedTuple):
-    start: int
-    value: object = None
+    """The parsed row, or the skipped text if there is a `problem`."""
     key: str | None = None
+    """The row's key, if it is in a mapping."""
     problem: str | None = None
 
 
-def read_rows(content: bytes, is_mapping: IsMapping = lambda *_: False) -> Iterator[JsonRow]:
-    """A row that is not JSON costs no other."""
-    # Line by line, so that a stray byte in one row does not change how the others are read.
-    lines = decode_exactly(content).replace("\r\n", "\n").split("\n")
-    text = "\n".join(decode(line.encode(errors="surrogateescape")) for line in lines)
-    line, counted = 1, 0
-    for start, value, key, problem in _rows(Text(text), is_mapping):
-        line, counted = line + text.count("\n", counted, start), start
-        yield JsonRow(line, value, key, problem)
+class RowReader:
+    def __init__(self, content: bytes) -> None:
+        self.text, self.at = decode_lines(content), 0
+        self._line_ends = [found.start() for found in re.finditer("\n", self.text.rstrip())]
+        self._window_start, self._window = 0, ""
 
+    def rows(self, is_mapping: Callable[[], bool] = lambda: False) -> Iterator[JsonRow]:
+        """Yields each row, good or bad. `is_mapping` tells if the object at `at` holds rows."""
+        separator = SEPARATOR
+        while self._skip(separator).end() < len(self.text):
+            try:
+                yield from self._members() if is_mapping() else self._row_or_list()
+            except (ValueError, RecursionError) as error:
+                reason = getattr(error, "msg", str(error)).removesuffix(" at")
+                reason = "it is nested too deeply" if isinstance(error, RecursionError) else reason
+                line, found = self._line(), NEXT_ROW.search(self.text, self.at)
+                assert found
+                skipped = self.text[self.at : found.start()]
+                yield JsonRow(line, skipped, problem=f"this is not JSON: {reason}.")
+                self.at, separator = found.end(), SEPARATOR_AFTER_ERROR
 
-def _rows(source: Text, is_mapping: IsMapping) -> Iterator[_Found]:
-    """Walks the outer layers itself, since `json` tells no value's line and drops repeated keys."""
-    text, at, between = source.whole, 0, BETWEEN
-    last = len(text.rstrip())
-    while (at := _skip(between, text, at)) < len(text):
-        walk = _Walk(source, at)
-        try:
-            if text[at] == "[":
-                yield from walk.items()
-            elif is_mapping(source, at):
-                yield from walk.members()
-            else:
-                yield walk.row()
-            at = walk.at
-        except (ValueError, RecursionError) as error:
-            why = (
-                error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else error
-            )
-            why = "it is nested too deeply" if isinstance(error, RecursionError) else why
-            found = NEXT_ROW.search(text, walk.at)
-            skipped = text[walk.at : found.start() if found else None]
-            yield _Found(min(walk.at, last), skipped, problem=f"this is not JSON: {why}.")
-            if not found:
-                return
-            at, between = found.end(), AFTER_A_BREAK
+    def peek(self) -> tuple[Any, int]:
+        """Returns the value at `at` and where it ends, parsed from the fewest lines that will do.
 
+        `json` counts all lines before an error, so many errors in one text take quadratic time.
+        """
+        end = self._window_start + len(self._window)
+        is_usable, size = self._window_start <= self.at < end, 0
+        while True:
+            if not is_usable:
+                end = self.text.find("\n", self.at + size) + 1 or len(self.text)
+                self._window_start, self._window = self.at, self.text[self.at : end]
+            try:
+                value, length = DECODER.raw_decode(self._window, self.at - self._window_start)
+                return value, self._window_start + length
+            except json.JSONDecodeError as error:
+                if error.pos < len(self._window) or end == len(self.text):
+                    raise
+                is_usable, size = False, 2 * (end - self.at)
 
-def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    found = pattern.match(text, at)
-    return found.end() if found else at
+    def _row_or_list(self, key: str | None = None) -> Iterator[JsonRow]:
+        for _ in self._until("]") if self.text.startswith("[", self.at) else [None]:
+            line = self._line()
+            value, self.at = self.peek()
+            yield JsonRow(line, value, key)
 
-
-class _Walk:
-    def __init__(self, source: Text, at: int) -> None:
-        self._source, self._text = source, source.whole
-        self.at = at
-
-    def row(self, key: str | None = None) -> _Found:
-        start = self.at
-        value, self.at = self._source.value_at(start)
-        return _Found(start, value, key)
-
-    def items(self, key: str | None = None) -> Iterator[_Found]:
-        for _ in self._until("]"):
-            yield self.row(key)
-
-    def members(self) -> Iterator[_Found]:
+    def _members(self) -> Iterator[JsonRow]:
         for _ in self._until("}"):
-            key = self.row().value
-            self.at = _skip(SPACE, self._text, self.at)
-            if not isinstance(key, str) or not self._text.startswith(":", self.at):
+            key, self.at = self.peek()
+            if not self._skip(COLON)[1] or not isinstance(key, str):
                 raise ValueError("expecting a key and a colon")
-            self.at = _skip(SPACE, self._text, self.at + 1)
-            yield from self.items(key) if self._text.startswith("[", self.at) else [self.row(key)]
+            yield from self._row_or_list(key)
 
     def _until(self, closing: str) -> Iterator[None]:
+        """Stops at each item of the list or mapping that opens at `at`."""
         self.at += 1
-        while True:
-            self.at = _skip(BETWEEN, self._text, self.at)
-            if self.at == len(self._text):
+        while not self.text.startswith(closing, self._skip(SEPARATOR).end()):
+            if self.at == len(self.text):
                 raise ValueError(f"the file ends before the closing {closing}")
-            if self._text[self.at] == closing:
-                self.at += 1
-                return
             yield
+        self.at += 1
+
+    def _skip(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        found = pattern.match(self.text, self.at)
+        assert found
+        self.at = found.end()
+        return found
+
+    def _line(self) -> int:
+        return bisect_left(self._line_ends, self.at) + 1

@@ -10,21 +10,28 @@ from bs4.dammit import EncodingDetector, UnicodeDammit
 from judgefarm.model.errors import InputError
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
-# After a byte-order mark, the first of these that fits. Nothing is guessed from the content.
+# Without a byte-order mark, the first of these that fits is used. Nothing is guessed.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+# Such a line is not UTF-8, or starts with the byte-order mark of a file that was appended.
+FOREIGN_LINE = re.compile("^(?:\ufeff|.*[\udc80-\udcff]).*", re.MULTILINE)
 
-# It warns of an empty file.
+# UnicodeDammit warns about an empty file.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(content: bytes) -> str:
     """Returns the text, with LF line ends and no colour codes."""
-    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
-    return COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return _normalise(UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or "")
+
+
+def decode_lines(content: bytes) -> str:
+    """Returns the text as `decode` does, except that a bad byte affects only its own line."""
+    text = _normalise(decode_exactly(content))
+    return FOREIGN_LINE.sub(lambda line: decode(line[0].encode(errors="surrogateescape")), text)
 
 
 def decode_exactly(content: bytes) -> str:
-    """Returns the text with its own line ends, and a surrogate for each byte that is no UTF-8."""
+    """Returns the text with its own line ends, and a surrogate for each invalid UTF-8 byte."""
     content, marked = EncodingDetector.strip_byte_order_mark(content)
     encoding = marked or "utf-8"
     return content.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
@@ -38,9 +45,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_input(path: Path) -> bytes:
-    """A file that the user named, where `-` is standard input."""
+    """Reads a file that the user named, where `-` is standard input."""
     return sys.stdin.buffer.read() if str(path) == "-" else read_bytes(path)
 
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path))
+
+
+def _normalise(text: str) -> str:
+    return COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")

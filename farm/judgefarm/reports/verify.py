@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from judgefarm.catalog.runs import explain
+from judgefarm.catalog.problems import explain
 from judgefarm.model.batch import BadRow
 from judgefarm.model.errors import InputError, JudgefarmError
 from judgefarm.model.report import (
