@@ -3,13 +3,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judgefarm.authoring.mutation.operators import faults
-from judgefarm.authoring.mutation.syntax import essence, parse
+from judgefarm.authoring.mutation.syntax import normal_form, parse
 
 
-def made(after, before="", path="a.tsx"):
+def mutations(after, before="", path="a.tsx"):
     found = faults(path, before.encode(), after.encode())
     return {
-        fault.words: fault.content.decode() for fault in found if before or fault.operator != "hunk"
+        fault.description: fault.content.decode()
+        for fault in found
+        if before or fault.operator != "hunk"
     }
 
 
@@ -28,12 +30,12 @@ def made(after, before="", path="a.tsx"):
     ],
 )
 def test_each_operator_changes_code_and_never_text(code, expected):
-    assert made(code) == expected
+    assert mutations(code) == expected
 
 
 def test_a_declaration_is_named_by_its_rule():
     sheet = "@media print {\r\n  .a,\r\n  .b {\r\n    top: calc(1px + 1%);\r\n    content: ';é';\r\n  }\r\n}\r\n"
-    assert made(sheet, path="a.css") == {
+    assert mutations(sheet, path="a.css") == {
         "drop .a, .b { top }": sheet.replace("    top: calc(1px + 1%);\r\n", ""),
         "drop .a, .b { content }": sheet.replace("    content: ';é';\r\n", ""),
     }
@@ -41,13 +43,13 @@ def test_a_declaration_is_named_by_its_rule():
 
 def test_a_number_in_a_style_sheet_counts_as_a_change():
     before, after = "a {\n  top: 1px;\n  left: 1px;\n}\n", "a {\n  top: 2px;\n  left: 1px;\n}\n"
-    assert made(after, before, "a.css")["undo top: 2px;"] == before
+    assert mutations(after, before, "a.css")["undo top: 2px;"] == before
 
 
 def test_only_the_change_is_mutated_and_a_hunk_keeps_its_brackets_whole():
     before = "first();\nsave();\nmiddle();\nlast();\n"
     after = "first();\ntry {\n  save();\n} finally {\n  done();\n}\nmiddle();\n"
-    found = made(after, before)
+    found = mutations(after, before)
     assert list(found) == ["undo try {", "drop done()", "keep last();"]
     assert found["undo try {"] == "first();\nsave();\nmiddle();\n"
 
@@ -57,12 +59,12 @@ def test_types_comments_and_imports_make_no_mutant():
     after = (
         "import { a } from './a';\none();\n// Why.\ntwo();\nexport interface A { b: 1 }\nthree();\n"
     )
-    assert made(after, before) == {}
-    assert list(made(f"import './a.css';\n{before}", before)) == ["undo import './a.css';"]
+    assert mutations(after, before) == {}
+    assert list(mutations(f"import './a.css';\n{before}", before)) == ["undo import './a.css';"]
 
 
 def test_another_language_gets_its_hunks_undone():
-    assert made("<p>\nb\n<i>\nd\n", "<p>\na\n<i>\nc\n", "index.html") == {
+    assert mutations("<p>\nb\n<i>\nd\n", "<p>\na\n<i>\nc\n", "index.html") == {
         "undo b": "<p>\na\n<i>\nd\n",
         "undo d": "<p>\nb\n<i>\nc\n",
     }
@@ -99,7 +101,9 @@ programs = st.lists(statements, max_size=4).map(lambda lines: "".join(lines).enc
 def test_every_mutant_parses_and_is_unlike_the_reference_and_the_others(before, after):
     contents = [fault.content for fault in faults("a.tsx", before, after)]
     assert not any(parse("a.tsx", content).has_error for content in contents)
-    assert len({essence("a.tsx", content) for content in (after, *contents)}) == len(contents) + 1
+    assert (
+        len({normal_form("a.tsx", content) for content in (after, *contents)}) == len(contents) + 1
+    )
 
 
 @given(

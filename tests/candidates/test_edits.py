@@ -31,7 +31,7 @@ def test_they_hold_neither_context_nor_what_they_remove():
 
 
 @pytest.mark.parametrize(
-    ("edits", "complaint"),
+    ("edits", "message"),
     [
         ("file README\n@@ 1,0\n+x", "README is not editable"),
         ("file src/../README", "line 1 is none of"),
@@ -41,8 +41,8 @@ def test_they_hold_neither_context_nor_what_they_remove():
         ("delete src/b", "no src/b to delete"),
     ],
 )
-def test_edits_that_do_not_fit_say_why(edits, complaint):
-    with pytest.raises(PatchRejected, match=complaint):
+def test_edits_that_do_not_fit_say_why(edits, message):
+    with pytest.raises(PatchRejected, match=message):
         applied(edits.encode())
 
 

@@ -122,16 +122,16 @@ def test_the_base_is_the_earlier_source_and_the_reference_adds_one_fix(cli, regi
 
 
 @pytest.mark.parametrize(
-    ("fault", "complaint"),
+    ("fault", "message"),
     [
         ("cut", "ink@1.0.0 could not be fetched"),
         pytest.param("corrupt", "ink@1.0.0 could not be fetched", marks=pytest.mark.thorough),
         ("swap", "ink@1.0.0 is not the release that app.toml pins"),
     ],
 )
-def test_a_bad_download_is_an_error_and_the_next_try_works(cli, registry, fault, complaint):
+def test_a_bad_download_is_an_error_and_the_next_try_works(cli, registry, fault, message):
     registry.fault = fault
-    assert complaint in cli.run("checkout", TASK, "work", status=3).stderr
+    assert message in cli.run("checkout", TASK, "work", status=3).stderr
     assert not list(cli.folder.rglob("*.tgz")) and not (cli.folder / "work").exists()
     registry.fault = None
     cli.run("checkout", TASK, "work")
@@ -156,20 +156,20 @@ def test_neither_a_killed_download_nor_a_damaged_cache_spoils_the_next_try(cli, 
 
 def test_nothing_is_fetched_for_tasks_that_were_not_asked_for(cli, registry):
     cli.run("tasks")
-    said = cli.run("selftest", "--shard", "999/999").stderr
-    assert "--suite real" in said
+    output = cli.run("selftest", "--shard", "999/999").stderr
+    assert "--suite real" in output
     assert not registry.asked
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(
-    ("old", "new", "complaint"),
+    ("old", "new", "message"),
     [
         ("[[1, 1]]", "[[2, 3]]", "lines 2 to 3 of"),
         ('"1.1.0"', '"2.0.0"', "npm view ink@2.0.0 dist.integrity"),
         ("dry.js", "dri.js", "1.1.0 has no packages/ink/src/dri.js"),
     ],
 )
-def test_a_fix_that_is_not_there_is_named(cli, old, new, complaint):
+def test_a_fix_that_is_not_there_is_named(cli, old, new, message):
     cli.edit(f"tasks/{TASK}/task.toml", old, new)
-    assert complaint in cli.run("checkout", TASK, "work", "--reference", status=2).stderr
+    assert message in cli.run("checkout", TASK, "work", "--reference", status=2).stderr

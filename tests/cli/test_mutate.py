@@ -25,11 +25,11 @@ def set_aside(cli, *names):
 
 
 def test_a_survivor_is_listed_until_it_is_set_aside(cli):
-    said = cli.run("mutate", TASK, status=1).stdout
-    assert f'{TASK}: "{SURVIVOR}" survived\n' in said
-    assert "  -document.title = 'Sketch';\n" in said
-    assert "5 mutants: 2 caught, 2 survived, 1 not built" in said
-    assert "Caught: 50.0% of those that build." in said
+    output = cli.run("mutate", TASK, status=1).stdout
+    assert f'{TASK}: "{SURVIVOR}" survived\n' in output
+    assert "  -document.title = 'Sketch';\n" in output
+    assert "5 mutants: 2 caught, 2 survived, 1 not built" in output
+    assert "Caught: 50.0% of those that build." in output
 
     found = cli.json("mutate", TASK, status=1)
     survivors = {
@@ -54,9 +54,9 @@ def test_a_survivor_is_listed_until_it_is_set_aside(cli):
     cli.edit(
         JUDGE, '.count, "statuses").to_equal(0)', '.content, "the status").to_contain("19:00")'
     )
-    said = cli.run("mutate", TASK, status=1).stdout
-    assert f'"{CAUGHT}" was caught, though it is set aside' in said
-    assert f"{TASK}  main.js: drop gone()" in said
+    output = cli.run("mutate", TASK, status=1).stdout
+    assert f'"{CAUGHT}" was caught, though it is set aside' in output
+    assert f"{TASK}  main.js: drop gone()" in output
 
 
 def test_a_judge_that_refuses_its_reference_catches_nothing(cli):

@@ -43,21 +43,21 @@ def test_patches_follow_a_change_beside_them_and_a_move(cli):
 def test_a_conflict_is_named_and_can_be_settled(cli):
     patches = Tree.read(cli.task)
     cli.edit(MAIN, "const [x, y] =", "let [x, y] =")
-    said = cli.run("rebase", status=1).stdout
-    assert "seed.patch: both change src/main.js" in said
-    assert "3 patches: 1 conflict, 2 waiting" in said
+    output = cli.run("rebase", status=1).stdout
+    assert "seed.patch: both change src/main.js" in output
+    assert "3 patches: 1 conflict, 2 waiting" in output
     assert Tree.read(cli.task) == patches
 
     settled = (cli.catalog / MAIN).read_text()
     for text in (settled.replace("offset", "client"), settled):
-        command = shlex.split(said.partition("then: judgefarm ")[2].splitlines()[0])
+        command = shlex.split(output.partition("then: judgefarm ")[2].splitlines()[0])
         script = cli.folder / command[3] / "src/main.js"
         assert "<<<<<<<" in script.read_text()
         script.write_text(text)
         cli.run("rebase", status=1)
         assert script.read_text() == text
         cli.run(*command)
-        said = cli.run("rebase", status=int(text != settled)).stdout
+        output = cli.run("rebase", status=int(text != settled)).stdout
     assert all("let [x, y] =" in each for each in scripts(cli))
 
 

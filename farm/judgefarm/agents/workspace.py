@@ -10,7 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
-from judgefarm.catalog.folders import git_ignored
+from judgefarm.candidates.workspaces import git_ignored
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.judging.loading import load_package
 from judgefarm.judging.mock_api import create_backend

@@ -8,8 +8,12 @@ from pathlib import Path
 from pydantic import Field, InstanceOf, field_serializer
 
 from judgefarm.api.harness import Harness, chosen_tasks, shard_of
-from judgefarm.authoring.mutation.app_mutants import app_mutants, stale_app_names
-from judgefarm.authoring.mutation.mutants import mutants_of, stale_names
+from judgefarm.authoring.mutation.mutants import (
+    app_mutants,
+    mutants_of,
+    stale_app_names,
+    stale_names,
+)
 from judgefarm.authoring.mutation.results import MutantResult, MutantTally, findings, tally
 from judgefarm.candidates.predictions import Prediction, read_predictions
 from judgefarm.catalog.cases import audit_cases, candidate_case, reference_case, selftest_cases

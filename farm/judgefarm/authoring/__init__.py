@@ -1,1 +1,1 @@
-"""Workspaces and new tasks."""
+"""Makes and serves workspaces, and creates, rebases and mutates tasks."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from judgefarm.candidates.changes import Changes
-from judgefarm.catalog.folders import MARKER, marker
+from judgefarm.candidates.workspaces import MARKER, marker
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
 from judgefarm.model.tree import Tree
@@ -20,7 +20,7 @@ IDENTITY = {
 
 
 def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | None) -> None:
-    """A git repository whose only commit is the base, with `solution` uncommitted on top."""
+    """Makes a git repository whose only commit is the base, with `solution` uncommitted on top."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder. Choose a new one.")
     store.add_tree(task.base)
@@ -35,6 +35,4 @@ def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | 
     # `serve` links the dependencies in, and a pattern with a closing slash misses a link.
     Tree({".git/info/exclude": b"node_modules\n"}).write(folder)
     if solution:
-        for path in solution.deleted:
-            (folder / path).unlink()
-        solution.written.write(folder)
+        solution.applied_to(task.base).write_over(task.base, folder)

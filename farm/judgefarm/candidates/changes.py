@@ -1,17 +1,16 @@
 """The files in which a candidate differs from its base, however they were handed in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Self
 
 from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.model.tree import Tree
 
 SIZE_LIMIT = 20_000_000
-# Of a patch with all its ignored files, which is read into memory whole.
+# This one includes the ignored files of a patch, which is read into memory whole.
 INPUT_LIMIT = 500_000_000
-MOST_IGNORED = 50
+MAX_IGNORED = 50
 
 
 def check_size(size: int, limit: int = SIZE_LIMIT) -> None:
@@ -27,18 +26,16 @@ class Changes:
     refusal: str | None = None
 
     @classmethod
-    def between(cls, before: Tree, after: Tree, ignored: Iterable[str] = ()) -> Changes:
-        written = {
-            p: content for p, content in after.files.items() if before.files.get(p) != content
-        }
+    def between(cls, before: Tree, after: Tree, ignored: Iterable[str] = ()) -> Self:
+        written = {path: new for path, new in after.files.items() if before.files.get(path) != new}
         check_size(sum(map(len, written.values())))
         names = sorted({name.encode(errors="replace").decode() for name in ignored})
-        if len(names) > MOST_IGNORED:
-            names[MOST_IGNORED:] = [f"and {len(names) - MOST_IGNORED} more"]
+        if len(names) > MAX_IGNORED:
+            names[MAX_IGNORED:] = [f"and {len(names) - MAX_IGNORED} more"]
         return cls(Tree(written), tuple(sorted(set(before.files) - set(after.files))), tuple(names))
 
     @classmethod
-    def refused(cls, refusal: PatchRejected) -> Changes:
+    def refused(cls, refusal: PatchRejected) -> Self:
         return cls(refusal=str(refusal).encode(errors="replace").decode())
 
     def applied_to(self, base: Tree) -> Tree:

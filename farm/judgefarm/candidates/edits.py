@@ -1,11 +1,11 @@
 """Edits: a patch that quotes nothing of the files that it changes, as their licence may demand.
 
     file src/list.ts
-    @@ 12,2              two lines, from line 12 on, give way to those that follow
+    @@ 12,2              the lines that follow replace two lines, from line 12 on
     +const page = 1;
     delete src/old.ts
 
-Without context, only a base that is pinned by its hash keeps the numbers right.
+Edits have no context, so their line numbers are right only for a base that is pinned by its hash.
 """
 
 import re
@@ -33,20 +33,20 @@ def make_edits(before: Tree, after: Tree) -> bytes:
             if kind != "equal":
                 lines.append(f"@@ {start + 1},{end - start}")
                 for line in new[slice(*added)]:
-                    lines += _written(path, line)
+                    lines += _added_line(path, line)
     return "".join(f"{line}\n" for line in lines).encode()
 
 
 def apply_edits(base: Tree, content: bytes, editable: Sequence[str]) -> Changes:
     edits, deleted = _parse(decode(content))
-    if barred := [path for path in (*edits, *deleted) if not is_editable(path, editable)]:
-        raise PatchRejected(f"{barred[0]} is not editable")
+    if uneditable := [path for path in (*edits, *deleted) if not is_editable(path, editable)]:
+        raise PatchRejected(f"{uneditable[0]} is not editable")
     if missing := [path for path in deleted if path not in base.files]:
         raise PatchRejected(f"there is no {missing[0]} to delete")
     written = {}
-    for path, some in edits.items():
+    for path, file_edits in edits.items():
         lines, limit = _lines(base.files.get(path, b"")), None
-        for start, end, added in reversed(some):
+        for start, end, added in reversed(file_edits):
             if end > (len(lines) if limit is None else limit):
                 raise PatchRejected(
                     f"{path}: line {start + 1} lies past the next edit or the file's end"
@@ -83,7 +83,7 @@ def _lines(content: bytes) -> list[bytes]:
     return re.findall(rb"[^\n]*\n|[^\n]+", content)
 
 
-def _written(path: str, line: bytes) -> list[str]:
+def _added_line(path: str, line: bytes) -> list[str]:
     try:
         text = line.decode()
     except UnicodeDecodeError:

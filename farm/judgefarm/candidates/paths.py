@@ -1,4 +1,4 @@
-"""Which file of the workspace a diff means, and whether a candidate may change it."""
+"""Finds which workspace file a diff means, and whether a candidate may change it."""
 
 import posixpath
 import re
@@ -9,8 +9,8 @@ from judgefarm.model.tree import LITTER
 
 # git's usual prefixes, and those of diff.mnemonicPrefix.
 PREFIXES = re.compile(r"[abciwo12]/")
-LONGEST_NAME = 255
-LONGEST_PATH = 700
+MAX_NAME_BYTES = 255
+MAX_PATH_LENGTH = 700
 
 
 def is_editable(path: str, editable: Sequence[str]) -> bool:
@@ -20,7 +20,7 @@ def is_editable(path: str, editable: Sequence[str]) -> bool:
 
 
 def localise(patch: Patch, known: Collection[str]) -> tuple[list[str], list[str]]:
-    """Rewrite a patch's paths relative to the workspace, which holds the `known` files.
+    """Rewrites a patch's paths relative to the workspace, which holds the `known` files.
 
     Returns the paths that only the old side has, and those that only the new side has.
     """
@@ -33,18 +33,16 @@ def localise(patch: Patch, known: Collection[str]) -> tuple[list[str], list[str]
             source, target = diff.headers[f"{moved} from"], diff.headers[f"{moved} to"]
             # `git diff --no-index` leaves the two folders' names in these headers.
             if source not in known and roots:
-                source, target = (
-                    source.removeprefix(roots[0][2:]),
-                    target.removeprefix(roots[1][2:]),
-                )
-            diff.old, diff.new = _checked(source), _checked(target)
+                source = source.removeprefix(roots[0][2:])
+                target = target.removeprefix(roots[1][2:])
+            diff.old, diff.new = _inside_workspace(source), _inside_workspace(target)
             continue
         # In `diff file.orig file` and `diff file file.new`, one of the two names is the file's.
         names = [_strip(name, roots, tops) for name in (new, old)]
         path = next((name for name in names if name in known), names[0])
         if all(_has_prefix(name, tops) for name in (old, new)):
-            _checked(old[2:])
-        path = _checked(path)
+            _inside_workspace(old[2:])
+        path = _inside_workspace(path)
         diff.old, diff.new = diff.old and path, diff.new and path
 
     removed, added = [], []
@@ -70,11 +68,11 @@ def _has_prefix(name: str, tops: Collection[str]) -> bool:
 def _roots(
     old: str, new: str, known: Collection[str], tops: Collection[str]
 ) -> tuple[str, str] | None:
-    """The two folders that were compared, if these names show them."""
-    if len(new) > LONGEST_PATH * 2:
+    """Returns the two folders that were compared, if these names show them."""
+    if len(new) > MAX_PATH_LENGTH * 2:
         return None
     parts = new.split("/")
-    tails = [tail for i in range(len(parts)) if old.endswith(tail := "/".join(parts[i:]))]
+    tails = ["/".join(parts[i:]) for i in range(len(parts))]
     tails = [tail for tail in tails if f"/{old}".endswith(f"/{tail}")]
     # Two names that differ only by git's prefixes are already relative to the workspace.
     if _has_prefix(old, tops) and old[2:] == new[2:]:
@@ -96,16 +94,15 @@ def _strip(name: str, roots: tuple[str, str] | None, tops: Collection[str]) -> s
     return name[2:] if _has_prefix(name, tops) else name.removeprefix("./")
 
 
-def _checked(path: str) -> str:
+def _inside_workspace(path: str) -> str:
     if path.startswith("/") or ".." in path.split("/") or re.match(r"[A-Za-z]:/", path):
         raise PatchRejected(f"the path {path!r} lies outside the workspace")
     return posixpath.normpath(path)
 
 
 def check_name(path: str) -> str:
-    too_long = len(path) > LONGEST_PATH or any(
-        len(part.encode(errors="replace")) > LONGEST_NAME for part in path.split("/")
-    )
+    longest_name = max(map(len, path.encode(errors="replace").split(b"/")))
+    too_long = len(path) > MAX_PATH_LENGTH or longest_name > MAX_NAME_BYTES
     if too_long or path == "." or re.search(r"[\x00-\x1f\ud800-\udfff]", path):
         raise PatchRejected(f"{path[:80]!r} is not a usable file name")
     return path

@@ -1,15 +1,18 @@
-"""An app's folder."""
+"""Reads an app's folder."""
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
+from judgefarm.candidates.changes import Changes
 from judgefarm.candidates.paths import is_editable
-from judgefarm.catalog.judges import OF_AN_APP, Judge, read_judge
-from judgefarm.catalog.repositories import fetch_commit, read_commit
+from judgefarm.candidates.repositories import fetch_commit, read_commit
+from judgefarm.candidates.workspaces import check_is_workspace, read_folder
+from judgefarm.catalog.judges import APP_CHECKS, Judge, read_judge
 from judgefarm.catalog.toml import read_toml
 from judgefarm.model.app import (
     MANAGER_PATTERN,
@@ -30,7 +33,7 @@ BUILD_OUTPUT = "dist/"
 
 class App:
     def __init__(self, folder: Path, others: dict[str, Path]) -> None:
-        """`others` are the folders in every catalog's `apps/`, by name."""
+        """Reads app.toml. `others` are the folders in every catalog's `apps/`, by name."""
         self.name = folder.name
         self.folder = folder
         self._toml = folder / "app.toml"
@@ -39,16 +42,16 @@ class App:
 
     @property
     def source(self) -> Tree:
-        """Of a real project's app, this is the host alone."""
-        return self._read[0]
+        """The app's files. For a real project's app, these are only the host app's."""
+        return self._source_and_layout[0]
 
     @property
     def layout(self) -> Layout:
-        return self._read[1] if self.file.commands else Layout()
+        return self._source_and_layout[1] if self.file.commands else Layout()
 
     @property
     def is_at_hand(self) -> bool:
-        """Whether commands take it up unasked: no project to fetch, and no container to start."""
+        """Whether the app is selected by default: it needs no download and no container."""
         return not self.file.packages and not self.file.commands
 
     @cached_property
@@ -60,17 +63,23 @@ class App:
         return self.source.only(p for p in top if any(fnmatch(p, each) for each in CONFIGURATION))
 
     def configuration_of(self, base: Tree) -> Tree:
-        """A command app is installed on the base, so that no image holds what a seed took away."""
+        """Returns the configuration that this base is built with."""
         if not (commands := self.file.commands):
             return self.configuration
-        installing = InstallSpec(
-            package_manager=self._manager(commands.package_manager),
+        install = InstallSpec(
+            package_manager=self._package_manager(commands.package_manager),
             command=commands.install,
             layout=self.layout,
         )
+        # A command app is installed on the base, so that no image holds what a seed took away.
         needed = base.only(path for path in base.files if is_editable(path, commands.install_from))
-        running = RunSpec(build=commands.build, serve=commands.serve)
-        return command_configuration(installing, running, needed)
+        run = RunSpec(build=commands.build, serve=commands.serve)
+        return command_configuration(install, run, needed)
+
+    def read_workspace(self, base: Tree, folder: Path, editable: Sequence[str]) -> Changes:
+        check_is_workspace(folder, base)
+        links = self.layout.links if self.file.commands else None
+        return read_folder(base, folder, editable, links)
 
     @cached_property
     def mock_api(self) -> Tree | None:
@@ -82,15 +91,14 @@ class App:
     @cached_property
     def regressions(self) -> Judge | None:
         """The regression checks that the app's author wrote."""
-        if not (self.folder / OF_AN_APP.file).is_file():
-            return None
-        return read_judge(self.folder, self.folder, OF_AN_APP)
+        has_checks = (self.folder / APP_CHECKS.file).is_file()
+        return read_judge(self.folder, self.folder, APP_CHECKS) if has_checks else None
 
     @cached_property
-    def _read(self) -> tuple[Tree, Layout]:
+    def _source_and_layout(self) -> tuple[Tree, Layout]:
         needed = "package.json" if self.file.commands else "package-lock.json"
         if self.file.source is not None:
-            return self._read_folder(self._folder_of("source", self.file.source, needed))
+            return self._read_source(self._folder_of("source", self.file.source, needed))
         assert self.file.repository is not None and self.file.commit
         repository, commit = self.file.repository, self.file.commit
         if not re.match(r"[^/]+:", repository):
@@ -103,19 +111,18 @@ class App:
             raise InputError(f"{self._toml}: the commit {commit[:12]} has no {needed}.")
         return tree, layout
 
-    def _read_folder(self, folder: Path) -> tuple[Tree, Layout]:
-        ours = ("app.toml", "helpers/", OF_AN_APP.file) if folder == self.folder.resolve() else ()
-        found = {name: p for name, p in walk(folder) if not name.startswith((BUILD_OUTPUT, *ours))}
-        links = {
-            n: str(p.readlink()) for n, p in found.items() if self.file.commands and p.is_symlink()
-        }
+    def _read_source(self, folder: Path) -> tuple[Tree, Layout]:
+        own = ("app.toml", "helpers/", APP_CHECKS.file) if folder == self.folder.resolve() else ()
+        found = {name: p for name, p in walk(folder) if not name.startswith((BUILD_OUTPUT, *own))}
+        linked = [name for name, path in found.items() if self.file.commands and path.is_symlink()]
+        links = {name: str(found[name].readlink()) for name in linked}
         files = {n: path for n, path in found.items() if n not in links and path.is_file()}
         executables = tuple(name for name, path in files.items() if path.stat().st_mode & 0o100)
         tree = Tree({name: path.read_bytes() for name, path in files.items()})
         return tree, Layout(executables=executables, links=links)
 
-    def _manager(self, named: str) -> str:
-        """The version that app.toml names, or else package.json, or else ours."""
+    def _package_manager(self, named: str) -> str:
+        """Returns the manager with the version in app.toml, or in package.json, or our default."""
         if "@" in named:
             return named
         with suppress(KeyError, TypeError, ValueError):

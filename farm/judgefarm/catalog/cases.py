@@ -10,7 +10,7 @@ from judgefarm.candidates import diffs
 from judgefarm.candidates.changes import INPUT_LIMIT, Changes, check_size
 from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.candidates.patches import apply_patch, make_patch
-from judgefarm.catalog.folders import base_of, check_is_workspace, read_folder
+from judgefarm.candidates.workspaces import base_of
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
 from judgefarm.model.case import Before, Candidate, Case, Expected, Settings, Submission
 from judgefarm.model.errors import InputError
@@ -18,8 +18,6 @@ from judgefarm.model.regression import PAGE_CHECKS, PREFIX, Regression
 from judgefarm.model.task import REPORT
 from judgefarm.model.text import decode
 from judgefarm.model.tree import Tree
-
-Read = Callable[[], tuple[Tree, Changes]]
 
 
 def candidate_case(
@@ -29,15 +27,14 @@ def candidate_case(
     stored: Callable[[str], Tree | None],
     labels: Mapping[str, str] | None = None,
 ) -> Submission:
-    """`source` is a workspace, or a patch or report as a file or as bytes."""
+    """Returns the case of a workspace, or of a patch or report given as a file or as bytes."""
 
     def read() -> tuple[Tree, Changes]:
         base = task.base
         try:
             if isinstance(source, Path) and source.is_dir():
                 base = base_of(source, task.id, base, stored)
-                check_is_workspace(source, base)
-                return base, read_folder(base, source, task.editable, task.app)
+                return base, task.app.read_workspace(base, source, task.editable)
             content = _read_file(source) if isinstance(source, Path) else source
             check_size(len(content), INPUT_LIMIT)
             if task.is_qa and not _patches_report(content):
@@ -63,7 +60,7 @@ def candidate_of(base: Tree, changes: Changes) -> Candidate:
 def renewed_case(
     task: TaskFolder, case: Case, before: Before, stored: Callable[[str], Tree]
 ) -> Submission:
-    """A stored candidate under today's judge, regression checks, settings and mock API.
+    """Returns a stored candidate's case with today's judge, checks, settings and mock API.
 
     It keeps its base and the configuration that the base was built with: under another lock file,
     a correct change could fail through no fault of its own.
@@ -108,7 +105,7 @@ def reference_case(task: TaskFolder) -> Submission:
 
 
 def mutant_case(task: TaskFolder, name: str, file: Tree, *, is_correct: bool) -> Submission:
-    """The reference, with another version of one of its files."""
+    """Returns the case of the reference with another version of one of its files."""
     reference = task.solution()
     changes = replace(reference, written=reference.written.changed(file))
     expected = Expected(status="pass" if is_correct else "fail")
@@ -129,14 +126,14 @@ def _solution(task: TaskFolder, variant: str | None) -> tuple[Tree, Changes]:
 def _case(
     task: TaskFolder,
     name: str,
-    read: Read,
+    read: Callable[[], tuple[Tree, Changes]],
     expected: Expected | None = None,
     probe: str | None = None,
     labels: Mapping[str, str] | None = None,
     *,
     is_scored: bool = True,
 ) -> Submission:
-    """A case that is meant to fail needs no partial score, which takes most of a pass's time."""
+    """Returns a case. One that must fail needs no score, which takes most of a pass's time."""
     app, broken = task.app, None
     try:
         base, changes = read()
@@ -173,7 +170,7 @@ def _submission(task: TaskFolder, case: Case, own: Sequence[Tree | None]) -> Sub
 
 
 def _reference_for(task: TaskFolder, base: Tree, configuration: Tree) -> Tree | None:
-    """The tree that a candidate's base is compared with, if the task has regression checks.
+    """Returns the tree that a candidate's base is compared with, if there are regression checks.
 
     It is built with the candidate's dependencies. Today's app may need others, so where those have
     changed, today's reference is applied to the candidate's own base if it fits there.
@@ -182,7 +179,7 @@ def _reference_for(task: TaskFolder, base: Tree, configuration: Tree) -> Tree | 
         return None
     if base.digest != task.base.digest and configuration.digest != task.configuration.digest:
         with suppress(PatchRejected):
-            return apply_patch(base, make_patch(task.base, task.solved), (".",)).applied_to(base)
+            return apply_patch(base, make_patch(task.base, task.solved)).applied_to(base)
     return task.solved
 
 
@@ -222,7 +219,7 @@ def _read_file(path: Path) -> bytes:
 
 
 def _patches_report(content: bytes) -> bool:
-    """Whether this is a patch that writes the report, and not a report that quotes a patch."""
+    """Returns whether this is a patch that writes the report, not a report that quotes a patch."""
     with suppress(PatchRejected):
         files = diffs.parse(content).files
         return any((diff.new or "").endswith(REPORT) and not diff.damage for diff in files)

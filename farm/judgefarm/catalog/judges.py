@@ -19,15 +19,17 @@ _PARSING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class FunctionKind:
+class JudgeKind:
+    """The names that a judge may not use, the parameters that it may take, and its file."""
+
     built_in: tuple[str, ...]
     parameters: tuple[str, ...]
     file: str = "judge.py"
 
 
-OF_A_TASK = FunctionKind(BUILT_IN, ("user", "api", "report", "fixtures"))
-OF_AN_APP = FunctionKind(tuple(PAGE_CHECKS), ("user", "api", "fixtures"), "regressions.py")
-OF_A_SITE = FunctionKind((ENDS,), ("api", "fixtures"))
+TASK_JUDGE = JudgeKind(BUILT_IN, ("user", "api", "report", "fixtures"))
+APP_CHECKS = JudgeKind(tuple(PAGE_CHECKS), ("user", "api", "fixtures"), "regressions.py")
+SITE_JUDGE = JudgeKind((ENDS,), ("api", "fixtures"))
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class Judge:
     probes: dict[str, str]
 
 
-def read_judge(task_folder: Path, app_folder: Path, kind: FunctionKind = OF_A_TASK) -> Judge:
-    """A task's `judge.py`, with its `fixtures/` and the modules that it imports relatively.
+def read_judge(task_folder: Path, app_folder: Path, kind: JudgeKind = TASK_JUDGE) -> Judge:
+    """Reads a task's `judge.py`, with its `fixtures/` and the modules that it imports relatively.
 
     Those come from the task's folder, except for `helpers`, which is the app's. An app's
     `regressions.py` is read in the same way, and is `judge.py` in the tree.
@@ -75,7 +77,7 @@ def read_judge(task_folder: Path, app_folder: Path, kind: FunctionKind = OF_A_TA
 
 
 def docstrings(tree: Tree) -> dict[str, str]:
-    """Of a stored judge's checkpoints and probes."""
+    """Returns the docstrings of a stored judge's checkpoints and probes, by name."""
     path = Path("judge.py")
     module = _parse(tree.files[path.name].decode(), path)
     return {n: text for mark in MARKS for n, text in _marked(module, mark, path, None).items()}
@@ -90,33 +92,32 @@ def _parse(source: str, path: Path) -> ast.Module:
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """At any depth. Unlike `ast.walk`, it stays out of expressions, which are most of a judge."""
+    """Yields statements at any depth. Unlike `ast.walk`, it skips expressions, for speed."""
     for field in ("body", "handlers", "cases", "orelse", "finalbody"):
         for child in getattr(node, field, ()):
             yield child
             yield from _statements(child)
 
 
-def _marked(
-    module: ast.Module, decorator: str, path: Path, kind: FunctionKind | None
-) -> dict[str, str]:
+def _marked(module: ast.Module, mark: str, path: Path, kind: JudgeKind | None) -> dict[str, str]:
+    """Returns the docstrings of the functions that have the decorator `mark`, by name."""
     found: dict[str, str] = {}
     names = [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
     for node in _statements(module):
         if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             continue
-        if not any(ast.unparse(d).split(".")[-1] == decorator for d in node.decorator_list):
+        if not any(ast.unparse(d).split(".")[-1] == mark for d in node.decorator_list):
             continue
-        place = f"{path}, line {node.lineno}"
+        location = f"{path}, line {node.lineno}"
         # Any other kind of function would never run its body, and so would always pass.
         yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(node))
         if isinstance(node, ast.AsyncFunctionDef) or yields or node not in module.body:
-            raise InputError(f"{place}: a {decorator} is a plain function at the top level.")
+            raise InputError(f"{location}: a {mark} is a plain function at the top level.")
         if (kind and node.name in kind.built_in) or names.count(node.name) > 1:
-            raise InputError(f"{place}: the name {node.name!r} is taken.")
+            raise InputError(f"{location}: the name {node.name!r} is taken.")
         for argument in (*node.args.args, *node.args.kwonlyargs):
             if kind and argument.arg not in kind.parameters:
                 hint = suggest(argument.arg, kind.parameters)
-                raise InputError(f"{place}: nothing is passed as {argument.arg!r}. {hint}")
+                raise InputError(f"{location}: nothing is passed as {argument.arg!r}. {hint}")
         found[node.name] = " ".join((ast.get_docstring(node) or "").split())
     return found

@@ -1,11 +1,11 @@
-"""A site's folder, and the conditions that can be put on it."""
+"""Reads a site's folder, and the conditions that can be put on it."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from judgefarm.catalog.judges import OF_A_SITE, read_judge
+from judgefarm.catalog.judges import SITE_JUDGE, read_judge
 from judgefarm.catalog.toml import read_toml
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import canonical, digest_of
@@ -29,13 +29,13 @@ class SiteFolder:
         self.name, self.folder = folder.name, folder
         self.file = read_toml(folder / "site.toml", SiteFile)
         self.goal = self.file.goal.strip()
-        self.judge = read_judge(folder, folder, OF_A_SITE)
+        self.judge = read_judge(folder, folder, SITE_JUDGE)
         self.pages = self._tree("pages", "index.html")
         self.mock_api = self._tree(named, "__init__.py") if (named := self.file.mock_api) else None
 
     @cached_property
     def version(self) -> str:
-        """Of all that a driver meets or is measured by."""
+        """A short hash of all that a driver meets or is measured by."""
         trees = (self.pages, self.judge.tree, self.mock_api)
         return digest_of(canonical([self.goal, *(each and each.digest for each in trees)]))[:12]
 
@@ -55,22 +55,18 @@ class Condition:
     name: str
     script: bytes
 
-    @classmethod
-    def read(cls, name: str, path: Path | None) -> "Condition":
-        return cls(name, read_text(path).encode() if path else b"")
-
     @property
     def version(self) -> str:
         return digest_of(self.script)[:12]
 
     @property
     def summary(self) -> str:
-        """Its first line, if that is a comment."""
+        """The script's first line, if that is a comment."""
         found = re.match(rb"//(.*)", self.script)
         return found[1].decode().strip() if found else "" if self.script else "The site as it is."
 
     def put_on(self, pages: Tree) -> Tree:
-        """The script runs on every page, before any of the page's own."""
+        """Returns the pages with the script added to each, ahead of the page's own scripts."""
         if not self.script:
             return pages
         documents = (path for path in pages.files if path.lower().endswith((".html", ".htm")))

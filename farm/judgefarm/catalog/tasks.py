@@ -1,4 +1,4 @@
-"""A task's folder."""
+"""Reads and validates a task's folder."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,6 +21,7 @@ from judgefarm.model.task import REPORT, Task, TaskFile, Variant
 from judgefarm.model.text import read_bytes, read_text
 from judgefarm.model.tree import Tree
 
+TICKET = re.compile(r"ticket(-\d+)?\.md")
 KEEP_THE_REST = (
     "Everything else in the app must keep working as it does, and keep its texts, its controls "
     "and its look, on a phone too."
@@ -35,12 +36,14 @@ class TaskFolder:
     def __init__(self, folder: Path, find_app: Callable[[str], App]) -> None:
         self.id = folder.name
         self.folder = folder
-        self.file = read_toml(folder / "task.toml", TaskFile)
+        self.toml = folder / "task.toml"
+        self.file = read_toml(self.toml, TaskFile)
         try:
             self.app = find_app(self.file.app)
         except InputError as error:
-            raise InputError(f"{folder / 'task.toml'}: `app`: {error}") from error
+            raise InputError(f"{self.toml}: `app`: {error}") from error
         self.judge = read_judge(folder, self.app.folder)
+        self._app_checks = self.app.regressions.checkpoints if self.app.regressions else {}
         self.is_qa = self.file.kind == "qa"
         self._suffix = ".md" if self.is_qa else ".edits" if self.file.upstream else ".patch"
         self.editable = (REPORT,) if self.is_qa else self.app.file.editable
@@ -65,14 +68,14 @@ class TaskFolder:
         return app.configuration_of(self.base) if app.file.commands else app.configuration
 
     def path_of(self, variant: str | None) -> Path:
-        """The file of a variant, or of the reference."""
+        """Returns the file of a variant, or of the reference."""
         if variant is None and self.file.upstream:
-            return self.folder / "task.toml"
+            return self.toml
         stem = "reference" if variant is None else f"variants/{variant}"
         return self.folder / f"{stem}{self._suffix}"
 
     def solution(self, variant: str | None = None) -> Changes:
-        """The reference, or a variant, as changes to the base."""
+        """Returns the reference, or a variant, as changes to the base."""
         if variant is not None and variant not in self.file.variants:
             hint = suggest(variant, self.file.variants)
             raise InputError(f"The task {self.id!r} has no variant {variant!r}. {hint}")
@@ -80,20 +83,19 @@ class TaskFolder:
 
     @cached_property
     def solved(self) -> Tree:
-        """The base with the reference."""
+        """The base with the reference applied."""
         return self.solution().applied_to(self.base)
 
     @cached_property
     def pages(self) -> tuple[str, ...]:
-        """Those that the automatic regression checks visit."""
+        """The pages that the automatic regression checks visit."""
         listed = dict.fromkeys(self.app.file.pages)
         return tuple(page for page in listed if page not in self.file.opens.pages)
 
     @cached_property
     def regression_checks(self) -> dict[str, str]:
-        """Docstrings by name, as in a verdict. A QA task has none, since it changes no code."""
-        own = self.app.regressions.checkpoints if self.app.regressions else {}
-        checks = {} if self.is_qa else (PAGE_CHECKS if self.pages else {}) | own
+        """Docstrings by check name, as in a verdict. A QA task changes no code: it has none."""
+        checks = {} if self.is_qa else (PAGE_CHECKS if self.pages else {}) | self._app_checks
         return {PREFIX + n: text for n, text in checks.items() if n not in self.file.opens.checks}
 
     @property
@@ -101,13 +103,13 @@ class TaskFolder:
         return [*self.judge.checkpoints, *self.regression_checks]
 
     def caught_at(self, checkpoint: str) -> list[str]:
-        """The seed and the variants that must fail there."""
+        """Returns the seed and the variants that must fail at this checkpoint."""
         variants = [name for name, table in self.file.variants.items() if table.at == checkpoint]
-        return ["seed"] * (checkpoint == self.file.seed_fails_at) + variants
+        return ["seed", *variants] if checkpoint == self.file.seed_fails_at else variants
 
     @property
     def unproven(self) -> list[str]:
-        """The checkpoints of which nothing shows that they can fail."""
+        """The checkpoints at which neither the seed nor a variant fails."""
         return [name for name in self.judge.checkpoints if not self.caught_at(name)]
 
     @cached_property
@@ -138,34 +140,29 @@ class TaskFolder:
     @cached_property
     def _reference(self) -> Changes:
         if self.file.upstream:
-            return upstream_fix(self.app, self.file.upstream, self.path_of(None))
+            return upstream_fix(self.app, self.file.upstream, self.toml)
         return self._read_solution(None)
 
     def _read_solution(self, variant: str | None) -> Changes:
         path = self.path_of(variant)
         if self.is_qa:
             return Changes(Tree({REPORT: read_text(path).encode()}))
-        start = self.base
-        if variant is not None and self.file.variants[variant].on == "reference":
-            start = self.solution().applied_to(start)
+        is_on_reference = variant is not None and self.file.variants[variant].on == "reference"
+        start = self.solved if is_on_reference else self.base
         changes = self._apply(path, start, self.editable)
         return Changes.between(self.base, changes.applied_to(start), changes.ignored)
 
     def _apply(self, patch: Path, tree: Tree, editable: Sequence[str]) -> Changes:
+        apply = apply_edits if self.file.upstream else apply_patch
         try:
-            if self.file.upstream:
-                return apply_edits(tree, read_bytes(patch), editable)
-            return apply_patch(tree, read_bytes(patch), editable)
+            return apply(tree, read_bytes(patch), editable)
         except PatchRejected as refusal:
             raise BrokenTask(f"{patch} does not apply: {refusal}") from refusal
 
     def _read_rounds(self) -> tuple[str, ...]:
-        names = {
-            p.name for p in self.folder.iterdir() if re.fullmatch(r"ticket(-\d+)?\.md", p.name)
-        }
-        order = [f"ticket-{number}.md" for number in range(1, len(names) + 1)]
-        if names == {"ticket.md"}:
-            order = ["ticket.md"]
+        names = {path.name for path in self.folder.iterdir() if TICKET.fullmatch(path.name)}
+        numbered = [f"ticket-{number}.md" for number in range(1, len(names) + 1)]
+        order = ["ticket.md"] if names == {"ticket.md"} else numbered
         if not names or names != set(order):
             raise InputError(
                 f"{self.folder} needs ticket.md, or ticket-1.md, ticket-2.md and so on."
@@ -173,8 +170,7 @@ class TaskFolder:
         return tuple(read_text(self.folder / name).strip() for name in order)
 
     def _check(self) -> None:
-        toml = self.folder / "task.toml"
-        variants = self.file.variants
+        toml, variants = self.toml, self.file.variants
         self._check_upstream(toml)
         self._check_opens(toml)
         named = {"seed_fails_at": self.file.seed_fails_at}
@@ -192,8 +188,7 @@ class TaskFolder:
                 raise InputError(f"{toml} has no [variants.{path.stem}] for {path.name}.")
 
     def _check_opens(self, toml: Path) -> None:
-        own = self.app.regressions.checkpoints if self.app.regressions else {}
-        known = {"pages": self.app.file.pages, "checks": (*PAGE_CHECKS, *own)}
+        known = {"pages": self.app.file.pages, "checks": (*PAGE_CHECKS, *self._app_checks)}
         for field, names in known.items():
             for name in getattr(self.file.opens, field):
                 if name not in names:
@@ -213,8 +208,8 @@ class TaskFolder:
             raise InputError(f"{toml}: a task with [upstream] is a bug or a feature.")
         for patch in sorted(self.folder.glob("*.patch")):
             raise InputError(f"{patch} has no place here: [upstream] gives base and reference.")
-        if barred := [path for path in upstream.fix if not is_editable(path, self.editable)]:
-            raise InputError(f"{toml}: `upstream.fix`: the app lets nobody edit {barred[0]}.")
+        if uneditable := [path for path in upstream.fix if not is_editable(path, self.editable)]:
+            raise InputError(f"{toml}: `upstream.fix`: the app lets nobody edit {uneditable[0]}.")
 
 
 def _listed(paths: Sequence[str]) -> str:

@@ -1,27 +1,23 @@
-"""The commands that write to a task's folder: new and rebase."""
+"""The commands that write tasks and workspaces: new, rebase, checkout and serve."""
 
 import shlex
 from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
-from judgefarm.authoring import rebase as rebasing
-from judgefarm.authoring.new import (
-    check_name,
-    record_reference,
-    record_seed,
-    record_variant,
-    start_task,
-)
+from judgefarm.api import authoring
+from judgefarm.authoring.new import NewVariant
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
 from judgefarm.cli.output import err, out, plain
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.words import count, short_path
 from judgefarm.toolchain.sources import BUNDLED
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The workspace's folder.")]
 
 
 def new(
@@ -54,37 +50,18 @@ def new(
 
     The task lies in the last --catalog, or else in ./tasks.
     """
-    check_name(task)
     if (at or why or from_ticket) and not variant:
         raise InputError(
             "--at, --why and --from-ticket describe a variant; add --variant NAME DIR."
         )
-    *others, home = catalogs or [Path()]
-    folder = home / "tasks" / task
-    roots = [*others, home]
-    if not (folder / "task.toml").exists():
-        catalog = Catalog(roots if (home / "apps").is_dir() else others)
-        usual = [name for name in catalog.app_names if not catalog.app(name).file.packages]
-        if app is None and len(usual) != 1:
-            raise InputError(f"Name the task's app with --app: {', '.join(usual)}.")
-        is_solved = start_task(folder, catalog.app(app or usual[0]))
-        out.print(f"Wrote {short_path(folder)}")
-        if not is_solved and not reference:
+    roots = catalogs or [Path()]
+    new_variant = NewVariant(*variant, at, why, from_ticket) if variant else None
+    for written in authoring.new(roots, task, app, seed, reference, new_variant):
+        out.print(f"Wrote {short_path(written.path)}")
+        if written.needs_reference:
             err.print("Its reference is empty. Solve a `checkout`, and record it with --reference.")
-    elif app or not (seed or reference or variant):
-        raise InputError(f"{folder} exists. Add to it with --seed, --reference or --variant.")
-    # Each step changes the task that the next one reads.
-    if seed:
-        out.print(f"Wrote {short_path(record_seed(Catalog(roots).task(task), seed))}")
-    if reference:
-        out.print(f"Wrote {short_path(record_reference(Catalog(roots).task(task), reference))}")
-    if variant:
-        name, workspace = variant
-        found = Catalog(roots).task(task)
-        written = record_variant(found, workspace, name, at, why, from_ticket=from_ticket)
-        out.print(f"Wrote {short_path(written)}")
     command = "audit" if variant else "selftest"
-    err.print(f"Try it with `judgefarm {shlex.join([command, task, *_flags(roots)])}`.")
+    err.print(f"Try it with `{_command_line(roots, command, task)}`.")
 
 
 def rebase(
@@ -104,23 +81,17 @@ def rebase(
 
     The tasks lie in the last --catalog, or else in ./tasks.
     """
-    roots = catalogs or [Path()]
-    catalog = Catalog(roots)
-    home = roots[-1] / "tasks"
-    own = [id for id in catalog.task_ids if catalog.folder_of(id).parent == home]
-    chosen = [catalog.task(id) for id in tasks or own]
-    if foreign := [task.id for task in chosen if task.id not in own]:
-        raise InputError(f"The task {foreign[0]!r} is not in {home}; name its --catalog last.")
-    outcomes = Counter[str]()
-    with rebasing.earlier_catalog(roots, source) as earlier:
-        for task in chosen:
-            for step in rebasing.rebase(task, earlier):
-                outcomes[step.outcome] += 1
-                if step.outcome != "unchanged":
-                    problem = f": {step.problem}" * bool(step.problem)
-                    out.print(plain(f"{step.outcome:<10}{short_path(step.path)}{problem}"))
-                if step.outcome == "conflict" and step.tree:
-                    _hand_over(task, step, store / "conflicts", roots)
+    roots, outcomes = catalogs or [Path()], Counter[str]()
+    for step in authoring.rebase(roots, tasks or (), source, store):
+        outcomes[step.outcome] += 1
+        if step.outcome != "unchanged":
+            problem = f": {step.problem}" if step.problem else ""
+            out.print(plain(f"{step.outcome:<10}{short_path(step.path)}{problem}"))
+        if step.workspace:
+            name = step.path.stem
+            role = [f"--{name}"] if step.path.parent == step.task.folder else ["--variant", name]
+            command = _command_line(roots, "new", step.task.id, *role, short_path(step.workspace))
+            out.print(plain(f"{'':<10}Resolve it in that folder, then: {command}"))
     tally = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.items())
     out.print(f"{count(outcomes.total(), 'patch', 'patches')}: {tally or 'nothing to carry'}")
     if outcomes["conflict"]:
@@ -128,19 +99,48 @@ def rebase(
     raise Exit(ExitStatus.FAILED if outcomes["conflict"] else ExitStatus.OK)
 
 
-def _hand_over(
-    task: TaskFolder, step: rebasing.RebaseStep, folder: Path, roots: list[Path]
+def checkout(
+    task: o.TaskId,
+    folder: Folder,
+    reference: Annotated[bool, Option("--reference", help="Lay the reference on top.")] = False,
+    variant: Annotated[
+        str | None, Option("--variant", metavar="NAME", help="Lay this variant on top.")
+    ] = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+    catalogs: o.Catalogs = None,
 ) -> None:
-    """Leave a workspace to settle the conflict in. One from an earlier run may hold work."""
-    assert step.tree
-    name = step.path.stem
-    workspace = folder / f"{task.id}-{name}-{step.tree.digest[:8]}"
-    if not workspace.exists():
-        step.tree.write(workspace)
-    role = [f"--{name}"] if step.path.parent == task.folder else ["--variant", name]
-    command = shlex.join(["new", task.id, *role, short_path(workspace), *_flags(roots)])
-    out.print(plain(f"{'':<10}Settle it in that folder, then: judgefarm {command}"))
+    """Make a git workspace whose only commit is the task's base."""
+    if reference and variant is not None:
+        raise InputError("Give --reference or --variant, not both.")
+    task_folder = Catalog(catalogs or ()).task(task)
+    written = authoring.checkout(task_folder, folder, store, variant, reference=reference)
+    out.print(f"Checked out {task} into {written.path}")
+    rest = shlex.join([task, str(folder), *o.catalog_flags(catalogs)])
+    err.print(f"Run it with `judgefarm serve {rest}`; judge it with `judgefarm judge {rest}`.")
 
 
-def _flags(roots: list[Path]) -> list[str]:
-    return o.catalog_flags([root for root in roots if root.resolve() != BUNDLED])
+def serve(
+    task: o.TaskId,
+    folder: Folder,
+    port: Annotated[
+        int | None, Option("--port", metavar="N", min=0, max=65535, help="5173 if it is free.")
+    ] = None,
+    scenario: Annotated[
+        str | None,
+        Option("--scenario", metavar="NAME", help="The mock API's, in place of the task's."),
+    ] = None,
+    bare: Annotated[
+        bool, Option("--bare", help="Agree to run a command app's workspace on this machine.")
+    ] = False,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Run a workspace's dev server with its mock API, until Ctrl-C."""
+    server = authoring.serve(Catalog(catalogs or ()).task(task), folder, scenario, port, bare=bare)
+    with suppress(KeyboardInterrupt), closing(server):
+        for address in server:
+            out.print(address)
+
+
+def _command_line(roots: list[Path], *arguments: str) -> str:
+    flags = o.catalog_flags([root for root in roots if root.resolve() != BUNDLED])
+    return shlex.join(["judgefarm", *arguments, *flags])

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from judgefarm.cli.authoring import new, rebase
+from judgefarm.cli.authoring import checkout, new, rebase, serve
 from judgefarm.cli.doctor import doctor
 from judgefarm.cli.export import export
 from judgefarm.cli.judging import audit, judge, rejudge, selftest
@@ -23,7 +23,6 @@ from judgefarm.cli.status import cancel, status
 from judgefarm.cli.stores import gc, import_, retract
 from judgefarm.cli.tasks import tasks
 from judgefarm.cli.trials import trial
-from judgefarm.cli.workspaces import checkout, serve
 from judgefarm.model.errors import ExitStatus, JudgefarmError
 
 app = Typer(

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 from judgefarm.candidates.patches import make_patch
+from judgefarm.candidates.workspaces import MARKER
 from judgefarm.catalog.cases import candidate_case
-from judgefarm.catalog.folders import MARKER
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.experiments.run import ActiveRun
 from judgefarm.model.case import Submission

@@ -1,1 +1,1 @@
-"""Faults that a machine makes of a reference, to test its judge."""
+"""Puts small faults into a reference, to test its judge."""

@@ -1,4 +1,4 @@
-"""What the verdicts on mutants say about the judges."""
+"""Turns the verdicts on mutants into findings about the judges."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,7 @@ class MutantResult(Record):
     caught_at: str | None
     why: str | None
     diff: str | None
-    """Only where somebody has to decide."""
+    """The fault as a patch, if the mutant survived or was wrongly caught."""
 
 
 class MutantTally(Record):
@@ -38,20 +38,18 @@ class MutantTally(Record):
     not_built: int = 0
     no_verdict: int = 0
     share_of_all: float | None
-    """Caught, of those that build."""
+    """The share that was caught, of the mutants that build."""
     share_of_faults: float | None
-    """The same, without those that are set aside."""
+    """The share that was caught, of the mutants that build and are not set aside."""
 
 
 def findings(
     mutants: Sequence[Mutant], results: Sequence[CaseResult], references: Iterable[CaseResult]
 ) -> list[MutantResult]:
-    """A judge that refuses its own reference would seem to catch every mutant."""
-    sound = {case.task for case in references if not case.exit_status}
-    return [
-        _finding(mutant, case, _outcome(mutant, case) if case.task in sound else "no_verdict")
-        for mutant, case in zip(mutants, results, strict=True)
-    ]
+    """Returns each mutant's result, which is `no_verdict` unless its task's reference passes."""
+    # A judge that fails its own reference would seem to catch every mutant.
+    passing = {case.task for case in references if case.exit_status == ExitStatus.OK}
+    return [_finding(*each, passing) for each in zip(mutants, results, strict=True)]
 
 
 def tally(found: Iterable[MutantResult]) -> MutantTally:
@@ -78,7 +76,8 @@ def _outcome(mutant: Mutant, case: CaseResult) -> MutantOutcome:
     return "caught" if case.as_expected else "survived"
 
 
-def _finding(mutant: Mutant, case: CaseResult, outcome: MutantOutcome) -> MutantResult:
+def _finding(mutant: Mutant, case: CaseResult, passing: set[str]) -> MutantResult:
+    outcome = _outcome(mutant, case) if case.task in passing else "no_verdict"
     return MutantResult(
         task=mutant.task.id,
         name=mutant.name,

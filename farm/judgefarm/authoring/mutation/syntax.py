@@ -24,7 +24,7 @@ def has_grammar(path: str) -> bool:
 
 
 def parse(path: str, content: bytes) -> Node | None:
-    """None for a language that has no grammar here."""
+    """Returns the root node, or None for a language that has no grammar here."""
     grammar = GRAMMARS.get(PurePosixPath(path).suffix)
     return _parser(grammar).parse(content).root_node if grammar else None
 
@@ -34,22 +34,22 @@ def text_of(node: Node) -> bytes:
 
 
 def live_nodes(root: Node) -> Iterator[Node]:
-    """In the order of the text, without comments, types and imports of names."""
-    waiting = [root]
-    while waiting:
-        if not _is_inert(node := waiting.pop()):
+    """Yields the nodes in the order of the text, without comments, types and imports of names."""
+    stack = [root]
+    while stack:
+        if not _is_inert(node := stack.pop()):
             yield node
-            waiting += reversed(node.children)
+            stack += reversed(node.children)
 
 
-def essence(path: str, content: bytes) -> bytes:
-    """Equal for two versions of a file that differ only in layout, or in what is not live."""
+def normal_form(path: str, content: bytes) -> bytes:
+    """Returns a file's tokens, which layout, comments and types do not change."""
     if not (root := parse(path, content)):
         return b" ".join(content.split())
     # A number in CSS is no leaf: its unit is its child.
     leaves = (n for n in live_nodes(root) if not n.children or n.type.endswith("_value"))
-    words = (text_of(n).strip() if n.type == "jsx_text" else text_of(n) for n in leaves)
-    return b"\0".join(word for word in words if word and word != b";")
+    tokens = (text_of(n).strip() if n.type == "jsx_text" else text_of(n) for n in leaves)
+    return b"\0".join(token for token in tokens if token and token != b";")
 
 
 def _is_inert(node: Node) -> bool:

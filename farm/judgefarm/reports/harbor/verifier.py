@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judgefarm.candidates.changes import Changes
 from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.workspaces import read_folder
 from judgefarm.catalog.cases import candidate_of
-from judgefarm.catalog.folders import read_folder
 from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.dispatch.embedded import EmbeddedRunner
 from judgefarm.model.case import Case, Policy, Submission

@@ -1,5 +1,6 @@
 """Reads one commit of a git repository, which is fetched into the cache on first use."""
 
+import io
 import logging
 import os
 from contextlib import suppress
@@ -15,12 +16,12 @@ from judgefarm.toolchain.git import GitError, git
 log = logging.getLogger(__name__)
 
 EXECUTABLE, LINK, SUBMODULE = "100755", "120000", "160000"
-# Of the user's own variables for git, those that say how to reach a server.
-ACCESS = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_PROXY", "GIT_HTTP", "GIT_CONFIG")
+# The user's variables for git that say how to reach a server start with these.
+ACCESS_VARIABLES = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_PROXY", "GIT_HTTP", "GIT_CONFIG")
 
 
 def fetch_commit(repository: str, commit: str) -> Path:
-    """A bare repository that holds it."""
+    """Returns a bare repository that holds the commit."""
     folder = cache_folder("repositories") / commit
     return install_once(folder, partial(_fetch, repository, commit, folder))
 
@@ -29,8 +30,8 @@ def read_commit(folder: Path, commit: str) -> tuple[Tree, Layout]:
     listing = git(folder, "ls-tree", "-r", "-z", commit).decode(errors="surrogateescape")
     entries = {}
     for entry in filter(None, listing.split("\0")):
-        about, _, path = entry.partition("\t")
-        mode, _, blob = about.split()
+        details, _, path = entry.partition("\t")
+        mode, _, blob = details.split()
         if not path.isprintable() or ".." in path.split("/"):
             raise InputError(f"The commit {commit[:12]} holds the unusable file name {path!a}.")
         if mode == SUBMODULE:
@@ -45,23 +46,20 @@ def read_commit(folder: Path, commit: str) -> tuple[Tree, Layout]:
 
 
 def _blobs(folder: Path, names: list[str]) -> list[bytes]:
-    output = git(folder, "cat-file", "--batch", stdin="".join(f"{n}\n" for n in names).encode())
-    blobs, at = [], 0
-    for _ in names:
-        start = output.index(b"\n", at) + 1
-        end = start + int(output[at:start].split()[2])
-        blobs.append(output[start:end])
-        at = end + 1
-    return blobs
+    request = "".join(f"{name}\n" for name in names).encode()
+    output = io.BytesIO(git(folder, "cat-file", "--batch", stdin=request))
+    # Each blob is a line of `NAME blob SIZE`, the content, and a newline.
+    return [output.read(int(output.readline().split()[2]) + 1)[:-1] for _ in names]
 
 
 def _fetch(repository: str, commit: str, folder: Path) -> None:
-    folder.mkdir()
     git(folder, "init", "--quiet", "--bare")
 
     def fetch(*arguments: str) -> None:
         # A private repository needs the user's own credentials and settings.
-        own = {name: value for name, value in os.environ.items() if name.startswith(ACCESS)}
+        own = {
+            name: value for name, value in os.environ.items() if name.startswith(ACCESS_VARIABLES)
+        }
         git(folder, "fetch", "--quiet", "--no-tags", *arguments, variables=own, configured=True)
 
     try:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from judgefarm.candidates.changes import Changes, check_size
 from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.patches import ONLY_PLAIN_FILES
 from judgefarm.candidates.paths import check_name, is_editable
-from judgefarm.catalog.apps import App
-from judgefarm.catalog.repositories import read_commit
+from judgefarm.candidates.repositories import read_commit
 from judgefarm.model.errors import InputError
 from judgefarm.model.task import REPORT
 from judgefarm.model.text import decode, read_bytes, read_text
@@ -26,7 +26,7 @@ def marker(task: str, base: Tree) -> bytes:
 
 
 def base_of(folder: Path, task: str, today: Tree, stored: Callable[[str], Tree | None]) -> Tree:
-    """The tree that a folder was checked out from. Without a record of it, that is today's."""
+    """Returns the tree that a folder was checked out from, or today's if it has no record."""
     path = folder / MARKER
     if not path.exists():
         return today
@@ -49,7 +49,7 @@ def base_of(folder: Path, task: str, today: Tree, stored: Callable[[str], Tree |
 
 
 def check_is_workspace(folder: Path, base: Tree) -> None:
-    """A folder that a user names may be the wrong one. One that an agent has emptied is not."""
+    """Catches a user naming the wrong folder. A workspace that an agent emptied is valid."""
     if not any(os.path.lexists(folder / name) for name in (MARKER, REPORT, *base.files)):
         raise InputError(
             f"{folder} holds none of the app's files; give the workspace's top folder."
@@ -57,12 +57,13 @@ def check_is_workspace(folder: Path, base: Tree) -> None:
 
 
 def read_folder(
-    base: Tree, folder: Path, editable: Sequence[str], app: App | None = None
+    base: Tree, folder: Path, editable: Sequence[str], links: Collection[str] | None = None
 ) -> Changes:
+    """Returns a folder's changes. Given a command app's `links`, skips them and ignored files."""
     found = {name: path for name, path in walk(folder) if name != MARKER}
-    if app and app.file.commands:
-        others = git_ignored(base, found.keys() - base.files.keys()) | app.layout.links.keys()
-        found = {name: path for name, path in found.items() if name not in others}
+    if links is not None:
+        skipped = git_ignored(base, found.keys() - base.files.keys()).union(links)
+        found = {name: path for name, path in found.items() if name not in skipped}
     tops = {name.split("/")[0] for name in base.files}
     files = {name: c for name, c in base.files.items() if not is_editable(name, editable)}
     ignored = [name for name in files if name not in found]
@@ -71,13 +72,11 @@ def read_folder(
         original = base.files.get(name)
         if not is_editable(name, editable):
             top = name.split("/")[0]
-            if original is None or not _holds(path, original):
+            if original is None or not _has_content(path, original):
                 ignored.append(name if top in tops or top == name else f"{top}/")
         elif path.is_symlink() or not path.is_file():
-            raise PatchRejected(
-                f"{name} is a link or a device, and a candidate holds only plain files"
-            )
-        elif original is not None and _holds(path, original):
+            raise PatchRejected(f"{name} is a link or a device, and {ONLY_PLAIN_FILES}")
+        elif original is not None and _has_content(path, original):
             files[name] = original
         else:
             size += path.stat().st_size
@@ -88,22 +87,22 @@ def read_folder(
 
 
 def git_ignored(base: Tree, names: Collection[str]) -> set[str]:
-    """Those that the base's own .gitignore files name, such as what a dev server has built."""
+    """Returns the names that the base's .gitignore files match, such as a dev server's output."""
     rules = base.only(path for path in base.files if f"/{path}".endswith("/.gitignore"))
     if not rules.files or not names:
         return set()
     with tempfile.TemporaryDirectory() as scratch, suppress(GitError):
         rules.write(folder := Path(scratch))
         git(folder, "init", "--quiet", "--template=")
-        asked = b"\0".join(os.fsencode(f"./{name}") for name in names)
+        listing = b"\0".join(os.fsencode(f"./{name}") for name in names)
         options = ("-c", f"core.excludesFile={os.devnull}", "check-ignore", "--stdin", "-z")
-        # It fails if it has none to name.
-        return {os.fsdecode(name)[2:] for name in git(folder, *options, stdin=asked).split(b"\0")}
+        # git fails if no name matches.
+        return {os.fsdecode(name)[2:] for name in git(folder, *options, stdin=listing).split(b"\0")}
     return set()
 
 
-def _holds(path: Path, content: bytes) -> bool:
-    """Whether a file has this content, or has it as git checks it out on Windows."""
+def _has_content(path: Path, content: bytes) -> bool:
+    """Returns whether a file has this content, or has it as git checks it out on Windows."""
     if path.is_symlink() or not path.is_file() or path.stat().st_size > 2 * len(content):
         return False
     return read_bytes(path) in (content, content.replace(b"\n", b"\r\n"))

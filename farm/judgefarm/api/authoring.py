@@ -1,0 +1,93 @@
+"""The operations that write tasks and workspaces: new, rebase, checkout and serve."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judgefarm.authoring.checkout import check_out
+from judgefarm.authoring.new import NewVariant, check_name, record, record_variant, start_task
+from judgefarm.authoring.rebase import RebaseStep, earlier_catalog, rebase_task
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.model.errors import InputError
+from judgefarm.store.store import Store
+
+
+@dataclass(frozen=True)
+class WrittenPath:
+    path: Path
+    needs_reference: bool = False
+    """Whether this is a new task whose reference is still empty."""
+
+
+def new(
+    roots: Sequence[Path],
+    id: str,
+    app: str | None,
+    seed: Path | None,
+    reference: Path | None,
+    variant: NewVariant | None,
+) -> Iterator[WrittenPath]:
+    """Starts a task in the last catalog unless it is there, and records the given workspaces."""
+    check_name(id)
+    folder = roots[-1] / "tasks" / id
+    if not (folder / "task.toml").exists():
+        catalog = Catalog(roots if (roots[-1] / "apps").is_dir() else roots[:-1])
+        apps = [name for name in catalog.app_names if not catalog.app(name).file.packages]
+        if app is None and len(apps) != 1:
+            raise InputError(f"Name the task's app with --app: {', '.join(apps)}.")
+        is_solved = start_task(folder, catalog.app(app or apps[0]))
+        yield WrittenPath(folder, needs_reference=not is_solved and not reference)
+    elif app or not (seed or reference or variant):
+        raise InputError(f"{folder} exists. Add to it with --seed, --reference or --variant.")
+    # Each step changes the task that the next one reads.
+    if seed:
+        yield WrittenPath(record(Catalog(roots).task(id), seed, as_seed=True))
+    if reference:
+        yield WrittenPath(record(Catalog(roots).task(id), reference, as_seed=False))
+    if variant:
+        yield WrittenPath(record_variant(Catalog(roots).task(id), variant))
+
+
+def rebase(roots: list[Path], ids: Sequence[str], source: str, store: Path) -> Iterator[RebaseStep]:
+    """Rebases the last catalog's tasks, and leaves a workspace in `store` for each conflict."""
+    catalog, home = Catalog(roots), roots[-1] / "tasks"
+    own = [id for id in catalog.task_ids if catalog.folder_of(id).parent == home]
+    tasks = [catalog.task(id) for id in ids or own]
+    if foreign := [task.id for task in tasks if task.id not in own]:
+        raise InputError(f"The task {foreign[0]!r} is not in {home}; name its --catalog last.")
+    with earlier_catalog(roots, source) as earlier:
+        for step in (step for task in tasks for step in rebase_task(task, earlier)):
+            if step.outcome == "conflict" and step.tree:
+                folder = store / f"conflicts/{step.task.id}-{step.path.stem}-{step.tree.digest[:8]}"
+                # A workspace from an earlier run may hold the user's work.
+                if not folder.exists():
+                    step.tree.write(folder)
+                step = replace(step, workspace=folder)
+            yield step
+
+
+def checkout(
+    task: TaskFolder, folder: Path, store: Path, variant: str | None, *, reference: bool
+) -> WrittenPath:
+    """Makes a workspace of the task's base, with a variant or the reference on top if asked."""
+    solution = task.solution(variant) if reference or variant is not None else None
+    with closing(Store(store)) as opened:
+        check_out(task, folder, opened, solution)
+    return WrittenPath(folder)
+
+
+def serve(
+    task: TaskFolder, folder: Path, scenario: str | None, port: int | None, *, bare: bool
+) -> Generator[str, None, None]:
+    """Runs a workspace until the generator is closed, and yields its address once it is ready."""
+    # It imports a web server and Playwright, which no other command needs in this process.
+    from judgefarm.authoring.serve import serve_workspace
+
+    if task.app.file.commands and not bare:
+        raise InputError(
+            f"{task.app.name} is a command app, so this would run the workspace's code on this "
+            "machine. If you trust that code, add --bare."
+        )
+    return serve_workspace(task, folder, scenario or task.file.agent_scenario, port)
