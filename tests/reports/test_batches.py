@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import judgefarm
 from judgefarm.model.batch import BadRow
-from judgefarm.model.report import GradedPrediction, PredictionSettings
+from judgefarm.model.report import PredictionRow, PredictionSettings
 from judgefarm.reports.predictions import prediction_report
 from judgefarm.reports.rendering.renderer import ReportRenderer
 from judgefarm.reports.verify import first_difference
@@ -16,7 +16,7 @@ from support import HIDDEN, JUDGE, TASK, prediction, solution
 
 def graded(task, status, model="m", judge="1"):
     at = "saved" if status == "fail" else None
-    return GradedPrediction(
+    return PredictionRow(
         task=task,
         candidate="c",
         status=status,

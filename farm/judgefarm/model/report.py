@@ -1,17 +1,19 @@
-"""A report as its JSON has it: settings, summaries, and the rows that they were computed from.
+"""The JSON form of a report: settings, summaries, and the rows that they were computed from.
 
-It holds no sentences, so that rewording one never makes `verify` refuse a published report.
+It holds no prose, so that rewording a sentence never makes `verify` refuse a published report.
 """
 
 from typing import Annotated, Literal
 
 from judgefarm.model.batch import BadRow
+from judgefarm.model.errors import ExitStatus
 from judgefarm.model.record import Record
 from judgefarm.model.run import IF_ANY, Price, Run, ToolUse
 
 Interval = Literal["jackknife", "bootstrap"]
 NoInterval = Literal["no pair", "one task", "a total of zero"]
 CaseOutcome = Literal["pass", "fail", "error", "unstable", "unjudged"]
+CellOutcome = Literal["regression", "lower", "same", "higher", "not compared"]
 GateOutcome = Literal["worse", "not worse", "undecided", "no evidence"]
 GateReason = Literal[
     "the estimate is past the limit",
@@ -35,9 +37,13 @@ class PairSettings(Record):
     prices: tuple[Price, ...] = ()
     gates: tuple[Gate, ...] = ()
 
+    @property
+    def arms(self) -> tuple[str, str]:
+        return self.baseline, self.treatment
+
 
 class Estimate(Record):
-    """A change of -31% is -0.31. `low` and `high` are the ends of its 95% interval."""
+    """A change as a fraction (-31% is -0.31), with its 95% interval from `low` to `high`."""
 
     change: float | None
     low: float | None = None
@@ -55,7 +61,7 @@ class Change(Estimate):
 
 
 class Comparison(Record):
-    """Some pairs. The changes are over those in which both runs passed."""
+    """A summary of a set of pairs. `metrics` covers only those in which both runs passed."""
 
     tasks: int
     pairs: int
@@ -65,42 +71,42 @@ class Comparison(Record):
 
 
 class AllPairs(Record):
-    """Whether they passed or not, but without those that hold an error."""
+    """The changes over all pairs without an error, whether they passed or not."""
 
     pairs: int
     metrics: dict[str, Change]
 
 
-class Sooner(Record):
+class FinishedFirst(Record):
     arms: dict[str, int]
     neither: int
 
 
-class Failure(Record):
+class FailureCount(Record):
     task: str
     at: str
     """The first failed checkpoint, or else the reason that the run gives."""
     runs: dict[str, int]
 
 
-class Flip(Record):
+class RejudgedRun(Record):
     task: str
     rep: int
     arm: str
     passed: bool
-    """Now."""
+    """Whether the run passed after rejudging."""
 
 
-class Rejudging(Record):
+class RejudgeSummary(Record):
     passed_before: dict[str, int]
-    changed: tuple[Flip, ...]
+    changed: tuple[RejudgedRun, ...]
 
 
 class GateResult(Gate):
     result: GateOutcome
     reason: GateReason | None
-    """Why the gate is not green, where its interval does not show that."""
-    exit_status: int
+    """Why the gate is not green, if its interval alone does not explain it."""
+    exit_status: ExitStatus
 
 
 class _Report(Record):
@@ -109,7 +115,7 @@ class _Report(Record):
     """The version of the rules by which its figures follow from its rows."""
     source: str
     digest: str
-    """Of the rows."""
+    """The hash of the rows."""
 
 
 class PairReport(Comparison, _Report):
@@ -119,41 +125,41 @@ class PairReport(Comparison, _Report):
     baseline: str
     treatment: str
     unpaired: int
-    """Runs of these two arms whose partner is of a third one."""
+    """How many runs of these two arms are paired only with a third arm."""
     errors: dict[str, int]
     limits: dict[str, int]
     pass_rate: dict[str, float | None]
     pass_rate_with_missing: dict[str, float]
-    """With each error counted as failed."""
+    """The pass rates when each error counts as a failure."""
     pass_difference: Estimate
-    sooner: Sooner
+    sooner: FinishedFirst
     all_pairs: AllPairs
     same_model: Comparison
-    """Without the pairs whose model or effort differs."""
+    """The comparison without the pairs whose runs differ in model or effort."""
     by: dict[str, dict[str, Comparison]]
-    failures: tuple[Failure, ...]
-    rejudging: Rejudging
+    failures: tuple[FailureCount, ...]
+    rejudging: RejudgeSummary
     gates: tuple[GateResult, ...]
     setups: Annotated[dict[str, dict[str, tuple[str | None, ...]]], IF_ANY] = {}
-    """By part of the setup and by arm, the values that its runs give."""
+    """The values that the runs recorded, by part of the setup and then by arm."""
     by_tool: Annotated[dict[str, tuple[ToolUse, ...]], IF_ANY] = {}
-    """By arm, over all of its runs."""
+    """Each arm's tool calls, summed over all of its runs."""
     incidents: Annotated[dict[str, dict[str, int]], IF_ANY] = {}
-    """By kind and by arm: `relaunches`, `tool_died`, `crashed`, `off_model`."""
+    """Each arm's counts of `relaunches`, `tool_died`, `crashed` and `off_model`."""
     rows: tuple[Run, ...]
 
 
-class Earlier(Record):
+class EarlierVerdict(Record):
     status: CaseOutcome
     first_failed: str | None
 
 
-class Graded(Record):
-    """A case of a batch, with the verdict that stands for it."""
+class CaseRow(Record):
+    """A case of a batch, with its current verdict."""
 
     task: str
     candidate: str
-    """Its hash."""
+    """The candidate's hash."""
     status: CaseOutcome
     first_failed: str | None
     key: str
@@ -161,21 +167,21 @@ class Graded(Record):
     browser: str
 
 
-class GradedPrediction(Graded):
+class PredictionRow(CaseRow):
     model: str
     sample: int | None
-    before: Earlier | None = None
-    """If a rejudge changed it."""
+    before: EarlierVerdict | None = None
+    """The previous verdict, if rejudging changed it."""
 
 
-class GradedVariant(Graded):
+class VariantRow(CaseRow):
     name: str
     expected: Literal["pass", "fail"]
     expected_at: str | None
 
 
 class Rate(Record):
-    """A mean over tasks, with its 95% interval if there are two or more."""
+    """A mean over tasks, with its 95% interval if there are at least two tasks."""
 
     rate: float | None
     low: float | None = None
@@ -186,7 +192,7 @@ class Rate(Record):
 class TaskResult(Record):
     passed: int
     failed: dict[str, int]
-    """By first failed checkpoint."""
+    """The number of failures, by first failed checkpoint."""
 
     @property
     def judged(self) -> int:
@@ -202,7 +208,7 @@ class ModelResult(Record):
     bad_rows: int
     pass_rate: Rate
     pass_rate_with_missing: float
-    """With each missing task, bad row and prediction without a verdict counted as failed."""
+    """The pass rate when missing tasks, bad rows and predictions without a verdict all fail."""
     pass_at_k: dict[str, Rate]
     missing_tasks: tuple[str, ...]
     by_task: dict[str, TaskResult]
@@ -211,7 +217,7 @@ class ModelResult(Record):
 class PredictionSettings(Record):
     suite: str | None = None
     tasks: tuple[str, ...] = ()
-    """Those of the suite."""
+    """The ids of the suite's tasks."""
 
 
 class PredictionReport(_Report):
@@ -227,7 +233,7 @@ class PredictionReport(_Report):
     changed: int
     before: dict[str, ModelResult] | None
     bad_rows: tuple[BadRow, ...]
-    rows: tuple[GradedPrediction, ...]
+    rows: tuple[PredictionRow, ...]
 
 
 class AuditResult(Record):
@@ -244,11 +250,11 @@ class AuditReport(_Report):
     browsers: tuple[str, ...]
     total: AuditResult
     by_task: dict[str, AuditResult]
-    rows: tuple[GradedVariant, ...]
+    rows: tuple[VariantRow, ...]
 
 
 class TrialRow(Record):
-    """One attempt."""
+    """One attempt of a driver on a site."""
 
     site: str
     condition: str
@@ -271,7 +277,7 @@ class TrialRow(Record):
 
 
 class TrialFailure(Record):
-    """A checkpoint that attempts failed at first, with what the first of them found."""
+    """A checkpoint that was the first to fail in some attempts, with the details from one."""
 
     checkpoint: str
     attempts: int
@@ -280,7 +286,7 @@ class TrialFailure(Record):
 
 
 class TrialTally(Record):
-    """A driver's attempts on one site under one condition. Errors are outside its rate."""
+    """A driver's attempts on one site under one condition. `rate` leaves errors out."""
 
     passed: int
     failed: int
@@ -290,11 +296,11 @@ class TrialTally(Record):
     low: float | None
     high: float | None
     mishaps: int
-    """Of the failed ones, those that hung or crashed."""
+    """How many of the failed attempts hung or crashed."""
     unmet: tuple[TrialFailure, ...]
-    """The commonest comes first."""
+    """The first failed checkpoints, most common first."""
     met: dict[str, int]
-    """By checkpoint, the attempts that met it and all before it."""
+    """For each checkpoint, how many attempts met it and all earlier ones."""
 
     @property
     def judged(self) -> int:
@@ -310,21 +316,22 @@ class TrialCell(TrialTally):
 class TrialReport(_Report):
     kind: Literal["trials"] = "trials"
     synthetic: dict[str, bool]
-    """By driver."""
+    """Whether each driver is synthetic."""
     cells: tuple[TrialCell, ...]
     rows: tuple[TrialRow, ...]
 
 
-class SidedRow(TrialRow):
+class ComparisonRow(TrialRow):
     side: Literal["baseline", "candidate"]
 
 
-class Side(Record):
+class SideSummary(Record):
+    """One side of a comparison. Its counts cover only the cells that could be compared."""
+
     driver: str
     synthetic: bool
     passed: int
     failed: int
-    """These two are over the cells that could be compared."""
 
 
 class ComparedCell(Record):
@@ -332,17 +339,17 @@ class ComparedCell(Record):
     condition: str
     baseline: TrialTally
     candidate: TrialTally
-    result: Literal["regression", "lower", "same", "higher", "not compared"]
+    result: CellOutcome
     p: float | None
     diverges_at: str | None
     """The first checkpoint that the two sides do not meet equally often."""
 
 
-class Difference(Record):
+class SetupDifference(Record):
     part: str
     """`site`, `condition`, `browser`, or a part of the driver's setup."""
     of: str | None
-    """The site or condition, unless it differs alike on all."""
+    """The site or condition concerned, or null if the difference is the same on all sites."""
     baseline: str | None
     candidate: str | None
 
@@ -354,21 +361,23 @@ class ComparisonSettings(Record):
 class TrialComparison(_Report):
     kind: Literal["trial-comparison"] = "trial-comparison"
     settings: ComparisonSettings
-    baseline: Side
-    candidate: Side
+    baseline: SideSummary
+    candidate: SideSummary
     regressed: bool
     p: float | None
-    """Of all cells together."""
+    """The p-value of all cells together."""
     cells: tuple[ComparedCell, ...]
-    differences: tuple[Difference, ...]
-    rows: tuple[SidedRow, ...]
+    differences: tuple[SetupDifference, ...]
+    rows: tuple[ComparisonRow, ...]
 
     @property
-    def exit_status(self) -> int:
-        """An attempt without a verdict may be one that would have failed."""
-        lacks = any(row.status in ("error", "unjudged") for row in self.rows)
+    def exit_status(self) -> ExitStatus:
+        # An attempt without a verdict may be one that would have failed.
+        incomplete = any(row.status in ("error", "unjudged") for row in self.rows)
         left_out = any(cell.baseline.judged and not cell.candidate.judged for cell in self.cells)
-        return 3 if lacks or left_out or self.p is None else int(self.regressed)
+        if incomplete or left_out or self.p is None:
+            return ExitStatus.ERROR
+        return ExitStatus.FAILED if self.regressed else ExitStatus.OK
 
 
 AnyReport = PairReport | PredictionReport | AuditReport | TrialReport | TrialComparison

@@ -1,1 +1,1 @@
-"""Statistics on what the store holds, their rendering, and imports and exports."""
+"""Computes reports from stored results, renders them, and exports data for other programs."""

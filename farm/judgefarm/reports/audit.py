@@ -1,29 +1,26 @@
-"""The report on a selftest or an audit."""
+"""Computes the report on a selftest or an audit."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from judgefarm.model.report import AuditReport, AuditResult, GradedVariant
-from judgefarm.reports.digest import digest_of_rows
+from judgefarm.model.report import AuditReport, AuditResult, VariantRow
+from judgefarm.reports.rows import digest_of_rows, group_by
 
 
-def audit_report(variants: Iterable[GradedVariant], source: str) -> AuditReport:
+def audit_report(variants: Iterable[VariantRow], source: str) -> AuditReport:
     rows = sorted(variants, key=lambda row: (row.task, row.name, row.key))
-    by_task = defaultdict(list)
-    for row in rows:
-        by_task[row.task].append(row)
     return AuditReport(
         source=source,
         digest=digest_of_rows(rows),
         browsers=tuple(sorted({row.browser for row in rows})),
         total=_result(rows),
-        by_task={task: _result(own) for task, own in by_task.items()},
+        by_task={task: _result(own) for task, own in group_by(rows, lambda r: r.task).items()},
         rows=tuple(rows),
     )
 
 
-def finding(row: GradedVariant) -> str:
-    """The field of `AuditResult` that counts it."""
+def finding(row: VariantRow) -> str:
+    """Returns the name of the field of `AuditResult` that counts this row."""
     if row.status not in ("pass", "fail"):
         return "no_verdict"
     if row.status != row.expected:
@@ -31,7 +28,7 @@ def finding(row: GradedVariant) -> str:
     return "as_expected" if row.first_failed == row.expected_at else "failed_elsewhere"
 
 
-def _result(rows: Sequence[GradedVariant]) -> AuditResult:
+def _result(rows: Sequence[VariantRow]) -> AuditResult:
     counts = Counter(map(finding, rows))
     counts["cases"] = len(rows)
     return AuditResult(**{name: counts[name] for name in AuditResult.model_fields})

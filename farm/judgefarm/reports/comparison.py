@@ -1,41 +1,32 @@
-"""Two drivers' attempts side by side, cell by cell."""
+"""Compares two drivers' attempts in each cell, that is, on each site under each condition."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Literal
 
 from judgefarm.model.errors import InputError
 from judgefarm.model.report import (
+    CellOutcome,
     ComparedCell,
+    ComparisonRow,
     ComparisonSettings,
-    Difference,
-    Side,
-    SidedRow,
+    SetupDifference,
+    SideSummary,
     TrialComparison,
     TrialRow,
     TrialTally,
 )
-from judgefarm.reports.digest import digest_of_rows
+from judgefarm.reports.rows import digest_of_rows
 from judgefarm.reports.statistics import Counts, chance_of_drop
 from judgefarm.reports.trials import in_order, tally_of
 
-THRESHOLD = Fraction(1, 20)
+SIGNIFICANCE = Fraction(1, 20)
 
-Sides = tuple[list[SidedRow], list[SidedRow]]
-
-
-def sided(baseline: Iterable[TrialRow], candidate: Iterable[TrialRow]) -> list[SidedRow]:
-    sides = {"baseline": baseline, "candidate": candidate}
-    return [
-        SidedRow.model_validate({**dict(row), "side": side})
-        for side, rows in sides.items()
-        for row in rows
-    ]
+Sides = tuple[list[ComparisonRow], list[ComparisonRow]]
 
 
 def comparison_report(
-    attempts: Iterable[SidedRow], settings: ComparisonSettings, source: str
+    attempts: Iterable[ComparisonRow], settings: ComparisonSettings, source: str
 ) -> TrialComparison:
     rows = sorted(attempts, key=lambda row: (*in_order(row), row.side))
     grouped: dict[tuple[str, str], Sides] = defaultdict(lambda: ([], []))
@@ -50,7 +41,7 @@ def comparison_report(
         settings=settings,
         baseline=_side("baseline", rows, [cell.baseline for cell in compared]),
         candidate=_side("candidate", rows, [cell.candidate for cell in compared]),
-        regressed=chance <= THRESHOLD or any(cell.result == "regression" for cell in cells),
+        regressed=chance <= SIGNIFICANCE or any(cell.result == "regression" for cell in cells),
         p=float(chance) if compared else None,
         cells=tuple(cells),
         differences=tuple(_differences([sides for sides in grouped.values() if all(sides)])),
@@ -64,15 +55,15 @@ def _counts(before: TrialTally, after: TrialTally) -> tuple[Counts, Counts]:
 
 def _cell(site: str, condition: str, sides: Sides, settings: ComparisonSettings) -> ComparedCell:
     before, after = map(tally_of, sides)
-    result: Literal["regression", "lower", "same", "higher", "not compared"] = "not compared"
+    result: CellOutcome = "not compared"
     chance = diverging = None
     if before.judged and after.judged:
         chance = chance_of_drop([_counts(before, after)])
         gain = after.passed * before.judged - before.passed * after.judged
         result = "higher" if gain > 0 else "same" if gain == 0 else "lower"
-        # With one or two repeats no test could tell, and a replay needs no more than one.
+        # No test is significant with one or two repeats, and a replay needs only one.
         has_collapsed = not before.failed and not after.passed
-        if gain < 0 and (chance <= THRESHOLD or has_collapsed or settings.strict):
+        if gain < 0 and (chance <= SIGNIFICANCE or has_collapsed or settings.strict):
             result = "regression"
         old, new = ({n: met / t.judged for n, met in t.met.items()} for t in (before, after))
         diverging = next((name for name in old if new.get(name, old[name]) != old[name]), None)
@@ -87,19 +78,19 @@ def _cell(site: str, condition: str, sides: Sides, settings: ComparisonSettings)
     )
 
 
-def _side(name: str, rows: Sequence[SidedRow], tallies: Sequence[TrialTally]) -> Side:
+def _side(name: str, rows: Sequence[ComparisonRow], tallies: Sequence[TrialTally]) -> SideSummary:
     drivers = {(row.driver, row.synthetic) for row in rows if row.side == name}
     if len(drivers) != 1:
         raise InputError(f"The {name} must be the attempts of one driver.")
     ((driver, is_synthetic),) = drivers
     passed, failed = sum(each.passed for each in tallies), sum(each.failed for each in tallies)
-    return Side(driver=driver, synthetic=is_synthetic, passed=passed, failed=failed)
+    return SideSummary(driver=driver, synthetic=is_synthetic, passed=passed, failed=failed)
 
 
-def _differences(cells: Sequence[Sides]) -> Iterator[Difference]:
+def _differences(cells: Sequence[Sides]) -> Iterator[SetupDifference]:
     found: dict[tuple[str, str | None, str | None], dict[str, None]] = defaultdict(dict)
     for (before, *_), (after, *_) in cells:
-        old, new = _identity(before), _identity(after)
+        old, new = _setup_of(before), _setup_of(after)
         for part in old | new:
             if old.get(part) != new.get(part):
                 of = before.condition if part == "condition" else before.site
@@ -108,9 +99,9 @@ def _differences(cells: Sequence[Sides]) -> Iterator[Difference]:
     for (part, old_value, new_value), places in found.items():
         is_general = places.keys() == sites and part not in ("site", "condition", "script")
         for place in [None] if is_general else places:
-            yield Difference(part=part, of=place, baseline=old_value, candidate=new_value)
+            yield SetupDifference(part=part, of=place, baseline=old_value, candidate=new_value)
 
 
-def _identity(row: TrialRow) -> dict[str, str]:
+def _setup_of(row: TrialRow) -> dict[str, str]:
     versions = {"site": row.site_version, "condition": row.condition_version}
     return versions | {"browser": row.browser} | dict(sorted(row.setup.items()))

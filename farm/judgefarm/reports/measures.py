@@ -1,10 +1,10 @@
-"""What runs are compared by."""
+"""The metrics by which runs are compared."""
 
 from collections.abc import Iterable, Sequence
 
 from judgefarm.model.run import Price, Run, price_of
 
-# The five that DevBrowse Bench reports.
+# The five metrics that DevBrowse Bench reports.
 MAIN = {
     "duration_s": "Time",
     "model_requests": "Requests",

@@ -1,28 +1,28 @@
-"""The report on two arms' runs."""
+"""Computes the report that compares two arms' runs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judgefarm.model.errors import InputError
 from judgefarm.model.report import (
     AllPairs,
-    Comparison,
-    Failure,
-    Flip,
+    FailureCount,
+    FinishedFirst,
     PairReport,
     PairSettings,
-    Rejudging,
-    Sooner,
+    RejudgedRun,
+    RejudgeSummary,
 )
 from judgefarm.model.run import Run, by_name
-from judgefarm.reports.digest import digest_of_rows
-from judgefarm.reports.gates import decide_gates, pass_difference
-from judgefarm.reports.totals import EVERY_TASK, Pair, Pairs, Tasks, Totals
+from judgefarm.reports.gates import decide_gates
+from judgefarm.reports.rows import digest_of_rows, group_by
+from judgefarm.reports.totals import EVERY_TASK, Pair, Pairs, Totals
 
-UNNAMED_FAILURE = "(no reason given)"
+NO_REASON = "(no reason given)"
+INCIDENTS = ("relaunches", "tool_died", "crashed", "off_model")
 FACETS: dict[str, Callable[[Run], Iterable[str | None]]] = {
     "part": lambda run: [run.part],
     "group": lambda run: [run.group],
@@ -32,24 +32,24 @@ FACETS: dict[str, Callable[[Run], Iterable[str | None]]] = {
 
 
 def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> PairReport:
-    arms = (settings.baseline, settings.treatment)
+    arms = settings.arms
     rows = sorted((run for run in runs if run.arm in arms), key=lambda run: run.place)
     pairs = _pairs(rows, *arms)
     paired = [run for pair in pairs for run in pair]
+    by_arm = {arm: [run for run in paired if run.arm == arm] for arm in arms}
     table = Pairs(pairs, settings)
-    is_sound = np.array([all(run.status != "error" for run in pair) for pair in pairs])
-    is_alike = np.array([len({(r.model, r.reasoning_effort) for r in p}) == 1 for p in pairs])
-    compare = _comparer(table, np.ones(len(pairs), dtype=bool))
+    same_model = np.array([len({(r.model, r.reasoning_effort) for r in p}) == 1 for p in pairs])
+    compare, passed = table.comparer(), table.overall.passed
 
-    def by_arm(counts: Callable[[Run], bool]) -> dict[str, int]:
-        return _by_arm(arms, filter(counts, paired))
+    def total(value: Callable[[Run], int | None]) -> dict[str, int]:
+        return {arm: sum(filter(None, map(value, own))) for arm, own in by_arm.items()}
 
-    overall = compare(EVERY_TASK)
-    errors = by_arm(lambda run: run.status == "error")
+    errors = total(lambda run: run.status == "error")
     judged = {arm: len(pairs) - errors[arm] for arm in arms}
-    sound = [pair for pair, has_no_error in zip(pairs, is_sound, strict=True) if has_no_error]
+    incidents = {kind: total(attrgetter(kind)) for kind in INCIDENTS}
+    tools = {arm: by_name(u for run in by_arm[arm] for u in run.by_tool or ()) for arm in arms}
     return PairReport(
-        **dict(overall),
+        **dict(table.overall),
         source=source,
         digest=digest_of_rows(rows),
         settings=settings,
@@ -58,44 +58,38 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
         treatment=settings.treatment,
         unpaired=len(rows) - len(paired),
         errors=errors,
-        limits=by_arm(lambda run: run.status == "limit"),
-        pass_rate={arm: overall.passed[arm] / n if n else None for arm, n in judged.items()},
-        pass_rate_with_missing={arm: overall.passed[arm] / len(pairs) for arm in arms},
-        pass_difference=pass_difference(
-            [(a.task, bool(a.passed), bool(b.passed)) for a, b in sound]
+        limits=total(lambda run: run.status == "limit"),
+        pass_rate={arm: passed[arm] / n if n else None for arm, n in judged.items()},
+        pass_rate_with_missing={arm: passed[arm] / len(pairs) for arm in arms},
+        pass_difference=table.pass_rates.difference,
+        sooner=_finished_first(arms, table.usable),
+        all_pairs=AllPairs(
+            pairs=len(table.usable), metrics=Totals(table, table.without_error).changes()
         ),
-        sooner=_sooner(arms, sound),
-        all_pairs=AllPairs(pairs=int(is_sound.sum()), metrics=Totals(table, is_sound).changes()),
-        same_model=_comparer(table, is_alike)(EVERY_TASK),
+        same_model=table.comparer(same_model)(EVERY_TASK),
         by={
             facet: {name: compare(tasks) for name, tasks in _slices(pairs, table, names_of)}
             for facet, names_of in FACETS.items()
         },
         failures=_failures(arms, paired),
-        rejudging=Rejudging(
-            passed_before=by_arm(lambda run: run.passed_at_first),
+        rejudging=RejudgeSummary(
+            passed_before=total(lambda run: run.passed_at_first),
             changed=tuple(
-                Flip(task=run.task, rep=run.rep, arm=run.arm, passed=bool(run.passed))
+                RejudgedRun(task=run.task, rep=run.rep, arm=run.arm, passed=bool(run.passed))
                 for run in paired
                 if run.passed_at_first != bool(run.passed)
             ),
         ),
         gates=decide_gates(table, rows),
-        setups=_setups(arms, paired),
-        by_tool={
-            arm: uses
-            for arm in arms
-            if (uses := by_name(u for run in paired if run.arm == arm for u in run.by_tool or ()))
-        },
-        incidents=_incidents(arms, paired),
+        setups=_setups(by_arm),
+        by_tool={arm: uses for arm, uses in tools.items() if uses},
+        incidents={kind: counts for kind, counts in incidents.items() if any(counts.values())},
         rows=tuple(rows),
     )
 
 
-def _setups(
-    arms: Sequence[str], runs: Sequence[Run]
-) -> dict[str, dict[str, tuple[str | None, ...]]]:
-    setups = {arm: [run.setup for run in runs if run.arm == arm and run.setup] for arm in arms}
+def _setups(by_arm: dict[str, list[Run]]) -> dict[str, dict[str, tuple[str | None, ...]]]:
+    setups = {arm: [run.setup for run in own if run.setup] for arm, own in by_arm.items()}
     parts = {part for own in setups.values() for setup in own for part in setup}
     return {
         part: {
@@ -106,77 +100,45 @@ def _setups(
     }
 
 
-def _incidents(arms: Sequence[str], runs: Sequence[Run]) -> dict[str, dict[str, int]]:
-    counts = {
-        kind: {arm: sum(getattr(r, kind) or 0 for r in runs if r.arm == arm) for arm in arms}
-        for kind in ("relaunches", "tool_died", "crashed", "off_model")
-    }
-    return {kind: by_arm for kind, by_arm in counts.items() if any(by_arm.values())}
-
-
 def _pairs(rows: Sequence[Run], baseline: str, treatment: str) -> list[Pair]:
-    at = {run.place: run for run in rows}
-    pairs = [
-        Pair(run, partner)
-        for run in rows
-        if run.arm == baseline and (partner := at.get((run.task, run.rep, treatment)))
-    ]
+    partners = {(run.task, run.rep): run for run in rows if run.arm == treatment}
+    baselines = (run for run in rows if run.arm == baseline)
+    pairs = [Pair(run, other) for run in baselines if (other := partners.get((run.task, run.rep)))]
     if not pairs:
         raise InputError(f"No task and rep has a run of both {baseline!r} and {treatment!r}.")
     return pairs
 
 
-def _comparer(table: Pairs, chosen: NDArray[np.bool_]) -> Callable[[Tasks], Comparison]:
-    arms = (table.settings.baseline, table.settings.treatment)
-    both = chosen & table.passed.all(axis=1)
-    totals = Totals(table, both)
-    counts = table.by_task(np.column_stack([chosen, both, table.passed & chosen[:, None]]))
-
-    def compare(tasks: Tasks) -> Comparison:
-        pairs, both_passed, *passed = map(int, counts[tasks].sum(axis=0))
-        return Comparison(
-            tasks=int(np.count_nonzero(counts[tasks, 0])),
-            pairs=pairs,
-            both_passed=both_passed,
-            passed=dict(zip(arms, passed, strict=True)),
-            metrics=totals.changes(tasks),
-        )
-
-    return compare
-
-
 def _slices(
     pairs: Sequence[Pair], table: Pairs, names_of: Callable[[Run], Iterable[str | None]]
 ) -> list[tuple[str, list[int]]]:
-    a_run_of = {pair.baseline.task: pair.baseline for pair in pairs}
+    """Returns each value of a facet, with the indices of the tasks that have it."""
+    run_of = {pair.baseline.task: pair.baseline for pair in pairs}
     tasks = defaultdict(list)
-    for place, task in enumerate(table.tasks):
-        for name in filter(None, names_of(a_run_of[task])):
-            tasks[name].append(place)
+    for index, task in enumerate(table.tasks):
+        for name in filter(None, names_of(run_of[task])):
+            tasks[name].append(index)
     return sorted(tasks.items())
 
 
-def _sooner(arms: Sequence[str], pairs: Sequence[Pair]) -> Sooner:
+def _finished_first(arms: Sequence[str], pairs: Sequence[Pair]) -> FinishedFirst:
     winners = []
     for pair in pairs:
         # A run that was stopped at a limit, or crashed, never finished, however early that was.
         first, second = (np.inf if r.status == "limit" or r.crashed else r.duration_s for r in pair)
         if first is not None and second is not None and first != second:
             winners.append(pair.baseline if first < second else pair.treatment)
-    return Sooner(arms=_by_arm(arms, winners), neither=len(pairs) - len(winners))
+    return FinishedFirst(arms=_count_by_arm(arms, winners), neither=len(pairs) - len(winners))
 
 
-def _failures(arms: Sequence[str], runs: Iterable[Run]) -> tuple[Failure, ...]:
-    failed = defaultdict(list)
-    for run in runs:
-        if run.status == "fail":
-            failed[run.task, run.first_failed or run.verdict or UNNAMED_FAILURE].append(run)
+def _failures(arms: Sequence[str], runs: Iterable[Run]) -> tuple[FailureCount, ...]:
+    failed = (run for run in runs if run.status == "fail")
+    groups = group_by(failed, lambda run: (run.task, run.first_failed or run.verdict or NO_REASON))
     return tuple(
-        Failure(task=task, at=at, runs=_by_arm(arms, failed[task, at]))
-        for task, at in sorted(failed, key=lambda where: (-len(failed[where]), where))
+        FailureCount(task=task, at=at, runs=_count_by_arm(arms, groups[task, at]))
+        for task, at in sorted(groups, key=lambda where: (-len(groups[where]), where))
     )
 
 
-def _by_arm(arms: Sequence[str], runs: Iterable[Run]) -> dict[str, int]:
-    counts = Counter(run.arm for run in runs)
-    return {arm: counts[arm] for arm in arms}
+def _count_by_arm(arms: Sequence[str], runs: Sequence[Run]) -> dict[str, int]:
+    return {arm: sum(run.arm == arm for run in runs) for arm in arms}

@@ -1,56 +1,49 @@
-"""The report on models' predictions."""
+"""Computes the report on models' predictions."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from judgefarm.model.batch import BadRow
 from judgefarm.model.report import (
-    Earlier,
-    GradedPrediction,
+    EarlierVerdict,
     ModelResult,
     PredictionReport,
+    PredictionRow,
     PredictionSettings,
     Rate,
     TaskResult,
 )
-from judgefarm.reports.digest import digest_of_rows
+from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.statistics import pass_at, rate_interval
 
 USUAL_K = (1, 2, 5, 10, 20, 50, 100)
 
-Verdicts = Sequence[tuple[str, GradedPrediction | Earlier]]
-"""Each with its task."""
+Verdicts = Sequence[tuple[str, PredictionRow | EarlierVerdict]]
+"""Verdicts, each with its task."""
 
 
 def prediction_report(
-    predictions: Iterable[GradedPrediction],
+    predictions: Iterable[PredictionRow],
     bad_rows: Sequence[BadRow],
     settings: PredictionSettings,
     source: str,
 ) -> PredictionReport:
-    rows = sorted(predictions, key=_order)
+    rows = sorted(
+        predictions, key=lambda r: (r.model, r.task, r.sample or 0, r.candidate, r.key, r.status)
+    )
     tasks = {*settings.tasks, *(row.task for row in rows), *(b.task for b in bad_rows if b.task)}
-    by_model, bad_by_model, judges = defaultdict(list), defaultdict(list), defaultdict(set)
-    for bad in bad_rows:
-        for model in bad.models:
-            bad_by_model[model].append(bad.task)
-    for row in rows:
-        by_model[row.model].append(row)
-        if row.status in ("pass", "fail"):
-            judges[row.task].add(row.judge)
+    by_model = group_by(rows, lambda row: row.model)
+    models = sorted({*by_model, *(model for bad in bad_rows for model in bad.models)})
 
-    def results(*, earlier: bool) -> dict[str, ModelResult]:
-        return {
-            model: _result(
-                [(row.task, (earlier and row.before) or row) for row in by_model[model]],
-                bad_by_model[model],
-                tasks,
-            )
-            for model in sorted({*by_model, *bad_by_model})
-        }
+    def result(model: str, *, earlier: bool) -> ModelResult:
+        verdicts = [(row.task, (earlier and row.before) or row) for row in by_model.get(model, ())]
+        bad_tasks = [bad.task for bad in bad_rows for name in bad.models if name == model]
+        return _result(verdicts, bad_tasks, tasks)
 
+    judges = {(row.task, row.judge) for row in rows if row.status in ("pass", "fail")}
+    versions = Counter(task for task, _ in judges)
     patches = {(row.model, row.task, row.sample, row.candidate) for row in rows if row.sample}
     changed = sum(row.before is not None for row in rows)
     return PredictionReport(
@@ -59,22 +52,18 @@ def prediction_report(
         settings=settings,
         tasks=len(tasks),
         browsers=tuple(sorted({row.browser for row in rows})),
-        mixed_judges=tuple(sorted(task for task, seen in judges.items() if len(seen) > 1)),
+        mixed_judges=tuple(sorted(task for task, number in versions.items() if number > 1)),
         resubmitted=sum(n > 1 for n in Counter(each[:3] for each in patches).values()),
-        models=results(earlier=False),
+        models={model: result(model, earlier=False) for model in models},
         changed=changed,
-        before=results(earlier=True) if changed else None,
+        before={model: result(model, earlier=True) for model in models} if changed else None,
         bad_rows=tuple(sorted(bad_rows, key=lambda bad: (bad.line, bad.digest))),
         rows=tuple(rows),
     )
 
 
-def _order(row: GradedPrediction) -> tuple[str, str, int, str, str, str]:
-    return row.model, row.task, row.sample or 0, row.candidate, row.key, row.status
-
-
 def _result(verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str]) -> ModelResult:
-    """`bad` has the task of each of the model's bad rows, where that is known."""
+    """Sums up one model. `bad` has the task of each of its bad rows, or None if unknown."""
     statuses = Counter(verdict.status for _, verdict in verdicts)
     by_task = _by_task(verdicts)
     missing = sorted(set(tasks) - {task for task, _ in verdicts})
@@ -82,7 +71,7 @@ def _result(verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str
     at_k = {k: _pass_at(k, by_task.values()) for k in sorted({*USUAL_K, most}) if k <= most}
     samples = Counter([*(task for task, _ in verdicts), *filter(None, bad)])
     shares = sum(each.passed / samples[task] for task, each in by_task.items())
-    # A row of no known task weighs as an average one does, unless a missing task stands for it.
+    # A row with an unknown task has an average row's weight, unless a missing task covers it.
     unplaced = bad.count(None) * len(samples) / samples.total() if samples else 1
     return ModelResult(
         passed=statuses["pass"],
@@ -100,21 +89,17 @@ def _result(verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str
 
 
 def _by_task(verdicts: Verdicts) -> dict[str, TaskResult]:
-    passed = Counter[str]()
-    failed: dict[str, Counter[str]] = defaultdict(Counter)
-    for task, verdict in verdicts:
-        if verdict.status == "pass":
-            passed[task] += 1
-        elif verdict.status == "fail":
-            failed[task][verdict.first_failed or ""] += 1
-    return {
-        task: TaskResult(passed=passed[task], failed=dict(sorted(failed[task].items())))
-        for task in sorted({*passed, *failed})
-    }
+    results = {}
+    for task, own in sorted(group_by(verdicts, lambda each: each[0]).items()):
+        passed = sum(verdict.status == "pass" for _, verdict in own)
+        failed = Counter(sorted(v.first_failed or "" for _, v in own if v.status == "fail"))
+        if passed or failed:
+            results[task] = TaskResult(passed=passed, failed=dict(failed))
+    return results
 
 
 def _pass_at(k: int, tasks: Iterable[TaskResult]) -> Rate:
-    """Over the tasks that have k samples or more."""
+    """Returns pass@k over the tasks that have at least k samples."""
     enough = [task for task in tasks if task.judged >= k]
     if not enough:
         return Rate(rate=None, tasks=0)

@@ -9,7 +9,7 @@ from typing import Any
 
 from judgefarm.model.record import digest_of
 
-# Not every absolute path, since reasons also name routes, such as /api/tasks.
+# Only paths under these count as local, since failure reasons also name routes like /api/tasks.
 ROOTS = ("home", "Users", "root", "tmp", "var", "private", "mnt", "media", "opt", "srv", "Volumes")
 MORE_ROOTS = ("work", "workspace", "workspaces", "data", "scratch", "usr", "nix")
 PRIVATE_NAME = re.compile(
@@ -21,7 +21,7 @@ LONGEST_VALUE = 300
 
 
 def without_paths(text: str) -> str:
-    """A path keeps its last name, after a hash of its folder that tells two of them apart."""
+    """Replaces the folder of each local path with a short hash, so that paths stay distinct."""
 
     def shortened(found: re.Match[str]) -> str:
         return f"[{digest_of(found['folder'].encode(errors='replace'))[:6]}]/"
@@ -30,7 +30,7 @@ def without_paths(text: str) -> str:
 
 
 def scrubbed(value: Any) -> Any:
-    """A JSON value without paths, at any depth."""
+    """Returns a JSON value with the local paths shortened, at any depth."""
     if isinstance(value, dict):
         return {without_paths(name): scrubbed(each) for name, each in value.items()}
     if isinstance(value, list):
@@ -39,7 +39,7 @@ def scrubbed(value: Any) -> Any:
 
 
 def looks_private(name: str, value: object) -> bool:
-    """Whether a field of unknown meaning may hold a conversation or code. Numbers never do."""
+    """Returns whether an unknown field may hold a conversation or code. Numbers never do."""
     return any(
         PRIVATE_NAME.search(path) or "\n" in text or len(text) > LONGEST_VALUE
         for path, text in _texts(name, value)

@@ -1,4 +1,4 @@
-"""Turns what a user asked for into a report's settings."""
+"""Validates the options of `report`, and turns them into a report's settings."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -17,7 +17,7 @@ GATE = re.compile(r"(?P<metric>\w+):(?P<sign>[+-]?)(?P<percent>\d{1,9}(\.\d+)?)%
 
 @dataclass(frozen=True)
 class PairOptions:
-    """As the options of `report` give them."""
+    """The options of `report` that concern paired runs, not yet parsed."""
 
     baseline: str | None = None
     treatment: str | None = None
@@ -26,7 +26,7 @@ class PairOptions:
     fail_if: tuple[str, ...] = ()
 
     def settings_for(self, runs: Sequence[Run], design: Design | None = None) -> PairSettings:
-        """An experiment of our own knows its baseline and its prices."""
+        """Returns the settings. An experiment's `design` supplies a default baseline and prices."""
         if design and not self.baseline and self.treatment != design.baseline:
             return replace(self, baseline=design.baseline).settings_for(runs, design)
         if self.interval not in (None, *get_args(Interval)):

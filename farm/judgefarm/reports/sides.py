@@ -1,38 +1,36 @@
-"""Finds the attempts that a side of a comparison names."""
+"""Finds the attempts that each side of `trial compare` names, in a file or in the store."""
 
 from contextlib import closing
 from pathlib import Path
 
 from judgefarm.catalog.runs import name_of
 from judgefarm.model.errors import InputError, suggest
-from judgefarm.model.report import ComparisonSettings, TrialComparison, TrialRow
+from judgefarm.model.report import ComparisonRow, ComparisonSettings, TrialComparison, TrialRow
 from judgefarm.model.text import read_bytes
-from judgefarm.reports.comparison import comparison_report, sided
+from judgefarm.reports.comparison import comparison_report
 from judgefarm.reports.trials import trial_rows
 from judgefarm.reports.verify import first_difference, read_report
 from judgefarm.store.batches import trial_sides
 from judgefarm.store.store import DATABASE, Store
 
-Found = tuple[str, list[TrialRow]]
-"""What it is called in a report, and its attempts."""
+Side = tuple[str, list[TrialRow]]
+"""A side's name in the report, and its attempts."""
 
 
-def compare(baseline: str, candidate: str, store: Path, *, strict: bool) -> TrialComparison:
-    return comparison_of(_find(baseline, store), _find(candidate, store), strict=strict)
-
-
-def comparison_of(baseline: Found, candidate: Found, *, strict: bool = False) -> TrialComparison:
+def comparison_of(baseline: Side, candidate: Side, *, strict: bool = False) -> TrialComparison:
     if baseline == candidate:
         raise InputError(
             f"Both sides are {baseline[0]}. Name an earlier trial by its id, which "
             "`judgefarm status --local` lists."
         )
-    rows, source = sided(baseline[1], candidate[1]), f"{baseline[0]} against {candidate[0]}"
+    rows = [ComparisonRow(**dict(row), side="baseline") for row in baseline[1]]
+    rows += [ComparisonRow(**dict(row), side="candidate") for row in candidate[1]]
+    source = f"{baseline[0]} against {candidate[0]}"
     return comparison_report(rows, ComparisonSettings(strict=strict), source)
 
 
-def stored_side(store: Store, named: str) -> Found:
-    """BATCH, BATCH:DRIVER, or a driver's name for its latest trial."""
+def stored_side(store: Store, named: str) -> Side:
+    """Finds a side given as BATCH or BATCH:DRIVER, or as DRIVER for its latest trial."""
     batch, _, driver = named.partition(":")
     known = trial_sides(store)
     if not any(each.batch == batch for each in known):
@@ -45,7 +43,7 @@ def stored_side(store: Store, named: str) -> Found:
     return _of_one_driver(batch, batch, driver, trial_rows(store, batch))
 
 
-def _find(named: str, store: Path) -> Found:
+def find_side(named: str, store: Path) -> Side:
     path, _, driver = named.rpartition(":")
     if Path(named).is_file() or not Path(path).is_file():
         path, driver = named, ""
@@ -66,11 +64,11 @@ def _rows_in(file: Path) -> list[TrialRow]:
     return [TrialRow.model_validate(row) for row in document["rows"]]
 
 
-def _of_one_driver(given: str, shown: str, driver: str, rows: list[TrialRow]) -> Found:
+def _of_one_driver(given: str, title: str, driver: str, rows: list[TrialRow]) -> Side:
     drivers = sorted({row.driver for row in rows})
     if not driver and len(drivers) != 1:
         choices = " or ".join(f"{given}:{each}" for each in drivers)
         raise InputError(f"{given} holds {len(drivers)} drivers. Name one: {choices}")
     if (driver := driver or drivers[0]) not in drivers:
         raise InputError(f"{given} has no driver {driver!r}. {suggest(driver, drivers)}")
-    return f"{shown}:{driver}", [row for row in rows if row.driver == driver]
+    return f"{title}:{driver}", [row for row in rows if row.driver == driver]

@@ -1,6 +1,6 @@
-"""95% intervals over tasks. Runs of one task resemble each other, so each array has a task a row.
+"""Computes 95% intervals over tasks. Runs of one task are correlated, so each row is a task.
 
-The order of the tasks decides the bootstrap's draws: callers sort them.
+The order of the tasks decides the bootstrap's draws, so callers sort them.
 """
 
 import math
@@ -16,7 +16,7 @@ from scipy.special import bdtr, betaincinv, stdtrit
 Values = NDArray[np.float64]
 Ends = tuple[float, float]
 Counts = tuple[int, int]
-"""Passes, and tries."""
+"""The numbers of passes and of attempts."""
 
 TAIL = 0.025
 RESAMPLES = 10_000
@@ -26,9 +26,9 @@ LARGEST_EXPONENT = 700
 
 
 def jackknife(baseline: Values, treatment: Values) -> Ends | None:
-    """For the change in the total: Student's t on the log of the ratio.
+    """Returns the interval of the change in the total, by Student's t on the log of the ratio.
 
-    None if a side's total is zero once some task is left out.
+    Returns None if a side's total is zero once some task is left out.
     """
     under, over = baseline.sum() - baseline, treatment.sum() - treatment
     if not (under > 0).all() or not (over > 0).all():
@@ -39,9 +39,9 @@ def jackknife(baseline: Values, treatment: Values) -> Ends | None:
 
 
 def bootstrap(baseline: Values, treatment: Values) -> Ends | None:
-    """For the change in the total: percentiles of resampled tasks.
+    """Returns the interval of the change in the total, as percentiles of resampled tasks.
 
-    None if so many resamples have a baseline of zero that the interval has no upper end.
+    Returns None if so many resamples have a baseline of zero that the interval has no upper end.
     """
     tasks = len(baseline)
     # The legacy generator, since only its stream is the same in every release of NumPy.
@@ -57,7 +57,7 @@ def bootstrap(baseline: Values, treatment: Values) -> Ends | None:
 
 
 def difference_interval(gains: Values, pairs: Values) -> Ends:
-    """For a difference in pass rate, from each task's pairs and the passes gained in them.
+    """Returns the interval of a difference in pass rate, from each task's pairs and net passes.
 
     The arms often differ on few tasks or none, and a plain jackknife would then claim certainty. So
     it gets two more tasks, one won outright by each arm, as in Bonett and Price's interval for
@@ -72,9 +72,9 @@ def difference_interval(gains: Values, pairs: Values) -> Ends:
 
 
 def rate_interval(shares: Values, samples: float) -> Ends:
-    """For the mean of tasks' shares: Clopper-Pearson at Korn and Graubard's effective sample size.
+    """Returns the Clopper-Pearson interval of the mean share, at Korn and Graubard's sample size.
 
-    That size lies between the number of tasks, where a task's samples always agree, and `samples`.
+    That effective size lies between the number of tasks (if their samples agree) and `samples`.
     """
     tasks, rate = len(shares), float(shares.mean())
     size = float(tasks)
@@ -91,29 +91,29 @@ def clopper_pearson(hits: float, size: float) -> Ends:
 
 
 def chance_of_drop(cells: Iterable[tuple[Counts, Counts]]) -> Fraction:
-    """That a candidate as good as its baseline passes so seldom, given each cell's totals.
+    """Returns the chance that a candidate as good as its baseline passes so seldom in these cells.
 
     For one cell this is Fisher's one-sided test, and for several its stratified form. It is exact,
     since three of three against none of three lies right on the usual threshold.
     """
-    ways, seen = Counter({0: 1}), 0
+    ways, observed = Counter({0: 1}), 0
     for (their_passes, theirs), (passes, tries) in cells:
-        seen, total = seen + passes, their_passes + passes
+        observed, total = observed + passes, their_passes + passes
         here = {k: math.comb(tries, k) * math.comb(theirs, total - k) for k in range(total + 1)}
         before, ways = ways, Counter[int]()
         for (so_far, many), (more, each) in product(before.items(), here.items()):
             ways[so_far + more] += many * each
         ways = +ways
-    return Fraction(sum(many for sum_, many in ways.items() if sum_ <= seen), ways.total())
+    return Fraction(sum(many for sum_, many in ways.items() if sum_ <= observed), ways.total())
 
 
 def sign_test(lost: int, won: int) -> float:
-    """The chance that an arm as good as its baseline wins so few of the pairs that differ."""
+    """Returns the chance that an arm as good as its baseline wins so few of the unequal pairs."""
     return float(bdtr(won, lost + won, 0.5))
 
 
 def pass_at(k: int, samples: int, passed: int) -> float:
-    """The chance that some of k samples, drawn without replacement, passed."""
+    """Returns the chance that at least one of k samples, drawn without replacement, passed."""
     return 1 - math.comb(samples - passed, k) / math.comb(samples, k)
 
 

@@ -1,14 +1,14 @@
-"""The report on a trial: how each driver fared on each site under each condition."""
+"""Computes the report on a trial: how each driver did on each site under each condition."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from judgefarm.model.errors import InputError
 from judgefarm.model.report import TrialCell, TrialFailure, TrialReport, TrialRow, TrialTally
 from judgefarm.model.trial import CLEAN, ENDS
 from judgefarm.model.verdict import Verdict
-from judgefarm.reports.digest import digest_of_rows
 from judgefarm.reports.privacy import without_paths
+from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.statistics import clopper_pearson
 from judgefarm.store.cases import StoredCase, environment_of, list_cases
 from judgefarm.store.store import Store
@@ -20,15 +20,13 @@ def trial_rows(store: Store, batch: str) -> list[TrialRow]:
     browser = environment_of(store, batch).browser
     rows: list[TrialRow] = []
     while page := list_cases(store, batch, "", "all", len(rows), ROWS_AT_ONCE):
-        rows += [_row(listed, browser) for listed in page]
+        rows += [_row(stored, browser) for stored in page]
     return rows
 
 
 def trial_report(attempts: Iterable[TrialRow], source: str) -> TrialReport:
     rows = sorted(attempts, key=lambda row: (row.driver, *in_order(row)))
-    cells = defaultdict(list)
-    for row in rows:
-        cells[row.driver, row.site, row.condition].append(row)
+    cells = group_by(rows, lambda row: (row.driver, row.site, row.condition))
     return TrialReport(
         source=source,
         digest=digest_of_rows(rows),
@@ -46,16 +44,16 @@ def in_order(row: TrialRow) -> tuple[str, bool, str, int]:
 
 
 def tally_of(rows: Sequence[TrialRow]) -> TrialTally:
-    """`rows` are those of one cell."""
+    """Sums up the attempts of one driver on one site under one condition."""
     _check(rows)
     statuses = Counter(row.status for row in rows)
     passed, judged = statuses["pass"], statuses["pass"] + statuses["fail"]
     low, high = clopper_pearson(passed, judged) if judged else (None, None)
     failures = [row for row in rows if row.status == "fail"]
-    firsts = Counter(row.first_failed for row in failures)
-    met, left = {}, judged
+    counts = Counter(row.first_failed for row in failures)
+    met, remaining = {}, judged
     for name in rows[0].checkpoints if rows else ():
-        met[name] = left = left - firsts[name]
+        met[name] = remaining = remaining - counts[name]
     examples = {row.first_failed: row for row in reversed(failures)}
     return TrialTally(
         passed=passed,
@@ -68,9 +66,9 @@ def tally_of(rows: Sequence[TrialRow]) -> TrialTally:
         mishaps=sum(row.mishap is not None for row in failures),
         unmet=tuple(
             TrialFailure(
-                checkpoint=name, attempts=firsts[name], expected=r.expected, observed=r.observed
+                checkpoint=name, attempts=counts[name], expected=r.expected, observed=r.observed
             )
-            for name in sorted(met, key=lambda name: -firsts[name])
+            for name in sorted(met, key=lambda name: -counts[name])
             if (r := examples.get(name))
         ),
         met=met,
@@ -78,7 +76,7 @@ def tally_of(rows: Sequence[TrialRow]) -> TrialTally:
 
 
 def _check(rows: Sequence[TrialRow]) -> None:
-    """Only a file that was edited can break these."""
+    """Refuses inconsistent rows, which only an edited file can have."""
     for row in rows:
         where = f"An attempt of {row.driver} on {row.site}, {row.condition},"
         if (row.status == "fail") != (row.first_failed in row.checkpoints):
@@ -89,14 +87,14 @@ def _check(rows: Sequence[TrialRow]) -> None:
         raise InputError(f"{where} is there twice.")
 
 
-def _row(listed: StoredCase[Verdict | None], browser: str) -> TrialRow:
-    case, trial, verdict = listed.case, listed.case.trial, listed.verdict
+def _row(stored: StoredCase[Verdict | None], browser: str) -> TrialRow:
+    case, trial, verdict = stored.case, stored.case.trial, stored.verdict
     assert trial
     failed = {c.name: c for c in verdict.checkpoints if c.status == "fail"} if verdict else {}
     first = next(iter(failed.values()), None)
-    mishap = failed[ENDS].observed if ENDS in failed else None
+    failure = failed[ENDS].observed if ENDS in failed else None
     if verdict and verdict.status == "error":
-        mishap = verdict.reason
+        failure = verdict.reason
     return TrialRow(
         site=case.task,
         condition=trial.condition,
@@ -107,7 +105,7 @@ def _row(listed: StoredCase[Verdict | None], browser: str) -> TrialRow:
         first_failed=first.name if first else None,
         expected=first.expected if first else None,
         observed=without_paths(first.observed or "") if first else None,
-        mishap=mishap and without_paths(mishap),
+        mishap=failure and without_paths(failure),
         score=verdict.score if verdict else None,
         duration_s=verdict.duration_s if verdict else None,
         synthetic=trial.synthetic,

@@ -1,44 +1,36 @@
-"""Computes a JSON report again from the rows that it carries."""
+"""Checks a JSON report by recomputing it from its rows."""
 
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from judgefarm.catalog.problems import explain
-from judgefarm.model.batch import BadRow
-from judgefarm.model.errors import InputError, JudgefarmError
-from judgefarm.model.report import (
-    AnyReport,
-    ComparisonSettings,
-    GradedPrediction,
-    GradedVariant,
-    PairSettings,
-    PredictionSettings,
-    SidedRow,
-    TrialRow,
-)
-from judgefarm.model.run import Run
+from judgefarm.model import report as model
+from judgefarm.model.errors import InputError
 from judgefarm.model.text import decode
 from judgefarm.reports.audit import audit_report
 from judgefarm.reports.comparison import comparison_report
-from judgefarm.reports.first_rules import restate_by_first_rules
+from judgefarm.reports.gates import against_limit
+from judgefarm.reports.measures import PASS_RATE
 from judgefarm.reports.pairs import pair_report
 from judgefarm.reports.predictions import prediction_report
 from judgefarm.reports.trials import trial_report
 
 NEWEST = {"format": 1, "rules": 2}
-KINDS = ("pairs", "predictions", "audit", "trials", "trial-comparison")
+KINDS: dict[str, tuple[type[model.AnyReport], Callable[..., model.AnyReport]]] = {
+    "pairs": (model.PairReport, pair_report),
+    "predictions": (model.PredictionReport, prediction_report),
+    "audit": (model.AuditReport, audit_report),
+    "trials": (model.TrialReport, trial_report),
+    "trial-comparison": (model.TrialComparison, comparison_report),
+}
 # Sums and quantiles differ in their last digits between machines.
 TOLERANCE = 1e-9
 ABSENT = object()
-
-
-class _Unsound(JudgefarmError):
-    """No report could have been made of these rows or settings."""
 
 
 def read_report(content: bytes, name: str) -> dict[str, Any]:
@@ -54,7 +46,7 @@ def read_report(content: bytes, name: str) -> dict[str, Any]:
             raise InputError(
                 f"{name} has {part} {version}; it needs a newer judgefarm than this one."
             )
-    if fields.get("kind") not in KINDS or "rows" not in fields:
+    if str(fields.get("kind")) not in KINDS or "rows" not in fields:
         raise InputError(f"{name} is JSON, but no report: it needs a known `kind`, and `rows`.")
     return fields
 
@@ -62,56 +54,68 @@ def read_report(content: bytes, name: str) -> dict[str, Any]:
 def first_difference(document: dict[str, Any]) -> str | None:
     try:
         report = _recompute(document)
-    except (_Unsound, InputError) as error:
+    except InputError as error:
         return str(error)
     computed = report.model_dump(mode="json", exclude={"rows"})
     if "rules" not in document:
-        restate_by_first_rules(computed, report)
+        _restate_by_first_rules(computed, report)
     stated = {name: value for name, value in document.items() if name != "rows"}
     digests = stated.pop("digest", ABSENT), computed.pop("digest")
     found = next(_differences(stated, computed, ""), None)
     if digests[0] == digests[1]:
         return found
-    mismatch = f"digest: the report says {_shown(digests[0])}, but its rows hash to {digests[1]}."
+    mismatch = f"digest: the report says {_quoted(digests[0])}, but its rows hash to {digests[1]}."
     return f"{mismatch} Then {found}" if found else mismatch
 
 
 def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Of two, one reader takes the first and another the last."""
+    """Refuses a repeated field, since some JSON readers take the first and others the last."""
     if len(fields := dict(members)) < len(members):
         ((name, _),) = Counter(name for name, _ in members).most_common(1)
         raise ValueError(f"an object has the field {name!r} twice")
     return fields
 
 
-def _recompute(document: dict[str, Any]) -> AnyReport:
-    def field(name: str, kind: Any) -> Any:
+def _recompute(document: dict[str, Any]) -> model.AnyReport:
+    kind, compute = KINDS[document["kind"]]
+    values = document if "rules" in document else document | {"bad_rows": []}
+    inputs = {}
+    for name in ("source", "rows", "bad_rows", "settings"):
         try:
-            return TypeAdapter(kind).validate_python(document.get(name))
+            if field := kind.model_fields.get(name):
+                inputs[name] = TypeAdapter[Any](field.annotation).validate_python(values.get(name))
         except ValidationError as error:
             problem = error.errors()[0]
             problem["loc"] = (name, *problem["loc"])
-            raise _Unsound(explain(problem)) from error
-
-    source = field("source", str)
-    if document["kind"] == "audit":
-        return audit_report(field("rows", list[GradedVariant]), source)
-    if document["kind"] == "trials":
-        return trial_report(field("rows", list[TrialRow]), source)
-    if document["kind"] == "trial-comparison":
-        sided = field("rows", list[SidedRow])
-        return comparison_report(sided, field("settings", ComparisonSettings), source)
-    if document["kind"] == "predictions":
-        rows = field("rows", list[GradedPrediction])
-        bad = field("bad_rows", list[BadRow]) if "rules" in document else []
-        return prediction_report(rows, bad, field("settings", PredictionSettings), source)
-    runs, settings = field("rows", list[Run]), field("settings", PairSettings)
-    seen = set()
-    for number, run in enumerate(runs):
-        if run.place in seen or run.arm not in (settings.baseline, settings.treatment):
-            raise _Unsound(f"rows.{number} repeats an earlier row, or is of a third arm.")
+            raise InputError(explain(problem)) from error
+    rows, seen = inputs.pop("rows"), set()
+    for number, run in enumerate(rows if kind is model.PairReport else ()):
+        if run.place in seen or run.arm not in inputs["settings"].arms:
+            raise InputError(f"rows.{number} repeats an earlier row, or is of a third arm.")
         seen.add(run.place)
-    return pair_report(runs, settings, source)
+    return compute(rows, **inputs)
+
+
+def _restate_by_first_rules(fields: dict[str, Any], report: model.AnyReport) -> None:
+    """Rewrites a report's JSON by the rules that held before it had the field `rules`.
+
+    Gates went by their interval alone, and only missing tasks counted as failed.
+    """
+    del fields["rules"]
+    if report.kind == "pairs":
+        del fields["pass_rate_with_missing"]
+        estimates = {**report.metrics, PASS_RATE: report.pass_difference}
+        fields["gates"] = [
+            {**dict(gate), "result": against_limit(gate, estimates[gate.metric])}
+            for gate in report.settings.gates
+        ]
+    elif report.kind == "predictions":
+        del fields["bad_rows"]
+        for result in (*fields["models"].values(), *(fields["before"] or {}).values()):
+            del result["bad_rows"]
+            rate, tasks = result["pass_rate"]["rate"] or 0, result["pass_rate"]["tasks"]
+            counted = tasks + len(result["missing_tasks"])
+            result["pass_rate_with_missing"] = rate * tasks / counted if counted else None
 
 
 def _differences(stated: object, computed: object, path: str) -> Iterator[str]:
@@ -122,7 +126,7 @@ def _differences(stated: object, computed: object, path: str) -> Iterator[str]:
             sides = stated.get(name, ABSENT), computed.get(name, ABSENT)
             yield from _differences(*sides, f"{path}.{name}" if path else name)
     elif not _agree(stated, computed):
-        yield f"{path}: the report says {_shown(stated)}, but its rows give {_shown(computed)}."
+        yield f"{path}: the report says {_quoted(stated)}, but its rows give {_quoted(computed)}."
 
 
 def _agree(stated: object, computed: object) -> bool:
@@ -131,5 +135,5 @@ def _agree(stated: object, computed: object) -> bool:
     return stated == computed and isinstance(stated, bool) == isinstance(computed, bool)
 
 
-def _shown(value: object) -> str:
+def _quoted(value: object) -> str:
     return "nothing" if value is ABSENT else f"{json.dumps(value):.200}"

@@ -1,1 +1,1 @@
-"""Runs, verdicts and tasks as tables for other programs."""
+"""Exports runs, verdicts and tasks as tables for other programs."""

@@ -1,4 +1,4 @@
-"""A folder that Hugging Face `datasets` loads: a file for each table, and a card on them."""
+"""Makes a folder that Hugging Face `datasets` loads: a file for each table, and a dataset card."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from judgefarm.reports.rendering.markdown import escape
 
 CARD = "README.md"
 # The card's settings are YAML. They are written as JSON, which is YAML too.
-FRONT = re.compile(r"---\n(?P<settings>\{.*?\n\})\n---\n(?P<body>.*)", re.DOTALL)
+FRONT_MATTER = re.compile(r"---\n(?P<settings>\{.*?\n\})\n---\n(?P<body>.*)", re.DOTALL)
 NEW_BODY = "\n# judgefarm export\n\n"
 DTYPES = {
     frozenset(): "string",
@@ -27,27 +27,27 @@ DTYPES = {
 
 
 def dataset_files(export: Export, folder: Path, *, with_csv: bool) -> dict[Path, str]:
-    """Other tables in the folder stay, and so does what somebody has added to the card."""
+    """Returns the files to write. Other tables in the folder and edits to its card are kept."""
     settings, body = _read_card(folder / CARD)
     name, file = export.name, f"{export.name}.jsonl"
-    sheet = folder / f"{name}.csv"
+    csv_file = folder / f"{name}.csv"
     is_ours = any(each.get("config_name") == name for each in settings["configs"])
-    if not is_ours and (taken := [path for path in (folder / file, sheet) if path.exists()]):
+    if not is_ours and (taken := [path for path in (folder / file, csv_file) if path.exists()]):
         raise InputError(f"{taken[0]} is not from an earlier export. Choose another folder.")
     for part, entry in (
         ("configs", {"data_files": file}),
-        # Left to guess, `datasets` makes dates of text, and fails on a column that begins null.
+        # Without types, `datasets` turns text into dates, and fails on a column that begins null.
         ("dataset_info", {"features": _features(export.rows)}),
     ):
         others = [each for each in settings[part] if each.get("config_name") != name]
         settings[part] = [*others, {"config_name": name, **entry}]
-    line = f"- `{file}`: {escape(export.about)}\n"
+    line = f"- `{file}`: {escape(export.description)}\n"
     body, replaced = re.subn(rf"(?m)^- `{re.escape(file)}`: .*\n?", lambda _: line, body)
     card = f"---\n{json.dumps(settings, indent=1)}\n---\n{body}{'' if replaced else line}"
     files = {folder / CARD: card, folder / file: to_jsonl(export.rows)}
-    if with_csv or sheet.exists():
-        # The mark tells Excel that it is UTF-8.
-        files[sheet] = "\N{BYTE ORDER MARK}" + to_csv(export.rows)
+    if with_csv or csv_file.exists():
+        # The byte order mark tells Excel that the file is UTF-8.
+        files[csv_file] = "\N{BYTE ORDER MARK}" + to_csv(export.rows)
     return files
 
 
@@ -56,7 +56,7 @@ def _read_card(path: Path) -> tuple[dict[str, Any], str]:
     if not path.exists():
         return empty, NEW_BODY
     try:
-        if found := FRONT.fullmatch(read_text(path).rstrip("\n") + "\n"):
+        if found := FRONT_MATTER.fullmatch(read_text(path).rstrip("\n") + "\n"):
             return empty | json.loads(found["settings"]), found["body"]
     except ValueError:
         pass

@@ -1,4 +1,4 @@
-"""Rows as JSON Lines, and as CSV in which text stays text."""
+"""Writes rows as JSON Lines, or as CSV in which no text can run as a formula."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ def to_jsonl(rows: Sequence[ExportRow]) -> str:
 
 
 def to_csv(rows: Sequence[ExportRow]) -> str:
-    """An object's fields get columns of their own, such as `rejudged.changed`. A list is JSON."""
+    """Returns CSV. A nested field gets a column, such as `rejudged.changed`. A list is JSON."""
     flat = [dict(_flattened(row)) for row in rows]
     names = dict.fromkeys(name for row in flat for name in row)
     # Where an object is null, its fields' cells are empty. That needs no column of its own.

@@ -1,4 +1,4 @@
-"""The rows of each kind of export. Unless `full`, they hold no conversation, code or local path."""
+"""Makes each export's rows. Unless `full`, they hold no conversation, code or local path."""
 
 import logging
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.case import Case
 from judgefarm.model.run import Experiment, Run
-from judgefarm.model.task import BUILT_IN, Upstream
+from judgefarm.model.task import BUILT_IN
 from judgefarm.model.text import read_text
 from judgefarm.model.trial import ENDS
 from judgefarm.model.words import count
@@ -23,15 +23,12 @@ log = logging.getLogger(__name__)
 
 ExportRow = dict[str, Any]
 
-# DevBrowse Bench fills these for tasks on real projects.
-UPSTREAM = ("license", "pr", "base_commit", "merge_commit", "fix_paths", "app_dir")
-
 
 @dataclass(frozen=True)
 class Export:
     name: str
     rows: list[ExportRow]
-    about: str
+    description: str
 
 
 def export_runs(store: Store, experiment: Experiment, *, full: bool) -> Export:
@@ -46,16 +43,16 @@ def export_runs(store: Store, experiment: Experiment, *, full: bool) -> Export:
         kept = [{n: v for n, v in row.items() if n not in private} for row in rows]
         rows = _without_paths(kept)
     noun = "synthetic run" if experiment.synthetic else "run"
-    about = f"{count(len(rows), noun)}, {experiment.origin}."
+    description = f"{count(len(rows), noun)}, {experiment.origin}."
     if not experiment.design:
-        about += " Their task ids are that source's own, and not judgefarm's."
-    return Export("runs", rows, about)
+        description += " Their task ids are that source's own, and not judgefarm's."
+    return Export("runs", rows, description)
 
 
 def export_verdicts(store: Store, batches: Sequence[StoredBatch], *, full: bool) -> Export:
     rows = [row for batch in batches for row in _verdict_rows(store, batch.batch, full=full)]
-    about = f"{count(len(rows), 'case')}, each with the verdict that stands for it."
-    return Export("verdicts", rows if full else _without_paths(rows), about)
+    description = f"{count(len(rows), 'case')}, each with the verdict that stands for it."
+    return Export("verdicts", rows if full else _without_paths(rows), description)
 
 
 def export_tasks(tasks: Sequence[TaskFolder], *, full: bool) -> Export:
@@ -113,7 +110,7 @@ def _patch(store: Store, case: Case) -> str | None:
 
 
 def _task_row(task: TaskFolder) -> ExportRow:
-    file, edits = task.file, 0
+    file, upstream, edits = task.file, task.file.upstream, 0
     if (task.folder / "seed.patch").exists():
         source, base = task.source.digests, task.base.digests
         edits = sum(source.get(path) != base.get(path) for path in source | base)
@@ -122,7 +119,7 @@ def _task_row(task: TaskFolder) -> ExportRow:
         **file.model_dump(include={"title", "part", "group", "kind"}),
         "actions": list(file.actions),
         "runs_per_side": file.runs_per_side,
-        "project": file.upstream.project if file.upstream else file.app,
+        "project": upstream.project if upstream else file.app,
         "rounds": list(task.rounds),
         "seed": f"tasks/{task.id}/seed.patch" if edits else None,
         "seed_edits": edits,
@@ -130,14 +127,14 @@ def _task_row(task: TaskFolder) -> ExportRow:
         "judge": f"tasks/{task.id}/judge.py",
         "reference": f"tasks/{task.id}/{task.path_of(None).name}",
         "audit_variants": len(file.variants),
-        **dict.fromkeys(UPSTREAM),
+        # DevBrowse Bench fills the rest for tasks on real projects.
+        "license": upstream.licence if upstream else None,
+        "pr": upstream.pull_request if upstream else None,
         "base_commit": task.app.file.commit,
-        **(_upstream_fields(file.upstream) if file.upstream else {}),
+        "merge_commit": None,
+        "fix_paths": list(upstream.fix) if upstream else None,
+        "app_dir": None,
     }
-
-
-def _upstream_fields(upstream: Upstream) -> ExportRow:
-    return {"license": upstream.licence, "pr": upstream.pull_request, "fix_paths": [*upstream.fix]}
 
 
 def _task_code(task: TaskFolder) -> ExportRow:

@@ -1,1 +1,1 @@
-"""Tasks in the format of Harbor, a harness that runs agents in sandboxes."""
+"""Exports tasks in the format of Harbor, a harness that runs agents in sandboxes."""

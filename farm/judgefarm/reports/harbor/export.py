@@ -15,18 +15,18 @@ from judgefarm.model.tree import Tree
 from judgefarm.reports.harbor.images import agent_context, verifier_context
 from judgefarm.reports.harbor.start_app import PORT, WORKSPACE
 
-ENDING = (
+INSTRUCTIONS = (
     f"The app is in {WORKSPACE}. While the command `start-app` runs, it is served at "
     f"http://localhost:{PORT}/ and reloads as you edit. Chromium is installed. {CLOSING}"
 )
 SOLVE = f"#!/bin/sh\ncd {WORKSPACE} && git apply /solution/reference.patch\n"
 # Harbor wants a verifier for each step, and a task is judged only in its final state.
 NOT_JUDGED = "#!/bin/sh\necho 0 >/logs/verifier/reward.txt\n"
-BESIDE_THE_AGENT = {"environment_mode": "shared"}
-BUILD_S = 1800
+SHARED_VERIFIER = {"environment_mode": "shared"}
+BUILD_TIMEOUT_S = 1800
 # A case may be tried again when its browser is killed.
-DEADLINES_A_VERIFIER = 4
-MB_BESIDE_THE_PAGES = 3072
+DEADLINES_PER_VERIFIER = 4
+MEMORY_OVERHEAD_MB = 3072
 
 
 def export_harbor(tasks: Sequence[TaskFolder], folder: Path, base_image: str) -> None:
@@ -39,11 +39,11 @@ def export_harbor(tasks: Sequence[TaskFolder], folder: Path, base_image: str) ->
         if (folder / task.id).exists():
             raise InputError(f"{folder / task.id} exists. Remove it, or choose another --out.")
     for task in tasks:
-        _write(harbor_task(task, base_image), folder / task.id)
+        _write(_task_files(task, base_image), folder / task.id)
 
 
-def harbor_task(task: TaskFolder, base_image: str) -> Tree:
-    *earlier, last = (f"{prompt}\n\n{ENDING}\n".encode() for prompt in task.summary.prompts)
+def _task_files(task: TaskFolder, base_image: str) -> Tree:
+    *earlier, last = (f"{prompt}\n\n{INSTRUCTIONS}\n".encode() for prompt in task.summary.prompts)
     steps = [f"round-{number}" for number in range(1, len(earlier) + 2)] if earlier else []
     final = {
         "instruction.md": last,
@@ -66,32 +66,32 @@ def harbor_task(task: TaskFolder, base_image: str) -> Tree:
 
 def _settings(task: TaskFolder, steps: Sequence[str]) -> str:
     limits = task.app.file.limits
-    about = task.summary.model_dump(include={"title", "app", "part", "group", "kind", "actions"})
+    metadata = task.summary.model_dump(include={"title", "app", "part", "group", "kind", "actions"})
     if upstream := task.file.upstream:
-        about |= upstream.model_dump(include={"project", "licence", "pull_request"})
-    seconds = DEADLINES_A_VERIFIER * limits.deadline_seconds
+        metadata |= upstream.model_dump(include={"project", "licence", "pull_request"})
+    seconds = DEADLINES_PER_VERIFIER * limits.deadline_seconds
     verifier = {"environment_mode": "separate", "timeout_sec": seconds}
-    memory = limits.memory_mb + MB_BESIDE_THE_PAGES
+    memory = limits.memory_mb + MEMORY_OVERHEAD_MB
     settings: dict[str, object] = {
         "schema_version": "1.4",
         "task": {"name": f"judgefarm/{task.id}", "description": task.file.title},
-        "metadata": about,
+        "metadata": metadata,
         "artifacts": [{"source": WORKSPACE, "exclude": ["node_modules", ".git"]}],
         "agent": {"timeout_sec": LimitsTable().run_seconds},
-        "environment": {"build_timeout_sec": BUILD_S, "memory_mb": memory},
+        "environment": {"build_timeout_sec": BUILD_TIMEOUT_S, "memory_mb": memory},
         "verifier": verifier,
     }
     if steps:
         settings["multi_step_reward_strategy"] = "final"
         settings["steps"] = [
-            {"name": step, "verifier": verifier if step == steps[-1] else BESIDE_THE_AGENT}
+            {"name": step, "verifier": verifier if step == steps[-1] else SHARED_VERIFIER}
             for step in steps
         ]
     return tomlkit.dumps(settings)
 
 
 def _write(tree: Tree, folder: Path) -> None:
-    """Whole or not at all, so that Harbor never runs half a task."""
+    """Writes the folder atomically, so that Harbor never runs half a task."""
     partial = folder.with_name(f".{folder.name}.partial")
     try:
         tree.write(partial)

@@ -1,4 +1,4 @@
-"""The two build contexts of an exported task. Each builds from a public base image alone."""
+"""Makes an exported task's two build contexts. Each needs only a public base image."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -8,7 +8,7 @@ from judgefarm.catalog.cases import candidate_case
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.tree import Tree
 from judgefarm.reports.harbor import start_app
-from judgefarm.reports.harbor.verifier import packed
+from judgefarm.reports.harbor.verifier import pack_case
 from judgefarm.sandbox.images import Recipe, app_recipe, architecture_of, base_recipe
 from judgefarm.sandbox.specs import app_layer, run_base
 from judgefarm.toolchain.sources import BUNDLED
@@ -21,7 +21,7 @@ exec python -P -m judgefarm.reports.harbor.verifier /tests/case {start_app.WORKS
 
 
 def agent_context(task: TaskFolder, base_image: str) -> Tree:
-    """The base and what runs it: no judge, no reference, and no app without its seed."""
+    """Returns the task's base and what runs it, without the judge, reference or unseeded app."""
     parent = app_layer(run_base(base_image, architecture_of(None)), task.configuration)
     pinned = "".join(f"{name}=={version(name)}\n" for name in MOCK_API_LIBRARIES)
     files = {
@@ -32,24 +32,24 @@ def agent_context(task: TaskFolder, base_image: str) -> Tree:
         "serve/scenario": task.file.agent_scenario.encode(),
         **(task.app.mock_api or Tree()).under("serve/mock_api").files,
     }
-    return _flattened(_on(parent, "agent", Tree(files)))
+    return _flattened(_layer(parent, "agent", Tree(files)))
 
 
 def verifier_context(task: TaskFolder, base_image: str) -> Tree:
     base = base_recipe(base_image, architecture_of(None))
     parent = app_recipe(base, task.app.name, task.configuration, None)
-    case = packed(candidate_case(task, b"", "harbor", lambda _: None), task.editable)
+    case = pack_case(candidate_case(task, b"", "harbor", lambda _: None), task.editable)
     files = Tree({"test.sh": TEST.encode(), **case.under("case").files})
-    return _flattened(_on(parent, "verifier", files))
+    return _flattened(_layer(parent, "verifier", files))
 
 
-def _on(parent: Recipe, name: str, files: Tree) -> Recipe:
+def _layer(parent: Recipe, name: str, files: Tree) -> Recipe:
     dockerfile = Tree({"Dockerfile": (BUNDLED / f"images/harbor-{name}.Dockerfile").read_bytes()})
     return Recipe(name, files.changed(dockerfile), parent, parent.architecture)
 
 
 def _flattened(recipe: Recipe | str) -> Tree:
-    """One Dockerfile for a chain of images. What tasks share comes first, and so is built once."""
+    """Joins a chain of images into one Dockerfile. Shared steps come first, to be built once."""
     if isinstance(recipe, str):
         return Tree({"Dockerfile": f"FROM {recipe}\n".encode()})
     below = _flattened(recipe.parent)

@@ -1,4 +1,4 @@
-"""`start-app`, in an agent's container. It is copied there alone, so it imports nothing of ours."""
+"""The command `start-app` in an agent's container, where judgefarm cannot be imported."""
 
 import asyncio
 import importlib
@@ -25,7 +25,7 @@ class WallClock:
 
 
 def serve_mock_api() -> str:
-    """Gives its port, if the app has one."""
+    """Starts the mock API and returns its port, or an empty string if the app has none."""
     if not (HERE / "mock_api").is_dir():
         return ""
     backend = importlib.import_module("mock_api").create(

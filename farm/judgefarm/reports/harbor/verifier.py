@@ -20,26 +20,25 @@ from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Verdict
 from judgefarm.store.store import Store
 
-BRIEF = "brief.json"
+INPUT_FILE = "brief.json"
 
 
 class VerifierInput(Record):
-    """Beside it lies an archive of each tree that the case names."""
+    """The case for the unchanged base. An archive of each of its trees is stored beside it."""
 
     case: Case
-    """Of the unchanged base."""
     app: str
     editable: tuple[str, ...]
 
 
-def packed(submission: Submission, editable: tuple[str, ...]) -> Tree:
-    brief = VerifierInput(case=submission.case, app=submission.app_name, editable=editable)
+def pack_case(submission: Submission, editable: tuple[str, ...]) -> Tree:
+    spec = VerifierInput(case=submission.case, app=submission.app_name, editable=editable)
     archives = {f"{tree.digest}.tar": tree.to_tar() for tree in submission.trees}
-    return Tree({BRIEF: brief.model_dump_json(indent=2).encode(), **archives})
+    return Tree({INPUT_FILE: spec.model_dump_json(indent=2).encode(), **archives})
 
 
 def verify(folder: Path, workspace: Path, logs: Path) -> Verdict:
-    """An `error` leaves no reward, so that Harbor records an exception and no fail."""
+    """Judges the workspace. An `error` writes no reward, so that Harbor records an exception."""
     submission = _submission(folder, workspace)
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -57,25 +56,23 @@ def verify(folder: Path, workspace: Path, logs: Path) -> Verdict:
 
 
 def _submission(folder: Path, workspace: Path) -> Submission:
-    brief = VerifierInput.model_validate_json((folder / BRIEF).read_bytes())
-    trees = {
-        name: Tree.from_tar((folder / f"{name}.tar").read_bytes()) for name in brief.case.trees
-    }
-    base = trees[brief.case.candidate.base]
+    spec = VerifierInput.model_validate_json((folder / INPUT_FILE).read_bytes())
+    trees = {name: Tree.from_tar((folder / f"{name}.tar").read_bytes()) for name in spec.case.trees}
+    base = trees[spec.case.candidate.base]
     try:
         # An `error` here would let an agent leave the pass rate by deleting its workspace.
         if not workspace.is_dir():
             raise PatchRejected(f"the agent left no folder {workspace}")
-        changes = read_folder(base, workspace, brief.editable)
+        changes = read_folder(base, workspace, spec.editable)
     except PatchRejected as refusal:
         changes = Changes.refused(refusal)
-    case = brief.case.model_copy(update={"candidate": candidate_of(base, changes)})
-    return Submission(case, (*trees.values(), changes.written), brief.app)
+    case = spec.case.model_copy(update={"candidate": candidate_of(base, changes)})
+    return Submission(case, (*trees.values(), changes.written), spec.app)
 
 
 if __name__ == "__main__":
     try:
-        found = verify(*map(Path, sys.argv[1:]))
+        result = verify(*map(Path, sys.argv[1:]))
     except (InputError, SetupError) as error:
         sys.exit(str(error))
-    print(f"{found.status}: {found.reason}" if found.reason else found.status)
+    print(f"{result.status}: {result.reason}" if result.reason else result.status)

@@ -1,1 +1,1 @@
-"""A report as a document, and that as text, Markdown or HTML."""
+"""Turns a report into a document, and renders that as text, Markdown or HTML."""

@@ -1,32 +1,23 @@
-"""What the report on a selftest or an audit says."""
+"""Makes the document for the report on a selftest or an audit."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.report import AuditReport, AuditResult, GradedVariant
+from judgefarm.model.report import AuditReport, AuditResult, VariantRow
 from judgefarm.model.words import count
 from judgefarm.reports.audit import finding
-from judgefarm.reports.rendering.document import Cell, Document, Section, Table, TableRow
+from judgefarm.reports.rendering.document import Cell, Document, Section, Table
+from judgefarm.reports.rows import group_by
 
 
 def audit_document(report: AuditReport) -> Document:
     titles = [name.replace("_", " ").capitalize() for name in AuditResult.model_fields]
-    counts: list[TableRow] = [
-        (Cell(task, task=task), *(str(number) for _, number in each))
-        for task, each in report.by_task.items()
-    ]
-    counts.append(("All", *(str(number) for _, number in report.total)))
+    results = [(Cell(task, task=task), each) for task, each in report.by_task.items()]
+    counts = [(name, *dict(each).values()) for name, each in (*results, ("All", report.total))]
     sections = [Section("By task", [Table(("Task", *titles), counts)])]
     if wrong := [row for row in report.rows if finding(row) != "as_expected"]:
         sections.insert(0, Section("Not as expected", [_cases(wrong)]))
-
-    def rows() -> dict[str, Table]:
-        by_task = defaultdict(list)
-        for row in report.rows:
-            by_task[row.task].append(row)
-        return {task: _cases(own) for task, own in by_task.items()}
-
+    by_task = group_by(report.rows, lambda row: row.task)
     return Document(
         title="Tests of the judges",
         lead=f"{report.total.as_expected} of {count(report.total.cases, 'case')} on "
@@ -34,11 +25,11 @@ def audit_document(report: AuditReport) -> Document:
         f"{' and '.join(report.browsers)}. Source: {report.source}",
         warnings=[],
         sections=sections,
-        rows=rows,
+        rows=lambda: {task: _cases(own) for task, own in by_task.items()},
     )
 
 
-def _cases(rows: Iterable[GradedVariant]) -> Table:
+def _cases(rows: Iterable[VariantRow]) -> Table:
     cells = [
         (
             Cell(row.task, task=row.task),
@@ -48,4 +39,4 @@ def _cases(rows: Iterable[GradedVariant]) -> Table:
         )
         for row in rows
     ]
-    return Table(("Task", "Candidate", "Expected", "Outcome"), cells, words=4)
+    return Table(("Task", "Candidate", "Expected", "Outcome"), cells, text_columns=4)

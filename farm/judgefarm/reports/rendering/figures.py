@@ -1,14 +1,14 @@
 """Lays out the two figures. `templates/figure.svg` draws them.
 
-Places across are percentages, so that a figure fits a phone with its text at full size; a plotting
-library's SVG can only be scaled whole.
+Horizontal positions are percentages, so that a figure fits a phone with its text at full size. A
+plotting library's SVG can only be scaled whole.
 """
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from judgefarm.model.report import Change, Comparison
+from judgefarm.model.report import Change, PairReport
 from judgefarm.reports.rendering.numbers import ends, rounded, signed
 
 LEFT, RIGHT = 6, 94
@@ -18,8 +18,7 @@ WIDEST_CHANGE = 3.0
 LONGEST_BAR = 78
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     label: str
     text: str
     at: float | None
@@ -28,8 +27,7 @@ class Mark:
     is_cut: bool
 
 
-@dataclass(frozen=True)
-class Forest:
+class ForestPlot(NamedTuple):
     title: str
     marks: Sequence[Mark]
     ticks: Mapping[str, float]
@@ -38,16 +36,14 @@ class Forest:
     name: str = "changes"
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(NamedTuple):
     label: str
     text: str
     bars: Sequence[tuple[float, str]]
-    """Length and value for the baseline and for the treatment, or nothing."""
+    """The length and label of the baseline's and the treatment's bar. Empty without a pair."""
 
 
-@dataclass(frozen=True)
-class SideBySide:
+class BarChart(NamedTuple):
     title: str
     arms: tuple[str, str]
     tasks: Sequence[Bars]
@@ -55,10 +51,10 @@ class SideBySide:
     name: str = "tasks"
 
 
-Figure = Forest | SideBySide
+Figure = ForestPlot | BarChart
 
 
-def forest(title: str, changes: Mapping[str, Change], *, synthetic: bool) -> Forest:
+def forest_plot(title: str, changes: Mapping[str, Change], *, synthetic: bool) -> ForestPlot:
     known = [v for c in changes.values() for v in (c.low, c.change, c.high) if v is not None]
     estimates = [each.change for each in changes.values() if each.change is not None]
     most = min(max([0.01, *known]), max([WIDEST_CHANGE, *estimates]))
@@ -76,30 +72,23 @@ def forest(title: str, changes: Mapping[str, Change], *, synthetic: bool) -> For
         text = signed(each.change) + ("" if each.no_interval else f" ({ends(each)})")
         marks.append(Mark(label, text, at, low, high, (each.high or 0) > last * step))
     ticks = {f"{n * step * 100:+g}%" if n else "0": place(n * step) for n in range(first, last + 1)}
-    return Forest(title, marks, ticks, place(0), synthetic)
+    return ForestPlot(title, marks, ticks, place(0), synthetic)
 
 
-def side_by_side(
-    title: str,
-    arms: tuple[str, str],
-    tasks: Mapping[str, Comparison],
-    metric: str,
-    *,
-    synthetic: bool,
-) -> SideBySide:
-    """Each arm's mean for a run."""
+def bar_chart(title: str, report: PairReport, metric: str) -> BarChart:
+    """Lays out each arm's mean per run, for each task."""
+    changes = {task: each.metrics[metric] for task, each in report.by["task"].items()}
     means = {
         task: (change.baseline_total / change.pairs, change.treatment_total / change.pairs)
-        for task, comparison in tasks.items()
-        if (change := comparison.metrics[metric]).pairs
+        for task, change in changes.items()
+        if change.pairs
     }
     scale = LONGEST_BAR / (max(map(max, means.values()), default=0) or 1)
     rows = []
-    for task, comparison in tasks.items():
-        change = comparison.metrics[metric]
+    for task, change in changes.items():
         bars = [(round(mean * scale, 2), rounded(mean)) for mean in means.get(task, ())]
         rows.append(Bars(task, signed(change.change) if bars else "no such pair", bars))
-    return SideBySide(title, arms, rows, synthetic)
+    return BarChart(title, report.settings.arms, rows, report.synthetic)
 
 
 def _round_up(step: float) -> float:

@@ -1,4 +1,4 @@
-"""A document as one HTML file that loads nothing, and its figures as SVG files."""
+"""Renders a document as one self-contained HTML file, and its figures as SVG files."""
 
 from functools import cache
 
@@ -28,5 +28,5 @@ def to_html(document: Document, digest: str) -> str:
 
 
 def to_svg(figure: Figure) -> str:
-    drawn = templates().get_template("figure.svg").render(figure=figure, alone=True)
-    return NOT_XML.sub("?", drawn)
+    svg = templates().get_template("figure.svg").render(figure=figure, alone=True)
+    return NOT_XML.sub("?", svg)

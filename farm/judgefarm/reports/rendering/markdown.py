@@ -1,12 +1,36 @@
-"""Markdown that also reads well in a terminal, and in which users' text stays text."""
+"""Renders Markdown that also reads well in a terminal, with users' text escaped."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from urllib.parse import quote
 
 from rich.cells import cell_len
 
+from judgefarm.reports.rendering.document import Cell, Document, Table
+
 # An underscore within a word starts no emphasis, and checkpoints' names are full of them.
 MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def to_markdown(document: Document, figure_files: Mapping[str, str]) -> str:
+    """Renders the document, with those of its figures that have a file in `figure_files`."""
+    blocks = [f"# {escape(document.title)}", escape(document.lead)]
+    blocks += [f"> **Note:** {escape(warning)}" for warning in document.warnings]
+    for section in document.sections:
+        blocks.append(f"## {escape(section.title)}")
+        for block in section.blocks:
+            if isinstance(block, str):
+                blocks.append(escape(block))
+            elif isinstance(block, Table):
+                rows = [list(map(_in_one_line, row)) for row in block.cells]
+                blocks.append(table(block.header, rows, numbers_from=block.text_columns))
+            elif file := figure_files.get(block.name):
+                blocks.append(f"![{escape(block.title)}]({quote(file)})")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _in_one_line(cell: Cell) -> str:
+    return f"{cell.text} ({cell.detail})" if cell.detail else cell.text
 
 
 def escape(text: str) -> str:
@@ -20,16 +44,16 @@ def table(
     aligned: bool = True,
     numbers_from: int | None = None,
 ) -> str:
-    """The columns from `numbers_from` on are set flush right."""
+    """Returns a table in which the columns from `numbers_from` on are aligned right."""
     cells = [[escape(cell) for cell in row] for row in (header, *rows)]
     columns = zip(*cells, strict=True)
     widths = [max(3, *map(cell_len, column)) if aligned else 3 for column in columns]
-    words = len(header) if numbers_from is None else numbers_from
-    cells.insert(1, ["-" * (w - 1) + "-:"[n >= words] for n, w in enumerate(widths)])
+    left = len(header) if numbers_from is None else numbers_from
+    cells.insert(1, ["-" * (w - 1) + "-:"[n >= left] for n, w in enumerate(widths)])
 
     def line(row: Sequence[str]) -> str:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (row[n] + gap if n < words else gap + row[n] for n, gap in enumerate(gaps))
+        padded = (row[n] + gap if n < left else gap + row[n] for n, gap in enumerate(gaps))
         return f"| {' | '.join(padded)} |"
 
     return "\n".join(map(line, cells))

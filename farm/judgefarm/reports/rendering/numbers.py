@@ -1,8 +1,12 @@
-"""Figures in words."""
+"""Formats a report's numbers, intervals and labels."""
 
 from judgefarm.model.report import Estimate, Rate
 
 NOTHING = "n/a"
+
+
+def labelled(name: str, synthetic: bool) -> str:
+    return f"{name} (synthetic)" if synthetic else name
 
 
 def percent(share: float | None, digits: int = 1) -> str:

@@ -1,28 +1,22 @@
-"""What the report on two arms says."""
+"""Makes the document for the report that compares two arms."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from judgefarm.model.report import Change, GateReason, GateResult, PairReport
 from judgefarm.model.run import Run
 from judgefarm.model.words import count
 from judgefarm.reports.measures import COST, MAIN, PASS_RATE, TITLES
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table, TableRow
-from judgefarm.reports.rendering.figures import forest, side_by_side
-from judgefarm.reports.rendering.numbers import amount, ends, percent, signed
-from judgefarm.reports.rendering.setups import (
-    INCIDENTS,
-    calls_section,
-    setup_section,
-    setup_warnings,
-)
+from judgefarm.reports.rendering.figures import bar_chart, forest_plot
+from judgefarm.reports.rendering.numbers import amount, ends, labelled, percent, signed
+from judgefarm.reports.rows import group_by
 from judgefarm.reports.statistics import RESAMPLES
 
 METHODS = {
     "jackknife": "a jackknife that leaves out one task at a time",
     "bootstrap": f"the percentiles of {RESAMPLES:,} resamples of whole tasks",
 }
-# Below these, coverage fell short of 91% in some simulation.
+# With fewer tasks than these, coverage fell short of 91% in some simulation.
 ENOUGH_TASKS = {"jackknife": 10, "bootstrap": 60}
 GATE_REASONS: dict[GateReason, str] = {
     "the estimate is past the limit": "The estimate itself is past the limit.",
@@ -32,32 +26,38 @@ GATE_REASONS: dict[GateReason, str] = {
     "errors could hide a drop": "Errors or missing runs could hide a drop in the pass rate.",
     "too many runs lack the metric": "Over a tenth of the pairs that passed lack this metric.",
 }
-RUN_COLUMNS = ("Outcome", "Rep", *MAIN.values())
+INCIDENTS = {
+    "relaunches": "Relaunches",
+    "tool_died": "Browser tool died",
+    "crashed": "Agent crashed",
+    "off_model": "Not the model or effort asked for",
+}
 
 
 def pair_document(report: PairReport) -> Document:
     sections = (
-        _gates(report),
+        Section("Gates", [describe_gate(gate, report) for gate in report.gates]),
         _changes(report),
-        setup_section(report),
+        _setups(report),
         _runs(report),
         _other_pairs(report),
         *(_by(facet, report) for facet in report.by),
-        calls_section(report),
+        _tool_calls(report),
         _failures(report),
         _rejudging(report),
     )
+    by_task = group_by(report.rows, lambda run: run.task)
     return Document(
-        title=f"{report.treatment} against {report.baseline}" + " (synthetic)" * report.synthetic,
+        title=labelled(f"{report.treatment} against {report.baseline}", report.synthetic),
         lead=f"{count(report.pairs, 'pair')} on {count(report.tasks, 'task')}. Both runs passed "
         f"in {report.both_passed}. Source: {report.source}",
         warnings=list(_warnings(report)),
-        sections=[each for each in sections if each],
-        rows=lambda: _rows(report),
+        sections=[each for each in sections if each and each.blocks],
+        rows=lambda: {task: _runs_table(runs) for task, runs in by_task.items()},
     )
 
 
-def gate_words(gate: GateResult, report: PairReport) -> str:
+def describe_gate(gate: GateResult, report: PairReport) -> str:
     is_rate = gate.metric == PASS_RATE
     estimate = report.pass_difference if is_rate else report.metrics[gate.metric]
     unit = " points" if is_rate else "%"
@@ -65,12 +65,6 @@ def gate_words(gate: GateResult, report: PairReport) -> str:
     limit = f"{gate.limit * 100:+g}{unit}"
     reason = f" {GATE_REASONS[gate.reason]}" if gate.reason else ""
     return f"{gate.metric}: {gate.result}.{reason} The change is {found}, and the limit {limit}."
-
-
-def run_cells(run: Run) -> list[Cell | str]:
-    """Under `RUN_COLUMNS`."""
-    outcome = Cell(run.status, run.first_failed or run.verdict or "")
-    return [outcome, str(run.rep), *(amount(getattr(run, name)) for name in MAIN)]
 
 
 def _warnings(report: PairReport) -> Iterator[str]:
@@ -92,20 +86,26 @@ def _warnings(report: PairReport) -> Iterator[str]:
         )
     if differing := report.pairs - report.same_model.pairs:
         yield f"The arms' model or effort differs in {count(differing, 'pair')}."
-    yield from setup_warnings(report)
+    if died := sum(report.incidents.get("tool_died", {}).values()):
+        yield f"The browser tool died in {count(died, 'run')}. Such a run counts as failed."
+    if off := sum(report.incidents.get("off_model", {}).values()):
+        yield f"In {count(off, 'run')}, the model or effort was not the experiment's."
+    if any("bare" in places for places in report.setups.get("place", {}).values()):
+        yield "These runs took place on the bare machine, where an agent can read the answers."
     if report.unpaired:
-        yield f"Left out for want of a partner in the other arm: {count(report.unpaired, 'run')}."
-
-
-def _gates(report: PairReport) -> Section | None:
-    return Section("Gates", [gate_words(g, report) for g in report.gates]) if report.gates else None
+        yield f"Excluded, with no matching run in the other arm: {count(report.unpaired, 'run')}."
 
 
 def _changes(report: PairReport) -> Section:
+    rows = []
+    for name, each in report.metrics.items():
+        totals = (each.baseline_total, each.treatment_total) if each.pairs else (None, None)
+        change = signed(each.change, 2), ends(each, 2)
+        rows.append((_title(name), *change, *map(amount, totals), each.pairs))
     blocks: list[Block] = [
         f"A change is {report.treatment}'s total over {report.baseline}'s, minus 1, in the pairs "
         f"in which both passed. Its 95% interval is from {METHODS[report.settings.interval]}.",
-        _change_table(report.metrics, report),
+        Table(("Metric", "Change", "95% interval", *report.settings.arms, "Pairs"), rows),
     ]
     for price in report.settings.prices:
         written = "" if price.cache_write is None else f"{price.cache_write:g} for cache writes, "
@@ -116,130 +116,123 @@ def _changes(report: PairReport) -> Section:
         )
     if known := {TITLES[name]: c for name, c in report.metrics.items() if c.change is not None}:
         title = f"Change from {report.baseline} to {report.treatment}, with its 95% interval"
-        blocks.append(forest(title, known, synthetic=report.synthetic))
+        blocks.append(forest_plot(title, known, synthetic=report.synthetic))
     return Section("Changes", blocks)
 
 
-def _change_table(changes: Mapping[str, Change], report: PairReport) -> Table:
-    rows = [
-        (
-            _title(name),
-            signed(each.change, 2),
-            ends(each, 2),
-            amount(each.baseline_total if each.pairs else None),
-            amount(each.treatment_total if each.pairs else None),
-            str(each.pairs),
-        )
-        for name, each in changes.items()
-    ]
-    return Table(("Metric", "Change", "95% interval", *_arms(report), "Pairs"), rows)
+def _setups(report: PairReport) -> Section | None:
+    if not report.setups:
+        return None
+    differing, shared = [], []
+    for part, by_arm in report.setups.items():
+        name = part.replace("_", " ")
+        first, second = (", ".join(value or "none" for value in own) for own in by_arm.values())
+        if first != second:
+            differing.append((name.capitalize(), first, second))
+        elif first != "none" and not part.endswith("_build"):
+            shared.append(f"{name} {first}")
+    table = Table(("What differed", *report.settings.arms), differing, text_columns=3)
+    notes = [f"The same in both: {'; '.join(shared)}."] if shared else []
+    return Section("Setups", [table if differing else "The arms did not differ.", *notes])
 
 
 def _runs(report: PairReport) -> Section:
-    def row(title: str, by_arm: Mapping[str, object]) -> TableRow:
-        return (title, *(str(by_arm[arm]) for arm in _arms(report)))
-
-    rows = [
-        row("Passed", report.passed),
-        row("Pass rate, without errors", {a: percent(r) for a, r in report.pass_rate.items()}),
-        row(
-            "Pass rate, with errors as failed",
-            {arm: percent(rate) for arm, rate in report.pass_rate_with_missing.items()},
-        ),
-        row("Errors", report.errors),
-        row("Stopped at a limit", report.limits),
-        *(row(INCIDENTS[kind], by_arm) for kind, by_arm in report.incidents.items()),
-        row("Finished sooner", report.sooner.arms),
+    rows: list[TableRow] = [
+        ("Passed", *report.passed.values()),
+        ("Pass rate, without errors", *map(percent, report.pass_rate.values())),
+        ("Pass rate, with errors as failed", *map(percent, report.pass_rate_with_missing.values())),
+        ("Errors", *report.errors.values()),
+        ("Stopped at a limit", *report.limits.values()),
+        *((INCIDENTS[kind], *by_arm.values()) for kind, by_arm in report.incidents.items()),
+        ("Finished sooner", *report.sooner.arms.values()),
     ]
     difference = report.pass_difference
-    interval = "95% interval " * (not difference.no_interval) + ends(difference)
-    words = (
+    interval = ends(difference) if difference.no_interval else f"95% interval {ends(difference)}"
+    note = (
         f"Over {count(difference.pairs, 'pair')} without an error, the pass rate changed by "
         f"{signed(difference.change, 1, ' points')} ({interval})."
     )
-    return Section("Runs", [Table(("Runs", *_arms(report)), rows), words])
+    return Section("Runs", [Table(("Runs", *report.settings.arms), rows), note])
 
 
 def _other_pairs(report: PairReport) -> Section:
     same, every = report.same_model, report.all_pairs
-    header = (
-        "Metric",
-        f"All {count(every.pairs, 'pair')}",
-        f"Same model and effort: {count(same.both_passed, 'pair')}",
-    )
+    alike = f"Same model and effort: {count(same.both_passed, 'pair')}"
+    header = ("Metric", f"All {count(every.pairs, 'pair')}", alike)
     rows = [
         (TITLES[name], _cell(every.metrics[name], 2), _cell(same.metrics[name], 2))
         for name in report.metrics
     ]
-    words = (
+    note = (
         "All pairs: passed or not, but without errors. Same model and effort: those of the main "
         "changes in which the arms did not differ in either."
     )
-    return Section("The changes over other pairs", [words, Table(header, rows)])
+    return Section("The changes over other pairs", [note, Table(header, rows)])
 
 
 def _by(facet: str, report: PairReport) -> Section | None:
     if not (slices := report.by[facet]):
         return None
-    shown = [name for name in report.metrics if name in MAIN or name == COST]
+    metrics = [name for name in report.metrics if name in MAIN or name == COST]
     is_task = facet == "task"
     rows: list[TableRow] = [
         (
             Cell(name, task=name) if is_task else Cell(name, count(each.tasks, "task")),
-            str(each.pairs),
-            " / ".join(str(each.passed[arm]) for arm in _arms(report)),
-            *(_cell(each.metrics[metric], 1, brief=True) for metric in shown),
+            each.pairs,
+            " / ".join(map(str, each.passed.values())),
+            *(_cell(each.metrics[metric], 1, brief=True) for metric in metrics),
         )
         for name, each in slices.items()
     ]
-    header = (facet.capitalize(), "Pairs", "Passed", *(TITLES[name] for name in shown))
-    blocks: list[Block] = [Table(header, rows)]
+    header = (facet.capitalize(), "Pairs", "Passed", *(TITLES[name] for name in metrics))
+    blocks: list[Block] = []
     if facet == next(name for name, some in report.by.items() if some):
-        blocks.insert(
-            0,
-            f"Here and below, Passed is {report.baseline} / {report.treatment}. A change that "
-            "rests on one task has no interval.",
-        )
-    if is_task and (metric := next((m for m in shown if report.metrics[m].pairs), None)):
-        title = f"{_title(metric)} for a run: the mean where both passed"
         blocks.append(
-            side_by_side(title, _arms(report), slices, metric, synthetic=report.synthetic)
+            f"Here and below, Passed is {report.baseline} / {report.treatment}. A change that "
+            "rests on one task has no interval."
         )
+    blocks.append(Table(header, rows))
+    if is_task and (metric := next((m for m in metrics if report.metrics[m].pairs), None)):
+        title = f"{_title(metric)} for a run: the mean where both passed"
+        blocks.append(bar_chart(title, report, metric))
     return Section(f"By {facet}", blocks)
 
 
+def _tool_calls(report: PairReport) -> Section | None:
+    rows = []
+    for arm, uses in report.by_tool.items():
+        for use in uses:
+            mean = use.seconds / use.calls if use.seconds is not None and use.calls else None
+            rows.append((arm, use.name, *map(amount, (use.calls, use.failures, use.seconds, mean))))
+    table = Table(("Arm", "Tool", "Calls", "Failures", "Time (s)", "A call (s)"), rows, 2)
+    return Section("Calls by tool", ["Over all runs, passed or not.", table]) if rows else None
+
+
 def _failures(report: PairReport) -> Section:
-    rows: list[TableRow] = [
-        (Cell(each.task, task=each.task), each.at, *(str(each.runs[a]) for a in _arms(report)))
-        for each in report.failures
-    ]
-    table = Table(("Task", "First failed checkpoint, or reason", *_arms(report)), rows, words=2)
-    return Section("Failures", [table if rows else "No run failed."])
+    rows = [(Cell(f.task, task=f.task), f.at, *f.runs.values()) for f in report.failures]
+    header = ("Task", "First failed checkpoint, or reason", *report.settings.arms)
+    return Section("Failures", [Table(header, rows, text_columns=2) if rows else "No run failed."])
 
 
 def _rejudging(report: PairReport) -> Section:
-    rejudging = report.rejudging
-    if not rejudging.changed:
+    before, changed = report.rejudging.passed_before, report.rejudging.changed
+    if not changed:
         return Section("Rejudging", ["No verdict was changed by rejudging."])
-    moves = (f"{a} {rejudging.passed_before[a]} to {report.passed[a]}" for a in _arms(report))
-    rows: list[TableRow] = [
-        (
-            Cell(e.task, task=e.task),
-            e.arm,
-            "fail to pass" if e.passed else "pass to fail",
-            str(e.rep),
-        )
-        for e in rejudging.changed
+    passed = ", ".join(f"{arm} {before[arm]} to {after}" for arm, after in report.passed.items())
+    rows = [
+        (Cell(r.task, task=r.task), r.arm, "fail to pass" if r.passed else "pass to fail", r.rep)
+        for r in changed
     ]
-    words = f"Rejudging changed {count(len(rows), 'verdict')}. Passed: {', '.join(moves)}."
-    return Section("Rejudging", [words, Table(("Task", "Arm", "Change", "Rep"), rows, words=3)])
+    note = f"Rejudging changed {count(len(rows), 'verdict')}. Passed: {passed}."
+    return Section("Rejudging", [note, Table(("Task", "Arm", "Change", "Rep"), rows, 3)])
 
 
-def _rows(report: PairReport) -> dict[str, Table]:
-    rows: dict[str, list[TableRow]] = defaultdict(list)
-    for run in report.rows:
-        rows[run.task].append((run.arm, *run_cells(run)))
-    return {task: Table(("Arm", *RUN_COLUMNS), own, words=2) for task, own in rows.items()}
+def _runs_table(runs: list[Run]) -> Table:
+    rows = []
+    for run in runs:
+        outcome = Cell(run.status, run.first_failed or run.verdict or "")
+        rows.append((run.arm, outcome, run.rep, *(amount(getattr(run, name)) for name in MAIN)))
+    return Table(("Arm", "Outcome", "Rep", *MAIN.values()), rows, text_columns=2)
 
 
 def _cell(change: Change, digits: int, *, brief: bool = False) -> Cell:
@@ -248,8 +241,4 @@ def _cell(change: Change, digits: int, *, brief: bool = False) -> Cell:
 
 
 def _title(metric: str) -> str:
-    return TITLES[metric] + " (s)" * metric.endswith("_s")
-
-
-def _arms(report: PairReport) -> tuple[str, str]:
-    return report.baseline, report.treatment
+    return f"{TITLES[metric]} (s)" if metric.endswith("_s") else TITLES[metric]

@@ -1,13 +1,14 @@
-"""What the report on predictions says."""
+"""Makes the document for the report on predictions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.report import ModelResult, PredictionReport, Rate, TaskResult
+from judgefarm.model.report import ModelResult, PredictionReport, PredictionRow, Rate, TaskResult
 from judgefarm.model.words import count
-from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table, TableRow
+from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.numbers import NOTHING, percent, rate_ends
+from judgefarm.reports.rows import group_by
 
 MOST_NAMED = 10
 MOST_BAD_ROWS = 50
@@ -15,16 +16,17 @@ WITH_MISSING = "Missing as failed"
 
 
 def prediction_document(report: PredictionReport) -> Document:
-    suite = f" of the suite {report.settings.suite}" * bool(report.settings.suite)
+    suite = f" of the suite {report.settings.suite}" if report.settings.suite else ""
     sections = (
         _models(report),
         _bad_rows(report),
-        _moved(report),
+        _rejudging(report),
         _pass_at_k(report),
         _missing(report),
         _tasks(report),
         _failures(report),
     )
+    by_task = group_by(report.rows, lambda row: row.task)
     return Document(
         title="Predictions",
         lead=f"{count(len(report.rows), 'prediction')} by {count(len(report.models), 'model')} on "
@@ -32,20 +34,20 @@ def prediction_document(report: PredictionReport) -> Document:
         f"Source: {report.source}",
         warnings=list(_warnings(report)),
         sections=[each for each in sections if each],
-        rows=lambda: _rows(report),
+        rows=lambda: {task: _predictions_table(by_task[task]) for task in sorted(by_task)},
     )
 
 
 def _warnings(report: PredictionReport) -> Iterator[str]:
     results = report.models.values()
     if bad := len(report.bad_rows):
-        yield f"Bad, and so not judged: {bad} of {count(bad + len(report.rows), 'row')}."
+        yield f"Bad rows, which were not judged: {bad} of {bad + len(report.rows)}."
     if unjudged := sum(each.unjudged for each in results):
         yield f"Not judged yet: {count(unjudged, 'prediction')}."
     if report.mixed_judges:
         yield (
             f"More than one version of the judge gave the verdicts on "
-            f"{_named(report.mixed_judges)}. Run `judgefarm rejudge` before you compare them."
+            f"{_list_names(report.mixed_judges)}. Run `judgefarm rejudge` before you compare them."
         )
     if report.resubmitted:
         yield (
@@ -61,39 +63,33 @@ def _warnings(report: PredictionReport) -> Iterator[str]:
 
 def _models(report: PredictionReport) -> Section:
     ranked = sorted(report.models.items(), key=lambda item: -item[1].pass_rate_with_missing)
-    rows = [
-        (
-            model,
-            percent(each.pass_rate_with_missing),
-            percent(each.pass_rate.rate),
-            rate_ends(each.pass_rate),
-            _share(each),
-            *map(str, (each.pass_rate.tasks, len(each.missing_tasks), each.bad_rows)),
-            *map(str, (each.errors, each.unstable)),
-        )
-        for model, each in ranked
-    ]
+    rows = []
+    for model, each in ranked:
+        rate = each.pass_rate
+        figures = percent(each.pass_rate_with_missing), percent(rate.rate), rate_ends(rate)
+        lacking = len(each.missing_tasks), each.bad_rows, each.errors, each.unstable
+        rows.append((model, *figures, _share(each), rate.tasks, *lacking))
     rates = (WITH_MISSING, "Pass rate", "95% interval")
     counts = ("Passed", "Tasks", "Missing", "Bad rows", "Errors", "Unstable")
-    words = (
+    note = (
         "A pass rate is the mean over tasks of the share of samples that passed, and its 95% "
         "interval is over tasks. Missing tasks, bad rows and predictions without a verdict are "
         "outside it. The first rate counts all of those as failed, and ranks the models."
     )
-    return Section("Models", [words, Table(("Model", *rates, *counts), rows)])
+    return Section("Models", [note, Table(("Model", *rates, *counts), rows)])
 
 
 def _bad_rows(report: PredictionReport) -> Section | None:
     if not (bad := report.bad_rows):
         return None
-    rows = [(str(each.line), _named(each.models), each.problem) for each in bad[:MOST_BAD_ROWS]]
-    blocks: list[Block] = [Table(("Line", "Counts against", "Problem"), rows, words=3)]
+    rows = [(each.line, _list_names(each.models), each.problem) for each in bad[:MOST_BAD_ROWS]]
+    blocks: list[Block] = [Table(("Line", "Counts against", "Problem"), rows, text_columns=3)]
     if len(bad) > len(rows):
         blocks.append(f"And {len(bad) - len(rows)} more, which the JSON form lists.")
     return Section("Bad rows", blocks)
 
 
-def _moved(report: PredictionReport) -> Section | None:
+def _rejudging(report: PredictionReport) -> Section | None:
     if not report.before:
         return None
     rows = []
@@ -104,7 +100,7 @@ def _moved(report: PredictionReport) -> Section | None:
             sides = before.get(name, absent), after.get(name, absent)
             if sides[0] != sides[1]:
                 rows.append((model, name, *sides))
-    table = Table(("Model", "Figure", "Before", "After"), rows, words=2)
+    table = Table(("Model", "Figure", "Before", "After"), rows, text_columns=2)
     return Section("What rejudging moved", [table if rows else "The changes cancel out."])
 
 
@@ -120,7 +116,7 @@ def _figures(result: ModelResult) -> dict[str, Cell]:
         figures[WITH_MISSING] = Cell(percent(result.pass_rate_with_missing))
     figures |= {f"pass@{k}": _rate(rate) for k, rate in result.pass_at_k.items() if k != "1"}
     for task, each in result.by_task.items():
-        figures[f"{task}: passed"] = Cell(_of(each))
+        figures[f"{task}: passed"] = Cell(_task_share(each))
         figures |= {f"{task}: failed at {at}": Cell(str(n)) for at, n in each.failed.items()}
     return figures
 
@@ -133,23 +129,17 @@ def _pass_at_k(report: PredictionReport) -> Section | None:
     def cell(result: ModelResult, k: str) -> Cell:
         if not (rate := result.pass_at_k.get(k)):
             return Cell(NOTHING)
-        fewer = f", {count(rate.tasks, 'task')}" * (1 < rate.tasks < result.pass_rate.tasks)
+        fewer = f", {rate.tasks} tasks" if 1 < rate.tasks < result.pass_rate.tasks else ""
         return Cell(percent(rate.rate), rate_ends(rate) + fewer)
 
-    rows: list[TableRow] = [
-        (model, *(cell(each, k) for k in ks)) for model, each in report.models.items()
-    ]
-    words = "The chance that some of k samples passes, over the tasks that have k or more."
-    return Section("pass@k", [words, Table(("Model", *(f"pass@{k}" for k in ks)), rows)])
+    rows = [(model, *(cell(each, k) for k in ks)) for model, each in report.models.items()]
+    note = "The chance that some of k samples passes, over the tasks that have k or more."
+    return Section("pass@k", [note, Table(("Model", *(f"pass@{k}" for k in ks)), rows)])
 
 
 def _missing(report: PredictionReport) -> Section:
-    rows = [
-        (model, ", ".join(each.missing_tasks))
-        for model, each in report.models.items()
-        if each.missing_tasks
-    ]
-    table = Table(("Model", "No prediction for"), rows, words=2)
+    rows = [(m, ", ".join(r.missing_tasks)) for m, r in report.models.items() if r.missing_tasks]
+    table = Table(("Model", "No prediction for"), rows, text_columns=2)
     blocks: list[Block] = [table if rows else "None."]
     if not report.settings.suite:
         blocks.append("Only tasks that some model has are counted. To count all, give --suite.")
@@ -157,11 +147,11 @@ def _missing(report: PredictionReport) -> Section:
 
 
 def _tasks(report: PredictionReport) -> Section:
-    results = report.models.values()
-    rows: list[TableRow] = [
+    results = [each.by_task for each in report.models.values()]
+    rows = [
         (
             Cell(task, task=task),
-            *(_of(each.by_task[task]) if task in each.by_task else NOTHING for each in results),
+            *(_task_share(own[task]) if task in own else NOTHING for own in results),
         )
         for task in sorted({row.task for row in report.rows})
     ]
@@ -174,24 +164,21 @@ def _failures(report: PredictionReport) -> Section:
         for task, each in result.by_task.items():
             for at, number in each.failed.items():
                 failed[task, at][model] = number
-    rows: list[TableRow] = [
-        (Cell(task, task=task), at, *(str(failed[task, at][model]) for model in report.models))
+    rows = [
+        (Cell(task, task=task), at, *(failed[task, at][model] for model in report.models))
         for task, at in sorted(failed, key=lambda where: (-failed[where].total(), where))
     ]
-    table = Table(("Task", "Checkpoint", *report.models), rows, words=2)
+    table = Table(("Task", "Checkpoint", *report.models), rows, text_columns=2)
     return Section("First failed checkpoints", [table if rows else "No prediction failed."])
 
 
-def _rows(report: PredictionReport) -> dict[str, Table]:
-    rows: dict[str, list[TableRow]] = defaultdict(list)
-    for row in report.rows:
-        was = (
-            f"was {outcome_words(row.before.status, row.before.first_failed)}" if row.before else ""
-        )
+def _predictions_table(predictions: list[PredictionRow]) -> Table:
+    rows = []
+    for row in predictions:
+        was = f"was {outcome_words(old.status, old.first_failed)}" if (old := row.before) else ""
         outcome = Cell(outcome_words(row.status, row.first_failed), was)
-        rows[row.task].append((row.model, outcome, row.candidate[:12], str(row.sample or "")))
-    header = ("Model", "Outcome", "Candidate", "Sample")
-    return {task: Table(header, rows[task], words=3) for task in sorted(rows)}
+        rows.append((row.model, outcome, row.candidate[:12], row.sample or ""))
+    return Table(("Model", "Outcome", "Candidate", "Sample"), rows, text_columns=3)
 
 
 def _rate(rate: Rate) -> Cell:
@@ -202,10 +189,10 @@ def _share(result: ModelResult) -> str:
     return f"{result.passed} of {result.passed + result.failed}"
 
 
-def _of(result: TaskResult) -> str:
+def _task_share(result: TaskResult) -> str:
     return f"{result.passed} of {result.judged}"
 
 
-def _named(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+def _list_names(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
     return ", ".join(names[:MOST_NAMED]) + more

@@ -1,21 +1,16 @@
-"""A report in each form that it can be published in."""
+"""Renders a report in each format that it can be published in."""
 
 from collections.abc import Mapping
 from functools import cached_property
 
-from judgefarm.model.report import (
-    AnyReport,
-    PairReport,
-    PredictionReport,
-    TrialComparison,
-    TrialReport,
-)
+from judgefarm.model.report import AnyReport
 from judgefarm.reports.rendering.audit import audit_document
 from judgefarm.reports.rendering.document import Document
 from judgefarm.reports.rendering.html import to_html, to_svg
+from judgefarm.reports.rendering.markdown import to_markdown
 from judgefarm.reports.rendering.pairs import pair_document
 from judgefarm.reports.rendering.predictions import prediction_document
-from judgefarm.reports.rendering.text import to_markdown, to_text
+from judgefarm.reports.rendering.text import to_text
 from judgefarm.reports.rendering.trials import comparison_document, trial_document
 
 
@@ -25,13 +20,13 @@ class ReportRenderer:
 
     @cached_property
     def document(self) -> Document:
-        if isinstance(self.report, PairReport):
+        if self.report.kind == "pairs":
             return pair_document(self.report)
-        if isinstance(self.report, PredictionReport):
+        if self.report.kind == "predictions":
             return prediction_document(self.report)
-        if isinstance(self.report, TrialReport):
+        if self.report.kind == "trials":
             return trial_document(self.report)
-        if isinstance(self.report, TrialComparison):
+        if self.report.kind == "trial-comparison":
             return comparison_document(self.report)
         return audit_document(self.report)
 
@@ -48,5 +43,5 @@ class ReportRenderer:
         return to_html(self.document, self.report.digest)
 
     def figures(self) -> dict[str, str]:
-        """SVG by name."""
+        """Returns each figure as SVG, by its name."""
         return {figure.name: to_svg(figure) for figure in self.document.figures}

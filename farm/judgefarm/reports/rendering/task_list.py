@@ -1,4 +1,4 @@
-"""A catalog's tasks as a Markdown page."""
+"""Renders a catalog's tasks as a Markdown page."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -54,11 +54,11 @@ def _row(task: TaskFolder) -> Sequence[str]:
 def _first_tries(tries: Sequence[tuple[TaskFolder, VariantTable]]) -> str:
     def outcome(variant: VariantTable) -> str:
         passed, wrong, ticket, judge = FIRST_TRIES
-        plainly = passed if variant.expect == "pass" else wrong
-        return {"ticket": ticket, "judge": judge, None: plainly}[variant.mended]
+        unchanged = passed if variant.expect == "pass" else wrong
+        return {"ticket": ticket, "judge": judge, None: unchanged}[variant.mended]
 
     counts = Counter((task.is_qa, outcome(variant)) for task, variant in tries)
-    rows = [(words, str(counts[False, words]), str(counts[True, words])) for words in FIRST_TRIES]
+    rows = [(name, str(counts[False, name]), str(counts[True, name])) for name in FIRST_TRIES]
     return table(("First verdict", "Changes", "QA reports"), rows)
 
 

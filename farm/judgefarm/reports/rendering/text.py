@@ -1,21 +1,22 @@
-"""A document for a terminal, and as Markdown."""
+"""Renders documents and tables for a terminal."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
-from urllib.parse import quote
+from collections.abc import Iterable, Iterator, Sequence
 
+import rich.table
 from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
 
-from judgefarm.reports.rendering import markdown
 from judgefarm.reports.rendering.document import Cell, Document, Table
 
 WIDEST_PROSE = 100
-WIDEST_WORDS = 52
+WIDEST_CELL = 52
+COLUMN_GAP = 2
 
 
 def to_text(document: Document, width: int) -> str:
-    """Without the figures, whose numbers are all in the tables."""
+    """Renders the document without its figures, whose numbers are all in the tables."""
     wrapped = textwrap.TextWrapper(
         min(width, WIDEST_PROSE), break_on_hyphens=False, break_long_words=False
     ).fill
@@ -31,26 +32,15 @@ def to_text(document: Document, width: int) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def to_markdown(document: Document, figure_files: Mapping[str, str]) -> str:
-    """It shows the figures whose names are among `figure_files`."""
-    escape = markdown.escape
-    blocks = [f"# {escape(document.title)}", escape(document.lead)]
-    blocks += [f"> **Note:** {escape(warning)}" for warning in document.warnings]
-    for section in document.sections:
-        blocks.append(f"## {escape(section.title)}")
-        for block in section.blocks:
-            if isinstance(block, str):
-                blocks.append(escape(block))
-            elif isinstance(block, Table):
-                rows = [[_in_one_line(cell) for cell in row] for row in block.cells]
-                blocks.append(markdown.table(block.header, rows, numbers_from=block.words))
-            elif file := figure_files.get(block.name):
-                blocks.append(f"![{escape(block.title)}]({quote(file)})")
-    return "\n\n".join(blocks) + "\n"
-
-
-def _in_one_line(cell: Cell) -> str:
-    return f"{cell.text} ({cell.detail})" if cell.detail else cell.text
+def align_columns(rows: Iterable[Iterable[str]], numbers_from: int | None = None) -> list[str]:
+    """Returns a table's lines. None is wrapped or cut, so that each can be piped as one record."""
+    grid, console = rich.table.Table.grid(padding=(0, COLUMN_GAP)), Console()
+    for row in rows:
+        grid.add_row(*map(Text, row))
+    for column in () if numbers_from is None else grid.columns[numbers_from:]:
+        column.justify = "right"
+    lines = console.render_lines(grid, console.options.update(width=2**20), pad=False)
+    return ["".join(segment.text for segment in line).rstrip() for line in lines]
 
 
 def _heading(title: str, rule: str) -> str:
@@ -59,33 +49,22 @@ def _heading(title: str, rule: str) -> str:
 
 
 def _tables(table: Table, width: int) -> Iterator[str]:
-    """One that is too wide comes in parts, each with the columns of words."""
-    rows = [[_split(cell) for cell in row] for row in ([*map(Cell, table.header)], *table.cells)]
-    widths = [
-        max(cell_len(line) for lines in column for line in lines)
-        for column in zip(*rows, strict=True)
-    ]
-    words = list(range(table.words))
-    parts = [words.copy()]
-    for column in range(table.words, len(widths)):
-        if parts[-1] != words and sum(widths[n] + 2 for n in parts[-1]) + widths[column] > width:
-            parts.append(words.copy())
+    """Yields the table, in parts that each repeat its text columns if it is too wide."""
+    rows = [list(map(_lines, row)) for row in ([*map(Cell, table.header)], *table.cells)]
+    columns = zip(*rows, strict=True)
+    widths = [max(cell_len(line) for lines in column for line in lines) for column in columns]
+    repeated = list(range(table.text_columns))
+    parts = [repeated.copy()]
+    for column in range(table.text_columns, len(widths)):
+        used = sum(widths[n] + COLUMN_GAP for n in parts[-1])
+        if parts[-1] != repeated and used + widths[column] > width:
+            parts.append(repeated.copy())
         parts[-1].append(column)
-
-    def padded(text: str, column: int) -> str:
-        gap = " " * (widths[column] - cell_len(text))
-        return text + gap if column < table.words else gap + text
-
     for part in parts:
-        yield "\n".join(
-            "  ".join(map(padded, line, part)).rstrip()
-            for row in rows
-            for line in zip_longest(*(row[column] for column in part), fillvalue="")
-        )
+        cells = (["\n".join(row[column]) for column in part] for row in rows)
+        yield "\n".join(align_columns(cells, table.text_columns))
 
 
-def _split(cell: Cell) -> Sequence[str]:
-    text = " ".join(cell.text.split())
-    is_long = len(text) > WIDEST_WORDS
-    lines = textwrap.wrap(text, WIDEST_WORDS, break_on_hyphens=False) if is_long else [text]
+def _lines(cell: Cell) -> Sequence[str]:
+    lines = textwrap.wrap(" ".join(cell.text.split()), WIDEST_CELL, break_on_hyphens=False) or [""]
     return [*lines, cell.detail] if cell.detail else lines

@@ -1,23 +1,16 @@
-"""What the reports on a trial and on a comparison of two say."""
+"""Makes the documents for the report on a trial and for a comparison of two trials."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.report import (
-    Side,
-    SidedRow,
-    TrialComparison,
-    TrialReport,
-    TrialRow,
-    TrialTally,
-)
+from judgefarm.model.report import ComparisonRow, TrialComparison, TrialReport, TrialRow, TrialTally
 from judgefarm.model.words import count
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table, TableRow
-from judgefarm.reports.rendering.numbers import NOTHING, percent
+from judgefarm.reports.rendering.numbers import NOTHING, labelled, percent
+from judgefarm.reports.rows import group_by
 
-UNMET = ("First unmet checkpoint", "Came first in", "Expected", "Observed")
+UNMET = ("Site", "Condition", "First unmet checkpoint", "Came first in", "Expected", "Observed")
 
 
 def trial_document(report: TrialReport) -> Document:
@@ -28,58 +21,50 @@ def trial_document(report: TrialReport) -> Document:
         unmet = [(c.site, c.condition, *row) for c in cells for row in _unmet(c)]
         passed, judged = sum(c.passed for c in cells), sum(c.judged for c in cells)
         blocks: list[Block] = [
-            Table(("Site", "Condition", "Passed", "Rate (95% interval)"), rates, words=2),
-            *[Table(("Site", "Condition", *UNMET), unmet, words=6)] * bool(unmet),
+            Table(("Site", "Condition", "Passed", "Rate (95% interval)"), rates, text_columns=2),
+            *([Table(UNMET, unmet, text_columns=6)] if unmet else []),
             _setup([row for row in report.rows if row.driver == driver]),
         ]
-        title = f"{_named(driver, is_synthetic)}: {passed} of {judged} passed"
+        title = f"{labelled(driver, is_synthetic)}: {passed} of {judged} passed"
         sections.append(Section(title, blocks))
     return Document(
-        title="Trial" + " (synthetic)" * all(report.synthetic.values()),
+        title=labelled("Trial", all(report.synthetic.values())),
         lead=f"{count(len(report.rows), 'attempt')} in "
         f"{' and '.join(sorted({row.browser for row in report.rows}))}. Source: {report.source}",
         warnings=list(_without_verdict(report.rows)),
         sections=sections,
-        rows=partial(_rows, report.rows),
+        rows=lambda: _rows(report.rows),
     )
 
 
 def comparison_document(report: TrialComparison) -> Document:
     before, after = report.baseline, report.candidate
-    rates: list[TableRow] = [
+    rates = [
         (c.site, c.condition, _result(c.result), *_rate(c.baseline), *_rate(c.candidate))
         for c in report.cells
     ]
     header = ("Site", "Condition", "Result", "Baseline", "Rate (95%)", "Candidate", "Rate (95%)")
-    sections = [Section("By cell", [Table(header, rates, words=3)])]
+    sections = [Section("By cell", [Table(header, rates, text_columns=3)])]
     for side in ("candidate", "baseline"):
         tallies = ((cell, getattr(cell, side)) for cell in report.cells)
         if unmet := [(c.site, c.condition, *row) for c, tally in tallies for row in _unmet(tally)]:
-            table = Table(("Site", "Condition", *UNMET), unmet, words=6)
-            sections.append(Section(f"Where the {side} failed", [table]))
+            sections.append(Section(f"Where the {side} failed", [Table(UNMET, unmet, 6)]))
     differences = [
         (f"{d.part} of {d.of}" if d.of else d.part, d.baseline or "none", d.candidate or "none")
         for d in report.differences
     ]
-    table = Table(("Part", "Baseline", "Candidate"), differences, words=3)
-    sections.append(Section("What differed", [table if differences else "Nothing recorded did."]))
+    table = Table(("Part", "Baseline", "Candidate"), differences, text_columns=3)
+    sections.append(Section("What differed", [table if differences else "Nothing on record."]))
+    old, new = (f"{side.passed} of {side.passed + side.failed}" for side in (before, after))
     return Document(
-        title=f"{_named(after.driver, after.synthetic)} against "
-        f"{_named(before.driver, before.synthetic)}",
-        lead=f"{_finding(report)} The baseline passed {_total(before)}, and the candidate "
-        f"{_total(after)}. Source: {report.source}",
+        title=f"{labelled(after.driver, after.synthetic)} against "
+        f"{labelled(before.driver, before.synthetic)}",
+        lead=f"{_finding(report)} The baseline passed {old}, and the candidate {new}. "
+        f"Source: {report.source}",
         warnings=[*_caveats(report), *_without_verdict(report.rows)],
         sections=sections,
-        rows=partial(_rows, report.rows),
+        rows=lambda: _rows(report.rows),
     )
-
-
-def _named(driver: str, is_synthetic: bool) -> str:
-    return f"{driver} (synthetic)" if is_synthetic else driver
-
-
-def _total(side: Side) -> str:
-    return f"{side.passed} of {side.passed + side.failed}"
 
 
 def _result(result: str) -> str:
@@ -96,7 +81,7 @@ def _finding(report: TrialComparison) -> str:
         return f"It regressed over all {cells} together (p = {report.p:.2g}), though in none alone."
     lower = sum(cell.result == "lower" for cell in report.cells)
     chance = f" It is lower in {lower}, by no more than chance; more repeats would tell."
-    return f"No regression was found in {cells}.{chance * bool(lower)}"
+    return f"No regression was found in {cells}.{chance if lower else ''}"
 
 
 def _caveats(report: TrialComparison) -> Iterator[str]:
@@ -115,7 +100,7 @@ def _caveats(report: TrialComparison) -> Iterator[str]:
 
 def _without_verdict(rows: Sequence[TrialRow]) -> Iterator[str]:
     if errors := [row.mishap for row in rows if row.status == "error"]:
-        yield f"Outside every rate: {count(len(errors), 'error')}, such as this. {errors[0]}"
+        yield f"Left out of every rate: {count(len(errors), 'error')}, such as this. {errors[0]}"
     if unjudged := sum(row.status == "unjudged" for row in rows):
         yield f"The trial is not complete: {count(unjudged, 'attempt')} not made."
 
@@ -138,17 +123,18 @@ def _setup(rows: Sequence[TrialRow]) -> str:
     for row in rows:
         for part, value in row.setup.items():
             parts[part][value] = None
-    mishaps = [row.mishap for row in rows if row.status == "fail" and row.mishap]
-    said = f"In {count(len(mishaps), 'attempt')} it hung or crashed; in the first, "
+    crashes = [row.mishap for row in rows if row.status == "fail" and row.mishap]
+    intro = f"In {count(len(crashes), 'attempt')} it hung or crashed; in the first, "
     setup = "; ".join(f"{part} {', '.join(values)}" for part, values in parts.items())
-    return (f"{said}{str(mishaps[0]).rstrip('.')}. " if mishaps else "") + f"Setup: {setup}."
+    return (f"{intro}{str(crashes[0]).rstrip('.')}. " if crashes else "") + f"Setup: {setup}."
 
 
 def _rows(rows: Sequence[TrialRow]) -> dict[str, Table]:
-    by_site: dict[str, list[TableRow]] = defaultdict(list)
-    for row in rows:
-        who = f"{row.side}: {row.driver}" if isinstance(row, SidedRow) else row.driver
+    def cells(row: TrialRow) -> TableRow:
+        driver = f"{row.side}: {row.driver}" if isinstance(row, ComparisonRow) else row.driver
         outcome = outcome_words(row.status, row.first_failed)
-        by_site[row.site].append((who, row.condition, str(row.rep), outcome, row.mishap or ""))
-    header = ("Driver", "Condition", "Repeat", "Outcome", "Mishap")
-    return {site: Table(header, own, words=5) for site, own in by_site.items()}
+        return driver, row.condition, row.rep, outcome, row.mishap or ""
+
+    header = ("Driver", "Condition", "Repeat", "Outcome", "Problem")
+    by_site = group_by(rows, lambda row: row.site)
+    return {site: Table(header, list(map(cells, own)), 5) for site, own in by_site.items()}
