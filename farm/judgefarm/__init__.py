@@ -1,4 +1,4 @@
-"""Judge a change to a web app in a real browser."""
+"""Judges a change to a web app in a real browser."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        # Every slot's process imports this package, and has no use for the store's libraries.
+        # Every slot's process imports this package, and does not need the store's libraries.
         if name in ("Client", "judge", "report", "tasks"):
             return getattr(import_module("judgefarm.api.client"), name)
         raise AttributeError(f"module 'judgefarm' has no attribute {name!r}")

@@ -28,7 +28,7 @@ def test_the_bare_machine_is_used_only_when_the_user_says_so(cli):
     assert "--bare" in cli.run("serve", TASK, "work", status=2).stderr
 
 
-def test_a_build_or_server_that_breaks_fails_with_its_own_words(cli):
+def test_a_build_or_server_that_breaks_fails_with_its_own_message(cli):
     sees_no_secret = "if (process.env.SECRET) process.exit(1);"
     arguments = servers_that(cli, sees_no_secret, "const = 1;", "throw new Error('no database');")
     batch = cli.json(*arguments, "--bare", status=1, env={"SECRET": "1"})
@@ -77,8 +77,8 @@ def test_each_package_manager_installs_builds_and_serves(cli, manager, install):
 @pytest.mark.thorough
 def test_an_install_that_fails_is_an_error_that_quotes_it(cli):
     cli.edit(APP_TOML, "npm install", "echo no compiler; exit 7")
-    said = cli.run("selftest", TASK, "--bare", status=3).stdout
-    assert "ended with status 7" in said and "no compiler" in said
+    output = cli.run("selftest", TASK, "--bare", status=3).stdout
+    assert "ended with status 7" in output and "no compiler" in output
 
 
 @pytest.fixture

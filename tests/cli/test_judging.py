@@ -147,6 +147,15 @@ def test_bad_input_exits_2(cli, arguments, message):
     assert message in done.stderr and done.stdout == ""
 
 
+def test_an_unknown_task_is_refused_without_waiting_for_standard_input(cli):
+    assert cli.start("judge", "double-sumbit", "-").wait(60) == 2
+
+
+def test_starting_the_command_loads_no_slow_library(cli):
+    imported = cli.run("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
+    assert {"typer", "numpy", "scipy", "fastapi", "httpx", "docker"} & set(imported) == {"typer"}
+
+
 def test_a_bad_task_file_exits_2(cli):
     cli.edit(f"tasks/{TASK}/task.toml", "seed_fails_at", "seed_fail_at")
     assert "Did you mean 'seed_fails_at'?" in cli.run("selftest", TASK, status=2).stderr
@@ -195,7 +204,7 @@ def test_tasks(cli):
     assert "double-submit" in cli.run("tasks").stdout
 
 
-def test_a_broken_set_up_is_told_once(cli):
+def test_a_broken_set_up_is_reported_once(cli):
     out = cli.run("selftest", TASK, env={"CHROME_PATH": "/nowhere"}, status=3).stdout
     assert out.count("CHROME_PATH") == 1 and "2 cases: 2 with an error" in out
 

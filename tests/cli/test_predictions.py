@@ -11,8 +11,8 @@ def test_good_rows_are_judged_and_bad_ones_named(cli):
         prediction(None, "b"),
     ]
     arguments = cli.predictions(rows)
-    batch, said = finish(cli.start(*arguments, "--json"), status=2)
-    assert f"line 3: there is no task 'mark-a-spot'. Did you mean '{TASK}'?" in said
+    batch, stderr = finish(cli.start(*arguments, "--json"), status=2)
+    assert f"line 3: there is no task 'mark-a-spot'. Did you mean '{TASK}'?" in stderr
     assert (batch["ok"], [row["line"] for row in batch["bad_rows"]]) == (False, [3])
     assert outcomes(batch) == [("pass", None)] + [("fail", "mark_under_pointer")] * 2
     assert [case["labels"] for case in batch["cases"]] == [

@@ -14,7 +14,7 @@ from judgefarm.store.samples import Sample, distinct_samples
 from support import HIDDEN, JUDGE, TASK, prediction, solution
 
 
-def graded(task, status, model="m", judge="1"):
+def judged(task, status, model="m", judge="1"):
     at = "saved" if status == "fail" else None
     return PredictionRow(
         task=task,
@@ -31,12 +31,12 @@ def graded(task, status, model="m", judge="1"):
 
 def test_each_task_weighs_the_same_and_the_second_rate_counts_all_that_is_missing():
     rows = [
-        graded("a", "pass"),
-        *[graded("b", "fail")] * 3,
-        graded("b", "pass"),
-        graded("b", "unstable"),
-        graded("c", "error"),
-        graded("d", "unjudged"),
+        judged("a", "pass"),
+        *[judged("b", "fail")] * 3,
+        judged("b", "pass"),
+        judged("b", "unstable"),
+        judged("c", "error"),
+        judged("d", "unjudged"),
     ]
     report = prediction_report(rows, [], PredictionSettings(suite="s", tasks=tuple("abcde")), "")
     result = report.models["m"]
@@ -75,18 +75,20 @@ def bad(task, *models):
     ],
 )
 def test_a_bad_row_counts_as_failed_once(bad_rows, suite, rate):
-    rows = [graded("a", "pass"), graded("b", "pass")]
+    rows = [judged("a", "pass"), judged("b", "pass")]
     report = prediction_report(rows, bad_rows, PredictionSettings(tasks=tuple(suite)), "")
     assert report.models["m"].pass_rate_with_missing == rate
     assert first_difference(report.model_dump(mode="json")) is None
-    forms = ReportRenderer(report)
-    assert all("It is cut." in text for text in (forms.text(100), forms.markdown(), forms.html()))
+    renderer = ReportRenderer(report)
+    assert all(
+        "It is cut." in text for text in (renderer.text(100), renderer.markdown(), renderer.html())
+    )
 
 
 def test_a_model_gains_no_rank_from_what_it_lacks():
-    rows = [graded("a", "pass", "lucky"), graded("b", "error", "lucky")]
+    rows = [judged("a", "pass", "lucky"), judged("b", "error", "lucky")]
     rows += [
-        graded(task, status, "sound")
+        judged(task, status, "sound")
         for task, status in (("a", "pass"), ("b", "pass"), ("c", "fail"))
     ]
     text = ReportRenderer(
@@ -109,12 +111,12 @@ def test_a_file_has_the_same_samples_in_any_order_and_in_shards(patches, data):
     assert sorted(found) == sorted(patches)
 
 
-def test_what_makes_models_incomparable_is_said():
+def test_what_makes_models_incomparable_is_reported():
     rows = [
-        graded("a", "pass"),
-        graded("b", "pass"),
-        graded("a", "fail", "n", "2"),
-        graded("a", "error", "o"),
+        judged("a", "pass"),
+        judged("b", "pass"),
+        judged("a", "fail", "n", "2"),
+        judged("a", "error", "o"),
     ]
     text = ReportRenderer(prediction_report(rows, [], PredictionSettings(), "")).text(100)
     assert "More than one version of the judge gave the verdicts on a." in text

@@ -4,6 +4,7 @@ from operator import getitem
 
 import pytest
 
+from judgefarm.api.reports import verify
 from judgefarm.reports.verify import first_difference
 from support import ROOT, pairs, run, write_rows
 
@@ -66,6 +67,14 @@ def test_no_summary_can_be_changed_unnoticed(document):
 def test_other_changes_are_named(document, change, words):
     change(document)
     assert words in first_difference(document)
+
+
+@pytest.mark.parametrize("name", ["digest", "rows"])
+def test_a_report_without_its_digest_or_rows_is_inconsistent(document, tmp_path, name):
+    document["rows"] = document["rows"] if name == "digest" else None
+    del document["digest"]
+    (file := tmp_path / "r.json").write_text(json.dumps(document))
+    assert name in verify(str(file)).difference
 
 
 def test_the_command(cli):

@@ -1,4 +1,4 @@
-"""The calls that a training or evaluation loop needs."""
+"""The Python API for training and evaluation loops."""
 
 import asyncio
 import os
@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from judgefarm.api import judging
-from judgefarm.api.harness import BatchOptions, Harness
+from judgefarm.api.harness import Harness
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.model.case import Policy
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.task import Task
 from judgefarm.model.verdict import Verdict
+from judgefarm.reports.settings import PairOptions
 from judgefarm.store.store import DEFAULT_STORE
 
 StrPath = str | os.PathLike[str]
@@ -50,31 +51,32 @@ class Client:
             raise InputError(f"jobs must be at least 1, not {jobs}.")
         if bare and farm:
             raise InputError("bare works only on this machine; leave farm out.")
-        self._owner = os.getpid()
+        self._pid = os.getpid()
         catalog = _catalog(catalogs)
-        options = BatchOptions(jobs=jobs, local=not farm, farm=farm, token=token, bare=bare)
         self._temporary = store is None
         folder = Path(tempfile.mkdtemp(prefix="judgefarm-") if store is None else store)
-        self._harness = Harness(folder, catalog, options)
+        self._harness = Harness(
+            folder, catalog, jobs, local=not farm, farm=farm, token=token, bare=bare
+        )
         self._threads = ThreadPoolExecutor(MOST_WAITING_CALLS)
         self._calls: set[threading.Event] = set()
-        self._quiet = threading.Condition()
+        self._calls_changed = threading.Condition()
         self._closed = False
         try:
-            # Started now, so that threads never race to do it, and a bad address is told at once.
+            # Started now, so that threads never race to do it, and a bad address fails at once.
             _ = self._harness.runner
         except BaseException:
             self.close()
             raise
 
     def judge(self, task: str, candidate: CandidateSource, *, fresh: bool = False) -> Verdict:
-        """The verdict on one candidate. Unless `fresh`, a stored one is reused."""
+        """Returns the verdict on one candidate. A stored verdict is reused unless `fresh`."""
         return self.judge_many([(task, candidate)], fresh=fresh)[0]
 
     def judge_many(
         self, cases: Iterable[tuple[str, CandidateSource]], *, fresh: bool = False
     ) -> list[Verdict]:
-        """The verdicts on pairs of task and candidate, in their order, from all slots at once."""
+        """Judges (task, candidate) pairs on all slots, and returns the verdicts in their order."""
         return self._judge(cases, fresh, threading.Event())
 
     async def judge_async(
@@ -85,8 +87,8 @@ class Client:
     async def judge_many_async(
         self, cases: Iterable[tuple[str, CandidateSource]], *, fresh: bool = False
     ) -> list[Verdict]:
-        """Cancelling the awaiting task ends its cases and frees their slots."""
-        self._check_owner()
+        """Works like `judge_many`. Cancelling the awaiting task frees its cases' slots."""
+        self._refuse_if_forked()
         cancelled = threading.Event()
         loop = asyncio.get_running_loop()
         try:
@@ -95,20 +97,20 @@ class Client:
             cancelled.set()
 
     def cancel(self) -> None:
-        """Make the calls that are under way raise `CancelledError`. Their verdicts so far stay."""
-        self._check_owner()
-        with self._quiet:
+        """Makes all running calls raise `CancelledError`. Their verdicts so far are kept."""
+        self._refuse_if_forked()
+        with self._calls_changed:
             for cancelled in self._calls:
                 cancelled.set()
 
     def close(self) -> None:
         # A forked child leaves the slots and the store to its parent.
-        if os.getpid() != self._owner:
+        if os.getpid() != self._pid:
             return
-        with self._quiet:
+        with self._calls_changed:
             self._closed = True
             self.cancel()
-            self._quiet.wait_for(lambda: not self._calls)
+            self._calls_changed.wait_for(lambda: not self._calls)
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._harness.close()
         if self._temporary:
@@ -120,8 +122,8 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _check_owner(self) -> None:
-        if os.getpid() != self._owner:
+    def _refuse_if_forked(self) -> None:
+        if os.getpid() != self._pid:
             raise SetupError(
                 "This Client was made before a fork, and its threads stayed in the parent. Make "
                 "a new one in this process."
@@ -130,21 +132,20 @@ class Client:
     def _judge(
         self, cases: Iterable[tuple[str, CandidateSource]], fresh: bool, cancelled: threading.Event
     ) -> list[Verdict]:
-        self._check_owner()
-        with self._quiet:
+        self._refuse_if_forked()
+        with self._calls_changed:
             if self._closed:
                 raise RuntimeError("This client is closed.")
             self._calls.add(cancelled)
         try:
-            contents = ((task, _content(source)) for task, source in cases)
-            named = ((t, c, str(c) if isinstance(c, Path) else "-") for t, c in contents)
-            observer = BatchObserver(cancelled)
-            batch = judging.judge(self._harness, named, Policy(fresh=fresh), observer)
+            candidates = ((task, *_content_and_name(source)) for task, source in cases)
+            policy, observer = Policy(fresh=fresh), BatchObserver(cancelled)
+            batch = judging.judge(self._harness, candidates, policy, observer)
             return [case.verdict for case in batch.cases]
         finally:
-            with self._quiet:
+            with self._calls_changed:
                 self._calls.discard(cancelled)
-                self._quiet.notify_all()
+                self._calls_changed.notify_all()
 
 
 def judge(
@@ -154,13 +155,13 @@ def judge(
     store: StrPath | None = DEFAULT_STORE,
     catalogs: Sequence[StrPath] = (),
 ) -> Verdict:
-    """Judge one candidate on a slot of its own. For more than one, use a `Client`."""
+    """Judges one candidate on a slot of its own. For more than one, use a `Client`."""
     with Client(store=store, catalogs=catalogs, jobs=1) as client:
         return client.judge(task, candidate)
 
 
 def tasks(*, suite: str | None = None, catalogs: Sequence[StrPath] = ()) -> list[Task]:
-    """All tasks, or those of a suite."""
+    """Returns all tasks, or those of a suite."""
     return [task.summary for task in _catalog(catalogs).select(suite=suite)]
 
 
@@ -175,15 +176,15 @@ def report(
     store: StrPath = DEFAULT_STORE,
     catalogs: Sequence[StrPath] = (),
 ) -> dict[str, Any]:
-    """What `judgefarm report --json` prints for the same sources and options."""
+    """Returns what `judgefarm report --json` prints for the same sources and options."""
     # NumPy and SciPy would slow the start of every program that only judges.
-    from judgefarm.api.reports import PairOptions, report_on
+    from judgefarm.api import reports
 
     if isinstance(prices, str) or isinstance(fail_if, str):
         raise InputError("prices and fail_if are lists of texts, not single ones.")
     options = PairOptions(baseline, treatment, interval, tuple(prices), tuple(fail_if))
-    named = [os.fspath(source) for source in sources]
-    return report_on(named, Path(store), options, suite, _catalog(catalogs)).model_dump(mode="json")
+    names, catalog = [os.fspath(source) for source in sources], _catalog(catalogs)
+    return reports.report(names, Path(store), options, suite, catalog).model_dump(mode="json")
 
 
 def _catalog(folders: Sequence[StrPath]) -> Catalog:
@@ -192,10 +193,8 @@ def _catalog(folders: Sequence[StrPath]) -> Catalog:
     return Catalog([Path(folder) for folder in folders])
 
 
-def _content(source: CandidateSource) -> Path | bytes:
-    if isinstance(source, bytes):
-        return source
-    if not isinstance(source, str):
-        return Path(source)
-    # Text from a model is never opened as a file, even if it happens to name one.
-    return source.encode(errors="replace")
+def _content_and_name(source: CandidateSource) -> tuple[Path | bytes, str]:
+    if isinstance(source, str):
+        # Text from a model is never opened as a file, even if it happens to name one.
+        source = source.encode(errors="replace")
+    return (source, "-") if isinstance(source, bytes) else (Path(source), str(Path(source)))

@@ -58,7 +58,7 @@ def doctor(catalog: Catalog, store: Path, farm: str | None, *, fix: bool) -> Ite
 
 
 def _browser(fix: bool) -> str:
-    # No other command needs the kit in this process.
+    # Importing the kit is slow, and few commands need it in this process.
     from judgefarm.judging.chrome import try_launch
 
     node_version()
@@ -72,13 +72,11 @@ def _sandbox() -> str:
         why = why_no_sandbox(find_browser(download=False).path)
     except SetupError:
         return "unknown without a browser"
-    if why:
-        return f"Chrome runs without its own, since {why}"
-    return "Chrome runs in its own"
+    return f"Chrome runs without its own, since {why}" if why else "Chrome runs in its own"
 
 
 def _cache(fix: bool) -> str:
-    """Of all apps that have ever been installed here, whichever catalog they are in."""
+    """Checks the dependencies of every app ever installed on this machine, from any catalog."""
     installed = installations()
     damages = {each: found for each in installed if (found := find_damage(each, is_thorough=True))}
     if damages and not fix:
@@ -93,10 +91,9 @@ def _app(catalog: Catalog, name: str, fix: bool) -> str:
     app = catalog.app(name)
     if not app.is_at_hand:
         return "fetched and installed on first use"
-    configuration = app.configuration
     if fix:
-        install_dependencies(configuration)
-    if inventory_of(node_modules_of(configuration)).exists():
+        install_dependencies(app.configuration)
+    if inventory_of(node_modules_of(app.configuration)).exists():
         return "dependencies installed"
     return "dependencies will be installed on first use, or by `judgefarm doctor --fix`"
 
@@ -122,7 +119,6 @@ def _store(folder: Path, catalog: Catalog, fix: bool) -> str:
 
 
 def _docker() -> str:
-
     try:
         with closing(open_engine()) as engine:
             return f"{engine.version}, Compose {compose_version()}"
@@ -131,11 +127,11 @@ def _docker() -> str:
 
 
 def _agents() -> str:
-    """Only `pair`'s preflight can tell more, since it depends on the experiment."""
+    """Says what `pair` needs. The rest depends on the experiment, so its preflight checks that."""
     from judgefarm.agents.arms import AGENTS
 
     missing = [name for name in ("ps", "tar") if not shutil.which(name)]
-    bare = f"; a run on the bare machine also needs {', '.join(missing)}" * bool(missing)
+    bare = f"; a run on the bare machine also needs {', '.join(missing)}" if missing else ""
     packages = " and ".join(filter(None, (agent.defaults.package for agent in AGENTS.values())))
     return f"`pair` installs its own {packages}, and `pair --scripted` tries them{bare}"
 

@@ -1,4 +1,4 @@
-"""The operation `pair`: it shows an experiment's schedule, or works through it."""
+"""The operation `pair`, which shows an experiment's schedule or runs it."""
 
 from contextlib import closing
 from pathlib import Path
@@ -39,7 +39,7 @@ class DryRun(Record):
     arms: dict[str, dict[str, str | None]]
     schedule: tuple[ScheduledPair, ...]
     prompts: dict[str, dict[str, list[str]]]
-    """By task and arm, one for each round."""
+    """Each round's prompt, by task and arm."""
 
 
 class PairResult(Record):
@@ -52,6 +52,7 @@ class PairResult(Record):
     spend: float | None
     runs: tuple[Annotated[RunRecord, PlainSerializer(to_row)], ...]
     exit_status: ExitStatus = Field(exclude=True)
+    stopped_by_fault: bool = Field(exclude=True)
 
 
 def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
@@ -79,14 +80,13 @@ def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
 
 
 def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool) -> PairResult:
-    """Runs the pairs that are left of the plan, and judges what they leave."""
+    """Runs the plan's remaining pairs, and judges the agents' changes."""
     experiment, stop = run_experiment(plan, harness.store, harness.runner, on_pair, fresh=fresh)
-    runs, launches = (
-        made_runs(harness.store, experiment),
-        list_launches(harness.store, experiment.id),
-    )
+    runs = made_runs(harness.store, experiment)
+    launches = list_launches(harness.store, experiment.id)
     statuses = [EXIT_STATUS.get(run.status, ExitStatus.FAILED) for run in runs]
-    status = ExitStatus.ERROR if stop and stop.is_fault else max(statuses, default=ExitStatus.OK)
+    is_fault = bool(stop and stop.is_fault)
+    status = ExitStatus.ERROR if is_fault else max(statuses, default=ExitStatus.OK)
     return PairResult(
         experiment=experiment.id,
         ok=not status,
@@ -97,11 +97,11 @@ def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool
         spend=sum(each.spend for each in launches) if plan.file.prices else None,
         runs=tuple(runs),
         exit_status=status,
+        stopped_by_fault=is_fault,
     )
 
 
 def arm_report(store: Store, experiment: str, arm: str) -> AnyReport:
     """Returns the report that compares one arm with the baseline."""
-    return experiment_report(
-        store, list_experiments(store, id=experiment)[0], PairOptions(treatment=arm)
-    )
+    (stored,) = list_experiments(store, id=experiment)
+    return experiment_report(store, stored, PairOptions(treatment=arm))

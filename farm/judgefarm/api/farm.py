@@ -1,4 +1,4 @@
-"""The operations on a farm and its images. Each imports the libraries that only it needs."""
+"""The operations on a farm and its images. Slow libraries are imported only where needed."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ from judgefarm.dispatch.backends import SlotBackend, bare_backend, container_bac
 from judgefarm.dispatch.pool import default_slots, usable_cores
 from judgefarm.farm.compose import ComposeState, LocalFarm
 from judgefarm.farm.discovery import connect, find_farm, token_for
-from judgefarm.farm.protocol import BatchStatus
+from judgefarm.farm.protocol import BatchStatus, FarmStatus
 from judgefarm.farm.wire import worker_token
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError, SetupError
@@ -48,6 +48,14 @@ class BuiltImage(Record):
     """Whether this call built it."""
 
 
+class _FarmAddress(Record):
+    farm: str
+
+
+class LiveStatus(FarmStatus, _FarmAddress):
+    """A farm's status, after its address."""
+
+
 class StoreStatus(Record):
     farm: None = None
     batches: tuple[StoredBatch, ...] = ()
@@ -65,27 +73,27 @@ def build_images(
         for arch in wanted or [engine.architecture]:
             base = base_recipe(base_image or default_base_image(), arch)
             for app in apps:
-                for recipe in recipes_of(base, app, catalog.select()):
+                for recipe in _recipes(base, app, catalog.select()):
                     built = engine.ensure(recipe)
                     yield BuiltImage(app=app.name, arch=arch, tag=recipe.tag, built=built)
 
 
 def prune_images(catalog: Catalog, days: float, *, dry_run: bool) -> list[str]:
-    """Removes judgefarm's images of that age which no app of the catalog needs today."""
+    """Removes judgefarm's images of that age that no app needs, and returns their tags."""
     try:
         engine = open_engine()
     except SetupError as error:
-        log.info("Images were not looked at. %s", error)
+        log.info("Images were not checked. %s", error)
         return []
     with closing(engine):
         base = base_recipe(default_base_image(), engine.architecture)
         apps = map(catalog.app, catalog.app_names)
-        today = [base, *(each for app in apps for each in recipes_of(base, app, catalog.select()))]
-        return engine.prune(days, {recipe.tag for recipe in today}, dry_run=dry_run)
+        needed = [base, *(each for app in apps for each in _recipes(base, app, catalog.select()))]
+        return engine.prune(days, {recipe.tag for recipe in needed}, dry_run=dry_run)
 
 
-def recipes_of(base: Recipe, app: App, tasks: Iterable[TaskFolder]) -> list[Recipe]:
-    """A command app has one for each base among its tasks."""
+def _recipes(base: Recipe, app: App, tasks: Iterable[TaskFolder]) -> list[Recipe]:
+    """Returns the recipes of an app's images. A command app has one for each base of its tasks."""
     if not app.file.commands:
         return [app_recipe(base, app.name, app.configuration, app.mock_api)]
     configurations = [task.configuration for task in tasks if task.app is app]
@@ -115,7 +123,11 @@ def up(
     return state, app.name
 
 
-def store_status(folder: Path) -> StoreStatus:
+def status(folder: Path, farm: str | None, *, local: bool) -> LiveStatus | StoreStatus:
+    """Returns the farm's status, or without a farm the latest batches in the local store."""
+    if not local and (connection := find_farm(farm)):
+        with closing(connection):
+            return LiveStatus(farm=connection.url, **dict(connection.status()))
     if not (folder / DATABASE).exists():
         return StoreStatus()
     with closing(Store.existing(folder)) as store:
@@ -123,8 +135,8 @@ def store_status(folder: Path) -> StoreStatus:
         return StoreStatus(batches=batches, experiments=tuple(list_experiments(store)))
 
 
-def cancel(farm: str | None, ids: Sequence[str]) -> list[BatchStatus]:
-    """Ends these batches, or else all that are running."""
+def cancel(farm: str | None, ids: Sequence[str]) -> Iterator[BatchStatus]:
+    """Cancels these batches, or else all running ones, and yields the final status of each."""
     if not (connection := find_farm(farm)):
         raise SetupError(
             "No farm is up; name one with --farm. Ctrl-C ends a batch on this machine."
@@ -132,7 +144,7 @@ def cancel(farm: str | None, ids: Sequence[str]) -> list[BatchStatus]:
     with closing(connection):
         named = [connection.batch(id) for id in ids]
         running = [each for each in connection.status().batches if each.state == "running"]
-        return [connection.cancel(each.batch) for each in named or running]
+        yield from (connection.cancel(each.batch) for each in named or running)
 
 
 def run_server(store: Path, redis: str, host: str, port: int, lease_s: float) -> None:
@@ -146,7 +158,7 @@ def run_server(store: Path, redis: str, host: str, port: int, lease_s: float) ->
 def run_worker(
     farm: str | None, redis: str | None, jobs: int | None, *, containers: bool, bare: bool
 ) -> None:
-    """Judges a farm's cases until it is interrupted. Without addresses, it joins that of `up`."""
+    """Judges a farm's cases until it is interrupted. By default it joins the farm of `up`."""
     from judgefarm.farm.worker.main import Worker
 
     if containers and bare:
@@ -160,11 +172,11 @@ def run_worker(
         # Slots and their browsers inherit the environment.
         for secret in ("JUDGEFARM_TOKEN", "JUDGEFARM_REDIS"):
             os.environ.pop(secret, None)
-        backend = container_backend() if containers else _backend_here(bare)
+        backend = container_backend() if containers else _local_backend(bare)
         Worker(connection, redis, backend, jobs or default_slots()).run()
 
 
-def _backend_here(bare: bool) -> SlotBackend:
+def _local_backend(bare: bool) -> SlotBackend:
     from judgefarm.judging.chrome import try_launch
 
     toolchain = find_toolchain()

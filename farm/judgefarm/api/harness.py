@@ -1,10 +1,10 @@
-"""What every operation that judges needs: a catalog, a store, and slots or a farm."""
+"""Holds what every operation that judges needs: a catalog, a store, and slots or a farm."""
 
 import logging
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -22,34 +22,30 @@ from judgefarm.store.store import Store
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class BatchOptions:
-    """Options shared by the operations that run a batch, named as on the command line."""
+@dataclass
+class Harness:
+    """The options shared by the operations that run a batch, named as on the command line.
 
+    It opens the store and starts the runner on first use, so that bad input starts neither.
+    """
+
+    store_folder: Path
+    catalog: Catalog
     jobs: int | None = None
     local: bool = False
     farm: str | None = None
-    token: str | None = None
+    token: str | None = field(default=None, repr=False)
     repeat: int | None = None
     fresh: bool = False
     cold: bool = False
     bare: bool = False
     trace: bool = False
     headed: bool = False
+    _opened: ExitStack = field(default_factory=ExitStack, init=False)
 
     @property
     def policy(self) -> Policy:
         return Policy(self.repeat or 1, self.fresh or self.repeat is not None, self.trace)
-
-
-class Harness:
-    """Opens the store and starts the runner on first use, so that bad input starts neither."""
-
-    def __init__(self, store: Path, catalog: Catalog, options: BatchOptions) -> None:
-        self.store_folder = store
-        self.catalog = catalog
-        self.options = options
-        self._opened = ExitStack()
 
     @cached_property
     def store(self) -> Store:
@@ -57,26 +53,19 @@ class Harness:
 
     @cached_property
     def runner(self) -> Runner:
-        """The farm that is named or up, unless an option needs this machine's own slots."""
-        options = self.options
-        needs_here = [f"--{name}" for name in ("cold", "headed", "bare") if getattr(options, name)]
-        if needs_here and options.farm and not options.local:
-            raise InputError(f"{needs_here[0]} works only on this machine; add --local.")
-        runner: Runner
-        if options.local or needs_here or not (farm := find_farm(options.farm, options.token)):
-            runner = EmbeddedRunner(
-                self.store,
-                options.jobs,
-                cold=options.cold,
-                headed=options.headed,
-                bare=options.bare,
+        """The named or running farm, unless an option needs this machine's own slots."""
+        local_only = [f"--{name}" for name in ("cold", "headed", "bare") if getattr(self, name)]
+        if local_only and self.farm and not self.local:
+            raise InputError(f"{local_only[0]} works only on this machine; add --local.")
+        if self.local or local_only or not (farm := find_farm(self.farm, self.token)):
+            runner: Runner = EmbeddedRunner(
+                self.store, self.jobs, cold=self.cold, headed=self.headed, bare=self.bare
             )
         else:
-            if options.jobs:
+            if self.jobs:
                 log.info("A farm uses all of its slots; --jobs counts only with --local.")
             runner = farm_runner(self.store, farm)
-        self._opened.callback(runner.close)
-        return runner
+        return self._opened.enter_context(closing(runner))
 
     def run(
         self,
@@ -87,7 +76,7 @@ class Harness:
         observer: BatchObserver | None = None,
     ) -> BatchResult:
         """Judges the cases as one batch, which the store keeps under the command's name."""
-        policy, observer = policy or self.options.policy, observer or BatchObserver()
+        policy, observer = policy or self.policy, observer or BatchObserver()
         return self.runner.run(command, submissions, policy, observer, bad_rows)
 
     def close(self) -> None:

@@ -31,7 +31,7 @@ from judgefarm.store.store import require_store
 
 log = logging.getLogger(__name__)
 
-USUAL_MUTANTS = 300
+DEFAULT_MUTANTS = 300
 MOST_BAD_ROWS_LOGGED = 50
 
 
@@ -49,7 +49,7 @@ class PredictionsResult(BatchResult):
 
 class AuditBatch(BatchResult):
     unproven: dict[str, list[str]]
-    """By task, the checkpoints at which neither the seed nor a variant fails."""
+    """For each task, the checkpoints at which neither the seed nor a variant fails."""
 
 
 class RejudgeResult(BatchResult):
@@ -68,7 +68,7 @@ class MutationResult(BatchResult):
     mutants: tuple[MutantResult, ...]
     total: MutantTally
     stale: dict[str, list[str]]
-    """By task or app, the names that are set aside but that no mutant has."""
+    """For each task or app, the names that are set aside but match no mutant."""
     problems: tuple[CaseResult, ...] = Field(exclude=True)
     """References that do not pass, and mutants that got no verdict."""
 
@@ -109,10 +109,8 @@ def judge_predictions(
         chosen = {task.id for task in catalog.select(suite=suite)}
         rows = [row for row in rows if row.task in chosen]
         bad = [row for row in bad if row.may_be_of(chosen)]
-    tasks, find_base = (
-        {row.task: catalog.task(row.task) for row in rows},
-        harness.store.content.find,
-    )
+    tasks = {row.task: catalog.task(row.task) for row in rows}
+    find_base = harness.store.content.find
 
     def submission(row: Prediction) -> Submission:
         name = f"{row.model} #{row.sample}" if row.sample > 1 else row.model
@@ -169,7 +167,7 @@ def mutate(
     shard: str | None,
     sample: tuple[int, int] | None = None,
 ) -> MutationResult:
-    """Judges all mutants of the references, or a `sample` of the app's: how many, and the seed."""
+    """Judges all mutants of the references, or a `sample` (count, seed) of the app's mutants."""
     part, tasks = shard_of(shard), chosen_tasks(harness.catalog, MUTATE, ids, suite)
     if sample:
         mutants = sorted(app_mutants(tasks, *sample)[part], key=lambda mutant: mutant.task.id)

@@ -1,33 +1,39 @@
-"""The operations that look after stores: import, export, retract and gc."""
+"""The operations that maintain stores: import, export, retract and gc."""
 
 import math
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Container, Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 from pydantic import ByteSize, Field, TypeAdapter, ValidationError
 
+from judgefarm.api.farm import prune_images
+from judgefarm.api.harness import chosen_tasks
+from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.runs import file_of_runs, name_of, read_runs
 from judgefarm.farm.discovery import find_farm
 from judgefarm.model.errors import InputError
-from judgefarm.model.gc import GcRequest
+from judgefarm.model.gc import GcRequest, GcResult
 from judgefarm.model.record import Record
 from judgefarm.model.text import read_input
+from judgefarm.model.words import short_path
 from judgefarm.reports.exports.tables import Export, export_runs, export_verdicts
+from judgefarm.sandbox.images import default_base_image
 from judgefarm.store import retractions
 from judgefarm.store.batches import list_batches
 from judgefarm.store.experiments import add_experiment, record_of, set_source
+from judgefarm.store.gc import collect
 from judgefarm.store.merge import merge
 from judgefarm.store.naming import LATEST, find_stored, newest, only_experiment, widened
-from judgefarm.store.store import Store
+from judgefarm.store.store import DATABASE, Store
 
-USUAL_DAYS = 14
+DEFAULT_DAYS = 14
 
 
 class ImportedRuns(Record):
     experiment: str
     runs: int
-    """How many were added: all, or none if the store had them."""
+    """How many runs were added: all, or none if the store already had them."""
     total: int = Field(exclude=True)
 
 
@@ -51,6 +57,17 @@ def import_source(store: Store, source: Path, credit: str | None) -> ImportedRun
     return ImportedRuns(experiment=experiment.id, runs=len(runs) if is_new else 0, total=len(runs))
 
 
+def export_harbor(
+    ids: Sequence[str], suite: str | None, catalogs: Sequence[Path], out: Path, image: str | None
+) -> int:
+    """Writes tasks in Harbor's format, on this base image. Returns how many it wrote."""
+    from judgefarm.reports.harbor import export
+
+    tasks = chosen_tasks(Catalog(catalogs), "export harbor", ids, suite)
+    export.export_harbor(tasks, out, image or default_base_image())
+    return len(tasks)
+
+
 def export_stored(folder: Path, names: Sequence[str], *, of_runs: bool, full: bool) -> Export:
     """Returns an experiment's runs, or the verdicts of batches, as a table."""
     with closing(Store.existing(folder)) as store:
@@ -63,9 +80,7 @@ def export_stored(folder: Path, names: Sequence[str], *, of_runs: bool, full: bo
         if of_runs:
             found = widened(store, found)
         if isinstance(found, list) == of_runs:
-            raise InputError(
-                "An experiment has runs, and a batch has verdicts. Give the other KIND."
-            )
+            raise InputError("An experiment has runs and a batch has verdicts. Use the other KIND.")
         if not isinstance(found, list):
             return export_runs(store, found, full=full)
         if not (table := export_verdicts(store, found, full=full)).rows:
@@ -85,17 +100,42 @@ def retract(
     if connection := None if local else find_farm(farm):
         with closing(connection):
             connection.retract(attempts, why)
-    return RetractResult(
-        attempts=tuple(attempts), new=new, farm=connection.url if connection else None
-    )
+    url = connection.url if connection else None
+    return RetractResult(attempts=tuple(attempts), new=new, farm=url)
 
 
 def gc_request(days: float | None, max_size: str | None, *, dry_run: bool) -> GcRequest:
     if days is not None and not math.isfinite(days):
         raise InputError(f"--older-than takes a number of days, not {days}.")
-    if max_size is None:
-        return GcRequest(days=USUAL_DAYS if days is None else days, max_bytes=None, dry_run=dry_run)
-    return GcRequest(days=days, max_bytes=_bytes_of(max_size), dry_run=dry_run)
+    if max_size is None and days is None:
+        days = DEFAULT_DAYS
+    max_bytes = None if max_size is None else _bytes_of(max_size)
+    return GcRequest(days=days, max_bytes=max_bytes, dry_run=dry_run)
+
+
+def gc(
+    request: GcRequest,
+    store: Path,
+    farm: str | None,
+    catalogs: Sequence[Path],
+    named: Container[str],
+    *,
+    local: bool,
+) -> Iterator[tuple[str, GcResult] | str]:
+    """Yields each place that was cleaned with its result, and then each removed image's tag.
+
+    If `named` has "store" or "farm", only that is cleaned. A size alone means the local store.
+    """
+    on_farm = "farm" in named and not local
+    in_store = "store" in named or (request.max_bytes is not None and not on_farm)
+    everywhere = not in_store and not on_farm
+    if in_store or (everywhere and (store / DATABASE).exists()):
+        yield f"in {short_path(store)}", collect(store, request)
+    if (on_farm or (everywhere and not local)) and (connection := find_farm(farm)):
+        with closing(connection):
+            yield f"on {connection.url}", connection.collect(request)
+    if everywhere and request.days is not None:
+        yield from prune_images(Catalog(catalogs), request.days, dry_run=request.dry_run)
 
 
 def _one_line(text: str) -> str:
@@ -103,10 +143,8 @@ def _one_line(text: str) -> str:
 
 
 def _bytes_of(size: str) -> int:
-    try:
-        # A bare number is more likely a slip than a wish for so few bytes.
+    with suppress(ValidationError):
+        # A number without a unit is more likely a mistake than a size in bytes.
         if not size.strip()[-1:].isdigit():
             return int(TypeAdapter(ByteSize).validate_python(size))
-    except ValidationError:
-        pass
     raise InputError(f"--max-size takes a size with its unit, such as 500MB or 10GB; not {size!r}.")

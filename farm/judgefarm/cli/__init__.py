@@ -1,1 +1,1 @@
-"""The command line: parses, calls, prints."""
+"""The command line, which parses options, calls `api` and prints the results."""

@@ -1,4 +1,4 @@
-"""The command `doctor`."""
+"""The command `doctor`, which checks the set-up."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The `judgefarm` command, and the exit status of what stops it."""
+"""The `judgefarm` command: lists its subcommands, and turns errors into exit statuses."""
 
 import gc as collector
 import io
@@ -12,15 +12,12 @@ from typer import Exit, Option, Typer
 
 from judgefarm.cli.authoring import checkout, new, rebase, serve
 from judgefarm.cli.doctor import doctor
-from judgefarm.cli.export import export
-from judgefarm.cli.judging import audit, judge, rejudge, selftest
-from judgefarm.cli.mutate import mutate
+from judgefarm.cli.farm import cancel, down, image, server, status, up, worker
+from judgefarm.cli.judging import audit, judge, mutate, rejudge, selftest
 from judgefarm.cli.output import err, plain
 from judgefarm.cli.pair import pair
 from judgefarm.cli.reports import report, verify, view
-from judgefarm.cli.services import down, image, server, up, worker
-from judgefarm.cli.status import cancel, status
-from judgefarm.cli.stores import gc, import_, retract
+from judgefarm.cli.stores import export, gc, import_, retract
 from judgefarm.cli.tasks import tasks
 from judgefarm.cli.trials import trial
 from judgefarm.model.errors import ExitStatus, JudgefarmError
@@ -42,8 +39,8 @@ for command in (
 app.add_typer(trial)
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+def _print_version(requested: bool) -> None:
+    if requested:
         print(f"judgefarm {version('judgefarm')}")
         raise Exit
 
@@ -61,18 +58,18 @@ def _root(
     """
 
 
-class _Notices(logging.Handler):
+class _LogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         style = {logging.INFO: "dim", logging.ERROR: "red"}.get(record.levelno, "")
         err.print(plain(self.format(record)), style=style)
 
 
 def main() -> None:
-    # The loaded modules stay, so neither a large batch nor the exit need search them for cycles.
+    # Loaded modules are never freed, so the garbage collector need not scan them again and again.
     collector.freeze()
     log = logging.getLogger("judgefarm")
     log.setLevel(logging.INFO)
-    log.addHandler(_Notices())
+    log.addHandler(_LogHandler())
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A page's text must not end the command where the terminal cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")

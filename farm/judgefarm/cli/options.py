@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from judgefarm.sandbox.images import DEFAULT_BASE
 from judgefarm.store import store
 
 DEFAULT_STORE = store.DEFAULT_STORE
-DRIVER_HELP = "reference, popup-blind, FILE.toml, FILE.py:FUNCTION or EXPERIMENT.toml:ARM."
 
 TaskId = Annotated[str, Argument(metavar="TASK", help="A task's id.")]
 TaskIds = Annotated[
@@ -37,13 +36,7 @@ Out = Annotated[
 Junit = Annotated[Path | None, Option("--junit", metavar="FILE", help="Also write JUnit XML.")]
 Jobs = Annotated[
     int | None,
-    Option(
-        "--jobs",
-        "-j",
-        metavar="N",
-        min=1,
-        help="Slots to use; by default five for every four cores.",
-    ),
+    Option("--jobs", "-j", metavar="N", min=1, help="Slots; by default five for every four cores."),
 ]
 Suite = Annotated[str | None, Option("--suite", metavar="NAME", help="The tasks of this suite.")]
 Shard = Annotated[
@@ -88,12 +81,6 @@ KeepTrace = Annotated[bool, Option("--trace", help="Judge anew and keep a Playwr
 Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that you can watch.")]
 
 
-def is_typed(context: Context, name: str) -> bool:
-    """Whether an option is on the command line, and not a default or a variable."""
-    source = context.get_parameter_source(name)
-    return source is not None and source.name == "COMMANDLINE"
-
-
 def catalog_flags(catalogs: list[Path] | None) -> list[str]:
-    """For a command that is printed for the user to run."""
+    """Returns the --catalog options for a command that is printed for the user to run."""
     return [word for folder in catalogs or () for word in ("--catalog", str(folder))]

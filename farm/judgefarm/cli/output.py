@@ -1,24 +1,22 @@
-"""Results go to standard output; progress and notices go to standard error."""
+"""Prints results to standard output, and progress and notices to standard error."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-from rich.table import Table
 from rich.text import Text
-from typer import Exit
 
 from judgefarm.dispatch.batch import BatchObserver
-from judgefarm.model.batch import BatchResult, CaseResult
+from judgefarm.model.batch import CaseResult
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.regression import PREFIX
-from judgefarm.model.verdict import CheckpointResult, Verdict
+from judgefarm.model.verdict import Verdict
 from judgefarm.model.words import count, short_path
+from judgefarm.reports.rendering.text import align_columns
 
 # Markup is off, since tickets, pages and patches supply much of the text.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -35,21 +33,12 @@ LABEL_WIDTH = 11
 
 
 def plain(text: str) -> str:
-    """Text from a page must not steer the terminal."""
+    """Replaces control characters, so that text from a page cannot control the terminal."""
     return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, default=lambda record: record.model_dump(mode="json")))
-
-
-def finish(result: BatchResult, as_json: bool, print_text: Callable[[], None]) -> NoReturn:
-    """Prints a batch's result in the form that was asked for, and exits with its status."""
-    if as_json:
-        print_json(result)
-    else:
-        print_text()
-    raise Exit(result.exit_status)
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -64,25 +53,18 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     """Prints an empty line and the table, or nothing if there are no rows."""
     if rows:
         out.print()
-        print_columns(rows, header)
+        first, *rest = table_lines([header, *rows])
+        out.print(first, style="dim")
+        out.print("\n".join(rest))
 
 
-def print_columns(
-    rows: Iterable[Sequence[object]], header: Sequence[str] = (), margin: str = ""
-) -> None:
-    """Lines up the cells. No line is wrapped or cut, so that each can be piped as one record."""
-    table = Table(*header, box=None, pad_edge=False, show_header=bool(header), header_style="dim")
-    for row in rows:
-        table.add_row(*(Text(plain(str(cell))) for cell in row))
-    for segments in out.render_lines(table, out.options.update(width=2**20), pad=False):
-        line = Text.assemble(margin, *((each.text, each.style or "") for each in segments))
-        line.rstrip()
-        out.print(line)
+def table_lines(rows: Sequence[Sequence[object]]) -> list[str]:
+    return align_columns([plain(str(cell)) for cell in row] for row in rows)
 
 
 @contextmanager
 def progress(cases: int, repeat: int) -> Iterator[BatchObserver]:
-    """A bar on a terminal, and elsewhere a line for each case."""
+    """Shows a progress bar on a terminal, and elsewhere a line for each case."""
     done = attempts = 0
     columns = ("judging", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     on_terminal = err.is_interactive and err.file.isatty()
@@ -119,10 +101,11 @@ def print_verdict(case: CaseResult) -> None:
 
 
 def _checkpoint_lines(verdict: Verdict) -> list[tuple[str, str]]:
-    """The regression checks are many, so those that passed or were not reached are only counted."""
+    """Returns each line's status and name. Regression checks are many, so most are counted."""
     own = [each for each in verdict.checkpoints if not each.name.startswith(PREFIX)]
     checks = verdict.checkpoints[len(own) :]
-    ran = checks if verdict.status == "pass" else checks[: _count_reached(checks)]
+    reached = max((n for n, each in enumerate(checks, 1) if each.status != "skipped"), default=0)
+    ran = checks if verdict.status == "pass" else checks[:reached]
     lines: list[tuple[str, str]] = [(each.status, each.name) for each in own]
     if passes := sum(each.status == "pass" for each in ran):
         lines.append(("pass", count(passes, "regression check")))
@@ -133,10 +116,6 @@ def _checkpoint_lines(verdict: Verdict) -> list[tuple[str, str]]:
     if rest := len(checks) - len(ran):
         lines.append(("skipped", count(rest, "regression check")))
     return lines
-
-
-def _count_reached(checks: Sequence[CheckpointResult]) -> int:
-    return max((n for n, each in enumerate(checks, 1) if each.status != "skipped"), default=0)
 
 
 def print_cases(cases: Sequence[CaseResult]) -> None:
@@ -156,36 +135,13 @@ def print_cases(cases: Sequence[CaseResult]) -> None:
 def print_problems(cases: Sequence[CaseResult], console: Console) -> None:
     problems: dict[object, list[CaseResult]] = {}
     for position, case in enumerate(cases):
-        # A broken set-up is told once, however many cases it stops.
+        # A broken set-up is reported once, however many cases it stops.
         shared = case.verdict.fault in ("setup", "task")
         problems.setdefault(case.verdict.reason if shared else position, []).append(case)
     for case, *others in problems.values():
-        more = f" and {count(len(others), 'other case')}" * bool(others)
+        more = f" and {count(len(others), 'other case')}" if others else ""
         console.print(plain(f"\n{case.task} {case.candidate}{more}: {case.summary}"), style="bold")
         _print_details(console, case.verdict)
-
-
-def took(batch: BatchResult, seconds: float) -> str:
-    reused = sum(case.verdict.cached for case in batch.cases)
-    return f"{seconds:.1f} s" + f", {reused} from the store" * (reused > 0)
-
-
-def print_batch(
-    batch: BatchResult, seconds: float, unproven: Mapping[str, Sequence[str]] | None = None
-) -> None:
-    print_cases(batch.cases)
-    rows = [(task, ", ".join(names)) for task, names in (unproven or {}).items()]
-    print_table(("TASK", "CHECKPOINTS AT WHICH NEITHER THE SEED NOR A VARIANT FAILS"), rows)
-    print_problems([case for case in batch.cases if case.exit_status], out)
-    tallies = {
-        "as expected": sum(case.exit_status == ExitStatus.OK for case in batch.cases),
-        "not as expected": sum(case.exit_status == ExitStatus.FAILED for case in batch.cases),
-        "with an error": sum(case.verdict.status == "error" for case in batch.cases),
-        "unstable": sum(case.unstable for case in batch.cases),
-    }
-    parts = ", ".join(f"{number} {words}" for words, number in tallies.items() if number)
-    total = count(len(batch.cases), "case")
-    out.print(f"\n{total}: {parts or 'nothing to judge'} ({took(batch, seconds)})", style="bold")
 
 
 def _print_details(console: Console, verdict: Verdict) -> None:

@@ -1,4 +1,4 @@
-"""`pair`. It imports its libraries when it runs, so that no other command waits for them."""
+"""The command `pair`. It imports its libraries when it runs, so that no other command waits."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from rich.text import Text
 from typer import Argument, Exit, Option
 
-from judgefarm.api.harness import Harness
 from judgefarm.cli import options as o
-from judgefarm.cli.batches import batch_command
+from judgefarm.cli.batches import CliHarness, batch_command
 from judgefarm.cli.output import COLOURS, err, out, plain, print_json, print_table
-from judgefarm.cli.report_output import print_text
+from judgefarm.cli.reports import OutputOptions
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.errors import ExitStatus
 from judgefarm.model.run_record import RunRecord
 from judgefarm.model.words import count
 
@@ -22,16 +20,16 @@ if TYPE_CHECKING:
     from judgefarm.api.experiments import DryRun
 
 
-@batch_command("jobs", "local", "farm", "bare", "store", "catalogs")
+@batch_command("as_json", "jobs", "local", "farm", "bare", "store", "catalogs")
 def pair(
-    harness: Harness,
+    harness: CliHarness,
     file: Annotated[Path, Argument(metavar="EXPERIMENT.toml", help="See docs/pairs.md.")],
     tasks: Annotated[
-        list[str] | None, Argument(metavar="[TASK]...", help="In place of the file's.")
+        list[str] | None, Argument(metavar="[TASK]...", help="Overrides the file's tasks.")
     ] = None,
     suite: o.Suite = None,
     repeat: Annotated[
-        int | None, Option("--repeat", metavar="N", min=1, help="In place of the file's `repeats`.")
+        int | None, Option("--repeat", metavar="N", min=1, help="Overrides the file's `repeats`.")
     ] = None,
     dry_run: Annotated[
         bool,
@@ -42,21 +40,19 @@ def pair(
         Option("--scripted", help="Rehearse against a scripted model: no key, no cost, synthetic."),
     ] = False,
     fresh: Annotated[
-        bool, Option("--fresh", help="Begin anew, and pay for every pair again.")
+        bool, Option("--fresh", help="Start over, and pay for every pair again.")
     ] = False,
-    as_json: o.AsJson = False,
 ) -> None:
     """Run an experiment's arms side by side, and judge what they leave. Repeat it to resume."""
     from judgefarm.api import experiments
     from judgefarm.experiments.plan import read_plan
-    from judgefarm.reports.rendering.renderer import ReportRenderer
 
-    instead: dict[str, object] = {"repeats": repeat} if repeat else {}
+    overrides: dict[str, object] = {"repeats": repeat} if repeat else {}
     if tasks or suite is not None:
-        instead |= {"tasks": tuple(tasks or ()), "suite": suite}
-    plan = read_plan(file, harness.catalog, harness.store_folder, scripted=scripted, **instead)
+        overrides |= {"tasks": tuple(tasks or ()), "suite": suite}
+    plan = read_plan(file, harness.catalog, harness.store_folder, scripted=scripted, **overrides)
     if dry_run:
-        show = print_json if as_json else _print_dry_run
+        show = print_json if harness.as_json else _print_dry_run
         show(experiments.dry_run(plan, harness.store_folder, fresh=fresh))
         return
     try:
@@ -65,23 +61,21 @@ def pair(
     except KeyboardInterrupt:
         err.print(f"Interrupted. The same command{', without --fresh,' if fresh else ''} resumes.")
         raise
-    if as_json:
+    if harness.as_json:
         print_json(result)
     elif result.runs:
         for arm in plan.arms[1:]:
-            print_text(
-                ReportRenderer(experiments.arm_report(harness.store, result.experiment, arm.name))
-            )
+            OutputOptions().show(experiments.arm_report(harness.store, result.experiment, arm.name))
             out.print()
     spent = "" if result.spend is None else f" for {result.spend:.2f}"
     spent += " (synthetic)" if spent and result.synthetic else ""
     done = f"{result.planned - result.left} of {count(result.planned, 'pair')} done"
     err.print(f"{result.experiment}: {done}{spent}.", style="bold")
     if result.stopped:
-        style = "red" if result.exit_status == ExitStatus.ERROR else ""
+        style = "red" if result.stopped_by_fault else ""
         err.print(plain(f"Stopped. {result.stopped}"), style=style)
     if result.left or any(run.candidate and not run.judged for run in result.runs):
-        err.print("The same command goes on from here.")
+        err.print("Run the same command again to resume.")
     raise Exit(result.exit_status)
 
 

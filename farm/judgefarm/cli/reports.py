@@ -4,18 +4,25 @@ Each imports its libraries when it runs, so that no other command waits for them
 """
 
 import sys
+from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
-from judgefarm.cli.output import err, out, plain, print_json
-from judgefarm.cli.report_output import OutputOptions
+from judgefarm.cli.output import err, out, plain, print_json, write_file
 from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.report import AnyReport
 from judgefarm.model.words import count, short_path
+from judgefarm.reports.settings import PairOptions
 from judgefarm.store.store import Store
+
+PIPED_WIDTH = 160
+SUFFIXES = (".html", ".md", ".json")
 
 Sources = Annotated[
     list[str] | None,
@@ -27,13 +34,51 @@ Sources = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class OutputOptions:
+    """How to print and save a report. Commands make it first, so that a bad option fails early."""
+
+    as_json: bool = False
+    as_markdown: bool = False
+    files: Sequence[Path] = ()
+    sources: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.as_json and self.as_markdown:
+            raise InputError("Give --json or --markdown. --out FILE writes other formats.")
+        for file in self.files:
+            if file.suffix.lower() not in SUFFIXES:
+                endings = ", ".join(SUFFIXES)
+                raise InputError(f"--out takes a file that ends in {endings}; not {file}.")
+            if any(file.resolve() == Path(source).resolve() for source in self.sources):
+                raise InputError(f"{file} is the source of the report, and would be lost.")
+
+    def show(self, report: AnyReport) -> None:
+        from judgefarm.reports.rendering.renderer import ReportRenderer
+
+        renderer, written = ReportRenderer(report), []
+        for file in self.files:
+            for path, text in renderer.files(file).items():
+                content = plain(text) if path.suffix.lower() == ".md" else text
+                write_file(path, content.encode(errors="replace"))
+                written.append(short_path(path))
+        if self.as_json:
+            text = renderer.json()
+        else:
+            width = out.width if sys.stdout.isatty() else PIPED_WIDTH
+            text = plain(renderer.markdown() if self.as_markdown else renderer.text(width))
+        print(text, end="", flush=True)
+        if written:
+            err.print(plain(f"Wrote {', '.join(written)}."))
+
+
 def report(
     sources: Sources = None,
     baseline: Annotated[
         str | None, Option("--baseline", metavar="ARM", help="The arm to compare against.")
     ] = None,
     treatment: Annotated[
-        str | None, Option("--treatment", metavar="ARM", help="The other, if there are several.")
+        str | None, Option("--treatment", metavar="ARM", help="The arm under test.")
     ] = None,
     interval: Annotated[
         str | None,
@@ -66,23 +111,22 @@ def report(
     catalogs: o.Catalogs = None,
 ) -> None:
     """Compare two arms' runs, or sum up predictions, an audit or a trial."""
-    from judgefarm.api.reports import PairOptions, report_on
-    from judgefarm.reports.rendering.pairs import gate_words
-    from judgefarm.reports.rendering.renderer import ReportRenderer
+    from judgefarm.api import reports
+    from judgefarm.reports.rendering.pairs import describe_gate
 
     if strict and not fail_if:
         raise InputError("--strict is about gates. Give one with --fail-if.")
-    shown = OutputOptions(as_json, as_markdown, files or (), sources or ())
+    output = OutputOptions(as_json, as_markdown, files or (), sources or ())
     options = PairOptions(baseline, treatment, interval, tuple(prices or ()), tuple(fail_if or ()))
-    forms = ReportRenderer(report_on(sources or (), store, options, suite, Catalog(catalogs or ())))
-    shown.show(forms)
-    if (made := forms.report).kind == "pairs":
+    result = reports.report(sources or (), store, options, suite, Catalog(catalogs or ()))
+    output.show(result)
+    if result.kind == "pairs":
         if not baseline and not treatment:
-            err.print(plain(f"The baseline is {made.baseline}; --baseline picks the other arm."))
-        statuses = [g.exit_status or int(strict and g.result == "undecided") for g in made.gates]
-        for gate, status in zip(made.gates, statuses, strict=True):
-            err.print(plain(gate_words(gate, made)), style="red" if status else "")
-        raise Exit(max(statuses, default=0))
+            err.print(plain(f"The baseline is {result.baseline}; --baseline picks the other arm."))
+        statuses = reports.gate_statuses(result, strict=strict)
+        for gate, status in zip(result.gates, statuses, strict=True):
+            err.print(plain(describe_gate(gate, result)), style="red" if status else "")
+        raise Exit(max(statuses, default=ExitStatus.OK))
 
 
 def verify(
@@ -92,15 +136,15 @@ def verify(
     """Compute a JSON report again from its rows. This shows consistency, not authenticity."""
     from judgefarm.api import reports
 
-    found = reports.verify(file)
+    result = reports.verify(file)
     if as_json:
-        print_json(found)
-    elif found.difference:
-        out.print(plain(f"{file} is not consistent. {found.difference}"), style="red")
+        print_json(result)
+    elif result.difference:
+        out.print(plain(f"{file} is not consistent. {result.difference}"), style="red")
     else:
-        rows = count(found.rows, "row")
-        out.print(plain(f"{file} is consistent with its {rows}, digest {found.digest}."))
-    raise Exit(ExitStatus.OK if found.ok else ExitStatus.FAILED)
+        rows = count(result.rows, "row")
+        out.print(plain(f"{file} is consistent with its {rows}, digest {result.digest}."))
+    raise Exit(ExitStatus.OK if result.ok else ExitStatus.FAILED)
 
 
 def view(

@@ -1,22 +1,23 @@
-"""The commands that look after stores: import, retract and gc."""
+"""The commands that maintain stores: import, export, retract and gc."""
 
+import sys
 from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option
 
 from judgefarm.api import stores
-from judgefarm.api.farm import prune_images
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
-from judgefarm.cli.output import out, plain, print_json
-from judgefarm.farm.discovery import find_farm
-from judgefarm.model.errors import SetupError
+from judgefarm.cli.output import out, plain, print_json, write_file
+from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.gc import GcRequest, GcResult
 from judgefarm.model.words import count, short_path
-from judgefarm.store.gc import collect
-from judgefarm.store.store import DATABASE, Store
+from judgefarm.reports.exports.formats import dataset_files, to_csv, to_jsonl
+from judgefarm.reports.exports.tables import export_tasks
+from judgefarm.store.store import Store
 
 
 def import_(
@@ -54,10 +55,61 @@ def _import_summary(added: stores.ImportedRuns | dict[str, int]) -> str:
         outcome = "added" if added.runs else "already there"
         return f"{count(added.total, 'run')} {outcome} as {added.experiment}"
     parts = [count(added["batches"], "batch", "batches"), count(added["cases"], "case")]
-    parts += [
-        count(added[t], noun, t) for noun, t in (("run", "runs"), ("entry", "entries")) if added[t]
-    ]
+    nouns = {"runs": "run", "entries": "entry"}
+    parts += [count(added[table], noun, table) for table, noun in nouns.items() if added[table]]
     return f"{', '.join(parts)} and {count(added['attempts'], 'attempt')} added"
+
+
+class ExportKind(StrEnum):
+    runs = "runs"
+    verdicts = "verdicts"
+    tasks = "tasks"
+    harbor = "harbor"
+
+
+def export(
+    kind: Annotated[ExportKind, Argument(metavar="KIND", help="runs, verdicts, tasks or harbor.")],
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[ID]...", help="An experiment, batches or tasks, to go with KIND."),
+    ] = None,
+    folder: Annotated[
+        Path | None,
+        Option("--out", "-o", metavar="DIR", help="Write a dataset, or tasks for Harbor."),
+    ] = None,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV, or add it to the folder.")] = False,
+    full: Annotated[
+        bool, Option("--full", help="Keep conversations, code and local paths.")
+    ] = False,
+    suite: o.Suite = None,
+    base_image: o.BaseImage = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Print runs, verdicts or tasks as JSON Lines or CSV, or write them as a dataset.
+
+    `harbor` writes tasks in Harbor's format.
+    """
+    if kind == ExportKind.harbor:
+        if folder is None or as_csv or full:
+            raise InputError("`export harbor` needs --out DIR, and takes neither --csv nor --full.")
+        written = stores.export_harbor(names or (), suite, catalogs or (), folder, base_image)
+        out.print(plain(f"Wrote {count(written, 'task')} into {short_path(folder)}"))
+        return
+    if kind == ExportKind.tasks:
+        table = export_tasks(Catalog(catalogs or ()).select(names or (), suite), full=full)
+    elif suite:
+        raise InputError("--suite chooses among tasks; it goes with `export tasks`.")
+    else:
+        table = stores.export_stored(store, names or (), of_runs=kind == ExportKind.runs, full=full)
+    if folder is None:
+        text = to_csv(table.rows) if as_csv else to_jsonl(table.rows)
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        return
+    files = dataset_files(table, folder, with_csv=as_csv)
+    for path, text in files.items():
+        write_file(path, text.encode(errors="replace"))
+    out.print(plain(f"Wrote {count(len(table.rows), 'row')}: {', '.join(map(short_path, files))}"))
 
 
 def retract(
@@ -88,7 +140,7 @@ def gc(
             "--older-than",
             metavar="DAYS",
             min=0,
-            help=f"Remove evidence of this age; {stores.USUAL_DAYS} unless --max-size is given.",
+            help=f"Remove evidence of this age; {stores.DEFAULT_DAYS} unless --max-size is given.",
         ),
     ] = None,
     max_size: Annotated[
@@ -99,40 +151,36 @@ def gc(
             help="Such as 10GB. Remove the oldest evidence, and then the oldest batches, to fit.",
         ),
     ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be removed.")] = False,
     local: o.Local = False,
     farm: o.Farm = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Remove old evidence and outdated images, or bring a store down to a size."""
-    asked = stores.gc_request(days, max_size, dry_run=dry_run)
-    # A store or farm that is named is the only one meant. So is the local store, for a size.
-    on_farm = o.is_typed(context, "farm") and not local
-    in_store = o.is_typed(context, "store") or (max_size is not None and not on_farm)
-    everywhere = not in_store and not on_farm
-    if in_store or (everywhere and (store / DATABASE).exists()):
-        _tell(f"in {short_path(store)}", asked, collect(store, asked))
-    if (on_farm or (everywhere and not local)) and (connection := find_farm(farm)):
-        with closing(connection):
-            _tell(f"on {connection.url}", asked, connection.collect(asked))
-    if everywhere and asked.days is not None:
-        for tag in prune_images(Catalog(catalogs or ()), asked.days, dry_run=dry_run):
-            out.print(f"{'Would remove' if dry_run else 'Removed'} the image {tag}.")
+    request = stores.gc_request(days, max_size, dry_run=dry_run)
+    # An option that comes from a variable or a default does not count as named.
+    sources = {name: context.get_parameter_source(name) for name in ("store", "farm")}
+    named = [name for name, source in sources.items() if source and source.name == "COMMANDLINE"]
+    for step in stores.gc(request, store, farm, catalogs or (), named, local=local):
+        if isinstance(step, str):
+            out.print(f"{'Would remove' if dry_run else 'Removed'} the image {step}.")
+        else:
+            _print_gc(request, *step)
 
 
-def _tell(where: str, asked: GcRequest, done: GcResult) -> None:
-    verb = "Would remove" if asked.dry_run else "Removed"
+def _print_gc(request: GcRequest, where: str, done: GcResult) -> None:
+    verb = "Would remove" if request.dry_run else "Removed"
     evidence = f"{count(done.evidence, 'attempt')} ({_megabytes(done.evidence_bytes)})"
     out.print(plain(f"{verb} the evidence of {evidence} {where}."))
     if done.batches:
         first, last = done.batches[0], done.batches[-1]
-        which = first if first == last else f"{first} to {last}"
-        out.print(plain(f"{verb} {count(len(done.batches), 'batch', 'batches')}: {which}."))
-    if asked.max_bytes is not None and done.size is not None:
-        about = "would take about" if asked.dry_run else "takes"
+        span = first if first == last else f"{first} to {last}"
+        out.print(plain(f"{verb} {count(len(done.batches), 'batch', 'batches')}: {span}."))
+    if request.max_bytes is not None and done.size is not None:
+        about = "would take about" if request.dry_run else "takes"
         out.print(f"The store {about} {_megabytes(done.size)}.")
-        if done.size > asked.max_bytes:
+        if done.size > request.max_bytes:
             raise SetupError(
                 "That is more than was asked for. Experiments, running batches and the empty "
                 "database are never removed."

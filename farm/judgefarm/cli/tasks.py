@@ -8,7 +8,7 @@ from typer import Option
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.cli import options as o
-from judgefarm.cli.output import out, plain, print_columns, print_json
+from judgefarm.cli.output import out, plain, print_json, table_lines
 from judgefarm.reports.rendering.task_list import task_list
 
 
@@ -27,13 +27,13 @@ def tasks(
         print(task_list(folders))
     elif ids:
         for folder in folders:
-            _show(folder)
+            _print_task(folder)
     else:
         rows = [(f.id, f.file.kind, f.file.part, f.file.group, f.file.title) for f in folders]
-        print_columns(rows, ("TASK", "KIND", "PART", "GROUP", "TITLE"))
+        out.print("\n".join(table_lines([("TASK", "KIND", "PART", "GROUP", "TITLE"), *rows])))
 
 
-def _show(folder: TaskFolder) -> None:
+def _print_task(folder: TaskFolder) -> None:
     task = folder.summary
     out.print(plain(f"{task.id}: {task.title}"), style="bold")
     out.print(plain(f"{task.kind} on {task.app}; part {task.part}, group {task.group}"))
@@ -41,7 +41,9 @@ def _show(folder: TaskFolder) -> None:
         out.print(plain(f"{upstream.project} {upstream.before} ({upstream.licence})"))
         out.print(plain(f"Fixed in {upstream.after} by {upstream.pull_request}"))
     for number, prompt in enumerate(task.prompts, 1):
-        out.print("\nPrompt" + f", round {number}" * (len(task.prompts) > 1), style="bold")
+        out.print(
+            f"\nPrompt, round {number}" if len(task.prompts) > 1 else "\nPrompt", style="bold"
+        )
         out.print(indent(plain(prompt), "  "))
     variants = [(v.name, f"fail at {v.at}" if v.at else "pass", v.why) for v in task.variants]
     for title, rows in (
@@ -52,5 +54,5 @@ def _show(folder: TaskFolder) -> None:
     ):
         if rows:
             out.print(f"\n{title}", style="bold")
-            print_columns(rows, margin="  ")
+            out.print(indent("\n".join(table_lines(rows)), "  "))
     out.print()

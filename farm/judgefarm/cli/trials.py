@@ -1,30 +1,38 @@
-"""`trial`: drivers on sites. Each command imports what only it needs."""
+"""The `trial` commands. Each imports its libraries when it runs, so that no other command waits."""
 
-from dataclasses import replace
-from typing import Annotated
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from judgefarm.api.harness import Harness
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
-from judgefarm.cli.batches import batch_command
-from judgefarm.cli.course import course
+from judgefarm.cli.batches import CliHarness, batch_command
 from judgefarm.cli.output import err, out, plain, print_json, print_problems, print_table
-from judgefarm.cli.report_output import OutputOptions
-from judgefarm.model.errors import ExitStatus
+from judgefarm.cli.reports import OutputOptions
+from judgefarm.farm.compose import LOOPBACK
+from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.words import short_path
+from judgefarm.reports.rendering.numbers import labelled
+
+if TYPE_CHECKING:
+    from judgefarm.trials.course.entering import Entered
 
 trial = Typer(name="trial", no_args_is_help=True, help="Have drivers operate sites.")
 
-USUAL_REPEATS = 3
-SIDE = "A driver, for its latest trial; or a trial's id or JSON report, perhaps with :DRIVER."
+DEFAULT_REPEATS = 3
+COURSE_PORT = 8770
+DRIVER_HELP = "reference, popup-blind, FILE.toml, FILE.py:FUNCTION or EXPERIMENT.toml:ARM."
+SIDE_HELP = "A driver, for its latest trial; or a trial's id or JSON report, perhaps with :DRIVER."
 
 
 @trial.command()
-@batch_command("junit", "jobs", "local", "farm", "store", "catalogs")
+@batch_command(
+    "junit", "jobs", "local", "farm", "headed", "store", "catalogs", headed=(o.Watched, False)
+)
 def run(
-    harness: Harness,
-    drivers: Annotated[list[str], Argument(metavar="DRIVER...", help=o.DRIVER_HELP)],
+    harness: CliHarness,
+    drivers: Annotated[list[str], Argument(metavar="DRIVER...", help=DRIVER_HELP)],
     sites: Annotated[
         list[str] | None, Option("--site", metavar="NAME", help="By default all. Repeatable.")
     ] = None,
@@ -33,32 +41,28 @@ def run(
     ] = None,
     repeats: Annotated[
         int, Option("--repeat", metavar="N", min=1, max=1000, help="Attempts in each cell.")
-    ] = USUAL_REPEATS,
+    ] = DEFAULT_REPEATS,
     seconds: o.TimeLimit = None,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
     files: o.Out = None,
-    headed: o.Watched = False,
 ) -> None:
     """Repeat drivers over sites and conditions."""
     from judgefarm.api import trials
-    from judgefarm.reports.rendering.renderer import ReportRenderer
 
     output = OutputOptions(as_json, as_markdown, files or ())
-    harness.options = replace(harness.options, headed=headed)
-    grid = trials.trial_grid(harness, drivers, sites or (), conditions or (), repeats, seconds)
-    batch, report = trials.run_trial(harness, grid)
+    batch, report = trials.run(harness, drivers, sites or (), conditions or (), repeats, seconds)
     print_problems(batch.errors, err)
-    output.show(ReportRenderer(report))
+    output.show(report)
     raise Exit(batch.exit_status)
 
 
 @trial.command()
 def compare(
-    baseline: Annotated[str, Argument(metavar="BASELINE", help=SIDE)],
-    candidate: Annotated[str, Argument(metavar="CANDIDATE", help="Likewise.")],
+    baseline: Annotated[str, Argument(metavar="BASELINE", help=SIDE_HELP)],
+    candidate: Annotated[str, Argument(metavar="CANDIDATE", help="The same kinds as BASELINE.")],
     strict: Annotated[
-        bool, Option("--strict", help="Take any lower rate for a regression.")
+        bool, Option("--strict", help="Count any lower rate as a regression.")
     ] = False,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
@@ -66,31 +70,29 @@ def compare(
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
     """Find where a driver regressed. Exits with 1 if it did."""
-    from judgefarm.reports import sides
-    from judgefarm.reports.rendering.renderer import ReportRenderer
+    from judgefarm.api import trials
 
     sources = [name for side in (baseline, candidate) for name in (side, side.rpartition(":")[0])]
-    shown = OutputOptions(as_json, as_markdown, files or (), sources)
-    report = sides.compare(baseline, candidate, store, strict=strict)
-    shown.show(ReportRenderer(report))
+    output = OutputOptions(as_json, as_markdown, files or (), sources)
+    report = trials.compare(baseline, candidate, store, strict=strict)
+    output.show(report)
     raise Exit(report.exit_status)
 
 
 @trial.command()
 @batch_command("jobs", "local", "farm", "store")
-def demo(harness: Harness, as_json: o.AsJson = False, files: o.Out = None) -> None:
+def demo(harness: CliHarness, as_json: o.AsJson = False, files: o.Out = None) -> None:
     """Twelve attempts that need no key. Exits with 0 if the designed regression is found."""
     from judgefarm.api import trials
-    from judgefarm.reports.rendering.renderer import ReportRenderer
 
-    output = OutputOptions(as_json, False, files or ())
+    output = OutputOptions(as_json, files=files or ())
     batch, report = trials.demo(harness)
     print_problems(batch.errors, err)
-    output.show(ReportRenderer(report))
+    output.show(report)
     found = [(cell.result, cell.baseline.rate) for cell in report.cells]
     is_found = found == [("same", 1), ("regression", 1)]
-    said = "was found; `judgefarm view` shows it under Trials" if is_found else "was NOT found"
-    err.print(f"The designed regression {said}.")
+    outcome = "was found; `judgefarm view` shows it under Trials" if is_found else "was NOT found"
+    err.print(f"The designed regression {outcome}.")
     if report.exit_status == ExitStatus.ERROR:
         raise Exit(ExitStatus.ERROR)
     raise Exit(ExitStatus.OK if is_found else ExitStatus.FAILED)
@@ -123,4 +125,74 @@ def list_sites(as_json: o.AsJson = False, catalogs: o.Catalogs = None) -> None:
     print_table(("CONDITION", "VERSION", "WHAT IT DOES"), [[*c.values()] for c in conditions])
 
 
-trial.command()(course)
+@trial.command()
+def course(
+    drivers: Annotated[list[str] | None, Argument(metavar="[DRIVER]...", help=DRIVER_HELP)] = None,
+    host: Annotated[
+        str | None, Option("--listen", metavar="ADDRESS", help="By default this machine only.")
+    ] = None,
+    port: Annotated[
+        int | None, Option("--port", metavar="N", min=0, max=65535, help="By default 8770.")
+    ] = None,
+    repeats: Annotated[
+        int | None, Option("--repeat", metavar="N", min=1, help="Runs for each driver.")
+    ] = None,
+    seed: Annotated[
+        int | None,
+        Option("--seed", metavar="N", min=0, max=2**53, help="The first seed; by default random."),
+    ] = None,
+    seconds: o.TimeLimit = None,
+    headed: o.Watched = False,
+    as_json: o.AsJson = False,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+) -> None:
+    """Serve the timed course and its hall of fame, or have drivers run it."""
+    from judgefarm.api.course import run_course, serve_course
+
+    if not drivers:
+        if repeats or seed is not None or seconds or headed or as_json:
+            raise InputError("--repeat, --seed, --seconds, --headed and --json need a DRIVER.")
+        with suppress(KeyboardInterrupt):
+            serve_course(store, host or LOOPBACK, COURSE_PORT if port is None else port, _announce)
+        return
+    if host or port is not None:
+        raise InputError("A driver gets a server of its own; --listen and --port are for serving.")
+    runs = []
+    for run in run_course(store, drivers, repeats or 1, seed, seconds, headed=headed):
+        runs.append(run)
+        if not as_json:
+            _print_run(run)
+    status = max(run.exit_status for run in runs)
+    if as_json:
+        print_json({"ok": not status, "runs": runs})
+    raise Exit(status)
+
+
+def _announce(url: str, prompt: str) -> None:
+    print(url, flush=True)
+    err.print(f"The prompt for an agent:\n\n{prompt}\n\nCtrl-C ends it.")
+
+
+def _print_run(run: "Entered") -> None:
+    outcome, entry = "it never pressed Start", run.entry
+    if entry:
+        time = "and no Finish" if entry.seconds is None else f"in {entry.seconds:.2f} s"
+        outcome = f"{entry.events} of 5 events {time} (seed {entry.seed})"
+    out.print(plain(f"{labelled(run.driver, run.synthetic)}: {outcome}"), style="bold")
+    if run.mishap:
+        out.print(plain(run.mishap[0].upper() + run.mishap[1:]), style="red")
+    splits = entry.splits if entry else ()
+    rows = [(s.event, "pass" if s.passed else "fail", f"{s.seconds:.2f}") for s in splits]
+    print_table(("EVENT", "RESULT", "SECONDS"), rows)
+    parts = [
+        (name, part["seconds"], _dollars(part.get("cost")))
+        for name, part in run.reported.items()
+        if isinstance(part, dict) and "seconds" in part
+    ]
+    print_table(("AS IT REPORTS", "SECONDS", "COST"), parts)
+    logs = short_path(next(iter(run.evidence.values())).parent) if run.evidence else "none"
+    out.print(f"\nLogs: {logs}\n", style="dim")
+
+
+def _dollars(cost: object) -> str:
+    return f"${cost:.4f}" if isinstance(cost, int | float) else "not known"

@@ -60,7 +60,7 @@ def _on_metric(gate: Gate, table: Pairs, worst_case: PassRates) -> GateResult:
     if (result := _on_estimate(gate, estimate)).exit_status:
         return result
     # The slowest runs are those that a limit stopped, and the main estimate leaves them out.
-    with_stopped = Totals(table, (table.passed | table.stopped).all(axis=1)).change(gate.metric)
+    with_stopped = Totals(table, table.passed_or_stopped).change(gate.metric)
     if (stopped := _on_estimate(gate, with_stopped)).exit_status:
         return _result(gate, stopped.result, "runs stopped at a limit exceed it")
     if estimate.pairs < (1 - MOST_UNMEASURED) * table.overall.both_passed:

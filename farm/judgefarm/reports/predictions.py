@@ -1,6 +1,6 @@
 """Computes the report on models' predictions."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -18,7 +18,7 @@ from judgefarm.model.report import (
 from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.statistics import pass_at, rate_interval
 
-USUAL_K = (1, 2, 5, 10, 20, 50, 100)
+STANDARD_K = (1, 2, 5, 10, 20, 50, 100)
 
 Verdicts = Sequence[tuple[str, PredictionRow | EarlierVerdict]]
 """Verdicts, each with its task."""
@@ -35,12 +35,15 @@ def prediction_report(
     )
     tasks = {*settings.tasks, *(row.task for row in rows), *(b.task for b in bad_rows if b.task)}
     by_model = group_by(rows, lambda row: row.model)
-    models = sorted({*by_model, *(model for bad in bad_rows for model in bad.models)})
+    bad_tasks = defaultdict(list)
+    for bad in bad_rows:
+        for model in bad.models:
+            bad_tasks[model].append(bad.task)
+    models = sorted({*by_model, *bad_tasks})
 
     def result(model: str, *, earlier: bool) -> ModelResult:
         verdicts = [(row.task, (earlier and row.before) or row) for row in by_model.get(model, ())]
-        bad_tasks = [bad.task for bad in bad_rows for name in bad.models if name == model]
-        return _result(verdicts, bad_tasks, tasks)
+        return _result(verdicts, bad_tasks[model], tasks)
 
     judges = {(row.task, row.judge) for row in rows if row.status in ("pass", "fail")}
     versions = Counter(task for task, _ in judges)
@@ -68,7 +71,7 @@ def _result(verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str
     by_task = _by_task(verdicts)
     missing = sorted(set(tasks) - {task for task, _ in verdicts})
     most = max((each.judged for each in by_task.values()), default=1)
-    at_k = {k: _pass_at(k, by_task.values()) for k in sorted({*USUAL_K, most}) if k <= most}
+    at_k = {k: _pass_at(k, by_task.values()) for k in sorted({*STANDARD_K, most}) if k <= most}
     samples = Counter([*(task for task, _ in verdicts), *filter(None, bad)])
     shares = sum(each.passed / samples[task] for task, each in by_task.items())
     # A row with an unknown task has an average row's weight, unless a missing task covers it.

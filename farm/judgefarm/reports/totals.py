@@ -58,7 +58,7 @@ class Pairs:
         self.tasks: list[str] = list(names)
         statuses = np.array([[run.status for run in pair] for pair in pairs])
         self.passed: Mask = statuses == "pass"
-        self.stopped: Mask = statuses == "limit"
+        self.passed_or_stopped: Mask = (self.passed | (statuses == "limit")).all(axis=1)
         self.without_error: Mask = (statuses != "error").all(axis=1)
         self.usable = list(compress(pairs, self.without_error))
         self.pass_rates = PassRates(

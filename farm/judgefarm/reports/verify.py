@@ -78,12 +78,14 @@ def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _recompute(document: dict[str, Any]) -> model.AnyReport:
     kind, compute = KINDS[document["kind"]]
+    # A report by the first rules lists no bad rows.
     values = document if "rules" in document else document | {"bad_rows": []}
-    inputs = {}
+    types: dict[str, Any] = {name: field.annotation for name, field in kind.model_fields.items()}
+    inputs: dict[str, Any] = {}
     for name in ("source", "rows", "bad_rows", "settings"):
         try:
-            if field := kind.model_fields.get(name):
-                inputs[name] = TypeAdapter[Any](field.annotation).validate_python(values.get(name))
+            if name in types:
+                inputs[name] = TypeAdapter(types[name]).validate_python(values.get(name))
         except ValidationError as error:
             problem = error.errors()[0]
             problem["loc"] = (name, *problem["loc"])

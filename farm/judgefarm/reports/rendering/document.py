@@ -14,12 +14,10 @@ class Cell(NamedTuple):
     """The task whose runs or cases a web page links this cell to."""
 
 
-TableRow = Sequence[Cell | str | int]
-
-
 class Table(NamedTuple):
     header: Sequence[str]
-    rows: Sequence[TableRow]
+    rows: Sequence[Sequence[object]]
+    """Each cell is a `Cell`, or a value that is shown as plain text."""
     text_columns: int = 1
     """How many of the first columns hold text. The others hold numbers."""
 

@@ -39,13 +39,13 @@ def escape(text: str) -> str:
 
 def table(
     header: Sequence[str],
-    rows: Sequence[Sequence[str]],
+    rows: Sequence[Sequence[object]],
     *,
     aligned: bool = True,
     numbers_from: int | None = None,
 ) -> str:
     """Returns a table in which the columns from `numbers_from` on are aligned right."""
-    cells = [[escape(cell) for cell in row] for row in (header, *rows)]
+    cells = [[escape(str(cell)) for cell in row] for row in (header, *rows)]
     columns = zip(*cells, strict=True)
     widths = [max(3, *map(cell_len, column)) if aligned else 3 for column in columns]
     left = len(header) if numbers_from is None else numbers_from

@@ -6,7 +6,7 @@ from judgefarm.model.report import Change, GateReason, GateResult, PairReport
 from judgefarm.model.run import Run
 from judgefarm.model.words import count
 from judgefarm.reports.measures import COST, MAIN, PASS_RATE, TITLES
-from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table, TableRow
+from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.figures import bar_chart, forest_plot
 from judgefarm.reports.rendering.numbers import amount, ends, labelled, percent, signed
 from judgefarm.reports.rows import group_by
@@ -137,7 +137,7 @@ def _setups(report: PairReport) -> Section | None:
 
 
 def _runs(report: PairReport) -> Section:
-    rows: list[TableRow] = [
+    rows = [
         ("Passed", *report.passed.values()),
         ("Pass rate, without errors", *map(percent, report.pass_rate.values())),
         ("Pass rate, with errors as failed", *map(percent, report.pass_rate_with_missing.values())),
@@ -175,15 +175,11 @@ def _by(facet: str, report: PairReport) -> Section | None:
         return None
     metrics = [name for name in report.metrics if name in MAIN or name == COST]
     is_task = facet == "task"
-    rows: list[TableRow] = [
-        (
-            Cell(name, task=name) if is_task else Cell(name, count(each.tasks, "task")),
-            each.pairs,
-            " / ".join(map(str, each.passed.values())),
-            *(_cell(each.metrics[metric], 1, brief=True) for metric in metrics),
-        )
-        for name, each in slices.items()
-    ]
+    rows = []
+    for name, each in slices.items():
+        label = Cell(name, task=name) if is_task else Cell(name, count(each.tasks, "task"))
+        changes = (_cell(each.metrics[metric], 1, short=True) for metric in metrics)
+        rows.append((label, each.pairs, " / ".join(map(str, each.passed.values())), *changes))
     header = (facet.capitalize(), "Pairs", "Passed", *(TITLES[name] for name in metrics))
     blocks: list[Block] = []
     if facet == next(name for name, some in report.by.items() if some):
@@ -235,8 +231,8 @@ def _runs_table(runs: list[Run]) -> Table:
     return Table(("Arm", "Outcome", "Rep", *MAIN.values()), rows, text_columns=2)
 
 
-def _cell(change: Change, digits: int, *, brief: bool = False) -> Cell:
-    interval = "" if brief and change.no_interval else ends(change, digits)
+def _cell(change: Change, digits: int, *, short: bool = False) -> Cell:
+    interval = "" if short and change.no_interval else ends(change, digits)
     return Cell(signed(change.change, digits), interval)
 
 

@@ -68,7 +68,7 @@ def _models(report: PredictionReport) -> Section:
         rate = each.pass_rate
         figures = percent(each.pass_rate_with_missing), percent(rate.rate), rate_ends(rate)
         lacking = len(each.missing_tasks), each.bad_rows, each.errors, each.unstable
-        rows.append((model, *figures, _share(each), rate.tasks, *lacking))
+        rows.append((model, *figures, _share(*each.by_task.values()), rate.tasks, *lacking))
     rates = (WITH_MISSING, "Pass rate", "95% interval")
     counts = ("Passed", "Tasks", "Missing", "Bad rows", "Errors", "Unstable")
     note = (
@@ -107,7 +107,7 @@ def _rejudging(report: PredictionReport) -> Section | None:
 def _figures(result: ModelResult) -> dict[str, Cell]:
     figures = {
         "Pass rate": _rate(result.pass_rate),
-        "Passed": Cell(_share(result)),
+        "Passed": Cell(_share(*result.by_task.values())),
         "Errors": Cell(str(result.errors)),
         "Unstable": Cell(str(result.unstable)),
         "Not judged": Cell(str(result.unjudged)),
@@ -116,7 +116,7 @@ def _figures(result: ModelResult) -> dict[str, Cell]:
         figures[WITH_MISSING] = Cell(percent(result.pass_rate_with_missing))
     figures |= {f"pass@{k}": _rate(rate) for k, rate in result.pass_at_k.items() if k != "1"}
     for task, each in result.by_task.items():
-        figures[f"{task}: passed"] = Cell(_task_share(each))
+        figures[f"{task}: passed"] = Cell(_share(each))
         figures |= {f"{task}: failed at {at}": Cell(str(n)) for at, n in each.failed.items()}
     return figures
 
@@ -149,10 +149,7 @@ def _missing(report: PredictionReport) -> Section:
 def _tasks(report: PredictionReport) -> Section:
     results = [each.by_task for each in report.models.values()]
     rows = [
-        (
-            Cell(task, task=task),
-            *(_task_share(own[task]) if task in own else NOTHING for own in results),
-        )
+        (Cell(task, task=task), *(_share(own[task]) if task in own else NOTHING for own in results))
         for task in sorted({row.task for row in report.rows})
     ]
     return Section("Passed by task", [Table(("Task", *report.models), rows)])
@@ -185,12 +182,8 @@ def _rate(rate: Rate) -> Cell:
     return Cell(percent(rate.rate), rate_ends(rate))
 
 
-def _share(result: ModelResult) -> str:
-    return f"{result.passed} of {result.passed + result.failed}"
-
-
-def _task_share(result: TaskResult) -> str:
-    return f"{result.passed} of {result.judged}"
+def _share(*results: TaskResult) -> str:
+    return f"{sum(each.passed for each in results)} of {sum(each.judged for each in results)}"
 
 
 def _list_names(names: Sequence[str]) -> str:

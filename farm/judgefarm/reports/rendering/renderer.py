@@ -1,12 +1,13 @@
 """Renders a report in each format that it can be published in."""
 
-from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 from judgefarm.model.report import AnyReport
 from judgefarm.reports.rendering.audit import audit_document
 from judgefarm.reports.rendering.document import Document
-from judgefarm.reports.rendering.html import to_html, to_svg
+from judgefarm.reports.rendering.html import templates
+from judgefarm.reports.rendering.junit import NOT_XML
 from judgefarm.reports.rendering.markdown import to_markdown
 from judgefarm.reports.rendering.pairs import pair_document
 from judgefarm.reports.rendering.predictions import prediction_document
@@ -33,15 +34,23 @@ class ReportRenderer:
     def text(self, width: int) -> str:
         return to_text(self.document, width)
 
-    def markdown(self, figure_files: Mapping[str, str] | None = None) -> str:
-        return to_markdown(self.document, figure_files or {})
+    def markdown(self) -> str:
+        return to_markdown(self.document, {})
 
     def json(self) -> str:
         return self.report.model_dump_json(indent=2, ensure_ascii=True) + "\n"
 
     def html(self) -> str:
-        return to_html(self.document, self.report.digest)
+        page = templates().get_template("report.html")
+        return page.render(document=self.document, digest=self.report.digest)
 
-    def figures(self) -> dict[str, str]:
-        """Returns each figure as SVG, by its name."""
-        return {figure.name: to_svg(figure) for figure in self.document.figures}
+    def files(self, path: Path) -> dict[Path, str]:
+        """Returns the report in the format of the path's suffix. Markdown brings SVG figures."""
+        if (suffix := path.suffix.lower()) != ".md":
+            return {path: self.html() if suffix == ".html" else self.json()}
+        figures, svg = self.document.figures, templates().get_template("figure.svg")
+        names = {figure.name: f"{path.stem}-{figure.name}.svg" for figure in figures}
+        return {path: to_markdown(self.document, names)} | {
+            path.with_name(names[each.name]): NOT_XML.sub("?", svg.render(figure=each, alone=True))
+            for each in figures
+        }

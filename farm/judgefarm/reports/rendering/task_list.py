@@ -21,6 +21,9 @@ def task_list(tasks: Sequence[TaskFolder]) -> str:
     wrong = sum(variant.expect == "fail" for variant in variants)
     checkpoints = sum(len(task.judge.checkpoints) for task in tasks)
     unproven = sum(len(task.unproven) for task in tasks)
+    overview = [
+        (t.id, t.file.part, t.file.group, t.file.kind, len(t.rounds), t.file.title) for t in tasks
+    ]
     blocks = [
         "# Tasks",
         "`judgefarm tasks --markdown` writes this page. `judgefarm tasks TASK` shows a task's "
@@ -28,7 +31,7 @@ def task_list(tasks: Sequence[TaskFolder]) -> str:
         f"{count(len(tasks), 'task')}, {count(checkpoints, 'checkpoint')}, and "
         f"{count(len(variants), 'variant')}: {wrong} wrong and {len(variants) - wrong} correct. "
         f"Checkpoints at which neither the seed nor any variant fails: {unproven}.",
-        table(("Task", "Part", "Group", "Kind", "Rounds", "Title"), list(map(_row, tasks))),
+        table(("Task", "Part", "Group", "Kind", "Rounds", "Title"), overview),
     ]
     if real := [(task.id, task.file.upstream) for task in tasks if task.file.upstream]:
         header = ("Task", "Project", "Licence", "Release", "Fixed in", "Pull request")
@@ -46,11 +49,6 @@ def task_list(tasks: Sequence[TaskFolder]) -> str:
     return "\n\n".join(blocks)
 
 
-def _row(task: TaskFolder) -> Sequence[str]:
-    file = task.file
-    return task.id, file.part, file.group, file.kind, str(len(task.rounds)), file.title
-
-
 def _first_tries(tries: Sequence[tuple[TaskFolder, VariantTable]]) -> str:
     def outcome(variant: VariantTable) -> str:
         passed, wrong, ticket, judge = FIRST_TRIES
@@ -58,7 +56,7 @@ def _first_tries(tries: Sequence[tuple[TaskFolder, VariantTable]]) -> str:
         return {"ticket": ticket, "judge": judge, None: unchanged}[variant.mended]
 
     counts = Counter((task.is_qa, outcome(variant)) for task, variant in tries)
-    rows = [(name, str(counts[False, name]), str(counts[True, name])) for name in FIRST_TRIES]
+    rows = [(name, counts[False, name], counts[True, name]) for name in FIRST_TRIES]
     return table(("First verdict", "Changes", "QA reports"), rows)
 
 

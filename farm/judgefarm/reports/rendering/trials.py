@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from judgefarm.model.batch import outcome_words
 from judgefarm.model.report import ComparisonRow, TrialComparison, TrialReport, TrialRow, TrialTally
 from judgefarm.model.words import count
-from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table, TableRow
+from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.numbers import NOTHING, labelled, percent
 from judgefarm.reports.rows import group_by
 
@@ -54,7 +54,7 @@ def comparison_document(report: TrialComparison) -> Document:
         for d in report.differences
     ]
     table = Table(("Part", "Baseline", "Candidate"), differences, text_columns=3)
-    sections.append(Section("What differed", [table if differences else "Nothing on record."]))
+    sections.append(Section("What differed", [table if differences else "No recorded difference."]))
     old, new = (f"{side.passed} of {side.passed + side.failed}" for side in (before, after))
     return Document(
         title=f"{labelled(after.driver, after.synthetic)} against "
@@ -93,8 +93,7 @@ def _caveats(report: TrialComparison) -> Iterator[str]:
             )
     if report.baseline.synthetic != report.candidate.synthetic:
         yield "One side is synthetic: a script, and no model, made its choices."
-    lacking = [f"{c.site}, {c.condition}" for c in report.cells if c.result == "not compared"]
-    if lacking:
+    if lacking := [f"{c.site}, {c.condition}" for c in report.cells if c.result == "not compared"]:
         yield f"Not compared, since a side has no verdict there: {'; '.join(lacking)}."
 
 
@@ -130,7 +129,7 @@ def _setup(rows: Sequence[TrialRow]) -> str:
 
 
 def _rows(rows: Sequence[TrialRow]) -> dict[str, Table]:
-    def cells(row: TrialRow) -> TableRow:
+    def cells(row: TrialRow) -> tuple[object, ...]:
         driver = f"{row.side}: {row.driver}" if isinstance(row, ComparisonRow) else row.driver
         outcome = outcome_words(row.status, row.first_failed)
         return driver, row.condition, row.rep, outcome, row.mishap or ""

@@ -1,21 +1,24 @@
-"""The commands that start a farm or a part of one: image, up, down, server and worker."""
+"""The commands that operate a farm: image, up, down, server, worker, status and cancel."""
 
 import os
 import sys
 from contextlib import suppress
+from datetime import datetime
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from judgefarm.api import farm as farm_api
+from judgefarm.api import farm as api
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
-from judgefarm.cli.output import err, out, print_json
+from judgefarm.cli.output import err, out, plain, print_json, print_table
 from judgefarm.farm.compose import LOOPBACK, LocalFarm
 from judgefarm.farm.discovery import token_for
 from judgefarm.farm.wire import DEFAULT_PORT, worker_token
-from judgefarm.model.errors import InputError
-from judgefarm.model.words import count
+from judgefarm.model.app import COMMAND_APPS
+from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.words import count, short_path
+from judgefarm.reports.rendering.numbers import labelled
 
 REDIS_OPTION = Option(
     "--redis", metavar="URL", envvar="JUDGEFARM_REDIS", help="Such as redis://host:6379."
@@ -39,9 +42,7 @@ def image(
     catalogs: o.Catalogs = None,
 ) -> None:
     """Build each app's image, unless it exists, and print its tag."""
-    images = farm_api.build_images(
-        Catalog(catalogs or ()), apps or (), architectures or (), base_image
-    )
+    images = api.build_images(Catalog(catalogs or ()), apps or (), architectures or (), base_image)
     if as_json:
         print_json(list(images))
         return
@@ -62,14 +63,14 @@ def up(
             metavar="N",
             min=1,
             max=65534,
-            help=f"The server's, at first {DEFAULT_PORT}. With --listen, Redis gets the next.",
+            help=f"The server's port, at first {DEFAULT_PORT}. With --listen, Redis gets the next.",
         ),
     ] = None,
     base_image: o.BaseImage = None,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Start a farm in containers. Until `down`, batches go through it."""
-    state, app = farm_api.up(Catalog(catalogs or ()), workers, listen, port, base_image)
+    state, app = api.up(Catalog(catalogs or ()), workers, listen, port, base_image)
     farm = LocalFarm()
     out.print(f"The farm is up at {state.url}, with {count(state.workers, 'worker')} for {app}.")
     err.print(
@@ -86,7 +87,7 @@ def up(
 
 
 def down() -> None:
-    """Stop the farm. Its store stays, and `up` takes up unfinished batches."""
+    """Stop the farm. Its store stays, and `up` resumes unfinished batches."""
     farm = LocalFarm()
     if farm.down():
         out.print(f"The farm is down. Its store stays in the volume {farm.project}_store.")
@@ -105,16 +106,15 @@ def server(
             metavar="SECONDS",
             envvar="JUDGEFARM_LEASE",
             min=2,
-            help="A worker this long silent is lost.",
+            help="A worker that is silent for this long counts as lost.",
         ),
     ] = 20,
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
     """Run a farm's server in the foreground. JUDGEFARM_TOKEN sets its token."""
-
     _restart_with(redis)
     with suppress(KeyboardInterrupt):
-        farm_api.run_server(store, redis, listen, port, lease)
+        api.run_server(store, redis, listen, port, lease)
 
 
 def worker(
@@ -144,14 +144,13 @@ def worker(
         print(token)
         return
     _restart_with(redis, JUDGEFARM_TOKEN=worker_token(os.environ.get("JUDGEFARM_TOKEN", "")))
-
-    farm_api.run_worker(farm, redis, jobs, containers=containers, bare=bare)
+    api.run_worker(farm, redis, jobs, containers=containers, bare=bare)
 
 
 def _restart_with(redis: str | None, **variables: str) -> None:
-    """Start this command anew, if need be, since no process can take back what it was given.
+    """Restarts this command, if needed, to move secrets out of its arguments and environment.
 
-    Every user can read its arguments, and any of its children the environment that it began with.
+    Every user can read a process's arguments, and its children can read its initial environment.
     """
     arguments = list(sys.orig_argv)
     if redis and ("@" in redis or "password=" in redis):
@@ -160,3 +159,73 @@ def _restart_with(redis: str | None, **variables: str) -> None:
     is_same = all(os.environ.get(name, "") == value for name, value in variables.items())
     if not is_same or arguments != sys.orig_argv:
         os.execve(sys.executable, [sys.executable, *arguments[1:]], os.environ | variables)
+
+
+def status(
+    as_json: o.AsJson = False,
+    local: o.Local = False,
+    farm: o.Farm = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+) -> None:
+    """Show the farm's workers and batches, or else the local store's latest batches."""
+    result = api.status(store, farm, local=local)
+    if as_json:
+        print_json(result)
+    elif isinstance(result, api.LiveStatus):
+        _print_farm(result)
+    else:
+        _print_store(result, f"{'' if local else 'No farm is up. '}The store {short_path(store)}")
+    if isinstance(result, api.LiveStatus) and result.problem:
+        raise Exit(ExitStatus.ERROR)
+
+
+def cancel(
+    batches: Annotated[list[str] | None, Argument(metavar="[BATCH]...", help="Batch ids.")] = None,
+    everything: Annotated[bool, Option("--all", help="Every running batch.")] = False,
+    farm: o.Farm = None,
+) -> None:
+    """End batches on the farm. Their verdicts so far are kept."""
+    if bool(batches) == everything:
+        raise InputError("Name batches, or give --all. `judgefarm status` lists them.")
+    batch = None
+    for batch in api.cancel(farm, batches or ()):
+        out.print(f"{batch.batch}: {batch.state}, {batch.done} of {batch.total} done")
+    if not batch:
+        out.print("No batch is running.")
+
+
+def _print_store(store: api.StoreStatus, title: str) -> None:
+    out.print(f"{title}, latest batches:" if store.batches else f"{title} has no batch.")
+    batches = []
+    for batch in store.batches:
+        state = "finished" if batch.finished else "unfinished"
+        batches.append((batch.batch, batch.command, _when(batch.created_at), batch.cases, state))
+    print_table(("BATCH", "COMMAND", "STARTED", "CASES", "STATE"), batches)
+    experiments = [
+        (each.id, _when(each.created_at), each.runs, labelled(each.source, each.synthetic))
+        for each in store.experiments
+    ]
+    print_table(("EXPERIMENT", "ADDED", "RUNS", "SOURCE"), experiments)
+
+
+def _print_farm(status: api.LiveStatus) -> None:
+    slots = sum(worker.slots for worker in status.workers)
+    out.print(f"Farm {status.farm}, judgefarm {status.release}, slots: {slots}", style="bold")
+    if status.problem:
+        out.print(plain(status.problem), style="red")
+    workers, batches = [], []
+    for each in status.workers:
+        image = each.environment.image or f"none ({each.environment.architecture})"
+        image += " (command apps)" if each.dependencies == COMMAND_APPS else ""
+        busy = f"{len(each.attempts)}/{each.slots}"
+        workers.append((each.name, busy, image, each.environment.browser, each.problem or ""))
+    for batch in status.batches:
+        state = "waits for a worker" if batch.unserved else batch.state
+        counts = (f"{batch.done}/{batch.total}", batch.passed, batch.failed, batch.errors)
+        batches.append((batch.batch, batch.command, _when(batch.created_at), *counts, state))
+    print_table(("WORKER", "BUSY", "IMAGE", "BROWSER", ""), workers)
+    print_table(("BATCH", "COMMAND", "STARTED", "DONE", "PASS", "FAIL", "ERROR", "STATE"), batches)
+
+
+def _when(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
