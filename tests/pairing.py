@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from judgefarm.agents.presets import PRESETS, READINGS
+from judgefarm.agents.presets import PRESETS, SNAPSHOT_CALLS
 from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.solver import Solver
 from judgefarm.agents.scripted.steps import Say
@@ -73,15 +73,15 @@ def mortal_tool(folder):
 
 
 class Model(ScriptedModel):
-    """Solves the task and looks at it. `twist` may answer in its place."""
+    """Solves the task and looks at it. `override` may answer in its place."""
 
-    def __init__(self, tool=None, task=TASK, twist=lambda asked: None, before=()):
-        visit = [PRESETS[tool].open, READINGS[tool]] if tool else []
+    def __init__(self, tool=None, task=TASK, override=lambda turn: None, before=()):
+        visit = [PRESETS[tool].open, SNAPSHOT_CALLS[tool]] if tool else []
         solver = Solver([Catalog([SAMPLE]).task(task)], visit)
 
-        def script(asked):
-            steps = [*before, *solver.steps(asked)] if asked.prompts else []
-            return twist(asked) or [*steps[len(asked.results) :], Say("Done.")][0]
+        def script(turn):
+            steps = [*before, *solver.steps(turn)] if turn.prompts else []
+            return override(turn) or [*steps[len(turn.results) :], Say("Done.")][0]
 
         super().__init__(script)
         self.tool = tool
@@ -100,7 +100,7 @@ class Model(ScriptedModel):
 
     @property
     def last_results(self):
-        return [asked for asked, _, _ in self.served if asked.prompts][-1].results
+        return [turn for turn, _, _ in self.served if turn.prompts][-1].results
 
 
 def by_arm(result, *fields):
@@ -124,7 +124,8 @@ def left_running(scratch):
             words = [*process.cmdline(), process.environ().get("TMPDIR", "")]
         except psutil.Error:
             continue
-        found += [" ".join(words)] * any(str(scratch) in word for word in words)
+        if any(str(scratch) in word for word in words):
+            found.append(" ".join(words))
     return found
 
 

@@ -38,21 +38,21 @@ def function(folder, name, body, **fields):
 
 
 @contextmanager
-def arm_on_a_site(folder, agent, twist=lambda asked: None, **fields):
+def arm_on_a_site(folder, agent, override=lambda turn: None, **fields):
     """The name of a driver whose model does `preferences` through Playwright MCP."""
 
-    def script(asked):
-        if not asked.prompts:
+    def script(turn):
+        if not turn.prompts:
             return Say("Done.")
         calls = [
-            ("browser_navigate", {"url": ADDRESS.search(asked.prompts[0])[1]}),
+            ("browser_navigate", {"url": ADDRESS.search(turn.prompts[0])[1]}),
             ("browser_type", {"target": "[name=name]", "text": "Night Owl"}),
             ("browser_select_option", {"target": "#zone", "values": ["Lisbon"]}),
             ("browser_click", {"target": "[name=digest]"}),
             ("browser_click", {"target": "text=Save"}),
         ]
         steps = [McpCall(name=name, arguments=arguments) for name, arguments in calls]
-        return twist(asked) or [*steps[len(asked.results) :], Say("Done.")][0]
+        return override(turn) or [*steps[len(turn.results) :], Say("Done.")][0]
 
     with ScriptedModel(script).listening() as url:
         arm = {"agent": AGENTS[agent] | {"base_url": url}, "tool": "playwright"}

@@ -64,7 +64,7 @@ def test_totals_cover_a_child_agent_and_a_failed_call(cli, agent):
     # A child that is given its parent's conversation finds its own start aborted there.
     script, model.script = (
         model.script,
-        lambda asked: Say("Helped.") if "aborted" in asked.results else script(asked),
+        lambda turn: Say("Helped.") if "aborted" in turn.results else script(turn),
     )
     plain = Model()
     result = run_pair(cli, agent, model, plain, prices=PRICES)
@@ -168,15 +168,13 @@ def test_a_tool_that_dies_after_the_preflight_fails_its_run_for_good(cli, agent,
 @BOTH
 @pytest.mark.thorough
 def test_a_refused_key_stops_the_experiment_and_a_good_one_resumes_it(cli, agent):
-    def refuse(asked):
+    def refuse(turn):
         return (
-            None
-            if asked.key == KEY
-            else Refuse(401, "authentication_error", f"Bad key {asked.key}.")
+            None if turn.key == KEY else Refuse(401, "authentication_error", f"Bad key {turn.key}.")
         )
 
     wrong = dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY"), "sk-wrong-0123456789")
-    models = Model(twist=refuse), Model(twist=refuse)
+    models = Model(override=refuse), Model(override=refuse)
     result = run_pair(cli, agent, *models, status=3, env=wrong, repeats=2, limits={"relaunches": 1})
     assert by_arm(result, "status", "relaunches") == {"a": ("error", 1), "b": ("error", 1)}
     assert "was refused" in result["stopped"] and result["left"] == 2
@@ -189,7 +187,7 @@ def test_a_refused_key_stops_the_experiment_and_a_good_one_resumes_it(cli, agent
 def test_a_rate_limit_in_mid_run_discards_the_pair(cli, agent):
     refusals = [RATE_LIMIT]
     limited = Model(
-        twist=lambda asked: refusals.pop() if refusals and len(asked.results) == 2 else None
+        override=lambda turn: refusals.pop() if refusals and len(turn.results) == 2 else None
     )
     result = run_pair(cli, agent, limited, Model(), limits=RELAUNCH_AT_ONCE, prices=PRICES)
     assert by_arm(result, "status", "relaunches", "model_requests") == {
@@ -203,8 +201,8 @@ def test_a_rate_limit_in_mid_run_discards_the_pair(cli, agent):
 @pytest.mark.thorough
 def test_an_agent_that_hangs_or_outgrows_its_context_is_at_a_limit(cli, agent):
     too_long = Refuse(400, "context_length_exceeded", "prompt is too long: 9 tokens > 8 maximum")
-    hangs = Model("playwright", twist=lambda asked: time.sleep(60 * (len(asked.results) == 4)))
-    outgrows = Model(twist=lambda asked: too_long if asked.results or not asked.prompts else None)
+    hangs = Model("playwright", override=lambda turn: time.sleep(60 * (len(turn.results) == 4)))
+    outgrows = Model(override=lambda turn: too_long if turn.results or not turn.prompts else None)
     result = run_pair(cli, agent, hangs, outgrows, status=1, limits={"run_seconds": 25})
     assert by_arm(result, "status", "ending", "relaunches") == {
         "a": ("limit", "time limit", 0),
@@ -219,12 +217,12 @@ def test_an_api_error_is_an_error_and_only_an_unanswered_prompt_is_relaunched(cl
     bad = Refuse(400, "invalid_request_error", "No.")
     launches = {}
 
-    def twist(asked):
+    def override(turn):
         # Each launch has a port of its own in its prompt.
-        is_first = launches.setdefault(asked.prompts, len(launches)) == 0
-        return bad if is_first or asked.results else None
+        is_first = launches.setdefault(turn.prompts, len(launches)) == 0
+        return bad if is_first or turn.results else None
 
-    model = Model(twist=twist)
+    model = Model(override=override)
     result = run_pair(cli, agent, model, Model(), status=3, limits=RELAUNCH_AT_ONCE)
     assert by_arm(result, "status", "ending", "relaunches") == {
         "a": ("error", "broke", 1),
@@ -266,7 +264,7 @@ def test_overload_and_billing_are_the_providers_faults(words, fault):
     ],
 )
 def test_a_providers_fault_in_mid_run_is_not_the_arms(cli, agent, refusal, ending):
-    model = Model(twist=lambda asked: refusal if asked.results else None)
+    model = Model(override=lambda turn: refusal if turn.results else None)
     result = run_pair(cli, agent, model, Model(), status=3, limits={"relaunches": 0})
     assert by_arm(result, "status", "ending")["a"] == ("error", ending)
     assert result["left"] == 1
@@ -275,14 +273,14 @@ def test_a_providers_fault_in_mid_run_is_not_the_arms(cli, agent, refusal, endin
 @BOTH
 @pytest.mark.thorough
 def test_an_agent_that_crashes_has_not_passed(cli, agent):
-    def kill_agent(asked):
-        if asked.results:
+    def kill_agent(turn):
+        if turn.results:
             marks = ("--skip-git-repo-check", "--strict-mcp-config")
             for process in with_argument(cli.processes(), marks[agent != "codex"]):
                 with suppress(psutil.Error):
                     process.kill()
 
-    with Model(twist=kill_agent).arm(agent) as first:
+    with Model(override=kill_agent).arm(agent) as first:
         file = experiment(cli.folder, {"a": first, "b": shell_agent(cli.folder, "b", SOLVE)})
         result = cli.json("pair", file, status=1)
     assert by_arm(result, "status", "ending", "relaunches")["a"] == ("fail", "crashed", 0)
@@ -298,7 +296,7 @@ def test_claude_code_takes_a_subscription_s_token(cli):
             experiment(cli.folder, {"a": arm, "b": arm}),
             env={"CLAUDE_CODE_OAUTH_TOKEN": token},
         )
-    assert {asked.key for asked, _, _ in model.served} == {token}
+    assert {turn.key for turn, _, _ in model.served} == {token}
     assert not files_holding(cli.folder, token)
 
 
@@ -356,7 +354,7 @@ def test_codex_s_login_is_renewed_once_and_its_refresh_token_reaches_no_run(cli)
         cli.run("pair", file, env=state)
         server.shutdown()
     assert len(presented) == 1 and b"refresh-first" in presented[0]
-    assert {asked.key for asked, _, _ in model.served} == {renewed["access_token"]}
+    assert {turn.key for turn, _, _ in model.served} == {renewed["access_token"]}
     assert "access_token" in model.last_results[0] and "refresh-" not in model.last_results[0]
     assert (
         files_holding(cli.folder, "refresh-second")

@@ -14,7 +14,7 @@ from judgefarm.model.experiment import AgentTable
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.secrets import Secrets
 
-ROOM = SimpleNamespace(venue=SimpleNamespace(agent=""), env_with=lambda *_: {})
+SANDBOX = SimpleNamespace(spec=SimpleNamespace(agent=""), env_with=lambda *_: {})
 COUNTS = st.tuples(*[st.integers(0, 10**6)] * 4)
 ROUNDS = st.lists(st.lists(COUNTS, min_size=1, max_size=4), min_size=1, max_size=3)
 
@@ -56,7 +56,7 @@ def claude_round(number, usages):
 
 
 def read(kind, rows_of, rounds, size, finished=None):
-    agent = kind(AgentTable(), (), Access(), ROOM)
+    agent = kind(AgentTable(), (), Access(), SANDBOX)
     for agent.round, usages in enumerate(rounds):
         text = "".join(
             f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows_of(agent.round, usages)
@@ -88,7 +88,7 @@ def test_a_round_that_was_cut_short_takes_our_own_time():
 
 
 def test_without_a_log_nothing_is_zero():
-    measures = Codex(AgentTable(), (), Access(), ROOM).measures([3], 0)
+    measures = Codex(AgentTable(), (), Access(), SANDBOX).measures([3], 0)
     assert measures.model_dump(exclude_none=True) == {
         "duration_s": 3,
         "turns": ({"duration_s": 3},),

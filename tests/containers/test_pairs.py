@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from judgefarm.agents.presets import READINGS
+from judgefarm.agents.presets import SNAPSHOT_CALLS
 from judgefarm.agents.scripted.steps import Refuse, Shell
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.model.experiment import McpCall
@@ -36,7 +36,7 @@ FROM_THE_API = "Translate help center"
 
 
 @pytest.fixture
-def rooms(engine):
+def sandboxes(engine):
     """The containers of this test's runs."""
 
     def listed():
@@ -47,12 +47,12 @@ def rooms(engine):
 
 
 @pytest.fixture
-def cli(rooms, tmp_path):
+def cli(sandboxes, tmp_path):
     """Every test also shows that it left nothing running."""
     with closing(Cli(tmp_path, shutil.copytree(SAMPLE, tmp_path / "catalog"))) as cli:
         cli.env |= KEYS
         yield cli
-        assert not rooms() and not cli.processes()
+        assert not sandboxes() and not cli.processes()
 
 
 def in_containers(cli, arms, task=SEEDED, **fields):
@@ -60,11 +60,11 @@ def in_containers(cli, arms, task=SEEDED, **fields):
 
 
 def reading_until_loaded(tool):
-    def twist(asked):
-        is_loading = 4 <= len(asked.results) < 30 and FROM_THE_API not in asked.results[-1]
-        return READINGS[tool] if is_loading and len(asked.prompts) == 3 else None
+    def override(turn):
+        is_loading = 4 <= len(turn.results) < 30 and FROM_THE_API not in turn.results[-1]
+        return SNAPSHOT_CALLS[tool] if is_loading and len(turn.prompts) == 3 else None
 
-    return Model(tool, "assignee", twist)
+    return Model(tool, "assignee", override)
 
 
 def test_each_agent_with_each_tool_works_through_the_rounds_and_is_counted_exactly(cli):
@@ -78,7 +78,7 @@ def test_each_agent_with_each_tool_works_through_the_rounds_and_is_counted_exact
         assert {name: run[name] for name in model.totals} == model.totals
         assert (run["status"], run["setup"]["place"]) == ("pass", "container")
         assert run["browser_calls"] == sum(isinstance(step, McpCall) for _, step, _ in model.served)
-        rounds = Counter(len(asked.prompts) for asked, _, _ in model.served)
+        rounds = Counter(len(turn.prompts) for turn, _, _ in model.served)
         assert [turn["model_requests"] for turn in run["turns"]] == [
             rounds[1],
             rounds[2],
@@ -96,7 +96,7 @@ def lines_only_in(tree, other):
     return [line for line in lines if len(line) > 30 and not any(line in each for each in other)]
 
 
-def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, rooms):
+def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, sandboxes):
     task = Catalog().task(SEEDED)
     base = task.base.files.values()
     needles = {
@@ -110,8 +110,8 @@ def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, rooms):
     own = lines_only_in(base, task.app.source.files.values())[:1] or [b"Our task manager"]
     is_killed = threading.Event()
 
-    def hold(asked):
-        if asked.results and not is_killed.is_set():
+    def hold(turn):
+        if turn.results and not is_killed.is_set():
             is_killed.wait(300)
             return Refuse(400, "gone", "Gone.")
         return None
@@ -125,7 +125,7 @@ def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, rooms):
         process = cli.start(*command)
         wait_until(lambda: all(model.served for model in models) or process.poll(), 600)
         assert process.poll() is None, process.stderr.read()
-        container = rooms()[0]
+        container = sandboxes()[0]
 
         def found(patterns):
             search = "rg -uuu -lF --no-messages -f - $(ls -d /* | grep -Evx '/(proc|sys|dev)')"
@@ -144,7 +144,7 @@ def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, rooms):
         assert not container.attrs["Mounts"] and KEY not in str(container.attrs)
 
         process.kill()
-        wait_until(lambda: not rooms() and not cli.processes(), 30)
+        wait_until(lambda: not sandboxes() and not cli.processes(), 30)
         is_killed.set()
         assert by_arm(cli.json(*command), "status", "relaunches") == {
             "a": ("pass", 1),
@@ -156,12 +156,12 @@ def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, rooms):
 def test_a_rate_limit_a_tool_that_dies_and_a_hang_end_as_on_the_bare_machine(cli):
     refusals = [Refuse(429, "rate_limit_error", "Slow down.")]
     limited = Model(
-        "playwright", SEEDED, lambda asked: refusals.pop() if refusals and asked.results else None
+        "playwright", SEEDED, lambda turn: refusals.pop() if refusals and turn.results else None
     )
     # Neither may come to its end in the first launch, which would then stand.
     waits = [Shell("sleep 8")]
     hangs = Model(
-        "playwright", SEEDED, lambda asked: time.sleep(90 * (len(asked.results) == 4)), waits
+        "playwright", SEEDED, lambda turn: time.sleep(90 * (len(turn.results) == 4)), waits
     )
     with (
         limited.arm("claude-code") as a,
@@ -180,7 +180,7 @@ def test_a_rate_limit_a_tool_that_dies_and_a_hang_end_as_on_the_bare_machine(cli
 
 
 def test_a_dead_tool_and_a_refused_key_stop_the_experiment(cli):
-    model = Model(task=SEEDED, twist=lambda _: Refuse(401, "authentication_error", "No."))
+    model = Model(task=SEEDED, override=lambda _: Refuse(401, "authentication_error", "No."))
     with model.arm("codex") as arm:
         dead = cli.run(
             *in_containers(cli, {"a": arm, "b": arm | {"tool": {"command": ["false"]}}}), status=3

@@ -1,10 +1,10 @@
 """An arm, with its presets filled in and its local files read."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -27,7 +27,6 @@ AGENTS: dict[str | None, type[Agent]] = {
     "claude-code": ClaudeCode,
     None: CommandAgent,
 }
-UNTITLED = "the browser tool"
 
 
 @dataclass(frozen=True)
@@ -41,21 +40,20 @@ class Arm:
 
     @property
     def tool_title(self) -> str | None:
-        return (self.tool.title or UNTITLED) if self.tool else None
+        return (self.tool.title or "the browser tool") if self.tool else None
 
     @cached_property
     def setup(self) -> dict[str, str | None]:
-        """All that is known before anything runs. A build is the hash of what has no word here."""
-        agent, tool = self.agent, self.tool
-        agent_build = self._build(self.agent_software, agent, _host(agent.base_url), agent.login)
+        """Describes the arm before anything runs. A build hashes what no other entry shows."""
+        agent, tool, build = self.agent, self.tool, partial(build_digest, self.place)
         return {
             "agent": self.agent_software.package or agent.cli or "a command",
-            "agent_build": agent_build,
+            "agent_build": build(self.agent_software, agent, _host(agent.base_url), agent.login),
             "model": agent.model,
             "effort": agent.effort,
             "tool_search": agent.env.get("ENABLE_TOOL_SEARCH"),
             "tool": (self.tool_software.package or tool.title or "a command") if tool else None,
-            "tool_build": self._build(self.tool_software, tool, self.tool_title) if tool else None,
+            "tool_build": build(self.tool_software, tool, self.tool_title) if tool else None,
             "place": self.place,
         }
 
@@ -63,34 +61,37 @@ class Arm:
     def identity(self) -> str:
         return digest_of(canonical(self.setup))[:16]
 
-    def _build(self, software: Software, table: ProgramTable, *more: object) -> str:
-        programs = digest_of_programs(software.command) if self.place == "bare" else []
-        parts = [software.digest, software.command, table.env, sorted(table.pass_env), programs]
-        return digest_of(canonical([*parts, *more]))[:12]
+
+def build_digest(place: Place, software: Software, table: ProgramTable, *more: object) -> str:
+    """Hashes a program. On the bare machine, it may start executables outside its own copy."""
+    paths = (word for word in software.command if place == "bare" and word.startswith("/"))
+    parts = [software.digest, software.command, table.env, sorted(table.pass_env)]
+    programs = [_digest_of_executable(Path(path)) for path in paths]
+    return digest_of(canonical([*parts, programs, *more]))[:12]
 
 
 def arm_of(name: str, file: ExperimentFile, origin: Origin) -> Arm:
     table = file.arms[name]
-    with _within(f"the agent of the arm {name!r}"):
+    with prefix_errors(f"the agent of the arm {name!r}"):
         agent = _agent(file.agent, table.agent)
         agent_software = software_of(agent, origin)
-    with _within(f"`arms.{name}.tool`"):
+    with prefix_errors(f"`arms.{name}.tool`"):
         tool = tool_of(table.tool)
         tool_software = software_of(tool, origin) if tool else Software(())
     return Arm(name, file.place, agent, agent_software, tool, tool_software)
 
 
 def _agent(shared: AgentTable, own: AgentTable) -> AgentTable:
-    """An arm with another kind of agent takes nothing from `[agent]`."""
+    """Merges an arm's agent with `[agent]`, unless it is of another kind, and with its defaults."""
     is_other = (own.cli or own.command) and own.cli != shared.cli
-    given = own if is_other else _laid_over(shared, own)
+    given = own if is_other else _merge(shared, own)
     if not given.cli and not given.command:
         raise InputError('it needs `cli`, "codex" or "claude-code", or a `command`.')
     if given.cli and not given.model:
         raise InputError("it needs a `model`, since an agent's default changes between releases.")
     if given.login and not given.cli:
         raise InputError("`login` is for Codex and Claude Code. Give a command `key_env`.")
-    return _over_preset(AGENTS[given.cli].defaults, given)
+    return _with_preset(AGENTS[given.cli].defaults, given)
 
 
 def tool_of(given: ToolTable) -> ToolTable | None:
@@ -105,35 +106,30 @@ def tool_of(given: ToolTable) -> ToolTable | None:
     if given.preset not in PRESETS:
         hint = suggest(given.preset, (*PRESETS, NO_TOOL))
         raise InputError(f"there is no preset {given.preset!r}. {hint}")
-    return _over_preset(PRESETS[given.preset], given)
+    return _with_preset(PRESETS[given.preset], given)
 
 
-def _over_preset(preset: T, given: T) -> T:
-    is_local_build = given.command and given.files
-    return _laid_over(
-        preset.model_copy(update={"package": None}) if is_local_build else preset, given
-    )
+def _with_preset(preset: T, given: T) -> T:
+    if given.command and given.files:
+        # A local build replaces the preset's package.
+        preset = preset.model_copy(update={"package": None})
+    return _merge(preset, given)
 
 
-def _laid_over(under: T, over: T) -> T:
+def _merge(under: T, over: T) -> T:
     fields = {name: getattr(over, name) for name in over.model_fields_set}
     return under.model_copy(update=fields | {"env": under.env | over.env})
 
 
 def _host(url: str | None) -> str | None:
-    """A server on this machine is the same one on another port."""
+    """Identifies a model's server. One on this machine stays the same on another port."""
     if not url:
         return None
     parts = urlsplit(url)
     return parts.path if is_loopback(parts.hostname or "") else f"{parts.hostname}{parts.path}"
 
 
-def digest_of_programs(command: Sequence[str]) -> list[str | None]:
-    """On the bare machine, a command can start a program that is no part of the copy."""
-    return [_digest_of_file(Path(word)) for word in command if word.startswith("/")]
-
-
-def _digest_of_file(path: Path) -> str | None:
+def _digest_of_executable(path: Path) -> str | None:
     try:
         return digest_of(path.read_bytes()) if path.is_file() and os.access(path, os.X_OK) else None
     except OSError:
@@ -141,7 +137,7 @@ def _digest_of_file(path: Path) -> str | None:
 
 
 @contextmanager
-def _within(where: str) -> Iterator[None]:
+def prefix_errors(where: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:

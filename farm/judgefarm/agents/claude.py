@@ -1,23 +1,16 @@
-"""Claude Code."""
+"""Runs Claude Code as an arm's agent."""
 
 import json
 import shlex
 from collections.abc import Sequence
 from uuid import uuid4
 
-from judgefarm.agents.agent import (
-    MCP_CONFIG,
-    TOOL_START_S,
-    Agent,
-    LogEvent,
-    Trouble,
-    provider_fault,
-)
+from judgefarm.agents.agent import MCP_CONFIG, TOOL_START_S, Agent, LogEvent, provider_fault
 from judgefarm.agents.claude_log import read_claude_log
 from judgefarm.agents.measures import measures_of
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable
-from judgefarm.model.measures import Measures
+from judgefarm.model.run import Measures
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.claude"
@@ -52,10 +45,9 @@ class ClaudeCode(Agent):
         await self.write_mcp_config(tool)
         # Only a hook is told how long a call took.
         folder = shlex.quote(f"{self.sandbox.root}/{self.log_folder}")
-        keep = [
-            {"hooks": [{"type": "command", "command": f"(cat; echo) >>{folder}/call-$$.jsonl"}]}
-        ]
-        settings = json.dumps({"hooks": {"PostToolUse": keep, "PostToolUseFailure": keep}}).encode()
+        hook = {"type": "command", "command": f"(cat; echo) >>{folder}/call-$$.jsonl"}
+        hooks = dict.fromkeys(("PostToolUse", "PostToolUseFailure"), ({"hooks": [hook]},))
+        settings = json.dumps({"hooks": hooks}).encode()
         await self.sandbox.channel.write(
             {f"{HOME}/settings.json": settings, f"{self.log_folder}/.keep": b""}
         )
@@ -71,38 +63,38 @@ class ClaudeCode(Agent):
             "--allowedTools": ALLOWED,
             "--resume" if self.round else "--session-id": self._session,
         }
-        words = [word for name, value in options.items() if value for word in (name, value)]
-        command = [*self.command, "--print", "--verbose", "--strict-mcp-config", *words]
-        return self.ask(command, self.env, prompt)
+        flags = [word for name, value in options.items() if value for word in (name, value)]
+        command = [*self.command, "--print", "--verbose", "--strict-mcp-config", *flags]
+        return self.spawn(command, self.env, prompt)
 
-    def hear(self, event: LogEvent) -> None:
+    def on_event(self, event: LogEvent) -> None:
         match event:
             case {"subtype": "init", "mcp_servers": [{"status": status}]} if status != "connected":
-                self.trouble = Trouble("tool", f"Claude Code says that the tool is {status}.")
-            case _ if self.trouble:
+                self.failure = "tool died", f"Claude Code says that the tool is {status}."
+            case _ if self.failure:
                 pass
             case {"subtype": "api_retry", "error_status": 429 | 529 as status}:
-                self.trouble = Trouble("rate limit", f"The model's API answered {status}.")
+                self.failure = "rate limit", f"The model's API answered {status}."
             case {
                 "type": "rate_limit_event",
                 "rate_limit_info": {"status": "rejected", "isUsingOverage": False},
             }:
-                self.trouble = Trouble("rate limit", "The subscription's limit is reached.")
+                self.failure = "rate limit", "The subscription's limit is reached."
             case {"type": "result", "is_error": True}:
-                words = str(event.get("result") or event.get("errors"))
-                if "prompt is too long" in words.lower():
-                    self.trouble = Trouble("context", words)
+                message = str(event.get("result") or event.get("errors"))
+                if "prompt is too long" in message.lower():
+                    self.failure = "context limit", message
                 else:
                     is_own = event.get("subtype") == "error_during_execution"
-                    fault = provider_fault(f"status {event.get('api_error_status')} {words}")
-                    self.trouble = Trouble(fault or ("crash" if is_own else "api"), words)
+                    fault = provider_fault(f"status {event.get('api_error_status')} {message}")
+                    self.failure = fault or ("crashed" if is_own else "broke"), message
             case {"type": "result"}:
                 self._is_complete = True
 
-    def ended(self, program: Program) -> None:
-        if not self.trouble and (program.status or not self._is_complete):
-            said = program.last_words * bool(program.err)
-            self.trouble = Trouble("crash", f"Claude Code exited with {program.status}.\n{said}")
+    def on_exit(self, program: Program) -> None:
+        if not self.failure and (program.status or not self._is_complete):
+            tail = program.last_words if program.err else ""
+            self.failure = "crashed", f"Claude Code exited with {program.status}.\n{tail}"
 
-    def measures(self, clocked: Sequence[float], finished: int) -> Measures:
-        return measures_of(read_claude_log(self.rows), clocked, finished)
+    def measures(self, durations: Sequence[float], finished: int) -> Measures:
+        return measures_of(read_claude_log(self.events), durations, finished)

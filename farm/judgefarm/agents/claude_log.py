@@ -1,4 +1,4 @@
-"""Reads Claude Code's transcripts, its children's too, and what its hooks were told."""
+"""Reads Claude Code's transcripts, those of its subagents, and what its hooks recorded."""
 
 from judgefarm.agents.agent import LogEvent, LogEvents, time_of
 from judgefarm.agents.measures import Log, ModelRequest, ToolCall
@@ -7,50 +7,49 @@ CACHE = ("cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 def read_claude_log(files: LogEvents) -> Log | None:
-    rows = [each for own in files.values() for each in own]
-    if not rows:
+    events = [each for own in files.values() for each in own]
+    if not events:
         return None
     log = Log()
     requests: dict[str, ModelRequest] = {}
-    asked: dict[str, tuple[str, str, float]] = {}
+    calls: dict[str, tuple[str, str, float]] = {}
     results: dict[str, tuple[bool, float]] = {}
     seconds: dict[str, float] = {}
-    for number, row in rows:
-        is_own = not row.get("isSidechain")
-        match row:
+    for number, event in events:
+        is_own = not event.get("isSidechain")
+        match event:
             case {"hook_event_name": _, "tool_use_id": id, "duration_ms": duration}:
                 seconds[id] = duration / 1000
             case {"type": "assistant", "message": {"model": "<synthetic>"}}:
                 # An error that it shows as if the model had said it.
                 pass
             case {"type": "assistant", "message": message}:
-                # Each block of an answer has its own row, and the last has the final counts.
-                first = requests.get(message["id"])
-                requests[message["id"]] = _request(
-                    first.round if first else number, message["usage"]
-                )
+                # Each block of an answer has its own event, and the last has the final counts.
+                started_in = first.round if (first := requests.get(message["id"])) else number
+                requests[message["id"]] = _request(started_in, message["usage"])
                 for block in _blocks(message, "tool_use"):
-                    asked[block["id"]] = _name(block["name"]), message["id"], time_of(row)
+                    name = block["name"].removeprefix("mcp__").replace("__", ".", 1)
+                    calls[block["id"]] = name, message["id"], time_of(event)
                 if is_own:
-                    log.ends[number] = time_of(row)
+                    log.ends[number] = time_of(event)
                     log.models.append(message.get("model"))
-                    log.efforts.append(row.get("effort"))
+                    log.efforts.append(event.get("effort"))
             case {"type": "user", "message": message}:
-                if is_own and "turnPosition" in row:
-                    log.starts.setdefault(number, time_of(row))
+                if is_own and "turnPosition" in event:
+                    log.starts.setdefault(number, time_of(event))
                 for block in _blocks(message, "tool_result"):
-                    results[block["tool_use_id"]] = bool(block.get("is_error")), time_of(row)
-    log.requests, log.asked_calls = list(requests.values()), len(asked)
-    for id, (name, request, asked_at) in asked.items():
+                    results[block["tool_use_id"]] = bool(block.get("is_error")), time_of(event)
+    log.requests, log.requested_calls = list(requests.values()), len(calls)
+    for id, (name, request, called_at) in calls.items():
         failed, ended_at = results.get(id, (None, None))
-        # No hook hears of a call that was refused before it began.
-        took = seconds.get(id, ended_at and max(0, ended_at - asked_at))
-        log.calls.append(ToolCall(name, request, failed, took, ended_at))
+        # No hook runs for a call that was refused before it began.
+        duration_s = seconds.get(id, ended_at and max(0, ended_at - called_at))
+        log.calls.append(ToolCall(name, request, failed, duration_s, ended_at))
     return log
 
 
 def _request(number: int, usage: LogEvent) -> ModelRequest:
-    """Its input leaves out what was read from the cache and written to it."""
+    """Converts Anthropic's usage, whose input leaves out cache reads and writes."""
     cached, written = map(usage.get, CACHE)
     uncached = usage.get("input_tokens")
     return ModelRequest(
@@ -64,13 +63,5 @@ def _request(number: int, usage: LogEvent) -> ModelRequest:
 
 
 def _blocks(message: LogEvent, kind: str) -> list[LogEvent]:
-    content = message.get("content")
-    return (
-        [block for block in content if block.get("type") == kind]
-        if isinstance(content, list)
-        else []
-    )
-
-
-def _name(name: str) -> str:
-    return name.removeprefix("mcp__").replace("__", ".", 1)
+    blocks = content if isinstance(content := message.get("content"), list) else []
+    return [block for block in blocks if block.get("type") == kind]

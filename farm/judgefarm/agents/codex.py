@@ -1,19 +1,23 @@
-"""Codex CLI."""
+"""Runs the Codex CLI as an arm's agent."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from judgefarm.agents.agent import TOOL_START_S, Agent, LogEvent, Trouble, provider_fault
+import tomlkit
+
+from judgefarm.agents.agent import TOOL_START_S, Agent, LogEvent, provider_fault
 from judgefarm.agents.codex_log import read_codex_log
 from judgefarm.agents.measures import measures_of
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable
-from judgefarm.model.measures import Measures
+from judgefarm.model.run import Measures
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.codex"
 KEY = "MODEL_API_KEY"
 OPENAI = "https://api.openai.com/v1"
+# Its own browser would be a second tool, and a refused connection would be retried for ever.
+BROWSER_FEATURES = ("browser_use", "computer_use", "in_app_browser")
+DISABLED_FEATURES = ("apps", *BROWSER_FEATURES, "plugins", "unbounded_connection_retries")
 SETTINGS = {
     "approval_policy": "never",
     "check_for_update_on_startup": False,
@@ -21,18 +25,7 @@ SETTINGS = {
     "web_search": "disabled",
     "analytics": {"enabled": False},
     "feedback": {"enabled": False},
-    "features": dict.fromkeys(
-        # Its own browser would be a second tool, and a refused connection would be tried for ever.
-        (
-            "apps",
-            "browser_use",
-            "computer_use",
-            "in_app_browser",
-            "plugins",
-            "unbounded_connection_retries",
-        ),
-        False,
-    ),
+    "features": dict.fromkeys(DISABLED_FEATURES, False),
 }
 
 
@@ -63,51 +56,50 @@ class Codex(Agent):
                 "default_tools_approval_mode": "approve",
             }
             settings["mcp_servers"] = {SERVER: server}
-        files = {f"{HOME}/config.toml": "".join(_toml(settings)).encode()}
+        await self._write_config(settings)
         if self.access.login:
-            files[f"{HOME}/auth.json"] = self.access.login
-        await self.sandbox.channel.write(files)
+            await self.sandbox.channel.write({f"{HOME}/auth.json": self.access.login})
 
     async def start(self, prompt: str) -> Program:
         self._is_complete = False
         resume = ["resume", self._thread] if self.round else []
-        program, *options = self.command
-        command = [program, *options, "exec", *resume, "--json", "--skip-git-repo-check", "-"]
+        command = [*self.command, "exec", *resume, "--json", "--skip-git-repo-check", "-"]
         key = {KEY: self.access.key} if self.access.key else {}
-        return self.ask(command, self.env | key, prompt)
+        return self.spawn(command, self.env | key, prompt)
 
-    def hear(self, event: LogEvent) -> None:
+    def on_event(self, event: LogEvent) -> None:
         match event:
             case {"type": "thread.started", "thread_id": str(thread)}:
                 self._thread = thread
             case {"type": "turn.completed"}:
                 self._is_complete = True
-            case {"type": "error", "message": str(words)} if provider_fault(words) == "rate limit":
-                self.trouble = Trouble("rate limit", words)
-            case {"type": "turn.failed", "error": {"message": str(words)}} if not self.trouble:
-                if "context window" in words or "context_length_exceeded" in words:
-                    self.trouble = Trouble("context", words)
+            case {"type": "error", "message": str(text)} if provider_fault(text) == "rate limit":
+                self.failure = "rate limit", text
+            case {"type": "turn.failed", "error": {"message": str(text)}} if not self.failure:
+                if "context window" in text or "context_length_exceeded" in text:
+                    self.failure = "context limit", text
                 else:
-                    self.trouble = Trouble(provider_fault(words) or "api", words)
+                    self.failure = provider_fault(text) or "broke", text
 
-    def ended(self, program: Program) -> None:
-        if not self.trouble and (program.status or not self._is_complete):
-            words = f"Codex exited with {program.status}.\n{program.last_words}"
-            self.trouble = Trouble(
-                "tool" if b"required MCP server" in program.err else "crash", words
-            )
+    def on_exit(self, program: Program) -> None:
+        if not self.failure and (program.status or not self._is_complete):
+            message = f"Codex exited with {program.status}.\n{program.last_words}"
+            is_tool = b"required MCP server" in program.err
+            self.failure = "tool died" if is_tool else "crashed", message
 
-    def measures(self, clocked: Sequence[float], finished: int) -> Measures:
-        return measures_of(read_codex_log(self.rows), clocked, finished)
+    def measures(self, durations: Sequence[float], finished: int) -> Measures:
+        return measures_of(read_codex_log(self.events), durations, finished)
 
-    async def try_out(self) -> str | None:
+    async def check(self) -> str | None:
         if not self.sandbox.spec.image:
             # Where its sandbox cannot start, it would answer every prompt and edit nothing.
-            await self.sandbox.channel.write(
-                {f"{HOME}/config.toml": "".join(_toml(SETTINGS)).encode()}
-            )
+            await self._write_config(SETTINGS)
             await self.sandbox.run([self.command[0], "sandbox", "--", "true"], self.env)
-        return await super().try_out()
+        return await super().check()
+
+    async def _write_config(self, settings: Mapping[str, object]) -> None:
+        text = tomlkit.dumps({name: value for name, value in settings.items() if value is not None})
+        await self.sandbox.channel.write({f"{HOME}/config.toml": text.encode()})
 
     async def _provider(self) -> dict[str, object]:
         if self.access.login and not self.access.base_url:
@@ -118,12 +110,3 @@ class Codex(Agent):
             own = {"model_providers": {"api": provider | {"requires_openai_auth": True}}}
             return {"model_provider": "api", "chatgpt_base_url": url, **own}
         return {"model_provider": "api", "model_providers": {"api": provider | {"env_key": KEY}}}
-
-
-def _toml(table: Mapping[str, object], prefix: str = "") -> Iterator[str]:
-    """With dotted keys, JSON's values are TOML's."""
-    for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _toml(value, f"{prefix}{name}.")
-        elif value is not None:
-            yield f"{prefix}{name} = {json.dumps(value, ensure_ascii=False)}\n"

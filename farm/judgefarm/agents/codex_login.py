@@ -1,4 +1,4 @@
-"""A ChatGPT subscription's login, which lives in one lasting home.
+"""A ChatGPT subscription's login, which is kept in one file on this machine.
 
 Its refresh token works once, so two runs that both held it would log the user out. A run gets the
 access token alone, and Codex is asked to renew that between pairs.
@@ -15,10 +15,10 @@ from typing import Any
 
 from filelock import FileLock
 
+from judgefarm.agents.agent import json_object
 from judgefarm.agents.codex import HOME, Codex
-from judgefarm.agents.rpc import Rpc, Unanswered
 from judgefarm.model.errors import SetupError
-from judgefarm.sandbox.channel import PATIENCE_S
+from judgefarm.sandbox.channel import PATIENCE_S, Program
 from judgefarm.store.content import write_whole
 from judgefarm.toolchain.cache import state_folder
 
@@ -34,13 +34,13 @@ class CodexLogin:
     def secrets(self) -> list[str]:
         return [value for value in self._read()["tokens"].values() if isinstance(value, str)]
 
-    def for_a_run(self) -> bytes:
+    def without_refresh_token(self) -> bytes:
         login = self._read()
         tokens = login["tokens"] | {"refresh_token": ""}
         now = datetime.now(UTC).isoformat()
         return json.dumps(login | {"tokens": tokens, "last_refresh": now}).encode()
 
-    def lasts(self, seconds: float) -> bool:
+    def is_valid_for(self, seconds: float) -> bool:
         with suppress(ValueError, LookupError, TypeError):
             claims = self._read()["tokens"]["access_token"].split(".")[1]
             expires = json.loads(urlsafe_b64decode(claims + "=="))["exp"]
@@ -48,18 +48,15 @@ class CodexLogin:
         return False
 
     async def renew(self, codex: Codex) -> None:
-        """In a sandbox in which no model has a say."""
+        """Has Codex renew the login. Its sandbox must be one in which no model runs commands."""
         channel = codex.sandbox.channel
         await codex.prepare(None, "")
         with FileLock(self._file.with_suffix(".lock")):
             before = self._read()
             await channel.write({f"{HOME}/auth.json": json.dumps(before).encode()})
-            rpc = Rpc(channel.start([*codex.command, "app-server"], codex.env))
-            with suppress(Unanswered, TimeoutError):
-                async with asyncio.timeout(PATIENCE_S):
-                    await rpc.ask("initialize", clientInfo={"name": "judgefarm", "version": "1"})
-                    rpc.notify("initialized")
-                    await rpc.ask("account/read", refreshToken=True)
+            server = channel.start([*codex.command, "app-server"], codex.env)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(_request_renewal(server), PATIENCE_S)
             after = await codex.sandbox.run(["cat", f"{codex.sandbox.root}/{HOME}/auth.json"])
             if json.loads(after)["tokens"] == before["tokens"]:
                 raise SetupError(f"Codex could not renew its login. {self._advice()}")
@@ -73,6 +70,23 @@ class CodexLogin:
 
     def _advice(self) -> str:
         home = shlex.quote(str(self._file.parent))
-        return (
-            f"Log in with: mkdir -p {home} && CODEX_HOME={home} npx {Codex.defaults.package} login"
-        )
+        command = f"mkdir -p {home} && CODEX_HOME={home} npx {Codex.defaults.package} login"
+        return f"Log in with: {command}"
+
+
+async def _request_renewal(server: Program) -> None:
+    """Speaks JSON-RPC with Codex's app server, until it has answered, refused or ended."""
+
+    def send(**message: object) -> None:
+        server.send(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+
+    send(id=1, method="initialize", params={"clientInfo": {"name": "judgefarm", "version": "1"}})
+    while (line := await server.line()) is not None:
+        match json_object(line):
+            case {"id": id, "method": _}:
+                send(id=id, error={"code": -32601, "message": "Not offered"})
+            case {"id": 1, "result": dict()}:
+                send(method="initialized")
+                send(id=2, method="account/read", params={"refreshToken": True})
+            case {"id": 1 | 2}:
+                return

@@ -1,15 +1,14 @@
-"""Any command as an agent. docs/experiments.md has what it is given, and what it may write."""
+"""Runs any command as an arm's agent, which may report its usage in a file."""
 
 from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from judgefarm.agents.agent import MCP_CONFIG, Agent, LogEvent, Trouble
+from judgefarm.agents.agent import MCP_CONFIG, Agent, LogEvent
 from judgefarm.agents.measures import joined
 from judgefarm.catalog.problems import explain
 from judgefarm.model.experiment import fill_placeholders
-from judgefarm.model.measures import Measures, RunCounts, Turn
-from judgefarm.model.run import by_name, check_cached, total
+from judgefarm.model.run import Measures, RunCounts, Turn, by_name, check_cached, total
 from judgefarm.model.text import decode
 from judgefarm.model.trial import TRY_AGAIN
 from judgefarm.sandbox.channel import Program
@@ -41,70 +40,60 @@ class CommandAgent(Agent):
             "app_url": self._app_url,
             "round": str(self.round + 1),
             "mcp_config": f"{root}/{MCP_CONFIG}",
-            "usage_file": f"{root}/{self.log_folder}/{_file_of(self.round)}",
+            "usage_file": f"{root}/{self.log_folder}/{_usage_file(self.round)}",
             "model": self.table.model or "",
             "effort": self.table.effort or "",
         }
         env = self.env | {name.upper(): value for name, value in values.items()}
-        return self.ask(fill_placeholders(self.command, values), env, prompt)
+        return self.spawn(fill_placeholders(self.command, values), env, prompt)
 
-    def hear(self, event: LogEvent) -> None:
-        """Its output is its own."""
+    def on_event(self, event: LogEvent) -> None:
+        """Ignores the output, which has no known format."""
 
-    def ended(self, program: Program) -> None:
+    def on_exit(self, program: Program) -> None:
         if program.status:
-            words = f"The agent exited with {program.status}.\n{program.last_words}"
-            self.trouble = Trouble("unanswered" if program.status == TRY_AGAIN else "crash", words)
+            message = f"The agent exited with {program.status}.\n{program.last_words}"
+            self.failure = "unanswered" if program.status == TRY_AGAIN else "crashed", message
         elif isinstance(usage := self._usage(self.round), str):
-            self.trouble = Trouble("crash", f"Its usage file cannot be read: {usage}")
+            self.failure = "crashed", f"Its usage file cannot be read: {usage}"
 
-    def measures(self, clocked: Sequence[float], finished: int) -> Measures:
-        read = [self._usage(number) for number in range(len(clocked))]
+    def measures(self, durations: Sequence[float], finished: int) -> Measures:
+        read = [self._usage(number) for number in range(len(durations))]
         rounds = [each if isinstance(each, RunCounts) else RunCounts() for each in read]
         turns = [
             Turn(duration_s=round(seconds, 3), **each.model_dump(include=set(Turn.model_fields)))
-            for seconds, each in zip(clocked, rounds, strict=True)
+            for seconds, each in zip(durations, rounds, strict=True)
         ]
         # A round that was cut short may have written nothing. What the others spent still counts.
         if len(rounds) > max(1, finished) and rounds[-1] == RunCounts():
             rounds.pop()
         rounds = rounds or [RunCounts()]
         sums = (name for name in RunCounts.model_fields if name not in NOT_SUMS)
-        uses = [use for each in rounds for use in each.by_tool or ()]
-        return Measures.model_validate(
-            {name: total(getattr(each, name) for each in rounds) for name in sums}
-            | {
-                "duration_s": total(each.duration_s for each in turns),
-                "turns": turns,
-                "max_context_tokens": max(
-                    filter(None, (r.max_context_tokens for r in rounds)), default=None
-                ),
-                "model": joined(each.model for each in rounds),
-                "reasoning_effort": joined(each.reasoning_effort for each in rounds),
-                "by_tool": by_name(uses) or None,
-            }
+        return Measures(
+            **{name: total(getattr(each, name) for each in rounds) for name in sums},
+            duration_s=total(each.duration_s for each in turns),
+            turns=tuple(turns),
+            max_context_tokens=max(each.max_context_tokens or 0 for each in rounds) or None,
+            model=joined(each.model for each in rounds),
+            reasoning_effort=joined(each.reasoning_effort for each in rounds),
+            by_tool=by_name(use for each in rounds for use in each.by_tool or ()) or None,
         )
 
-    async def try_out(self) -> str | None:
-        await self.sandbox.run(
-            ["sh", "-c", 'command -v "$0" || ! echo "There is no $0." >&2', self.command[0]],
-            self.env,
-        )
-        return None
+    async def check(self) -> None:
+        script = 'command -v "$0" || ! echo "There is no $0." >&2'
+        await self.sandbox.run(["sh", "-c", script, self.command[0]], self.env)
 
     async def read_log(self) -> None:
-        """A usage file may be written again and again, as the round goes on."""
+        """Reads the usage files whole, since the agent may rewrite them during a round."""
         for name, content in (await self.sandbox.channel.read(self.log_folder)).items():
             if content:
-                self.files[name] = bytearray(content)
+                self.log_files[name] = bytearray(content)
 
     def _usage(self, number: int) -> RunCounts | str:
-        """Or what is wrong with it."""
+        """Returns what a round's usage file holds, or what is wrong with it."""
+        content = bytes(self.log_files.get(_usage_file(number), b"{}"))
         try:
-            counts = RunCounts.model_validate_json(
-                decode(bytes(self.files.get(_file_of(number), b"{}")))
-            )
-            check_cached(counts)
+            check_cached(counts := RunCounts.model_validate_json(decode(content)))
         except ValidationError as error:
             return explain(error.errors()[0])
         except ValueError as error:
@@ -112,5 +101,5 @@ class CommandAgent(Agent):
         return counts
 
 
-def _file_of(number: int) -> str:
+def _usage_file(number: int) -> str:
     return f"round-{number + 1}.json"

@@ -1,4 +1,4 @@
-// Runs a command app's dev server behind a front door that sends /api to the mock API.
+// Runs a command app's dev server behind a proxy that sends /api to the mock API.
 // It ends when its input does.
 
 import { spawn } from "node:child_process";
@@ -28,31 +28,31 @@ process.on("exit", () => {
 });
 process.stdin.on("end", () => process.exit()).resume();
 
-const answers = () =>
+const isListening = () =>
   new Promise((resolve) => {
     const socket = net.connect(app, () => resolve(socket.destroy()));
     socket.on("error", () => resolve(false));
   });
-while (!(await answers())) await pause(100);
+while (!(await isListening())) await pause(100);
 
-const door = http.createServer((request, response) => {
+const proxy = http.createServer((request, response) => {
   const { method, headers, url: path } = request;
   const target = api && path.startsWith("/api/") ? api : app;
-  const onward = http.request({ ...target, method, headers, path }, (reply) => {
+  const upstream = http.request({ ...target, method, headers, path }, (reply) => {
     reply.pipe(response.writeHead(reply.statusCode, reply.rawHeaders));
     reply.on("error", () => response.destroy());
   });
-  request.pipe(onward).on("error", () => response.destroy());
+  request.pipe(upstream).on("error", () => response.destroy());
 });
 // Hot reloading needs its socket.
-door.on("upgrade", ({ method, url, rawHeaders }, socket, head) => {
+proxy.on("upgrade", ({ method, url, rawHeaders }, socket, head) => {
   const fields = rawHeaders.map((part, at) => part + (at % 2 ? "\r\n" : ": ")).join("");
-  const onward = net.connect(app);
-  onward.write(`${method} ${url} HTTP/1.1\r\n${fields}\r\n`, "latin1");
-  onward.write(head);
-  socket.pipe(onward).pipe(socket);
-  socket.on("error", () => onward.destroy());
-  onward.on("error", () => socket.destroy());
+  const upstream = net.connect(app);
+  upstream.write(`${method} ${url} HTTP/1.1\r\n${fields}\r\n`, "latin1");
+  upstream.write(head);
+  socket.pipe(upstream).pipe(socket);
+  socket.on("error", () => upstream.destroy());
+  upstream.on("error", () => socket.destroy());
 });
-await once(door.listen(Number(port), "127.0.0.1"), "listening");
-console.log(`listening ${door.address().port}`);
+await once(proxy.listen(Number(port), "127.0.0.1"), "listening");
+console.log(`listening ${proxy.address().port}`);

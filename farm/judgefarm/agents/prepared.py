@@ -9,7 +9,7 @@ from judgefarm.agents.arms import AGENTS, Arm
 from judgefarm.agents.claude import LOGIN_VARIABLE
 from judgefarm.agents.codex import Codex
 from judgefarm.agents.codex_login import CodexLogin
-from judgefarm.agents.tools import offer_tool
+from judgefarm.agents.tools import install_tool
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import AgentTable
@@ -19,20 +19,18 @@ from judgefarm.sandbox.secrets import Secrets
 from judgefarm.sandbox.specs import SandboxSpec, bare_spec, container_spec
 from judgefarm.toolchain.dependencies import dependencies_digest
 
-SCRIPTED_KEY = "scripted"
-
 
 class PreparedArm:
     def __init__(self, arm: Arm, secrets: Secrets, scripted_url: str | None) -> None:
-        """With a scripted model, the user's key and login are not looked at."""
+        """Takes the user's key or login, unless `scripted_url` names a scripted model."""
         self.arm, self.secrets = arm, secrets
         self.specs: dict[str, SandboxSpec] = {}
-        """By task or site."""
+        """The sandbox for each task or site."""
         self.versions: dict[str, str | None] = {}
         self._tool_env = arm.tool.env | secrets.passed_to(arm.tool) if arm.tool else {}
         self._login = None
         if scripted_url:
-            self._access = Access(SCRIPTED_KEY, base_url=scripted_url)
+            self._access = Access("scripted", base_url=scripted_url)
             return
         agent = arm.agent
         self._access = Access(_key(agent, secrets), None, agent.base_url, secrets.passed_to(agent))
@@ -40,15 +38,20 @@ class PreparedArm:
             self._login = CodexLogin()
             self._take_login(self._login)
 
+    @property
+    def setup(self) -> dict[str, str | None]:
+        """The arm's setup, with the versions that the preflight found."""
+        return self.arm.setup | {f"{name}_version": each for name, each in self.versions.items()}
+
     def install(self, tasks: Iterable[TaskFolder]) -> None:
-        made: dict[str, SandboxSpec] = {}
+        by_dependencies: dict[str, SandboxSpec] = {}
         for task in tasks:
-            if (digest := dependencies_digest(task.configuration)) not in made:
-                made[digest] = self.spec_for(task.configuration)
-            self.specs[task.id] = made[digest]
+            if (digest := dependencies_digest(task.configuration)) not in by_dependencies:
+                by_dependencies[digest] = self.spec_for(task.configuration)
+            self.specs[task.id] = by_dependencies[digest]
 
     def spec_for(self, configuration: Tree) -> SandboxSpec:
-        """An empty configuration stands for no app."""
+        """Installs the arm beside an app's dependencies. An empty configuration means no app."""
         arm, url = self.arm, self._access.base_url
         make = container_spec if arm.place == "container" else bare_spec
         spec = make(arm.agent_software, arm.tool_software, configuration)
@@ -61,8 +64,8 @@ class PreparedArm:
         return spec
 
     async def renew_login(self, seconds: float) -> None:
-        """So that it lasts that long."""
-        if self._login and not self._login.lasts(seconds):
+        """Renews Codex's login, if the arm has one and it would not last that long."""
+        if self._login and not self._login.is_valid_for(seconds):
             async with Sandbox.open(next(iter(self.specs.values()))) as sandbox:
                 codex = self.agent_in(sandbox)
                 assert isinstance(codex, Codex)
@@ -76,12 +79,12 @@ class PreparedArm:
 
     async def tool_in(self, sandbox: Sandbox) -> list[str] | None:
         command = self.arm.tool_software.command
-        return await offer_tool(sandbox, command, self._tool_env) if command else None
+        return await install_tool(sandbox, command, self._tool_env) if command else None
 
     def _take_login(self, login: CodexLogin) -> None:
         for secret in login.secrets:
             self.secrets.add(secret)
-        self._access = replace(self._access, login=login.for_a_run())
+        self._access = replace(self._access, login=login.without_refresh_token())
 
 
 def _key(agent: AgentTable, secrets: Secrets) -> str | None:

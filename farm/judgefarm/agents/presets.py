@@ -4,7 +4,7 @@ from judgefarm.model.experiment import McpCall, ToolTable
 
 NO_TOOL = "none"
 # How a scripted model reads the page that it has opened.
-READINGS = {
+SNAPSHOT_CALLS = {
     "playwright": McpCall(name="browser_snapshot"),
     "chrome-devtools": McpCall(name="take_snapshot", arguments={"pageId": 2}),
 }

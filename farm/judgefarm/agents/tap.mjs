@@ -7,20 +7,20 @@ import fs from "node:fs";
 const { command, env, cwd, logs } = JSON.parse(fs.readFileSync(process.argv[2]));
 const stdio = ["pipe", "inherit", fs.openSync(`${logs}/tool.txt`, "a")];
 const tool = spawn(command[0], command.slice(1), { env, cwd, stdio });
-let isAsked = false;
+let isStopping = false;
 
-function ended(how) {
-  if (!isAsked) fs.appendFileSync(`${logs}/tool-died.txt`, `${how}\n`);
-  process.exit(isAsked ? 0 : 1);
+function ended(reason) {
+  if (!isStopping) fs.appendFileSync(`${logs}/tool-died.txt`, `${reason}\n`);
+  process.exit(isStopping ? 0 : 1);
 }
 
 process.title = "browser-tool";
-process.stdin.on("end", () => (isAsked = true)).pipe(tool.stdin.on("error", () => {}));
+process.stdin.on("end", () => (isStopping = true)).pipe(tool.stdin.on("error", () => {}));
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
-  process.on(signal, () => ((isAsked = true), tool.kill(signal)));
+  process.on(signal, () => ((isStopping = true), tool.kill(signal)));
 }
 tool.on("error", (error) => ended(`could not start (${error.message})`));
 // A signal to the whole process group may reach the tool before it reaches this.
 tool.on("exit", (code, signal) =>
-  setTimeout(ended, isAsked ? 0 : 100, signal ? `got ${signal}` : `exited with ${code}`),
+  setTimeout(ended, isStopping ? 0 : 100, signal ? `got ${signal}` : `exited with ${code}`),
 );

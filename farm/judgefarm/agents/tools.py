@@ -14,7 +14,9 @@ CHROME_FLAGS = (
 )
 
 
-async def offer_tool(sandbox: Sandbox, command: Sequence[str], env: Mapping[str, str]) -> list[str]:
+async def install_tool(
+    sandbox: Sandbox, command: Sequence[str], env: Mapping[str, str]
+) -> list[str]:
     """Returns the command by which an agent, or the preflight, starts this MCP server."""
     spec, root = sandbox.spec, sandbox.root
     values = {"here": spec.tool, "chrome": spec.chrome, "output": f"{root}/output"}
@@ -34,8 +36,6 @@ async def offer_tool(sandbox: Sandbox, command: Sequence[str], env: Mapping[str,
 async def _start_chrome(sandbox: Sandbox) -> str:
     profile = f"--user-data-dir={sandbox.root}/chrome"
     chrome = [sandbox.spec.chrome, *CHROME_FLAGS, profile, "about:blank"]
-    command, ready = (
-        ["sh", "-c", 'exec "$@" 2>&1', "sh", *chrome],
-        "DevTools listening on ws://([^/]+)",
-    )
+    command = ["sh", "-c", 'exec "$@" 2>&1', "sh", *chrome]
+    ready = "DevTools listening on ws://([^/]+)"
     return f"http://{await sandbox.start_server(command, 'browser', ready)}"

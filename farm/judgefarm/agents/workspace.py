@@ -27,6 +27,7 @@ CHECK_IN = (
 )
 LIST_FOLDERS = ("find", ".", "-name", "node_modules", "-prune", "-o", "-type", "d", "-print0")
 DEV_SERVER_PORT = 5173
+READY = "listening (.+)"
 
 
 class _RealClock:
@@ -38,17 +39,16 @@ class _RealClock:
 
 
 def dev_server(task: TaskFolder, port: int, api_port: int | None, scratch: str) -> list[str]:
-    """The script that runs the task's app, and its arguments. It prints `listening PORT`."""
+    """Returns the script that runs the task's app, with arguments. It prints `listening PORT`."""
     commands = task.app.file.commands
-    script, last = (
-        ("commands.mjs", commands.for_people) if commands else ("serve.mjs", f"{scratch}/vite")
-    )
+    script = "commands.mjs" if commands else "serve.mjs"
+    last = commands.for_people if commands else f"{scratch}/vite"
     return [str(Path(__file__).with_name(script)), str(port), str(api_port or ""), last]
 
 
 @contextmanager
 def serve_mock_api(task: TaskFolder, scenario: str, scratch: Path) -> Iterator[int | None]:
-    """With fresh data. Gives its port, if the app has one."""
+    """Serves the app's mock API with fresh data, and yields its port, or None if it has none."""
     if task.app.mock_api is None:
         yield None
         return
@@ -77,13 +77,11 @@ async def start_workspace(sandbox: Sandbox, task: TaskFolder, api_port: int | No
     check_in = layout_script(task.app.layout) + CHECK_IN
     await sandbox.run(["sh", "-ec", check_in, sandbox.spec.installed])
     command = ["node", f"{sandbox.root}/dev-server.mjs", *arguments]
-    return (
-        f"http://localhost:{await sandbox.start_server(command, 'dev server', 'listening (.+)')}/"
-    )
+    return f"http://localhost:{await sandbox.start_server(command, 'dev server', READY)}/"
 
 
 async def read_workspace(sandbox: Sandbox, task: TaskFolder) -> dict[str, bytes | None]:
-    """Returns its files, without what a command app's dev server has built, which can be huge."""
+    """Returns the workspace's files, without a command app's build output, which can be huge."""
     built: set[str] = set()
     if task.app.file.commands:
         with suppress(SetupError):

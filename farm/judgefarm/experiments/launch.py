@@ -1,31 +1,62 @@
-"""Starts a pair's runs together, and decides whether it stands."""
+"""Launches a pair: its runs start together, and each leaves the files of its workspace."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
-from judgefarm.experiments.run import ActiveRun
+from judgefarm.agents.conversation import Conversation
+from judgefarm.agents.prepared import PreparedArm
+from judgefarm.agents.prompts import prompts_for
+from judgefarm.agents.workspace import read_workspace, serve_mock_api, start_workspace
+from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import JudgefarmError, SetupError
-from judgefarm.model.run_record import Ending
-
-# No fault of the arm's, and no measure of it.
-VOID: tuple[Ending, ...] = ("rate limit", "refused", "unanswered")
-# A second try would let an arm that hangs or dies now and then show only its good runs.
-FINAL: tuple[Ending, ...] = ("time limit", "spend limit", "context limit", "tool died", "crashed")
+from judgefarm.model.experiment import LimitsTable
+from judgefarm.model.run import Price
+from judgefarm.model.run_record import ARM_ENDINGS, PROVIDER_ENDINGS
+from judgefarm.sandbox.channel import SandboxLost
+from judgefarm.sandbox.sandbox import Sandbox
 
 
 class NotReady(JudgefarmError):
     """A container or a dev server did not start. No prompt was sent."""
 
 
-def is_void(runs: Sequence[ActiveRun]) -> bool:
+class ActiveRun(Conversation):
+    """One arm's run of one task, from an empty sandbox to the files that it leaves."""
+
+    def __init__(
+        self, prepared: PreparedArm, task: TaskFolder, limits: LimitsTable, price: Price | None
+    ) -> None:
+        super().__init__(prepared, limits, price)
+        self.task = task
+        self.files: dict[str, bytes | None] | None = None
+        """The workspace's files once the run has ended, unless they were lost."""
+
+    async def prepare(self, stack: AsyncExitStack, scratch: Path) -> None:
+        """Starts the sandbox, the app and its mock API, before the clock starts."""
+        task = self.task
+        api_port = stack.enter_context(serve_mock_api(task, task.file.agent_scenario, scratch))
+        sandbox = await stack.enter_async_context(Sandbox.open(self.prepared.specs[task.id]))
+        url = await start_workspace(sandbox, task, api_port)
+        await self.attach(sandbox, prompts_for(task, self.prepared.arm.tool_title, url), url)
+
+    async def collect(self) -> None:
+        with suppress(SandboxLost):
+            await self.stop()
+            self.files = await read_workspace(self._sandbox, self.task)
+        if self.files is None and self.ending == "finished":
+            self.ending, self.cause = "broke", "The workspace was lost before it could be read."
+
+
+def is_discarded(runs: Sequence[ActiveRun]) -> bool:
+    """Returns whether a launch was cut short with no arm at fault, and so does not count."""
     endings = {run.ending for run in runs}
-    return bool(endings.intersection((*VOID, "stopped"))) and not endings.intersection(FINAL)
+    return bool(endings & {*PROVIDER_ENDINGS, "stopped"}) and not endings & ARM_ENDINGS
 
 
-async def launch(runs: Sequence[ActiveRun], scratch: Path, may_go_on: Callable[[], bool]) -> None:
-    """`may_go_on` is asked as the runs spend, and once more at the end."""
+async def launch(runs: Sequence[ActiveRun], scratch: Path, in_budget: Callable[[], bool]) -> None:
+    """Runs all at once. `in_budget` is called as they spend, and once more at the end."""
     async with AsyncExitStack() as stack:
         for run in runs:
             await run.prepared.renew_login(run.limits.run_seconds)
@@ -34,28 +65,28 @@ async def launch(runs: Sequence[ActiveRun], scratch: Path, may_go_on: Callable[[
             raise NotReady(problem) if isinstance(problem, SetupError) else problem
 
         def stop_all() -> None:
-            for task in going:
+            for task in tasks:
                 task.cancel()
 
         def on_spend() -> None:
-            if not may_go_on():
+            if not in_budget():
                 stop_all()
 
-        going = [asyncio.create_task(run.go(on_spend)) for run in runs]
+        tasks = [asyncio.create_task(run.run(on_spend)) for run in runs]
         try:
-            pending = set(going)
+            pending = set(tasks)
             while pending:
                 done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
                 # What an ended run left running would slow its partners.
-                for run, task in zip(runs, going, strict=True):
+                for run, task in zip(runs, tasks, strict=True):
                     if task in done:
                         if not task.cancelled():
                             task.result()
                         await run.collect()
                 endings = {run.ending for run in runs}
-                if endings.intersection(VOID) and not endings.intersection(FINAL):
+                if endings & PROVIDER_ENDINGS and not endings & ARM_ENDINGS:
                     stop_all()
         finally:
             stop_all()
-            await asyncio.wait(going)
-            may_go_on()
+            await asyncio.wait(tasks)
+            in_budget()

@@ -1,11 +1,11 @@
-"""An experiment's file, checked, and the pairs that it asks for."""
+"""Reads and checks an experiment's file, and schedules the pairs that it asks for."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from judgefarm.agents.arms import Arm, arm_of
+from judgefarm.agents.arms import Arm, arm_of, prefix_errors
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.catalog.toml import read_toml
@@ -18,12 +18,10 @@ from judgefarm.sandbox.software import Origin
 
 @dataclass(frozen=True)
 class PlannedPair:
-    """A pair."""
-
     task: TaskFolder
     rep: int
     arms: tuple[Arm, ...]
-    """In the order in which they start."""
+    """The arms, in the order in which they start."""
 
     @property
     def order(self) -> str:
@@ -45,7 +43,7 @@ class ExperimentPlan:
 
     @property
     def schedule(self) -> Iterator[PlannedPair]:
-        """An experiment that ends early has still met every task about equally often."""
+        """Yields the pairs by repeat, so that an early end leaves the tasks about equally run."""
         repeats = [self.file.repeats or task.file.runs_per_side for task in self.tasks]
         for rep in range(1, max(repeats) + 1):
             for number, task in enumerate(self.tasks):
@@ -55,7 +53,7 @@ class ExperimentPlan:
 
     @property
     def design(self) -> Design:
-        """Tasks, repeats, prices and limits are no part of its identity: they apply to all arms."""
+        """What is stored of the plan. Its identity omits what all arms share, such as the tasks."""
         identities = {arm.name: arm.identity for arm in self.arms}
         parts = [self.name, identities, self.is_scripted, self.is_synthetic]
         return Design(
@@ -71,11 +69,11 @@ class ExperimentPlan:
 
 
 def read_plan(
-    path: Path, catalog: Catalog, store: Path, *, scripted: bool, **instead: object
+    path: Path, catalog: Catalog, store: Path, *, scripted: bool, **overrides: object
 ) -> ExperimentPlan:
-    """`instead` are fields that the command's options replace."""
-    file = read_toml(path, ExperimentFile).model_copy(update=instead)
-    try:
+    """Reads an experiment's file. `overrides` holds fields that the command's options replace."""
+    file = read_toml(path, ExperimentFile).model_copy(update=overrides)
+    with prefix_errors(path):
         if file.baseline not in file.arms:
             hint = suggest(file.baseline, file.arms)
             raise InputError(f"`baseline`: there is no arm {file.baseline!r}. {hint}")
@@ -84,12 +82,8 @@ def read_plan(
         origin = Origin(path.resolve().parent, (path.resolve(), store.resolve()), sorted(answers))
         names = dict.fromkeys((file.baseline, *file.arms))
         name = file.name or "-".join(re.findall(r"[A-Za-z0-9]+", path.stem))[:60] or "experiment"
-        plan = ExperimentPlan(
-            name, file, tuple(tasks), tuple(arm_of(n, file, origin) for n in names), scripted
-        )
-        _check(plan)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        arms = tuple(arm_of(each, file, origin) for each in names)
+        _check(plan := ExperimentPlan(name, file, tuple(tasks), arms, scripted))
     return plan
 
 

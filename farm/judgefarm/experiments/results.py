@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
@@ -10,12 +9,11 @@ from pathlib import Path, PurePosixPath
 from judgefarm.candidates.patches import make_patch
 from judgefarm.candidates.workspaces import MARKER
 from judgefarm.catalog.cases import candidate_case
-from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.experiments.run import ActiveRun
+from judgefarm.experiments.launch import ActiveRun
+from judgefarm.experiments.plan import PlannedPair
 from judgefarm.model.case import Submission
-from judgefarm.model.measures import Measures
 from judgefarm.model.record import digest_of_record
-from judgefarm.model.run import RunStatus
+from judgefarm.model.run import Measures, RunStatus
 from judgefarm.model.run_record import Ending, RunRecord
 from judgefarm.model.task import REPORT
 from judgefarm.sandbox.secrets import Secrets
@@ -44,8 +42,7 @@ class LaunchContext:
 
     experiment: str
     launch: str
-    rep: int
-    order: str
+    pair: PlannedPair
     relaunches: int
     is_synthetic: bool
 
@@ -61,22 +58,16 @@ class RunResult:
 def result_of(
     run: ActiveRun, context: LaunchContext, secrets: Secrets, *, is_kept: bool
 ) -> RunResult:
-    arm, task, measures = run.prepared.arm, run.task, run.measures
-    id = f"{context.launch}-{context.order.split('>').index(arm.name) + 1}"
+    arm, task, measures, rep = run.prepared.arm, run.task, run.measures, context.pair.rep
+    id = f"{context.launch}-{context.pair.order.split('>').index(arm.name) + 1}"
     submission = None
-    if is_kept and run.left is not None:
-        labels = {
-            "experiment": context.experiment,
-            "arm": arm.name,
-            "rep": str(context.rep),
-            "run": id,
-        }
-        name = f"{arm.name}, rep {context.rep}"
+    if is_kept and run.files is not None:
+        labels = {"experiment": context.experiment, "arm": arm.name, "rep": str(rep), "run": id}
+        name = f"{arm.name}, rep {rep}"
         if context.is_synthetic:
             name, labels["synthetic"] = f"{name} (synthetic)", "true"
-        submission = _submission(task, run.left, name, labels, secrets)
+        submission = _submission(run, name, labels, secrets)
     status, reason = OUTCOMES[run.ending]
-    versions = run.prepared.versions
     record = RunRecord(
         id=id,
         task=task.id,
@@ -85,8 +76,8 @@ def result_of(
         actions=task.file.actions,
         rounds=len(task.rounds),
         arm=arm.name,
-        rep=context.rep,
-        pair_order=context.order,
+        rep=rep,
+        pair_order=context.pair.order,
         ending=run.ending,
         status=status,
         reason=reason,
@@ -94,13 +85,13 @@ def result_of(
         synthetic=context.is_synthetic,
         started_at=run.started_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         wall_span_s=round(run.span_s, 3),
-        # Only these come from the agent.
+        # Only the measures come from the agent, and so could hold a key.
         measures=Measures.model_validate_json(secrets.redact_text(measures.model_dump_json())),
         spend=run.spend,
         files_changed=_files_changed(submission) if submission else None,
-        off_model=_is_off(measures.model, arm.agent.model)
-        or _is_off(measures.reasoning_effort, arm.agent.effort),
-        setup=arm.setup | {f"{name}_version": number for name, number in versions.items()},
+        off_model=_differs(measures.model, arm.agent.model)
+        or _differs(measures.reasoning_effort, arm.agent.effort),
+        setup=run.prepared.setup,
         arm_identity=arm.identity,
         image=run.prepared.specs[task.id].image,
         judgefarm_version=version("judgefarm"),
@@ -111,22 +102,16 @@ def result_of(
     return RunResult(record, submission, logs, secrets.redact_text(run.cause)[:LONGEST_CAUSE])
 
 
-def _is_off(logged: str | None, asked: str | None) -> bool:
-    """An API may answer with the dated name of the model that was asked for."""
-    if logged is None or asked is None:
+def _differs(logged: str | None, requested: str | None) -> bool:
+    """Returns whether the log names another model or effort. A dated name is the same model."""
+    if logged is None or requested is None:
         return False
-    return not re.fullmatch(
-        rf"{re.escape(asked.removesuffix('[1m]'))}(-\d{{4}}-?\d\d-?\d\d)?", logged
-    )
+    name = re.escape(requested.removesuffix("[1m]"))
+    return not re.fullmatch(rf"{name}(-\d{{4}}-?\d\d-?\d\d)?", logged)
 
 
-def _submission(
-    task: TaskFolder,
-    files: Mapping[str, bytes | None],
-    name: str,
-    labels: dict[str, str],
-    secrets: Secrets,
-) -> Submission:
+def _submission(run: ActiveRun, name: str, labels: dict[str, str], secrets: Secrets) -> Submission:
+    task, files = run.task, run.files or {}
     with tempfile.TemporaryDirectory(prefix="judgefarm-run-") as scratch:
         for inner, content in files.items():
             parts = PurePosixPath(secrets.redact_text(inner)).parts
@@ -134,11 +119,13 @@ def _submission(
                 continue
             (path := Path(scratch, *parts)).parent.mkdir(parents=True, exist_ok=True)
             if content is None:
+                # A link or a device has no content. A link to itself stands for it.
                 path.symlink_to(path.name)
             else:
                 path.write_bytes(secrets.redact(content))
         if not any(each in files for each in (*task.base.files, REPORT)):
-            # A workspace that the agent emptied is a candidate too, not a wrong folder.
+            # `candidate_case` takes a folder with no file of the app and no report for a wrong one.
+            # With an empty report, a workspace that the agent has emptied is judged like any other.
             Path(scratch, REPORT).touch()
         return candidate_case(task, Path(scratch), name, lambda _: None, labels)
 

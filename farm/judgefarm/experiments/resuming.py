@@ -9,36 +9,29 @@ from judgefarm.store.store import Store
 
 log = logging.getLogger(__name__)
 
-# A browser or a Node that updates itself does so for all arms. It is recorded with each run.
-OF_THE_BUILD = ("agent_version", "tool_version")
-
 
 def resumed_experiment(store: Store, design: Design, synthetic: bool) -> Experiment | None:
-    """Returns the stored one. If only its name matches, a warning says what differs."""
+    """Returns the experiment to resume. If only a name matches, a warning says what differs."""
     named = [
         (each, each.design)
         for each in reversed(list_experiments(store))
         if each.design and each.design.name == design.name and each.synthetic == synthetic
     ]
-    for experiment, earlier in named:
+    for stored, earlier in named:
         if earlier.identity == design.identity and not any(_differences(earlier, design)):
-            return experiment
+            return stored
     if named:
-        experiment, earlier = named[0]
+        stored, earlier = named[0]
         changes = "; ".join(_differences(earlier, design)) or "--scripted"
-        log.warning(
-            "This is a new experiment, since it differs from %s in %s.", experiment.id, changes
-        )
+        log.warning("This is a new experiment, since it differs from %s in %s.", stored.id, changes)
     return None
 
 
 def _differences(earlier: Design, design: Design) -> Iterator[str]:
-    """Before the preflight, `design` has no versions."""
+    """Yields what has changed. Versions count only if `design` has them, after the preflight."""
     if earlier.setups.keys() != design.setups.keys():
         yield "its arms"
         return
     for arm, setup in design.setups.items():
-        if parts := [
-            name for name, value in setup.items() if earlier.setups[arm].get(name) != value
-        ]:
+        if parts := [name for name in setup if earlier.setups[arm].get(name) != setup[name]]:
             yield f"the {', '.join(parts)} of {arm!r}"

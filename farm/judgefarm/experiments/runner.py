@@ -11,17 +11,15 @@ from pathlib import Path
 
 from judgefarm.agents.prepared import PreparedArm
 from judgefarm.dispatch.batch import BatchObserver, Runner
-from judgefarm.experiments.budget import SpendMeter, affords_a_pair
-from judgefarm.experiments.launch import VOID, NotReady, is_void, launch
+from judgefarm.experiments.launch import ActiveRun, NotReady, is_discarded, launch
 from judgefarm.experiments.plan import ExperimentPlan, PlannedPair
 from judgefarm.experiments.readiness import prepare_arms
 from judgefarm.experiments.results import LaunchContext, RunResult, result_of
-from judgefarm.experiments.resuming import OF_THE_BUILD, resumed_experiment
-from judgefarm.experiments.run import ActiveRun
+from judgefarm.experiments.resuming import resumed_experiment
 from judgefarm.model.batch import PAIR
 from judgefarm.model.case import Case, Policy, Submission
 from judgefarm.model.run import Experiment
-from judgefarm.model.run_record import RunRecord
+from judgefarm.model.run_record import PROVIDER_ENDINGS, RunRecord
 from judgefarm.model.words import count
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.store import launches
@@ -32,9 +30,11 @@ log = logging.getLogger(__name__)
 
 MOST_LOST_IN_A_ROW = 3
 LONGEST_WAIT_S = 3600
+# Only these versions begin a new experiment. A browser or a Node updates itself for all arms alike.
+FIXED_VERSIONS = ("agent_version", "tool_version")
 
 OnPair = Callable[[int, Sequence[RunRecord]], None]
-"""Hears how many of the schedule's pairs are done, and the records of the latest."""
+"""Is called with the number of the schedule's pairs that are done, and the latest one's runs."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,7 @@ def run_experiment(
         secrets = Secrets(task.base for task in plan.tasks)
         prepared_arms = prepare_arms(plan, secrets, stack)
         setups = {
-            name: setup
-            | {part: prepared_arms[name].versions[part.split("_")[0]] for part in OF_THE_BUILD}
+            name: setup | {part: prepared_arms[name].setup[part] for part in FIXED_VERSIONS}
             for name, setup in design.setups.items()
         }
         design = design.model_copy(update={"setups": setups})
@@ -60,20 +59,18 @@ def run_experiment(
 
         experiment = launches.save_experiment(store, earlier, design, plan.is_synthetic)
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judgefarm-pair-")))
-        experiment_runner = _ExperimentRunner(
-            plan, experiment, store, runner, prepared_arms, secrets, scratch
-        )
-        return experiment, experiment_runner.work(on_pair)
+        loop = _PairLoop(plan, experiment, store, runner, prepared_arms, secrets, scratch)
+        return experiment, loop.run(on_pair)
 
 
-def pairs_left(plan: ExperimentPlan, made: Sequence[launches.PairLaunch]) -> list[PlannedPair]:
-    done = {(each.task, each.rep) for each in made if each.outcome == "kept"}
+def pairs_left(plan: ExperimentPlan, launched: Sequence[launches.PairLaunch]) -> list[PlannedPair]:
+    done = {(each.task, each.rep) for each in launched if each.outcome == "kept"}
     return [pair for pair in plan.schedule if (pair.task.id, pair.rep) not in done]
 
 
 @dataclass(frozen=True)
-class _ExperimentRunner:
-    """One command's share of an experiment."""
+class _PairLoop:
+    """Runs the pairs of an experiment that no earlier command has completed."""
 
     plan: ExperimentPlan
     experiment: Experiment
@@ -84,37 +81,37 @@ class _ExperimentRunner:
     scratch: Path
 
     @property
-    def made(self) -> list[launches.PairLaunch]:
+    def launched(self) -> list[launches.PairLaunch]:
         return launches.list_launches(self.store, self.experiment.id)
 
-    def work(self, on_pair: OnPair) -> StopReason | None:
-        planned, left = len(list(self.plan.schedule)), pairs_left(self.plan, self.made)
-        log.info("%s: %s of %s to run.", self.experiment.id, len(left), count(planned, "pair"))
+    def run(self, on_pair: OnPair) -> StopReason | None:
+        planned, todo = len(list(self.plan.schedule)), pairs_left(self.plan, self.launched)
+        log.info("%s: %s of %s to run.", self.experiment.id, len(todo), count(planned, "pair"))
         unjudged = {run.id for run in made_runs(self.store, self.experiment) if not run.judged}
         cases = launches.kept_cases(self.store, self.experiment.id)
         if stop := self._judge([case for case in cases if case.labels["run"] in unjudged]):
             return stop
         lost = 0
-        for pair in left:
-            if isinstance(results := self._pair(pair), StopReason):
+        for pair in todo:
+            if isinstance(results := self._run_pair(pair), StopReason):
                 return results
             stop = self._judge([each.submission.case for each in results if each.submission])
             ids = {each.run.id for each in results}
-            done = planned - len(pairs_left(self.plan, self.made))
+            done = planned - len(pairs_left(self.plan, self.launched))
             records = made_runs(self.store, self.experiment)
             on_pair(done, [run for run in records if run.id in ids])
             endings = {each.run.ending for each in results}
-            lost = lost + 1 if endings.intersection((*VOID, "broke", "crashed")) else 0
+            lost = lost + 1 if endings & {*PROVIDER_ENDINGS, "broke", "crashed"} else 0
             if stop := stop or self._reason_to_stop(results, lost):
                 return stop
         return None
 
-    def _pair(self, pair: PlannedPair) -> list[RunResult] | StopReason:
+    def _run_pair(self, pair: PlannedPair) -> list[RunResult] | StopReason:
         limits = self.plan.file.limits
         results: list[RunResult] = []
         for number in range(limits.relaunches + 1):
             is_last = number == limits.relaunches
-            if not affords_a_pair(limits.total_spend, self.made):
+            if not self._can_afford_pair():
                 return self._out_of_money("leaves too little for another pair")
             if number:
                 self._wait(number, results)
@@ -126,16 +123,23 @@ class _ExperimentRunner:
                     return StopReason(problem)
                 log.warning("%s", problem)
                 continue
-            is_kept = not is_void(runs)
+            is_kept = not is_discarded(runs)
             results = [result_of(run, context, self.secrets, is_kept=is_kept) for run in runs]
             if is_kept:
-                self._keep(context, results, "kept")
+                self._store_launch(context, results, "kept")
                 break
-            if not any(run.ending in VOID for run in runs):
-                self._keep(context, results, "discarded")
+            if not any(run.ending in PROVIDER_ENDINGS for run in runs):
+                self._store_launch(context, results, "discarded")
                 return self._out_of_money("was reached within a pair, which is discarded")
-            self._keep(context, results, "given up" if is_last else "discarded")
+            self._store_launch(context, results, "given up" if is_last else "discarded")
         return results
+
+    def _can_afford_pair(self) -> bool:
+        """Returns whether an average pair fits the budget. One that is cut off is money lost."""
+        limit, launched = self.plan.file.limits.total_spend, self.launched
+        kept = [each.spend for each in launched if each.outcome == "kept"]
+        average = sum(kept) / len(kept) if kept else 0
+        return limit is None or sum(each.spend for each in launched) + average < limit
 
     def _wait(self, relaunch: int, results: Sequence[RunResult]) -> None:
         first = self.plan.file.limits.relaunch_wait_seconds
@@ -145,20 +149,25 @@ class _ExperimentRunner:
         time.sleep(wait)
 
     def _launch(self, pair: PlannedPair) -> tuple[list[ActiveRun], LaunchContext]:
-        plan, made, limits = self.plan, self.made, self.plan.file.limits
-        runs = [
-            ActiveRun(self.prepared_arms[a.name], pair.task, limits, plan.price_for(a))
-            for a in pair.arms
-        ]
+        plan, launched, limits = self.plan, self.launched, self.plan.file.limits
+        arms = self.prepared_arms
+        runs = [ActiveRun(arms[a.name], pair.task, limits, plan.price_for(a)) for a in pair.arms]
         id = launches.begin_launch(self.store, self.experiment.id, pair.task.id, pair.rep)
-        left = limits.total_spend and limits.total_spend - sum(each.spend for each in made)
-        asyncio.run(launch(runs, self.scratch, SpendMeter(self.store, id, runs, left).may_go_on))
-        earlier = sum((each.task, each.rep) == (pair.task.id, pair.rep) for each in made)
-        return runs, LaunchContext(
-            self.experiment.id, id, pair.rep, pair.order, earlier, plan.is_synthetic
-        )
+        budget = limits.total_spend and limits.total_spend - sum(each.spend for each in launched)
+        stored_spend = 0.0
 
-    def _keep(
+        def in_budget() -> bool:
+            """Also stores the spend so far, so that it counts even if this process is killed."""
+            nonlocal stored_spend
+            if (spend := sum(run.spend or 0 for run in runs)) > stored_spend:
+                launches.note_spend(self.store, id, stored_spend := spend)
+            return budget is None or stored_spend < budget
+
+        asyncio.run(launch(runs, self.scratch, in_budget))
+        earlier = sum((each.task, each.rep) == (pair.task.id, pair.rep) for each in launched)
+        return runs, LaunchContext(self.experiment.id, id, pair, earlier, plan.is_synthetic)
+
+    def _store_launch(
         self, context: LaunchContext, results: Sequence[RunResult], outcome: launches.LaunchOutcome
     ) -> None:
         submissions = [each.submission for each in results if each.submission]
@@ -177,17 +186,13 @@ class _ExperimentRunner:
                 log.warning("%s: %s %s\nIts logs: %s", which, run.reason, each.cause, logs)
 
     def _judge(self, cases: Sequence[Case]) -> StopReason | None:
-        """Between pairs, so that it takes no time from a run."""
+        """Judges the cases. This happens between pairs, so that it takes no time from a run."""
         if not cases:
             return None
         apps = {task.configuration.digest: task.app.name for task in self.plan.tasks}
-        submissions = [
-            Submission(
-                case, tuple(map(self.store.content.tree, case.trees)), apps.get(case.app, "app")
-            )
-            for case in cases
-        ]
-        batch = self.runner.run(PAIR, submissions, Policy(), BatchObserver())
+        read = self.store.content.tree
+        work = [Submission(c, tuple(map(read, c.trees)), apps.get(c.app, "app")) for c in cases]
+        batch = self.runner.run(PAIR, work, Policy(), BatchObserver())
         for verdict in (case.verdict for case in batch.cases):
             if verdict.fault == "setup":
                 return StopReason(f"Nothing can be judged: {verdict.reason}")
@@ -210,7 +215,7 @@ class _ExperimentRunner:
                     "tokens, so the limit on spend cannot be kept."
                 )
         if lost >= MOST_LOST_IN_A_ROW:
-            return StopReason(f"{lost} pairs in a run ended in an error or a crash.")
+            return StopReason(f"{lost} pairs in a row ended in an error or a crash.")
         return None
 
     def _out_of_money(self, what: str) -> StopReason:

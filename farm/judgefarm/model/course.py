@@ -1,4 +1,4 @@
-"""What the course keeps of a run."""
+"""The record of one run of the timed course."""
 
 from datetime import datetime
 from typing import Annotated
@@ -14,7 +14,7 @@ class Split(Record):
     event: str
     passed: bool
     seconds: float
-    """Since the event before it, or since Start."""
+    """The time since the previous event, or since Start."""
 
 
 class CourseEntry(Record):
@@ -23,12 +23,12 @@ class CourseEntry(Record):
     synthetic: bool
     seed: int
     events: int
-    """How many were passed."""
+    """The number of events that were passed."""
     seconds: float | None
-    """From Start to Finish, if it finished."""
+    """The time from Start to Finish, if the run finished."""
     splits: tuple[Split, ...]
     cost: Cost | None = None
-    """In US dollars, as the entrant reports it."""
+    """The cost in US dollars, as the entrant reports it."""
     started_at: datetime
     setup: dict[str, str] = {}
-    """Of a driver that `trial course` entered."""
+    """The driver's setup, if `trial course` entered one."""

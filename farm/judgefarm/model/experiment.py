@@ -13,7 +13,7 @@ from judgefarm.model.task import NAME_PATTERN
 
 
 def fill_placeholders(template: Any, values: Mapping[str, str]) -> Any:
-    """Each known `{name}` in a JSON value's texts is replaced, and other braces stay."""
+    """Replaces each known `{name}` in a JSON value's strings. Other braces stay."""
     if isinstance(template, dict):
         return {name: fill_placeholders(each, values) for name, each in template.items()}
     if isinstance(template, list):
@@ -48,14 +48,12 @@ Label = Annotated[str, Field(max_length=60), AfterValidator(_label)]
 
 
 class McpCall(Record):
-    """Of an MCP tool."""
-
     name: str
     arguments: dict[str, Any] = {}
 
 
 class ProgramTable(Record):
-    """What an agent and a browser tool both are: something to install and to start."""
+    """How to install and start a program: an agent, a browser tool or a driver."""
 
     command: Argv | None = None
     args: tuple[Argument, ...] = ()
@@ -83,7 +81,7 @@ class ToolTable(ProgramTable):
 
     @model_validator(mode="before")
     @classmethod
-    def _of_a_name(cls, value: object) -> object:
+    def _from_preset_name(cls, value: object) -> object:
         return {"preset": value} if isinstance(value, str) else value
 
 

@@ -1,9 +1,9 @@
-"""One arm's go at one task, under the names of DevBrowse Bench's `runs.jsonl`."""
+"""A run of one arm on one task, and its measures, named as in DevBrowse Bench's `runs.jsonl`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Annotated, Literal, Protocol, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -36,36 +36,23 @@ Place = Literal["container", "bare"]
 IF_ANY = Field(exclude_if=lambda value: value in (None, (), {}))
 
 
-class Tokens(Protocol):
-    """The input includes what was read from the cache and written to it."""
-
-    @property
-    def input_tokens(self) -> int | None: ...
-    @property
-    def cached_input_tokens(self) -> int | None: ...
-    @property
-    def cache_write_input_tokens(self) -> int | None: ...
-    @property
-    def output_tokens(self) -> int | None: ...
-
-
-def check_cached(used: Tokens) -> None:
+def check_cached(used: "Run | RunCounts") -> None:
     if used.input_tokens is not None and (used.cached_input_tokens or 0) > used.input_tokens:
         raise ValueError("`cached_input_tokens` exceeds `input_tokens`, which includes it")
 
 
 class Price(Record):
-    """For a million tokens."""
+    """A model's prices for a million tokens."""
 
     input: Amount
     cached: Amount
     output: Amount
     cache_write: Annotated[Amount | None, IF_ANY] = None
-    """Without one, writing to the cache costs what other input does."""
+    """The price of writing to the cache. By default, that of other input."""
     model: str | None = None
-    """Without one, it is the price of every model that has none of its own."""
+    """The model's name. Without one, the prices apply to every model that has none of its own."""
 
-    def cost(self, used: Tokens) -> float | None:
+    def cost(self, used: "Run | RunCounts") -> float | None:
         total, cached, output = used.input_tokens, used.cached_input_tokens, used.output_tokens
         if total is None or cached is None or output is None:
             return None
@@ -76,13 +63,13 @@ class Price(Record):
 
 
 def price_of(names: Iterable[str | None], prices: Sequence[Price]) -> Price | None:
-    """That of the first of a model's names that has one."""
+    """Returns the price for the first of a model's names that has one, or else the default."""
     by_model = {price.model: price for price in prices}
     return next((by_model[name] for name in (*filter(None, names), None) if name in by_model), None)
 
 
 class ToolUse(Record):
-    """The calls of one name."""
+    """The totals for all calls of one tool."""
 
     name: SafeText
     calls: Count
@@ -90,18 +77,18 @@ class ToolUse(Record):
     seconds: Seconds | None = None
 
 
-def _adds_up(uses: tuple[ToolUse, ...]) -> tuple[ToolUse, ...]:
-    """So that the sums over any number of runs are still within their fields' limits."""
+def _within_limits(uses: tuple[ToolUse, ...]) -> tuple[ToolUse, ...]:
+    """Bounds one run's totals, so that sums over many runs stay within their fields' limits."""
     if sum(use.calls + (use.failures or 0) + (use.seconds or 0) for use in uses) > 10**9:
         raise ValueError("its calls, failures and seconds add up to over a billion")
     return uses
 
 
-ByTool = Annotated[tuple[ToolUse, ...], AfterValidator(_adds_up)]
+ByTool = Annotated[tuple[ToolUse, ...], AfterValidator(_within_limits)]
 
 
 def total(values: Iterable[N | None]) -> N | None:
-    """A sum that lacks a part would understate."""
+    """Returns the sum, or None if a part is missing, since the sum would then understate."""
     parts = list(values)
     return None if None in parts else round(sum(part or 0 for part in parts), 3)
 
@@ -121,12 +108,46 @@ def by_name(uses: Iterable[ToolUse]) -> tuple[ToolUse, ...]:
     )
 
 
+class Turn(Record):
+    """The measures of one round."""
+
+    duration_s: Seconds
+    model_requests: Count | None = None
+    input_tokens: Count | None = None
+    output_tokens: Count | None = None
+
+
+class RunCounts(Record):
+    """The counts that an agent logs or reports. One that it does not give is null."""
+
+    model_requests: Count | None = None
+    input_tokens: Count | None = None
+    cached_input_tokens: Count | None = None
+    cache_write_input_tokens: Count | None = None
+    output_tokens: Count | None = None
+    reasoning_output_tokens: Count | None = None
+    tool_calls: Count | None = None
+    browser_calls: Count | None = None
+    browser_turns: Count | None = None
+    browser_tool_wall_s: Seconds | None = None
+    max_context_tokens: Count | None = None
+    model: Word | None = None
+    reasoning_effort: Word | None = None
+    by_tool: ByTool | None = None
+
+
+class Measures(RunCounts):
+    duration_s: Seconds | None = None
+    turns: tuple[Turn, ...] = ()
+    browser_span_s: Seconds | None = None
+
+
 class Rejudged(Record):
     original_pass: bool | None = None
 
 
 class Run(Record):
-    """The fields that a report uses. A measure that the agent's log did not give is null."""
+    """A run as reports read it. A measure that the agent's log did not give is null."""
 
     model_config = ConfigDict(serialize_by_alias=True)
 
@@ -145,7 +166,7 @@ class Run(Record):
     duration_s: Seconds | None
     model_requests: Count | None
     input_tokens: Count | None
-    """With those that were cached."""
+    """Includes cache reads and writes."""
     cached_input_tokens: Count | None = None
     output_tokens: Count | None
     browser_calls: Count | None
@@ -153,7 +174,7 @@ class Run(Record):
     reasoning_effort: Word | None = None
     synthetic: bool | None = None
     wall_span_s: Seconds | None = None
-    """With what lies before and between the rounds, such as a tool's start."""
+    """Includes the time before and between the rounds, such as a tool's start."""
     cache_write_input_tokens: Count | None = None
     relaunches: Count | None = None
     setup: dict[SafeText, SafeText | None] | None = None
@@ -162,7 +183,7 @@ class Run(Record):
     """Whether its model or effort is not the one that the experiment asked for."""
     tool_died: bool | None = None
     crashed: bool | None = None
-    """Whether its own agent did."""
+    """Whether its agent crashed."""
     by_tool: ByTool | None = None
 
     @property
@@ -171,35 +192,35 @@ class Run(Record):
 
     @property
     def model_names(self) -> tuple[str | None, ...]:
-        """An API may answer with a dated name for the model that was asked for."""
+        """The model as logged, and then as requested, since an API may log a dated name."""
         asked = self.setup.get("model") if self.setup and not self.off_model else None
         return (self.model, asked) if asked else (self.model,)
 
     @property
     def passed_at_first(self) -> bool:
-        """Before any rejudge."""
+        """Whether the run passed before any rejudging."""
         original = self.rejudged.original_pass if self.rejudged else None
         return bool(self.passed) if original is None else original
 
     @model_validator(mode="after")
-    def _agrees_with_itself(self) -> Self:
+    def _is_consistent(self) -> Self:
         if bool(self.passed) != (self.status == "pass"):
-            said = {True: "true", False: "false", None: "null"}[self.passed]
-            raise ValueError(f"`status` is {self.status!r}, but `pass` is {said}")
+            value = {True: "true", False: "false", None: "null"}[self.passed]
+            raise ValueError(f"`status` is {self.status!r}, but `pass` is {value}")
         check_cached(self)
         return self
 
 
 class Design(Record):
-    """What `pair` keeps of an experiment's file. It holds no command, path or key."""
+    """What is stored of an experiment's file. It holds no command, path or key."""
 
     name: str
     identity: str
-    """Of all that must stay the same while the experiment is resumed."""
+    """The hash of all that must stay the same for the experiment to be resumed."""
     baseline: str
     prices: tuple[Price, ...]
     setups: dict[str, dict[str, str | None]]
-    """By arm."""
+    """Each arm's setup, by its name."""
 
 
 class Experiment(Record):
@@ -213,7 +234,7 @@ class Experiment(Record):
     created_at: datetime
     runs: int
     design: Design | None = None
-    """An imported one has none."""
+    """None for an imported experiment."""
 
     @property
     def origin(self) -> str:

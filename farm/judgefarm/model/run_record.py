@@ -1,10 +1,9 @@
-"""A run that `pair` has made."""
+"""The record of a run that `pair` has made."""
 
 from typing import Literal
 
-from judgefarm.model.measures import Measures
 from judgefarm.model.record import Record
-from judgefarm.model.run import RunStatus
+from judgefarm.model.run import Measures, RunStatus
 from judgefarm.model.verdict import Status
 
 Ending = Literal[
@@ -20,6 +19,10 @@ Ending = Literal[
     "broke",
     "stopped",
 ]
+# These are no fault of the arm's, and say nothing about it, so its pair is launched again.
+PROVIDER_ENDINGS: set[Ending] = {"rate limit", "refused", "unanswered"}
+# These are final, or an arm that hangs or dies now and then would show only its good runs.
+ARM_ENDINGS: set[Ending] = {"time limit", "spend limit", "context limit", "tool died", "crashed"}
 
 
 class RejudgeOutcome(Record):
@@ -28,7 +31,7 @@ class RejudgeOutcome(Record):
 
 
 class RunRecord(Record):
-    """One arm's go at one task. It holds no conversation, code or key."""
+    """One arm's run of one task. It holds no conversation, code or key."""
 
     id: str
     task: str

@@ -1,4 +1,4 @@
-"""What a site's and a driver's files hold, and what a case keeps of them."""
+"""What a site's and a driver's files hold, and what a trial's case keeps of them."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -10,10 +10,9 @@ from judgefarm.model.record import Record
 
 ENDS = "ends"
 CLEAN = "clean"
-USUAL_SECONDS = 180
-# In a driver's folder. The archive holds the folder `HERE`.
+# The files in a driver's folder. The archive holds the folder `HERE`.
 LAUNCH_FILE, SETTINGS_FILE, ARCHIVE, HERE = "launch.json", "settings.json", "here.tar.gz", "here"
-# EX_TEMPFAIL: how a driver says that its attempt is no measure of it.
+# EX_TEMPFAIL, with which a driver asks for its attempt to be left out of the rates.
 TRY_AGAIN = 75
 
 Setup = dict[str, str]
@@ -38,7 +37,7 @@ class SiteFile(Record):
 
 class ReplayedCall(McpCall):
     find: dict[str, Annotated[str, AfterValidator(_one_group)]] = {}
-    """Placeholders, each with what to look for in the answers so far."""
+    """Placeholders, each with the pattern that finds its value in the results so far."""
     optional: bool = False
 
 
@@ -49,7 +48,7 @@ class DriverFile(ProgramTable):
     python: str | None = None
     tool: ToolTable | None = None
     calls: dict[str, Annotated[tuple[ReplayedCall, ...], Field(min_length=1)]] = {}
-    """By site."""
+    """The calls to replay on each site."""
     settings: dict[str, JsonValue] = {}
     seconds: Positive | None = None
     offline: bool = False
@@ -63,26 +62,26 @@ class DriverFile(ProgramTable):
             raise ValueError("`tool` and [[calls.SITE]] go together")
         if self.python and not self.call:
             raise ValueError("`python` is what runs a `call`, and there is none")
-        if self.tool and (stray := self.model_fields_set & ProgramTable.model_fields.keys()):
-            raise ValueError(f"`{min(stray)}` belongs in the table [tool]")
+        if self.tool and (misplaced := self.model_fields_set & ProgramTable.model_fields.keys()):
+            raise ValueError(f"`{min(misplaced)}` belongs in the table [tool]")
         if self.offline and (self.python or (self.tool or self).pass_env):
             raise ValueError("`offline` is for a farm, which has no `python` or `pass_env`")
         return self
 
 
 class DriverCommand(ProgramTable):
-    """How to start a driver. It lies in a folder, and never in a case: `env` may hold a key."""
+    """How to start a driver. It is kept in a folder and not in a case, as `env` may hold a key."""
 
     here: str = HERE
-    """What is installed, from that folder."""
+    """Where the driver is installed, relative to that folder."""
     has_browser: bool = True
-    """Whether it wants one, or starts its own."""
+    """Whether a browser is started for the driver. If not, it starts its own."""
     is_ours: bool = False
     """Whether it is judgefarm's own code that needs the user's variables, and hides them itself."""
 
 
 class Trial(Record):
-    """One driver's go at one site."""
+    """One driver's attempt at one site."""
 
     goal: str
     condition: str
@@ -94,6 +93,6 @@ class Trial(Record):
     condition_version: str
     seconds: float
     folder: str | None
-    """That of its `DriverCommand`, unless the case carries it."""
+    """The folder with its `DriverCommand`, unless the case carries the driver."""
     nonce: str
-    """It gives each attempt its own key, since a measurement is never reused."""
+    """Gives each attempt its own key, since a measurement is never reused."""

@@ -1,1 +1,1 @@
-"""Drivers on sites."""
+"""Trials, in which drivers operate sites."""

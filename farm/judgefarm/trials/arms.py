@@ -1,15 +1,15 @@
-"""An arm of an experiment as a driver."""
+"""Makes a driver of an experiment's arm."""
 
 import asyncio
 import logging
 from dataclasses import replace
 from pathlib import Path
 
-from judgefarm.agents.arms import arm_of
+from judgefarm.agents.arms import arm_of, prefix_errors
 from judgefarm.agents.preflight import preflight
 from judgefarm.agents.prepared import PreparedArm
 from judgefarm.catalog.toml import read_toml
-from judgefarm.model.errors import InputError, SetupError, suggest
+from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.experiment import ExperimentFile
 from judgefarm.model.run import price_of
 from judgefarm.model.tree import Tree
@@ -17,7 +17,7 @@ from judgefarm.model.trial import DriverCommand
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.sandbox.software import Origin, Software
 from judgefarm.trials.driver import Driver
-from judgefarm.trials.programs.arm import INSTALLED, Installed
+from judgefarm.trials.programs.arm import INSTALLED, InstalledArm
 
 log = logging.getLogger(__name__)
 
@@ -26,38 +26,27 @@ COMMAND = ("{python}", "-P", "-m", "judgefarm.trials.programs.arm", "{folder}/ar
 
 def arm_driver(path: Path, name: str, origin: Origin) -> Driver:
     file = read_toml(path, ExperimentFile)
-    try:
+    with prefix_errors(path):
         if name not in file.arms:
             raise InputError(f"there is no arm {name!r}. {suggest(name, file.arms)}")
         arm = arm_of(name, file, origin)
         price = price_of([arm.agent.model], file.prices)
         if file.limits.run_spend and not price:
             raise InputError(f"`prices`: `run_spend` needs one for the model of the arm {name!r}.")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     if file.limits.total_spend:
         log.warning("`total_spend` limits only `pair`. `run_spend` limits each attempt here too.")
 
-    prepared = PreparedArm(arm, secrets := Secrets(()), None)
+    prepared = PreparedArm(arm, Secrets(()), None)
     spec = prepared.spec_for(Tree())
-    try:
-        versions = asyncio.run(preflight(prepared, spec, None)).versions
-    except SetupError as error:
-        problem = secrets.redact_text(str(error))
-        raise SetupError(
-            f"The arm {name!r} failed its preflight; nothing was spent. {problem}"
-        ) from None
-    setup = {"kind": "arm", **arm.setup, **{f"{n}_version": v for n, v in versions.items()}}
-    light = replace(
-        arm,
-        agent_software=Software(arm.agent_software.command),
-        tool_software=Software(arm.tool_software.command),
-    )
+    asyncio.run(preflight(prepared, [(spec, None)]))
+    agent, tool = Software(arm.agent_software.command), Software(arm.tool_software.command)
+    without_archives = replace(arm, agent_software=agent, tool_software=tool)
+    installed = InstalledArm(without_archives, spec, price, file.limits.run_spend)
     return Driver(
         name,
-        {part: value for part, value in setup.items() if value},
+        {"kind": "arm"} | {part: value for part, value in prepared.setup.items() if value},
         DriverCommand(command=COMMAND, has_browser=False, is_ours=True),
-        {"arm.json": INSTALLED.dump_json(Installed(light, spec, price, file.limits.run_spend))},
+        {"arm.json": INSTALLED.dump_json(installed)},
         is_synthetic=file.synthetic,
         seconds=file.limits.run_seconds,
     )

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import product
 from pathlib import Path
 from uuid import uuid4
@@ -14,12 +13,13 @@ from judgefarm.model.case import Candidate, Case, Settings, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import canonical
 from judgefarm.model.tree import Tree
-from judgefarm.model.trial import USUAL_SECONDS, Trial
+from judgefarm.model.trial import Trial
 from judgefarm.trials.driver import Driver
 
 log = logging.getLogger(__name__)
 
-# For the browser to start and the checkpoints to run.
+DEFAULT_SECONDS = 180
+# The time for the browser to start and the checkpoints to run.
 SPARE_S = 180
 
 
@@ -37,37 +37,32 @@ class Grid:
             if names.count(driver.name) > 1:
                 raise InputError(f"Two drivers are named {driver.name!r}. Give one a `name`.")
             if unknown := [site.name for site in self.sites if not driver.knows(site.name)]:
-                lack = f"{driver.name} has no solution.py or [[calls]] for {', '.join(unknown)}"
+                problem = f"{driver.name} has no solution.py or [[calls]] for {', '.join(unknown)}"
                 if len(unknown) == len(self.sites):
-                    raise InputError(f"{lack}.")
-                log.warning("%s, which it leaves out.", lack)
+                    raise InputError(f"{problem}.")
+                log.warning("%s, which it leaves out.", problem)
 
     def submissions(self, scratch: Path) -> list[Submission]:
-        """The drivers take turns, so that a model's or a machine's bad hour strikes them alike.
+        """Returns the cases. `scratch` must last until they are judged.
 
-        `scratch` must last until they are judged.
+        The drivers take turns, so that a model's or a machine's bad hour strikes them alike.
         """
-
-        @cache
-        def first(site: SiteFolder, condition: Condition, number: int) -> Submission:
-            return self._submission(site, condition, self.drivers[number], scratch)
-
-        cells = product(self.sites, self.conditions, range(len(self.drivers)))
-        known = [cell for cell in cells if self.drivers[cell[2]].knows(cell[0].name)]
-        return [_repeated(first(*c), rep) for rep in range(1, self.repeats + 1) for c in known]
+        cells = product(self.sites, self.conditions, self.drivers)
+        firsts = [self._submission(s, c, d, scratch) for s, c, d in cells if d.knows(s.name)]
+        return [_repeated(first, rep) for rep in range(1, self.repeats + 1) for first in firsts]
 
     def _submission(
         self, site: SiteFolder, condition: Condition, driver: Driver, scratch: Path
     ) -> Submission:
         setup, folder = driver.setup_on(site.name), None
-        files = driver.folder_for(site.name, travels=driver.is_offline)
+        files = driver.folder_for(site.name, portable=driver.is_offline)
         if not driver.is_offline:
             files.write(folder := scratch / driver.name / site.name)
             files = Tree()
         # So that the candidate's hash, and its history, are this driver's alone.
         files = files.changed(Tree({"setup.json": canonical(setup)}))
         pages, checkpoints = condition.put_on(site.pages), tuple(site.judge.checkpoints)
-        seconds = self.seconds or driver.seconds or USUAL_SECONDS
+        seconds = self.seconds or driver.seconds or DEFAULT_SECONDS
         case = Case(
             kind="trial",
             task=site.name,
@@ -106,7 +101,7 @@ def _repeated(first: Submission, rep: int) -> Submission:
     case = first.case
     assert case.trial
     fields = {
-        "name": f"{case.name}, rep {rep}" + " (synthetic)" * case.trial.synthetic,
+        "name": f"{case.name}, rep {rep}" + (" (synthetic)" if case.trial.synthetic else ""),
         "labels": case.labels | {"rep": str(rep)},
         "trial": case.trial.model_copy(update={"rep": rep, "nonce": uuid4().hex}),
     }

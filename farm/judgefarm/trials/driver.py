@@ -8,22 +8,24 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from judgefarm.model.tree import Tree
-from judgefarm.model.trial import ARCHIVE, HERE, LAUNCH_FILE, DriverCommand, Setup
+from pydantic import TypeAdapter
 
-PROGRAMS = Path(__file__).with_name("programs")
+from judgefarm.model.tree import Tree
+from judgefarm.model.trial import ARCHIVE, HERE, LAUNCH_FILE, DriverCommand, ReplayedCall, Setup
+
+CALLS = TypeAdapter(tuple[ReplayedCall, ...])
 
 
 @dataclass(frozen=True)
 class Driver:
     name: str
     setup: Setup
-    """All that makes it this driver and no other."""
+    """All that identifies the driver, for comparing its versions."""
     launch: DriverCommand
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """They lie beside the launch."""
+    """The files that its folder holds beside the command."""
     scripts: Mapping[str, Tree] | None = None
-    """By site, further files, if it can operate only some."""
+    """Further files for each site, if the driver can operate only those sites."""
     installed: Path | None = None
     is_offline: bool = False
     is_synthetic: bool = False
@@ -35,18 +37,18 @@ class Driver:
     def setup_on(self, site: str) -> Setup:
         return self.setup | ({"script": self.scripts[site].digest[:12]} if self.scripts else {})
 
-    def folder_for(self, site: str, *, travels: bool) -> Tree:
-        """One that travels holds what is installed; any other points at it."""
+    def folder_for(self, site: str, *, portable: bool) -> Tree:
+        """Returns the driver's folder. A `portable` one holds the build, and not its path."""
         files = {**self.files, **(self.scripts[site].files if self.scripts else {})}
-        here = HERE if travels or not self.installed else str(self.installed)
-        if travels and self.installed:
+        here = HERE if portable or not self.installed else str(self.installed)
+        if portable and self.installed:
             files[ARCHIVE] = self._archive
         launch = self.launch.model_copy(update={"here": here})
         return Tree(files | {LAUNCH_FILE: launch.model_dump_json().encode()})
 
     @cached_property
     def _archive(self) -> bytes:
-        """Without times or owners, so that a store keeps one copy of a build."""
+        """The installed build, without times or owners, so that a store keeps one copy of it."""
 
         def plain(member: tarfile.TarInfo) -> tarfile.TarInfo:
             member.mtime = member.uid = member.gid = 0

@@ -1,4 +1,4 @@
-"""Finds the driver that a user names, installs it, and tries whether it can start."""
+"""Finds the driver that a user names, installs it, and checks that it can start."""
 
 import json
 import os
@@ -9,12 +9,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judgefarm.agents.arms import digest_of_programs, tool_of
+from judgefarm.agents.arms import build_digest, tool_of
 from judgefarm.catalog.toml import read_toml
-from judgefarm.judging.trials.driver import last_words, run_driver
+from judgefarm.judging.trials.driver import last_error_line, run_driver
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.experiment import ProgramTable
-from judgefarm.model.record import canonical, digest_of
+from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import SETTINGS_FILE, DriverCommand, DriverFile, Setup
 from judgefarm.sandbox.secrets import Secrets
@@ -22,11 +22,10 @@ from judgefarm.sandbox.software import Origin, Software, software_of
 from judgefarm.sandbox.specs import bare_path, install_software
 from judgefarm.toolchain.toolchain import find_toolchain
 from judgefarm.trials.arms import arm_driver
-from judgefarm.trials.driver import PROGRAMS, Driver
-from judgefarm.trials.programs.replay import CALLS
+from judgefarm.trials.driver import CALLS, Driver
 
 BUILT_IN = ("reference", "popup-blind")
-FORMS = "FILE.toml, FILE.py:FUNCTION or EXPERIMENT.toml:ARM"
+PROGRAMS = Path(__file__).with_name("programs")
 CALLER = "judgefarm_caller.py"
 CHECK_S = 120
 LONGEST_SETTING = 80
@@ -35,40 +34,39 @@ LONGEST_SETTING = 80
 @dataclass(frozen=True)
 class Surroundings:
     solutions: Mapping[str, bytes]
-    """By site."""
+    """Each site's solution.py, if it has one."""
     store: Path
     answers: Collection[Path]
     """The folders that an agent must not be handed."""
 
     def origin_of(self, file: Path) -> Origin:
-        outputs = [self.store.resolve(), *[file.resolve()] * (file.suffix != ".py")]
-        return Origin(file.resolve().parent, outputs, self.answers)
+        outputs = [self.store] if file.suffix == ".py" else [self.store, file]
+        return Origin(file.resolve().parent, [each.resolve() for each in outputs], self.answers)
 
 
-def find_driver(named: str, around: Surroundings) -> Driver:
-    if named in BUILT_IN:
-        return _built_in(named, around.solutions)
-    if named.lower().endswith(".toml"):
-        path = Path(named)
-        return _of_file(read_toml(path, DriverFile), path, path.stem, around)
-    place, _, part = named.rpartition(":")
+def find_driver(name: str, context: Surroundings) -> Driver:
+    if name in BUILT_IN:
+        return _built_in(name, context.solutions)
+    if name.lower().endswith(".toml"):
+        path = Path(name)
+        return _from_file(read_toml(path, DriverFile), path, path.stem, context)
+    place, _, part = name.rpartition(":")
     if place.lower().endswith(".toml"):
-        return arm_driver(Path(place), part, around.origin_of(Path(place)))
+        return arm_driver(Path(place), part, context.origin_of(Path(place)))
     if place.endswith(".py"):
         file = DriverFile(format=1, call=f"{Path(place).name}:{part}")
-        return _of_file(file, Path(place), f"{Path(place).stem}.{part}", around)
-    hint = suggest(named, BUILT_IN)
-    raise InputError(f"There is no driver {named!r}. {hint} Your own is {FORMS}.")
+        return _from_file(file, Path(place), f"{Path(place).stem}.{part}", context)
+    own = "Your own is FILE.toml, FILE.py:FUNCTION or EXPERIMENT.toml:ARM."
+    raise InputError(f"There is no driver {name!r}. {suggest(name, BUILT_IN)} {own}")
 
 
 def _built_in(name: str, solutions: Mapping[str, bytes]) -> Driver:
     program = (PROGRAMS / "solver.py").read_bytes()
+    command = ("{python}", "-P", "{folder}/solver.py", name, "{folder}/solution.py")
     return Driver(
         name,
         {"kind": name, "build": digest_of(program)[:12]},
-        DriverCommand(
-            command=("{python}", "-P", "{folder}/solver.py", name, "{folder}/solution.py")
-        ),
+        DriverCommand(command=command),
         {"solver.py": program},
         {site: Tree({"solution.py": solution}) for site, solution in solutions.items()},
         is_offline=True,
@@ -76,12 +74,12 @@ def _built_in(name: str, solutions: Mapping[str, bytes]) -> Driver:
     )
 
 
-def _of_file(file: DriverFile, path: Path, stem: str, around: Surroundings) -> Driver:
-    origin = around.origin_of(path)
+def _from_file(file: DriverFile, path: Path, stem: str, context: Surroundings) -> Driver:
+    origin = context.origin_of(path)
     name = file.name or "-".join(re.findall(r"[A-Za-z0-9._]+", stem)).lstrip("._-")[:60] or "driver"
-    bare = Driver(
+    base = Driver(
         name,
-        _settings_of(file),
+        _flatten("settings", file.settings),
         DriverCommand(),
         {SETTINGS_FILE: json.dumps(file.settings).encode()},
         is_offline=file.offline,
@@ -89,34 +87,28 @@ def _of_file(file: DriverFile, path: Path, stem: str, around: Surroundings) -> D
         seconds=file.seconds,
     )
     try:
-        return (_replay if file.tool else _call if file.call else _command)(bare, file, origin)
+        if file.command:
+            return _install(base, "command", file, software_of(file, origin))
+        return (_replay if file.tool else _call)(base, file, origin)
     except (InputError, SetupError) as error:
         raise type(error)(f"{path}: {error}") from error
 
 
-def _command(bare: Driver, file: DriverFile, origin: Origin) -> Driver:
-    return _running(bare, "command", file, software_of(file, origin))
-
-
-def _replay(bare: Driver, file: DriverFile, origin: Origin) -> Driver:
+def _replay(base: Driver, file: DriverFile, origin: Origin) -> Driver:
     assert file.tool
     if not (tool := tool_of(file.tool)):
         raise InputError("`tool`: a replay needs one.")
     software = software_of(tool, origin)
-    driver = _running(bare, "replay", tool, software)
+    driver = _install(base, "replay", tool, software)
     prefix = ("{python}", "-P", "-m", "judgefarm.trials.programs.replay", "{folder}/calls.json")
     has_browser = any("{cdp}" in each for each in (*software.command, *tool.env.values()))
-    return replace(
-        driver,
-        launch=driver.launch.model_copy(
-            update={"command": (*prefix, *software.command), "has_browser": has_browser}
-        ),
-        scripts={s: Tree({"calls.json": CALLS.dump_json(each)}) for s, each in file.calls.items()},
-        is_synthetic=True,
-    )
+    update = {"command": (*prefix, *software.command), "has_browser": has_browser}
+    launch = driver.launch.model_copy(update=update)
+    scripts = {s: Tree({"calls.json": CALLS.dump_json(each)}) for s, each in file.calls.items()}
+    return replace(driver, launch=launch, scripts=scripts, is_synthetic=True)
 
 
-def _call(bare: Driver, file: DriverFile, origin: Origin) -> Driver:
+def _call(base: Driver, file: DriverFile, origin: Origin) -> Driver:
     assert file.call
     place, _, function = file.call.rpartition(":")
     if not place or not function.isidentifier() or file.args:
@@ -125,31 +117,28 @@ def _call(bare: Driver, file: DriverFile, origin: Origin) -> Driver:
         if not (path := origin.folder / Path(place).expanduser()).is_file():
             raise InputError(f"there is no {path}.")
         place = str(path)
-    software = software_of(file.model_copy(update={"command": (place,) * is_file}), origin)
+    software = software_of(file.model_copy(update={"command": (place,) if is_file else ()}), origin)
     target = f"{software.command[0] if is_file else place}:{function}"
-    beside = "" if file.offline else str(Path(place).parent if is_file else origin.folder)
-    command = (_python(file.python, origin), f"{{folder}}/{CALLER}", target, beside)
-    driver = _running(bare, "call", file, replace(software, command=(target,)))
-    driver = replace(
-        driver,
-        launch=driver.launch.model_copy(update={"command": command}),
-        files={**driver.files, CALLER: (PROGRAMS / "caller.py").read_bytes()},
-    )
-    return replace(driver, setup=driver.setup | _about(driver))
+    source_folder = "" if file.offline else str(Path(place).parent if is_file else origin.folder)
+    command = (_python(file.python, origin), f"{{folder}}/{CALLER}", target, source_folder)
+    driver = _install(base, "call", file, replace(software, command=(target,)))
+    launch = driver.launch.model_copy(update={"command": command})
+    files = {**driver.files, CALLER: (PROGRAMS / "caller.py").read_bytes()}
+    driver = replace(driver, launch=launch, files=files)
+    return replace(driver, setup=driver.setup | _inspect(driver))
 
 
-def _running(bare: Driver, kind: str, table: ProgramTable, software: Software) -> Driver:
-    # A missing variable is told now, and not by each attempt.
+def _install(base: Driver, kind: str, table: ProgramTable, software: Software) -> Driver:
+    # A missing variable is reported now, and not by each attempt.
     Secrets(()).passed_to(table)
     installed = None if software.is_empty else install_software(software, bare_path())
     if kind != "call":
         _check_program(software.command[0], installed)
-    parts = [software.digest, software.command, table.env, sorted(table.pass_env)]
-    build = digest_of(canonical([*parts, digest_of_programs(software.command)]))[:12]
+    build = build_digest("bare", software, table)
     package = {"package": software.package} if software.package else {}
     return replace(
-        bare,
-        setup={"kind": kind, **package, "build": build, **bare.setup},
+        base,
+        setup={"kind": kind, **package, "build": build, **base.setup},
         launch=DriverCommand(command=software.command, env=table.env, pass_env=table.pass_env),
         installed=installed,
     )
@@ -161,38 +150,36 @@ def _check_program(word: str, installed: Path | None) -> None:
         raise InputError(f"there is no program {Path(word).name}, or it is not executable.")
 
 
-def _python(named: str | None, origin: Origin) -> str:
-    if not named:
+def _python(name: str | None, origin: Origin) -> str:
+    if not name:
         return "{python}"
     # Not resolved: a virtual environment's Python is a link to another.
-    path = str(origin.folder / Path(named).expanduser()) if "/" in named else named
+    path = str(origin.folder / Path(name).expanduser()) if "/" in name else name
     if not (found := shutil.which(path)):
         raise InputError(f"`python`: there is no program {path}.")
     return found
 
 
-def _about(driver: Driver) -> Setup:
-    """A function that cannot even be loaded would otherwise count as one that fails."""
-    launch = driver.launch.model_copy(update={"command": (*(driver.launch.command or ()), "check")})
-    launch = launch.model_copy(update={"here": str(driver.installed or ".")})
+def _inspect(driver: Driver) -> Setup:
+    """Returns a function's versions. One that cannot be loaded is refused, and not scored."""
+    command, here = (*(driver.launch.command or ()), "check"), str(driver.installed or ".")
+    launch = driver.launch.model_copy(update={"command": command, "here": here})
     with tempfile.TemporaryDirectory() as scratch:
         Tree(driver.files).write(folder := Path(scratch, "driver"))
-        (sandbox := Path(scratch, "sandbox")).mkdir()
-        status, logs = run_driver(launch, folder, sandbox, find_toolchain(quiet=True), {}, CHECK_S)
+        (empty := Path(scratch, "scratch")).mkdir()
+        status, logs = run_driver(launch, folder, empty, find_toolchain(quiet=True), {}, CHECK_S)
     if status != 0 or "result.json" not in logs:
         raise InputError(
-            f"the function cannot be loaded. {last_words(logs) or 'It took too long.'}\n"
+            f"the function cannot be loaded. {last_error_line(logs) or 'It took too long.'}\n"
             "It runs in a copy, with only the `files` and `pass_env` that a driver's file names."
         )
     return dict(json.loads(logs["result.json"]))
 
 
-def _settings_of(file: DriverFile) -> Setup:
-    def flat(name: str, value: object) -> Setup:
-        if isinstance(value, dict):
-            return {n: v for part in value for n, v in flat(f"{name}.{part}", value[part]).items()}
-        text = value if isinstance(value, str) else json.dumps(value)
-        is_private = len(text) > LONGEST_SETTING or re.match(r"\w+://[^/]*@", text)
-        return {name: digest_of(text.encode())[:12] if is_private else text}
-
-    return flat("settings", file.settings)
+def _flatten(name: str, value: object) -> Setup:
+    """Returns settings under dotted names. A long value, or a URL with a login, is hashed."""
+    if isinstance(value, dict):
+        return {n: v for part in value for n, v in _flatten(f"{name}.{part}", value[part]).items()}
+    text = value if isinstance(value, str) else json.dumps(value)
+    is_private = len(text) > LONGEST_SETTING or re.match(r"\w+://[^/]*@", text)
+    return {name: digest_of(text.encode())[:12] if is_private else text}

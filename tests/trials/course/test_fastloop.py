@@ -73,7 +73,7 @@ def test_a_server_that_takes_no_schema_is_asked_without(script):
 
 
 def test_fastloop_knows_nothing_of_the_course():
-    for file in (ROOT / "farm/judgefarm/fastloop").glob("*.[pj][ys]"):
+    for file in (ROOT / "farm/judgefarm/trials/fastloop").glob("*.[pj][ys]"):
         assert not re.search(r"course|locker|parcel|bib|Finish\b|Start\b", file.read_text()), file
 
 

@@ -2,25 +2,19 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.steps import Asked, Say, Shell, Step, Usage, Use
+from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use
 from judgefarm.model.experiment import McpCall
 
-Json = dict[str, Any]
 
-
-def read(request: Json, key: str) -> Asked:
-    def conversation() -> Iterator[tuple[bool, str]]:
-        for message in request["messages"]:
-            for block in _blocks(message["content"]) if message["role"] == "user" else ():
-                is_result = block["type"] == "tool_result"
-                parts = _blocks(block.get("content", "")) if is_result else [block]
-                yield is_result, "\n".join(part.get("text", "") for part in parts)
-
-    return Asked.of(key, conversation())
+def conversation(request: Json) -> Iterator[tuple[bool, str]]:
+    for message in request["messages"]:
+        for block in _blocks(message["content"]) if message["role"] == "user" else ():
+            is_result = block["type"] == "tool_result"
+            parts = _blocks(block.get("content", "")) if is_result else [block]
+            yield is_result, "\n".join(part.get("text", "") for part in parts)
 
 
 def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
@@ -31,7 +25,7 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
         "cache_creation_input_tokens": usage.written,
         "output_tokens": 1,
     }
-    message = {"id": f"msg_{id}", "type": "message", "role": "assistant", "content": []}
+    message: Json = {"id": f"msg_{id}", "type": "message", "role": "assistant", "content": []}
     if isinstance(step, Say):
         block: Json = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": step.text}
@@ -40,11 +34,9 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
         block = {"type": "tool_use", "id": f"toolu_{id}", "name": use.name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
     thinking = {"thinking_tokens": usage.reasoning}
+    message |= {"model": request["model"], "usage": counts}
     return [
-        {
-            "type": "message_start",
-            "message": message | {"model": request["model"], "usage": counts},
-        },
+        {"type": "message_start", "message": message},
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},

@@ -7,21 +7,21 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from judgefarm.agents.scripted import anthropic, openai
-from judgefarm.agents.scripted.steps import Asked, Refuse, Step, Usage
+from judgefarm.agents.scripted.steps import Refuse, ScriptInput, Step, Usage
 
-Script = Callable[[Asked], Step]
-DIALECTS = {"responses": openai, "messages": anthropic}
-CHARACTERS_A_TOKEN = 4
+Script = Callable[[ScriptInput], Step]
+APIS = {"responses": openai, "messages": anthropic}
+CHARACTERS_PER_TOKEN = 4
 
 
 class ScriptedModel:
     def __init__(self, script: Script) -> None:
         self.script = script
-        self.served: list[tuple[Asked, Step, Usage]] = []
+        self.served: list[tuple[ScriptInput, Step, Usage]] = []
 
     @contextmanager
     def listening(self) -> Iterator[str]:
-        """Gives the address that an agent's `base_url` takes."""
+        """Serves the model, and yields the address for an agent's `base_url`."""
         model = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -38,7 +38,7 @@ class ScriptedModel:
                     self.wfile.write(answer)
 
             def log_message(self, *_: object) -> None:
-                """The agent's own log tells of each request."""
+                """Logs nothing, since the agent's own log has each request."""
 
         with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
             threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
@@ -48,19 +48,18 @@ class ScriptedModel:
                 server.shutdown()
 
     def _answer(self, path: str, key: str, body: bytes) -> tuple[int, bytes]:
-        if not (dialect := DIALECTS.get(path.partition("?")[0].rpartition("/")[2])):
+        if not (api := APIS.get(path.partition("?")[0].rpartition("/")[2])):
             return 404, b"{}"
         request = json.loads(body)
-        asked = dialect.read(request, key)
-        if isinstance(step := self.script(asked), Refuse):
+        turn = ScriptInput.of(key, api.conversation(request))
+        if isinstance(step := self.script(turn), Refuse):
             error = {"type": step.code, "code": step.code, "message": step.message}
             return step.status, json.dumps({"type": "error", "error": error}).encode()
         # Made-up figures that grow with the conversation, as real ones do.
-        total, output = (len(each) // CHARACTERS_A_TOKEN for each in (body, repr(step)))
-        cached = total * 9 // 10 if asked.results else 0
+        total, output = (len(each) // CHARACTERS_PER_TOKEN for each in (body, repr(step)))
+        cached = total * 9 // 10 if turn.results else 0
         usage = Usage(total, cached, (total - cached) // 2, output, output // 3)
-        self.served.append((asked, step, usage))
-        events = dialect.answer(request, step, usage)
-        return 200, "".join(
-            f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events
-        ).encode()
+        self.served.append((turn, step, usage))
+        events = api.answer(request, step, usage)
+        stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+        return 200, stream.encode()

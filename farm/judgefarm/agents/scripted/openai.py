@@ -2,38 +2,31 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.steps import Asked, Say, Shell, Step, Usage, Use
+from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use
 from judgefarm.model.experiment import McpCall
 
-Json = dict[str, Any]
 # After this long, Codex hands back a call that is still running.
 WAIT_MS = 30_000
 
 
-def read(request: Json, key: str) -> Asked:
-    def conversation() -> Iterator[tuple[bool, str]]:
-        for item in request["input"]:
-            if item.get("type", "").endswith("_call_output"):
-                yield True, _text(item["output"])
-            elif item.get("role") == "user":
-                yield False, _text(item["content"])
-
-    return Asked.of(key, conversation())
+def conversation(request: Json) -> Iterator[tuple[bool, str]]:
+    for item in request["input"]:
+        if item.get("type", "").endswith("_call_output"):
+            yield True, _text(item["output"])
+        elif item.get("role") == "user":
+            yield False, _text(item["content"])
 
 
 def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
     id = uuid4().hex
     in_code = any(item.get("type") == "additional_tools" for item in request["input"])
+    cache = {"cached_tokens": usage.cached, "cache_write_tokens": usage.written}
     counts = {
         "input_tokens": usage.input,
-        "input_tokens_details": {
-            "cached_tokens": usage.cached,
-            "cache_write_tokens": usage.written,
-        },
+        "input_tokens_details": cache,
         "output_tokens": usage.output,
         "output_tokens_details": {"reasoning_tokens": usage.reasoning},
         "total_tokens": usage.input + usage.output,
@@ -46,7 +39,7 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
 
 
 def _item(step: Step, id: str, *, in_code: bool) -> Json:
-    """Some models call their tools from JavaScript."""
+    """Returns a step as an output item. With `in_code`, it calls its tool from JavaScript."""
     if isinstance(step, Say):
         content = [{"type": "output_text", "text": step.text}]
         return {"type": "message", "role": "assistant", "content": content}

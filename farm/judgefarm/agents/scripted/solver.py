@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judgefarm.agents.scripted.steps import Asked, Say, Shell, Step
+from judgefarm.agents.scripted.steps import Say, ScriptInput, Shell, Step
 from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.experiment import McpCall, fill_placeholders
@@ -20,21 +20,21 @@ class Solver:
     visit: Sequence[McpCall] = ()
     """The calls that look at the page `{url}`."""
 
-    def __call__(self, asked: Asked) -> Step:
-        steps = self.steps(asked) if asked.prompts else []
-        return steps[len(asked.results)] if len(asked.results) < len(steps) else Say("Done.")
+    def __call__(self, turn: ScriptInput) -> Step:
+        steps = self.steps(turn) if turn.prompts else []
+        return steps[len(turn.results)] if len(turn.results) < len(steps) else Say("Done.")
 
-    def steps(self, asked: Asked) -> list[Step]:
-        """Each round writes its share of the files, so a pass shows that all of them ran."""
-        task = next(t for t in self.tasks if t.summary.prompts[0] in asked.prompts[0])
+    def steps(self, turn: ScriptInput) -> list[Step]:
+        """Returns a round's steps. Each round writes some files, so a pass shows that all ran."""
+        task = next(t for t in self.tasks if t.summary.prompts[0] in turn.prompts[0])
         solved = task.solution().applied_to(task.base)
         paths = sorted({*task.solution().written.files, *task.solution().deleted})
-        share = paths[len(asked.prompts) - 1 :: len(task.rounds)]
+        share = paths[len(turn.prompts) - 1 :: len(task.rounds)]
         patch = b64encode(make_patch(task.base.only(share), solved.only(share))).decode()
         edit = f"echo {shlex.quote(patch)} | base64 -d | git apply" if share else "git status"
-        values = {"url": ADDRESS.findall(asked.prompts[-1])[-1]}
-        visit = (
+        values = {"url": ADDRESS.findall(turn.prompts[-1])[-1]}
+        steps: list[Step] = [Shell("ls src"), Shell(edit)]
+        return steps + [
             McpCall(name=c.name, arguments=fill_placeholders(c.arguments, values))
             for c in self.visit
-        )
-        return [Shell("ls src"), Shell(edit), *visit]
+        ]

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from judgefarm.agents.prompts import RUNNING
 from judgefarm.model.experiment import McpCall
 
+Json = dict[str, Any]
+
 
 @dataclass(frozen=True)
-class Asked:
+class ScriptInput:
     key: str
     prompts: tuple[str, ...]
-    """Those of the rounds so far. The agent's own side requests have none."""
+    """The prompts of the rounds so far. The agent's own side requests have none."""
     results: tuple[str, ...]
-    """Of the calls made since the last prompt."""
+    """The results of the calls made since the last prompt."""
 
     @classmethod
-    def of(cls, key: str, conversation: Iterable[tuple[bool, str]]) -> "Asked":
-        """Each part comes with whether it is a call's result."""
+    def of(cls, key: str, conversation: Iterable[tuple[bool, str]]) -> Self:
+        """Reads a conversation's texts, each of which comes with whether it is a call's result."""
         prompts: list[str] = []
         results: list[str] = []
         for is_result, text in conversation:
@@ -42,10 +44,10 @@ class Shell:
 
 @dataclass(frozen=True)
 class Use:
-    """Another of the agent's own tools."""
+    """A call of any other of the agent's own tools."""
 
     name: str
-    arguments: dict[str, Any]
+    arguments: Json
     namespace: str | None = None
 
 
@@ -62,7 +64,7 @@ Step = Say | Shell | McpCall | Use | Refuse
 
 @dataclass(frozen=True)
 class Usage:
-    """`input` includes the two after it, and `output` the reasoning."""
+    """Token counts. `input` includes cache reads and writes, and `output` the reasoning."""
 
     input: int
     cached: int

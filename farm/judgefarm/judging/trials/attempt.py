@@ -1,4 +1,4 @@
-"""One attempt of a trial: serve a new site, let the driver at it, and see what the server holds."""
+"""Makes one attempt of a trial: serves a fresh site, runs the driver, and checks the server."""
 
 import shutil
 import subprocess
@@ -13,7 +13,7 @@ from judgefarm.judging.loading import load_judge, load_stored
 from judgefarm.judging.mock_api import PREFIX, MockApi
 from judgefarm.judging.proxy import Proxy
 from judgefarm.judging.sites import Bundle
-from judgefarm.judging.trials.driver import DriverInput, DriverResult, drive
+from judgefarm.judging.trials.driver import DriverResult, drive
 from judgefarm.judging.trials.recorder import Recorder
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
@@ -28,7 +28,7 @@ from judgefarm_kit.stage import Stage
 from judgefarm_kit.traffic import Reply, Request, Traffic
 
 # A driver may end the moment it has pressed the last button.
-QUIET_S, MOST_QUIETS = 0.4, 8
+QUIET_S, MAX_WAITS = 0.4, 8
 
 
 class TrialAttempt:
@@ -51,17 +51,18 @@ class TrialAttempt:
             self._backend = MockApi(package, case.settings.scenario, self._clock)
         folder = Path(trial.folder) if trial.folder else self._unpack_driver()
         proxy = Proxy(self._traffic.handle)
-        driver_input = DriverInput(case.task, trial.goal, f"{proxy.address}/", trial.seconds)
-        with closing(proxy), drive(folder, self._toolchain, driver_input) as result:
+        url = f"{proxy.address}/"
+        driving = drive(folder, self._toolchain, case.task, trial.goal, url, trial.seconds)
+        with closing(proxy), driving as result:
             self._await_quiet()
             self._traffic.close()
             requests = request_lines(self._traffic.log, self._start)
-            self._keep(result.logs | {"requests.log": requests})
+            self._save_evidence(result.logs | {"requests.log": requests})
             verdict = job.conclude(self._check(result))
             if verdict.status == "fail" and result.browser:
                 if result.browser.was_killed:
                     raise Killed("the browser was killed")
-                self._keep({"screenshot.png": result.browser.screenshot() or b""})
+                self._save_evidence({"screenshot.png": result.browser.screenshot() or b""})
         return verdict
 
     def _check(self, result: DriverResult) -> list[CheckpointResult]:
@@ -70,20 +71,20 @@ class TrialAttempt:
         self._traffic.raise_crash()
         judge = load_judge(self._content.tree(self._job.case.judge), self._scratch)
         stage = Stage("", self._clock, self._traffic)
-        offers = {
+        arguments = {
             "api": lambda: Api(stage, self._backend.data),
             "fixtures": lambda: fixtures_of(judge),
         }
         results: list[CheckpointResult] = []
         for name in self._job.case.settings.checkpoints:
-            results.append(run_checkpoint(judge, name, offers))
+            results.append(run_checkpoint(judge, name, arguments))
             if results[-1].status == "fail":
                 break
         wanted = f"a driver that ends in good order within {self._trial.seconds:g} s"
         return [*results, failed(ENDS, wanted, result.failure) if result.failure else passed(ENDS)]
 
     def _now(self) -> int:
-        """A driver works in real time."""
+        """Moves the site's clock on and returns it, since a driver works in real time."""
         self._clock.now = self._start + round((time.monotonic() - self._began) * 1000)
         return self._clock.now
 
@@ -91,19 +92,19 @@ class TrialAttempt:
         return (self._backend if request.path.startswith(PREFIX) else self._pages).serve(request)
 
     def _await_quiet(self) -> None:
-        for _ in range(MOST_QUIETS):
+        for _ in range(MAX_WAITS):
             seen = len(self._traffic.log)
             time.sleep(QUIET_S)
             if len(self._traffic.log) == seen:
                 return
 
     def _unpack_driver(self) -> Path:
-        """Anew each time, since a driver may write there."""
+        """Unpacks the driver afresh for each attempt, since it may write to its folder."""
         shutil.rmtree(folder := self._scratch / "driver", ignore_errors=True)
         self._content.tree(self._job.case.candidate.changes).write(folder)
         if (folder / ARCHIVE).exists():
             subprocess.run(["tar", "-xzf", ARCHIVE], cwd=folder, check=True)
         return folder
 
-    def _keep(self, files: dict[str, bytes]) -> None:
+    def _save_evidence(self, files: dict[str, bytes]) -> None:
         Tree(files).only(name for name in files if files[name]).write(self._job.evidence)

@@ -1,4 +1,4 @@
-"""The browser that a driver is offered: a new process and profile, with the site open."""
+"""The browser that is started for a driver: a new process and profile, with the site open."""
 
 import base64
 import re
@@ -21,9 +21,10 @@ FLAGS = (
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--no-default-browser-check", "--password-store=basic", "--use-mock-keychain"),
 )
-PATIENCE_S = 60
+TIMEOUT_S = 60
 POLL_S = 0.02
-GONE = (CdpError, OSError, WebSocketException)
+LISTENING = r"listening on ws://(\S+?)/"
+CONNECTION_ERRORS = (CdpError, OSError, WebSocketException)
 
 
 class OfferedBrowser:
@@ -45,14 +46,14 @@ class OfferedBrowser:
 
     @property
     def was_killed(self) -> bool:
-        """A driver may close it, and then it ends with 0."""
+        """Whether the browser died. One that a driver closed exits with 0, and does not count."""
         return bool(self._process.poll())
 
     def open(self, url: str) -> None:
-        give_up = time.monotonic() + PATIENCE_S
-        while not (found := re.search(r"listening on ws://(\S+?)/", said := self._said())):
-            if self._process.poll() is not None or time.monotonic() > give_up:
-                raise SetupError(f"The browser did not start: {said[-600:]}")
+        deadline = time.monotonic() + TIMEOUT_S
+        while not (found := re.search(LISTENING, log := self._log.read_text(errors="replace"))):
+            if self._process.poll() is not None or time.monotonic() > deadline:
+                raise SetupError(f"The browser did not start: {log[-600:]}")
             time.sleep(POLL_S)
         self.address = f"http://{found[1]}"
         try:
@@ -62,14 +63,14 @@ class OfferedBrowser:
                 cdp.attach(next(iter(tabs)))
                 if problem := cdp.call("Page.navigate", url=url).get("errorText"):
                     raise CdpError(problem)
-                while not _has_loaded(cdp) and time.monotonic() < give_up:
+                while not _has_loaded(cdp) and time.monotonic() < deadline:
                     time.sleep(POLL_S)
-        except GONE as error:
+        except CONNECTION_ERRORS as error:
             raise Killed(f"the browser did not open the site: {error}") from error
 
     def screenshot(self) -> bytes | None:
-        """Of the tab that was opened last."""
-        with suppress(*GONE, StopIteration), closing(Cdp(self.address)) as cdp:
+        """Returns a PNG of the tab that was opened last, or None if the browser has gone."""
+        with suppress(*CONNECTION_ERRORS, StopIteration), closing(Cdp(self.address)) as cdp:
             cdp.attach(next(iter(cdp.tabs())))
             cdp.call("Page.bringToFront")
             return base64.b64decode(cdp.call("Page.captureScreenshot")["data"])
@@ -78,9 +79,6 @@ class OfferedBrowser:
     def close(self) -> None:
         kill_tree(self._process)
         self._guard.close()
-
-    def _said(self) -> str:
-        return self._log.read_text(errors="replace")
 
 
 def _has_loaded(cdp: Cdp) -> bool:

@@ -1,4 +1,4 @@
-"""Chrome's DevTools protocol, with nothing in between."""
+"""A minimal client for Chrome's DevTools protocol."""
 
 import itertools
 import json
@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from judgefarm.model.errors import JudgefarmError
 from judgefarm_kit.browser.connection import Fields
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 
 class CdpError(JudgefarmError):
@@ -19,26 +19,28 @@ class CdpError(JudgefarmError):
 
 
 class Cdp:
-    """One call at a time. Events are heard while a call or `listen` waits."""
+    """A connection for one call at a time. Events arrive while `call` or `receive` waits."""
 
-    def __init__(self, address: str, hear: Callable[[str, Fields], None] = lambda *_: None) -> None:
+    def __init__(
+        self, address: str, on_event: Callable[[str, Fields], None] = lambda *_: None
+    ) -> None:
         if address.startswith("http"):
-            with build_opener(ProxyHandler({})).open(f"{address}/json/version") as about:
-                address = json.load(about)["webSocketDebuggerUrl"]
+            with build_opener(ProxyHandler({})).open(f"{address}/json/version") as response:
+                address = json.load(response)["webSocketDebuggerUrl"]
         self._socket = connect(
             address, max_size=None, compression=None, proxy=None, ping_interval=None
         )
         self._ids = itertools.count(1)
-        self._hear = hear
+        self._on_event = on_event
         self._sessions: dict[str, str] = {}
         self.tab: str | None = None
-        """The one that calls go to."""
+        """The tab that calls go to."""
 
     def close(self) -> None:
         self._socket.close()
 
     def tabs(self) -> dict[str, str]:
-        """Titles by id."""
+        """Returns the title of each tab, by its id."""
         targets = self.call("Target.getTargets")["targetInfos"]
         return {each["targetId"]: each["title"] for each in targets if each["type"] == "page"}
 
@@ -49,7 +51,7 @@ class Cdp:
         self.tab = tab
 
     def post(self, method: str, **params: object) -> int:
-        """Without waiting for the answer."""
+        """Sends a call without waiting for the answer, and returns its id."""
         message = {"id": (id := next(self._ids)), "method": method, "params": params}
         if self.tab and not method.startswith("Target."):
             message["sessionId"] = self._sessions[self.tab]
@@ -58,7 +60,7 @@ class Cdp:
 
     def call(self, method: str, **params: object) -> Fields:
         id = self.post(method, **params)
-        while (message := self.listen(PATIENCE_S)).get("id") != id:
+        while (message := self.receive(TIMEOUT_S)).get("id") != id:
             pass
         if "error" in message:
             raise CdpError(f"{method}: {message['error']['message']}")
@@ -72,9 +74,9 @@ class Cdp:
             raise CdpError(answer["result"].get("description", "the page's script failed"))
         return answer["result"].get("value")
 
-    def listen(self, seconds: float) -> Fields:
-        """The next message. Raises `TimeoutError` if there is none."""
+    def receive(self, seconds: float) -> Fields:
+        """Returns the next message, or raises `TimeoutError`."""
         message: Fields = json.loads(self._socket.recv(seconds))
         if "method" in message and message.get("sessionId") == self._sessions.get(self.tab or ""):
-            self._hear(message["method"], message["params"])
+            self._on_event(message["method"], message["params"])
         return message

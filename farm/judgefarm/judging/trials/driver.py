@@ -24,75 +24,65 @@ from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm.toolchain.managers import QUIET
 from judgefarm.toolchain.toolchain import Toolchain
 
+# Every process of a driver inherits this variable, by which it is found at the end.
 MARK = "DRIVER_FOLDER"
-KEPT = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*\.(log|txt|jsonl?)")
+LOG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*\.(log|txt|jsonl?)")
 GRACE_S = 5
 LONGEST_LOG = 2**20
 # What judgefarm's own modules need, if it was not installed into its Python.
-OURS = ("PYTHONPATH", "JUDGEFARM_CACHE")
-
-
-@dataclass(frozen=True)
-class DriverInput:
-    site: str
-    goal: str
-    url: str
-    seconds: float
+OWN_VARIABLES = ("PYTHONPATH", "JUDGEFARM_CACHE")
 
 
 @dataclass(frozen=True)
 class DriverResult:
     status: int | None
-    """None if it was stopped."""
+    """The exit status, or None if the driver was stopped."""
     logs: dict[str, bytes]
     browser: OfferedBrowser | None
 
     @property
     def failure(self) -> str | None:
-        """How it ended, unless that was in good order."""
+        """How the driver ended, unless it exited with 0."""
         if self.status is None:
             return "it ran on, and was stopped"
         if self.status < 0:
             return f"it was ended by signal {-self.status}"
-        said = f"it exited with {self.status}: {last_words(self.logs)}"
-        return said.removesuffix(": ") if self.status else None
+        message = f"it exited with {self.status}: {last_error_line(self.logs)}"
+        return message.removesuffix(": ") if self.status else None
 
     @property
     def exclusion_reason(self) -> str | None:
-        """Why the attempt is no measure of the driver."""
-        said = f"The driver could not try. {last_words(self.logs)}"
-        return said if self.status == TRY_AGAIN else None
+        """Why this attempt is left out of the rates."""
+        message = f"The driver could not try. {last_error_line(self.logs)}"
+        return message if self.status == TRY_AGAIN else None
 
 
-def last_words(logs: Mapping[str, bytes]) -> str:
+def last_error_line(logs: Mapping[str, bytes]) -> str:
     lines = logs.get("driver.log", b"").decode(errors="replace").splitlines()
     # Python's exception is the last line that is not indented, but for Playwright's log.
-    said = (line for line in lines[::-1] if line[:1].strip() and line != "Call log:")
-    return next(said, "")[:300]
+    unindented = (line for line in lines[::-1] if line[:1].strip() and line != "Call log:")
+    return next(unindented, "")[:300]
 
 
 @contextmanager
-def drive(folder: Path, toolchain: Toolchain, given_input: DriverInput) -> Iterator[DriverResult]:
-    """`folder` holds a `DriverCommand`. The browser stays open for the block."""
-    driver = _read_command(folder)
+def drive(
+    folder: Path, toolchain: Toolchain, site: str, goal: str, url: str, seconds: float
+) -> Iterator[DriverResult]:
+    """Runs the `DriverCommand` in `folder`. Its browser stays open for the block."""
+    try:
+        driver = DriverCommand.model_validate_json((folder / LAUNCH_FILE).read_bytes())
+    except OSError as error:
+        raise SetupError(f"The driver's files are not on this machine: {folder}.") from error
     with ExitStack() as stack:
         scratch = Path(tempfile.mkdtemp(prefix="driver-")).resolve()
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         browser = None
         if driver.has_browser:
             browser = stack.enter_context(closing(OfferedBrowser(toolchain, scratch)))
-            browser.open(given_input.url)
-        given = {"goal": given_input.goal, "url": given_input.url, "site": given_input.site}
-        given["cdp"] = browser.address if browser else ""
-        status, logs = run_driver(driver, folder, scratch, toolchain, given, given_input.seconds)
+            browser.open(url)
+        given = {"goal": goal, "url": url, "site": site, "cdp": browser.address if browser else ""}
+        status, logs = run_driver(driver, folder, scratch, toolchain, given, seconds)
         yield DriverResult(status, logs, browser)
-
-
-def _read_command(folder: Path) -> DriverCommand:
-    try:
-        return DriverCommand.model_validate_json((folder / LAUNCH_FILE).read_bytes())
-    except OSError as error:
-        raise SetupError(f"The driver's files are not on this machine: {folder}.") from error
 
 
 def run_driver(
@@ -103,7 +93,7 @@ def run_driver(
     given: Mapping[str, str],
     seconds: float,
 ) -> tuple[int | None, dict[str, bytes]]:
-    """Gives the status, and its output and files without secrets. `scratch` is an empty folder."""
+    """Returns the driver's exit status and its redacted logs. `scratch` is an empty folder."""
     here, output, secrets = (folder / driver.here).resolve(), scratch / "output", Secrets(())
     given = {**given, "output": str(output), "settings_file": str(folder / SETTINGS_FILE)}
     given["time_limit"] = f"{seconds:g}"
@@ -130,9 +120,9 @@ def run_driver(
         with closing(ParentDeathGuard(process.pid)), suppress(subprocess.TimeoutExpired):
             status = process.wait(seconds)
     finally:
-        _end(process, str(scratch), is_asked_first=driver.is_ours)
-    kept = (path for path in output.iterdir() if KEPT.fullmatch(path.name))
-    return status, {p.name: secrets.redact(_end_of(p)) for p in kept if p.is_file()}
+        _stop(process, str(scratch), gracefully=driver.is_ours)
+    logs = (path for path in output.iterdir() if LOG_NAME.fullmatch(path.name))
+    return status, {p.name: secrets.redact(_read_tail(p)) for p in logs if p.is_file()}
 
 
 def _environment(
@@ -145,12 +135,12 @@ def _environment(
     assert toolchain.browser
     chrome = [str(toolchain.browser), *sandbox_flags(toolchain.browser)]
     programs = {"node": [str(toolchain.node)], "chrome": chrome}
-    for name, words in programs.items():
-        (scratch / "bin" / name).write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+    for name, command in programs.items():
+        (scratch / "bin" / name).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         (scratch / "bin" / name).chmod(0o755)
     path = (here / "node_modules/.bin", scratch / "bin", os.environ.get("PATH", os.defpath))
     return QUIET | {
-        **{name: os.environ[name] for name in OURS if name in os.environ},
+        **{name: os.environ[name] for name in OWN_VARIABLES if name in os.environ},
         "PATH": os.pathsep.join(map(str, path)),
         "HOME": str(scratch / "home"),
         "TMPDIR": str(scratch / "tmp"),
@@ -160,22 +150,22 @@ def _environment(
     }
 
 
-def _end(process: subprocess.Popen[bytes], mark: str, *, is_asked_first: bool) -> None:
-    if is_asked_first:
+def _stop(process: subprocess.Popen[bytes], mark: str, *, gracefully: bool) -> None:
+    if gracefully:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
             process.wait(GRACE_S)
     # What runs in the background has left its parent, and perhaps its process group.
-    strays = []
+    orphans = []
     for each in psutil.process_iter():
         with suppress(psutil.Error):
             if each.environ().get(MARK) == mark:
-                strays += [each, *descendants(each.pid)]
-    kill_tree(process, strays)
+                orphans += [each, *descendants(each.pid)]
+    kill_tree(process, orphans)
 
 
-def _end_of(path: Path) -> bytes:
-    """From the start of a line, since half of a secret would not be recognised."""
+def _read_tail(path: Path) -> bytes:
+    """Reads a log's end from the start of a line, since half a secret would not be redacted."""
     with path.open("rb") as file:
         if file.seek(max(0, path.stat().st_size - LONGEST_LOG)):
             file.readline()

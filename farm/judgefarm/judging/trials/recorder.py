@@ -9,7 +9,7 @@ from judgefarm_kit.traffic import Reply, Request
 
 
 class Recorder:
-    """`POST /api/TABLE` adds a JSON object as a row, and `GET` lists the rows."""
+    """An API in which `POST /api/TABLE` adds a JSON object as a row, and `GET` lists the rows."""
 
     def __init__(self) -> None:
         self.data: dict[str, list[dict[str, Any]]] = defaultdict(list)

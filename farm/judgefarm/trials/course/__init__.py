@@ -1,1 +1,1 @@
-"""The timed course."""
+"""The timed course: five events that a person or a driver does against the clock."""

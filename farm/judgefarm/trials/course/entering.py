@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from judgefarm.agents.rpc import json_object
+from judgefarm.agents.agent import json_object
 from judgefarm.farm.compose import LOOPBACK
-from judgefarm.judging.trials.driver import DriverInput, drive
+from judgefarm.judging.trials.driver import drive
 from judgefarm.model.course import CourseEntry
-from judgefarm.model.errors import SetupError
+from judgefarm.model.errors import ExitStatus, SetupError
 from judgefarm.model.record import Record
 from judgefarm.sandbox.listening import listen, running
 from judgefarm.sandbox.processes import Killed
@@ -22,7 +22,7 @@ from judgefarm.trials.course.runs import Course, CourseError, Entrant
 from judgefarm.trials.driver import Driver
 
 SITE = "course"
-USUAL_SECONDS = 600
+DEFAULT_SECONDS = 600
 SOLUTION = Path(__file__).with_name("solution.py")
 
 
@@ -30,18 +30,21 @@ class Entered(Record):
     driver: str
     synthetic: bool
     entry: CourseEntry | None
-    """Unless it never pressed Start."""
+    """None if the driver never pressed Start."""
     mishap: str | None
+    """What went wrong, if the driver did not exit with 0."""
     error: bool
-    """Whether the mishap was no fault of the driver's."""
+    """Whether that was no fault of the driver's."""
     reported: dict[str, Any]
     evidence: dict[str, Path]
 
     @property
-    def exit_status(self) -> int:
+    def exit_status(self) -> ExitStatus:
+        if self.error:
+            return ExitStatus.ERROR
         entry = self.entry
-        is_whole = entry and entry.seconds is not None and entry.events == len(entry.splits)
-        return 3 if self.error else int(not is_whole or self.mishap is not None)
+        is_perfect = entry and entry.seconds is not None and entry.events == len(entry.splits)
+        return ExitStatus.OK if is_perfect and self.mishap is None else ExitStatus.FAILED
 
 
 def enter(
@@ -56,11 +59,11 @@ def enter(
         listen(LOOPBACK, 0) as listener,
         running(course_app(course), listener),
     ):
-        driver.folder_for(SITE, travels=False).write(Path(folder))
+        driver.folder_for(SITE, portable=False).write(Path(folder))
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        errand = DriverInput(SITE, PROMPT, url, seconds or driver.seconds or USUAL_SECONDS)
+        seconds = seconds or driver.seconds or DEFAULT_SECONDS
         try:
-            with drive(Path(folder), toolchain, errand) as result:
+            with drive(Path(folder), toolchain, SITE, PROMPT, url, seconds) as result:
                 shot = result.browser and result.browser.screenshot()
         except Killed as error:
             raise SetupError(f"The run could not begin: {error}") from error

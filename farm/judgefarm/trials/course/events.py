@@ -18,9 +18,9 @@ COLOURS = ("Amber", "Blue", "Coral", "Green", "Grey", "Ivory", "Jade", "Lilac", 
 GEAR = ("Balls", "Bats", "Boards", "Boats", "Bows", "Helmets", "Hurdles", "Nets", "Oars", "Skates")
 SIZES = ("Small", "Medium", "Large", "Extra large")
 VERBS = ("Reserve", "Borrow", "Buy")
-# Without those that look alike.
-SIGNS = "ACEFHJKMNPRTWXY3479"
-PAGES, RUNNERS_A_PAGE, PAGE_OF_THE_RUNNER = 5, 8, 4
+# Characters that look alike are left out.
+CODE_CHARACTERS = "ACEFHJKMNPRTWXY3479"
+PAGES, RUNNERS_PER_PAGE, PAGE_OF_THE_RUNNER = 5, 8, 4
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def draw(seed: int) -> tuple[Event, ...]:
 
 
 def _id(random: Random) -> str:
-    """So that what one run sent means nothing in another."""
+    """Returns a random id, so that what one run sent means nothing in another."""
     return f"{random.getrandbits(48):012x}"
 
 
@@ -61,7 +61,7 @@ def _form(random: Random) -> Event:
 
 
 def _search(random: Random) -> Event:
-    number = PAGES * RUNNERS_A_PAGE
+    number = PAGES * RUNNERS_PER_PAGE
     bibs, names = random.sample(range(1000, 10_000), number), _people(random, number)
     runners = [{"id": _id(random), "bib": b, "name": n} for b, n in zip(bibs, names, strict=True)]
     pages = [runners[start::PAGES] for start in range(PAGES)]
@@ -89,5 +89,5 @@ def _drag(random: Random) -> Event:
 
 
 def _tabs(random: Random) -> Event:
-    code = "-".join("".join(random.choices(SIGNS, k=4)) for _ in range(2))
+    code = "-".join("".join(random.choices(CODE_CHARACTERS, k=4)) for _ in range(2))
     return Event("tabs", {"code": code}, {"code": code})

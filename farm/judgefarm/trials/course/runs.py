@@ -56,7 +56,7 @@ class CourseRun:
 
     @property
     def number(self) -> int:
-        """Of the event that is due, from 1."""
+        """The number of the event that is due, from 1."""
         return len(self.entry.splits) + 1
 
     @property
@@ -64,7 +64,7 @@ class CourseRun:
         return self.events[self.number - 1] if self.number <= len(self.events) else None
 
     def answer(self, number: int, sent: Mapping[str, str]) -> None:
-        """A second answer, as from a double click, changes nothing."""
+        """Records the answer to an event. A second one, as from a double click, changes nothing."""
         if number < self.number:
             return
         if number > self.number or not (event := self.event):
@@ -97,10 +97,10 @@ class CourseRun:
 
 class Course:
     def __init__(self, store: Store, entrant: Entrant | None = None) -> None:
-        """With an entrant, it is theirs alone, for one run."""
+        """With an `entrant`, the course serves one run, for that entrant alone."""
         self.store, self.entrant = store, entrant
         self.runs: dict[str, CourseRun] = {}
-        """By the secret in their address, oldest first."""
+        """The runs, by the secret in their address, oldest first."""
 
     def start(self, name: str, *, is_synthetic: bool) -> str:
         if self.entrant and self.runs:
@@ -108,8 +108,8 @@ class Course:
         entrant = self.entrant or Entrant(_checked(name), is_synthetic)
         if len(self.runs) >= MOST_RUNS:
             oldest = time.monotonic() - KEPT_S
-            going = ((t, run) for t, run in self.runs.items() if run.entry.seconds is None)
-            self.runs = {token: run for token, run in going if run.began > oldest}
+            unfinished = ((t, run) for t, run in self.runs.items() if run.entry.seconds is None)
+            self.runs = {token: run for token, run in unfinished if run.began > oldest}
         if len(self.runs) >= MOST_RUNS:
             raise CourseError(503, "The course is full. Try again later.")
         self.runs[token := secrets.token_urlsafe(16)] = CourseRun(entrant, self.store)
@@ -117,9 +117,8 @@ class Course:
 
     def run(self, token: str) -> CourseRun:
         if token not in self.runs:
-            raise CourseError(
-                404, "There is no such run. A restart of the server ends those under way."
-            )
+            reason = "There is no such run. A restart of the server ends those under way."
+            raise CourseError(404, reason)
         return self.runs[token]
 
 

@@ -1,1 +1,1 @@
-"""The course's reference driver, in which a small model chooses each action."""
+"""fastloop, a driver in which a small model chooses each action."""

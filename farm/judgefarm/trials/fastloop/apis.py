@@ -1,16 +1,18 @@
-"""Jev, and any endpoint that speaks OpenAI's chat completions. A useless answer is a ValueError."""
+"""Clients for Jev and for OpenAI's chat completions. A useless answer raises `ValueError`."""
 
 import json
 import os
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, NoReturn
 
 import httpx
 from pydantic import BaseModel, NonNegativeFloat, PositiveFloat
 
 from judgefarm.model.errors import JudgefarmError
 from judgefarm.model.record import Record
+from judgefarm.model.trial import TRY_AGAIN
 from judgefarm_kit.browser.connection import Fields
 
 OPENAI = "https://api.openai.com/v1"
@@ -18,7 +20,7 @@ KEYS = {"jev": "TYPESAFE_API_KEY", "openai": "OPENAI_API_KEY"}
 
 
 class ApiPrice(Record):
-    """In US dollars for a million tokens."""
+    """A model's prices, in US dollars for a million tokens."""
 
     input: NonNegativeFloat
     output: NonNegativeFloat = 0
@@ -35,12 +37,12 @@ class Endpoint(Record):
     """More fields for each request, such as `temperature`."""
 
     @property
-    def key(self) -> str | None:
-        return os.environ.get(self.key_env or KEYS[self.api])
+    def key_variable(self) -> str:
+        return self.key_env or KEYS[self.api]
 
 
 class TokenCount(BaseModel):
-    """Null once an answer has not told them."""
+    """Running totals, each of which becomes null once an answer leaves it out."""
 
     input_tokens: int | None = 0
     output_tokens: int | None = 0
@@ -56,7 +58,7 @@ class TokenCount(BaseModel):
         return (self.input_tokens * price.input + self.output_tokens * price.output) / 10**6
 
 
-class Busy(JudgefarmError):
+class TransientError(JudgefarmError):
     """A timeout, a rate limit or a server's fault, which may pass."""
 
     def __init__(self, reason: str, retry_after: str | None = None) -> None:
@@ -66,29 +68,30 @@ class Busy(JudgefarmError):
             self.wait_s = max(0, float(retry_after or 0))
 
 
-class Unusable(JudgefarmError):
-    """A refused key or request, which another try would not mend."""
+def abandon(reason: str) -> NoReturn:
+    """Ends the driver, and has its attempt left out of the rates."""
+    print(reason)
+    sys.exit(TRY_AGAIN)
 
 
-def _fault(status: int, headers: Mapping[str, str], said: str) -> Exception:
-    reason = f"The model's API answered {status}: {' '.join(said.split())[:200]}"
-    passes = status in (408, 429) or status >= 500
-    return Busy(reason, headers.get("retry-after")) if passes else Unusable(reason)
+def _refused(status: int, headers: Mapping[str, str], body: str) -> NoReturn:
+    reason = f"The model's API answered {status}: {' '.join(body.split())[:200]}"
+    if status in (408, 429) or status >= 500:
+        raise TransientError(reason, headers.get("retry-after"))
+    abandon(reason)
 
 
 class Jev:
     def __init__(self, endpoint: Endpoint, tokens: TokenCount) -> None:
         try:
             import typesafe_sdk
-        except ImportError as error:
-            raise Unusable("Jev needs its SDK: pip install 'judgefarm[jev]'") from error
-        if not endpoint.key:
-            raise Unusable(
-                f"Jev needs a key. Name {endpoint.key_env or KEYS['jev']} in `pass_env`."
-            )
+        except ImportError:
+            abandon("Jev needs its SDK: pip install 'judgefarm[jev]'")
+        if not (key := os.environ.get(endpoint.key_variable)):
+            abandon(f"Jev needs a key. Name {endpoint.key_variable} in `pass_env`.")
         self._endpoint, self._tokens = endpoint, tokens
         self._client = typesafe_sdk.TypeSafeClient(
-            api_key=endpoint.key,
+            api_key=key,
             model=endpoint.model,
             base_url=endpoint.base_url,
             timeout=endpoint.timeout,
@@ -105,27 +108,27 @@ class Jev:
             **{name: sdk.Noul(instructions=text) for name, text in others.items()},
         }
         try:
-            said = self._client.system_one(
+            reply = self._client.system_one(
                 state=state, questions=questions, extra_body=self._endpoint.body
             )
         except sdk.TypeSafeAPIConnectionError as error:
-            raise Busy(str(error)) from error
+            raise TransientError(str(error)) from error
         except sdk.TypeSafeAPIResponseValidationError as error:
             raise ValueError(str(error)) from error
         except sdk.TypeSafeAPIError as error:
-            raise _fault(error.status, error.headers, str(error)) from error
-        self._tokens.add(said.usage.input_tokens, said.usage.output_tokens)
-        chosen = {name: answer.choice for name, answer in said.choices.items()}
-        return {**chosen, **{name: answer.noul > 0.5 for name, answer in said.nouls.items()}}
+            _refused(error.status, error.headers, str(error))
+        self._tokens.add(reply.usage.input_tokens, reply.usage.output_tokens)
+        chosen = {name: answer.choice for name, answer in reply.choices.items()}
+        return {**chosen, **{name: answer.noul > 0.5 for name, answer in reply.nouls.items()}}
 
 
 class Chat:
     def __init__(self, endpoint: Endpoint, tokens: TokenCount) -> None:
         self._endpoint, self._tokens = endpoint, tokens
-        self._takes_schemas = True
+        self._takes_schemas, key = True, os.environ.get(endpoint.key_variable)
         self._client = httpx.Client(
             base_url=endpoint.base_url or OPENAI,
-            headers={"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {},
+            headers={"authorization": f"Bearer {key}"} if key else {},
             timeout=endpoint.timeout,
         )
 
@@ -141,30 +144,26 @@ class Chat:
             "properties": kinds | {"choice": {"type": "string", "enum": list(plain)}},
             "required": list(kinds),
         }
-        told = "You operate a web browser.\n" + "\n".join(f"`{n}`: {t}" for n, t in fields.items())
-        said = self.ask(
-            told, json.dumps(state | {"options": list(plain)}, ensure_ascii=False), schema
-        )
-        return said | {"choice": plain.get(choice := str(said.get("choice")), choice)}
+        system = ["You operate a web browser.", *(f"`{n}`: {t}" for n, t in fields.items())]
+        text = json.dumps(state | {"options": list(plain)}, ensure_ascii=False)
+        reply = self.request("\n".join(system), text, schema)
+        return reply | {"choice": plain.get(choice := str(reply.get("choice")), choice)}
 
-    def ask(self, instructions: str, text: str, schema: Fields) -> Fields:
+    def request(self, instructions: str, text: str, schema: Fields) -> Fields:
         names = ", ".join(schema["properties"])
         messages = [
             {"role": "system", "content": f"{instructions}\nAnswer with a JSON object: {names}."},
             {"role": "user", "content": text},
         ]
         body = {"model": self._endpoint.model, "messages": messages, **self._endpoint.body}
-        form = {
-            "name": "answer",
-            "strict": True,
-            "schema": schema | {"additionalProperties": False},
-        }
-        asked = {"response_format": {"type": "json_schema", "json_schema": form}}
-        response = self._post(asked | body if self._takes_schemas else body)
+        closed = schema | {"additionalProperties": False}
+        form = {"name": "answer", "strict": True, "schema": closed}
+        with_schema = {"response_format": {"type": "json_schema", "json_schema": form}}
+        response = self._post(with_schema | body if self._takes_schemas else body)
         if response.status_code in (400, 422) and self._takes_schemas:
             self._takes_schemas, response = False, self._post(body)
         if not response.is_success:
-            raise _fault(response.status_code, response.headers, response.text)
+            _refused(response.status_code, response.headers, response.text)
         match response.json():
             case {"choices": [{"message": {"content": str(content)}}, *_]} as whole:
                 usage = whole.get("usage") or {}
@@ -177,4 +176,4 @@ class Chat:
         try:
             return self._client.post("chat/completions", json=body)
         except httpx.TransportError as error:
-            raise Busy(f"{type(error).__name__}: {error}") from error
+            raise TransientError(f"{type(error).__name__}: {error}") from error

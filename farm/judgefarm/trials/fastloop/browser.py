@@ -17,12 +17,12 @@ SELECT = """e.selectedIndex = [...e.options].findIndex((option) => option.text =
   for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, { bubbles: true }));"""
 BEGUN = ("Page.frameRequestedNavigation", "Page.frameStartedLoading", "Network.requestWillBeSent")
 ENDED = ("Page.frameStoppedLoading", "Network.loadingFinished", "Network.loadingFailed")
-PATIENCE_S = 3
+SETTLE_TIMEOUT_S = 3
 
 
 class PageReader:
     def __init__(self, address: str) -> None:
-        self.cdp = Cdp(address, self._hear)
+        self.cdp = Cdp(address, self._on_event)
         self._busy: set[str] = set()
         self._is_opening = False
         self.switch(next(iter(self.cdp.tabs())))
@@ -68,9 +68,9 @@ class PageReader:
         self._on(index, SELECT % json.dumps(text))
 
     def settle(self, known: set[str]) -> None:
-        """Wait for what an action set off, and follow it into a new tab. `known` are the old."""
-        give_up = time.monotonic() + PATIENCE_S
-        while time.monotonic() < give_up:
+        """Waits for what an action set off, and follows it into a tab that is not in `known`."""
+        deadline = time.monotonic() + SETTLE_TIMEOUT_S
+        while time.monotonic() < deadline:
             with suppress(CdpError, TimeoutError):
                 tabs = self.cdp.tabs().keys()
                 if (self._is_opening and tabs - known) or self.cdp.tab not in tabs:
@@ -82,7 +82,7 @@ class PageReader:
                 if is_ready and not self._busy and not self._is_opening:
                     return
                 while self._busy:
-                    self.cdp.listen(give_up - time.monotonic())
+                    self.cdp.receive(deadline - time.monotonic())
         self._busy.clear()
         self._is_opening = False
 
@@ -100,13 +100,13 @@ class PageReader:
     def _mouse(self, kind: str, point: Fields, **more: object) -> None:
         self.cdp.call("Input.dispatchMouseEvent", type=kind, x=point["x"], y=point["y"], **more)
 
-    def _hear(self, event: str, about: Fields) -> None:
-        id = about.get("requestId") or about.get("frameId", "")
+    def _on_event(self, event: str, params: Fields) -> None:
+        id = params.get("requestId") or params.get("frameId", "")
         if event == "Page.javascriptDialogOpening":
             self.cdp.post("Page.handleJavaScriptDialog", accept=True)
-        elif event == "Page.windowOpen" or about.get("disposition", "").startswith("new"):
+        elif event == "Page.windowOpen" or params.get("disposition", "").startswith("new"):
             self._is_opening = True
-        elif event in BEGUN and about.get("type", "Fetch") in ("Fetch", "XHR"):
+        elif event in BEGUN and params.get("type", "Fetch") in ("Fetch", "XHR"):
             self._busy.add(id)
         elif event in ENDED:
             self._busy.discard(id)

@@ -1,4 +1,4 @@
-"""Plan once. Then, each tick: read the page, list what can be done, have one chosen, and do it."""
+"""Plans once, and then loops: reads the page, has a model choose an action, and does it."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -18,21 +18,21 @@ Option = tuple[str, Callable[[], object]]
 
 
 def drive(goal: str, cdp: str, settings: Fields) -> Fields:
-    """Gives the time and cost of the planner, the chooser and the browser."""
-    given = read_settings(settings)
-    planner, chooser = Planner(given.planner), Chooser(given.chooser)
+    """Pursues the goal, and returns the time and cost of the planner, chooser and browser."""
+    config = read_settings(settings)
+    planner, chooser = Planner(config.planner), Chooser(config.chooser)
     plan = planner.plan(goal)
     began, browser = time.monotonic(), PageReader(cdp)
     actions: list[str] = []
     seen: list[str] = []
     before: list[str] = []
     with closing(browser.cdp):
-        for _ in range(given.max_ticks):
+        for _ in range(config.max_ticks):
             page, tabs = browser.read(), browser.cdp.tabs()
             # What can be typed is in the task, or was stressed on this page or a recent one.
             seen = list(dict.fromkeys([*page["stressed"], *seen]))[:MOST_VALUES]
             options = dict(_options(browser, page, tabs, [*plan.values, *seen]))
-            controls = [_in_words(control) for control in page["controls"]]
+            controls = [_describe(control) for control in page["controls"]]
             lines = [*filter(None, page["text"].splitlines()), *controls]
             state = {
                 "task": goal,
@@ -66,7 +66,7 @@ def drive(goal: str, cdp: str, settings: Fields) -> Fields:
     }
 
 
-def _in_words(control: Fields) -> str:
+def _describe(control: Fields) -> str:
     value = f" = {control['value']!r}" if "value" in control else ""
     return f'{control["kind"]} "{control["name"]}"{value}'
 

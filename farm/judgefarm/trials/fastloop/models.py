@@ -1,18 +1,16 @@
-"""The planner and the chooser: what they are asked, what it costs, and what if they fail."""
+"""The planner and the chooser: what they are asked, what that costs, and their retries."""
 
 import re
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from judgefarm.model.errors import JudgefarmError
 from judgefarm.model.record import Record
-from judgefarm.model.trial import TRY_AGAIN
-from judgefarm.trials.fastloop.apis import Busy, Chat, Endpoint, Jev, TokenCount, Unusable
+from judgefarm.trials.fastloop.apis import Chat, Endpoint, Jev, TokenCount, TransientError, abandon
 from judgefarm_kit.browser.connection import Fields
 
 T = TypeVar("T")
@@ -56,15 +54,10 @@ def read_settings(settings: Fields) -> LoopSettings:
         read = LoopSettings.model_validate(settings)
     except ValidationError as error:
         first = error.errors()[0]
-        _excuse(f"`settings.{'.'.join(map(str, first['loc']))}`: {first['msg']}.")
+        abandon(f"`settings.{'.'.join(map(str, first['loc']))}`: {first['msg']}.")
     if read.planner and read.planner.api == "jev":
-        _excuse("`settings.planner`: Jev only chooses, and cannot write a plan.")
+        abandon("`settings.planner`: Jev only chooses, and cannot write a plan.")
     return read
-
-
-def _excuse(reason: str) -> NoReturn:
-    print(reason)
-    sys.exit(TRY_AGAIN)
 
 
 class _Metered:
@@ -80,37 +73,34 @@ class _Metered:
         counts = {"calls": self.calls, "faults": self.faults, **self._tokens.model_dump()}
         return {"seconds": round(self.seconds, 3), "cost": self.cost, **counts}
 
-    def _insist(self, ask: Callable[[], T]) -> T:
-        """Waits count as the model's time."""
+    def _with_retries(self, request: Callable[[], T]) -> T:
+        """Makes a request, and retries it if that may help. Waits count as the model's time."""
         began, problem = time.monotonic(), Exception()
         try:
             for tries in range(TRIES):
-                if isinstance(problem, Busy):
+                if isinstance(problem, TransientError):
                     time.sleep(min(problem.wait_s or FIRST_WAIT_S * 2**tries, LONGEST_WAIT_S))
                 self.calls += 1
                 try:
-                    return ask()
-                except (Busy, ValueError) as error:
+                    return request()
+                except (TransientError, ValueError) as error:
                     self.faults, problem = self.faults + 1, error
-        except Unusable as error:
-            _excuse(str(error))
         finally:
             self.seconds += time.monotonic() - began
-        if isinstance(problem, Busy):
-            _excuse(f"No answer in {TRIES} tries: {problem}")
+        if isinstance(problem, TransientError):
+            abandon(f"No answer in {TRIES} tries: {problem}")
         raise GaveUp(f"No usable answer in {TRIES} tries: {' '.join(str(problem).split())[:200]}")
 
 
 class Planner(_Metered):
     def plan(self, goal: str) -> TaskPlan:
-        """Without a model or a usable answer, the values are those that the goal quotes."""
+        """Returns a plan. Without a model or a usable answer, it has only the goal's quotations."""
         plan = TaskPlan(steps=[], values=[])
         if endpoint := self._endpoint:
-            ask = partial(
-                Chat(endpoint, self._tokens).ask, PLANNING, goal, TaskPlan.model_json_schema()
-            )
+            chat, schema = Chat(endpoint, self._tokens), TaskPlan.model_json_schema()
+            request = partial(chat.request, PLANNING, goal, schema)
             try:
-                plan = self._insist(lambda: TaskPlan.model_validate(ask()))
+                plan = self._with_retries(lambda: TaskPlan.model_validate(request()))
             except GaveUp as reason:
                 print(reason)
         quoted = re.findall(r'["“]([^"”]+)["”]', goal)
@@ -120,22 +110,18 @@ class Planner(_Metered):
 class Chooser(_Metered):
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        try:
-            self._api = (Jev if endpoint.api == "jev" else Chat)(endpoint, self._tokens)
-        except Unusable as error:
-            _excuse(str(error))
+        self._api = (Jev if endpoint.api == "jev" else Chat)(endpoint, self._tokens)
 
     def choose(self, state: Fields, options: list[str]) -> ModelAnswer:
         state = dict(state)
 
-        def ask() -> ModelAnswer:
-            answer = ModelAnswer.model_validate(
-                self._api.choose(state, CHOOSING, options, QUESTIONS)
-            )
+        def request() -> ModelAnswer:
+            reply = self._api.choose(state, CHOOSING, options, QUESTIONS)
+            answer = ModelAnswer.model_validate(reply)
             if answer.choice not in options and not answer.done and not answer.loading:
                 # Or a model without randomness would say the same again.
                 state["not_an_option"] = answer.choice[:200]
                 raise ValueError(f"{answer.choice!r} is not an option")
             return answer
 
-        return self._insist(ask)
+        return self._with_retries(request)

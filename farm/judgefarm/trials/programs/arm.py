@@ -15,10 +15,10 @@ from judgefarm.agents.arms import Arm
 from judgefarm.agents.conversation import Conversation
 from judgefarm.agents.prepared import PreparedArm
 from judgefarm.agents.prompts import site_prompt
-from judgefarm.experiments.launch import VOID
-from judgefarm.model.errors import SetupError
+from judgefarm.model.errors import ExitStatus, SetupError
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.run import Price
+from judgefarm.model.run_record import PROVIDER_ENDINGS
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import TRY_AGAIN
 from judgefarm.sandbox.channel import SandboxLost
@@ -30,7 +30,7 @@ NO_LIMIT_S = 10**9
 
 
 @dataclass(frozen=True)
-class Installed:
+class InstalledArm:
     """An arm, without the archives that are in its spec by now."""
 
     arm: Arm
@@ -39,11 +39,11 @@ class Installed:
     run_spend: float | None
 
 
-INSTALLED = TypeAdapter(Installed)
+INSTALLED = TypeAdapter(InstalledArm)
 
 
-async def converse(installed: Installed, secrets: Secrets) -> Conversation:
-    """It ends on SIGTERM, which is how its time limit is told."""
+async def run_agent(installed: InstalledArm, secrets: Secrets) -> Conversation:
+    """Runs the agent until it ends or SIGTERM arrives, which is how the time limit is set."""
     prepared = PreparedArm(installed.arm, secrets, None)
     prepared.specs[os.environ["SITE"]] = installed.spec
     await prepared.renew_login(float(os.environ["TIME_LIMIT"]))
@@ -52,11 +52,11 @@ async def converse(installed: Installed, secrets: Secrets) -> Conversation:
     async with Sandbox.open(installed.spec) as sandbox:
         url = await sandbox.reach(os.environ["URL"])
         prompt = site_prompt(os.environ["GOAL"], installed.arm.tool_title, url)
-        await conversation.enter(sandbox, [prompt], url)
-        going = asyncio.create_task(conversation.go(lambda: None))
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, going.cancel)
+        await conversation.attach(sandbox, [prompt], url)
+        task = asyncio.create_task(conversation.run(lambda: None))
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         with suppress(asyncio.CancelledError):
-            await going
+            await task
         with suppress(SandboxLost):
             await conversation.stop()
     return conversation
@@ -65,15 +65,17 @@ async def converse(installed: Installed, secrets: Secrets) -> Conversation:
 def main(file: Path) -> int:
     secrets = Secrets(())
     try:
-        had = asyncio.run(converse(INSTALLED.validate_json(file.read_bytes()), secrets))
+        run = asyncio.run(run_agent(INSTALLED.validate_json(file.read_bytes()), secrets))
     except SetupError as error:
         print(secrets.redact_text(" ".join(str(error).split())))
         return TRY_AGAIN
-    result = {"cost": had.spend, "ending": had.ending, **had.measures.model_dump(mode="json")}
-    files = had.logs | {"result.json": json.dumps(result).encode()}
+    result = {"cost": run.spend, "ending": run.ending, **run.measures.model_dump(mode="json")}
+    files = run.logs | {"result.json": json.dumps(result).encode()}
     Tree({n: secrets.redact(c) for n, c in files.items()}).write(Path(os.environ["OUTPUT"]))
-    print(secrets.redact_text(" ".join(f"{had.ending}. {had.cause}".split())))
-    return 0 if had.ending == "finished" else TRY_AGAIN if had.ending in VOID else 1
+    print(secrets.redact_text(" ".join(f"{run.ending}. {run.cause}".split())))
+    if run.ending in PROVIDER_ENDINGS:
+        return TRY_AGAIN
+    return ExitStatus.OK if run.ending == "finished" else ExitStatus.FAILED
 
 
 if __name__ == "__main__":

@@ -7,70 +7,58 @@ import re
 import sys
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE
 
-from pydantic import TypeAdapter
+from mcp import ClientSession
 
-from judgefarm.agents.rpc import Rpc, Unanswered, greet_tool, text_of
+from judgefarm.agents.mcp_client import ToolError, connect, text_of
 from judgefarm.model.experiment import fill_placeholders
 from judgefarm.model.trial import ReplayedCall
+from judgefarm.trials.driver import CALLS
 
-CALLS = TypeAdapter(tuple[ReplayedCall, ...])
 LONGEST_LINE = 2**26
-PARTING_S = 5
-
-
-class Tool:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdin and process.stdout
-        self._input, self._output = process.stdin, process.stdout
-
-    def send(self, data: bytes) -> None:
-        self._input.write(data)
-
-    async def line(self) -> bytes | None:
-        return await self._output.readline() or None
-
-    def close(self) -> None:
-        self._input.close()
+EXIT_TIMEOUT_S = 5
 
 
 async def replay(calls: tuple[ReplayedCall, ...], command: list[str]) -> str | None:
-    """Gives what went wrong."""
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        *command, stdin=pipe, stdout=pipe, limit=LONGEST_LINE
+    """Makes the calls in order, and returns what went wrong, if anything did."""
+    # The SDK's `stdio_client` would take the tool out of our process group, which is killed whole.
+    tool = await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, limit=LONGEST_LINE
     )
-    rpc = Rpc(tool := Tool(process))
-    answers: list[str] = []
+    assert tool.stdin and tool.stdout
+    output, answers = tool.stdout, list[str]()
+
+    async def read_line() -> bytes | None:
+        return await output.readline() or None
+
     try:
-        await greet_tool(rpc)
-        for number, call in enumerate(calls, 1):
-            if (problem := await _make(call, rpc, answers)) and not call.optional:
-                return f"Call {number}, {call.name}: {' '.join(problem.split())}"
-    except Unanswered as error:
+        async with connect(tool.stdin.write, read_line) as session:
+            for number, call in enumerate(calls, 1):
+                if (problem := await _make(call, session, answers)) and not call.optional:
+                    return f"Call {number}, {call.name}: {' '.join(problem.split())}"
+    except ToolError as error:
         return f"The tool failed: {error}"
     finally:
-        tool.close()
+        tool.stdin.close()
         with suppress(TimeoutError):
-            await asyncio.wait_for(process.wait(), PARTING_S)
+            await asyncio.wait_for(tool.wait(), EXIT_TIMEOUT_S)
     return None
 
 
-async def _make(call: ReplayedCall, rpc: Rpc, answers: list[str]) -> str | None:
+async def _make(call: ReplayedCall, session: ClientSession, answers: list[str]) -> str | None:
     values = {"url": os.environ["URL"]}
     for name, pattern in call.find.items():
-        matches = (
-            re.search(fill_placeholders(pattern, values), answer) for answer in reversed(answers)
-        )
+        matches = (re.search(fill_placeholders(pattern, values), each) for each in answers[::-1])
         if not (found := next(filter(None, matches), None)):
             return f"no answer so far holds /{pattern}/"
         values[name] = found[1]
     arguments = fill_placeholders(call.arguments, values)
     print(">", call.name, json.dumps(arguments))
-    result = await rpc.ask("tools/call", name=call.name, arguments=arguments)
+    result = await session.call_tool(call.name, arguments)
     answers.append(text_of(result))
     print(answers[-1])
-    return (answers[-1] or "it failed") if result.get("isError") else None
+    return (answers[-1] or "it failed") if result.is_error else None
 
 
 if __name__ == "__main__":
