@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable, fill_placeholders
-from judgefarm.model.run import Measures
+from judgefarm.model.measures import Measures
 from judgefarm.model.run_record import Ending
 from judgefarm.sandbox.channel import Program
 from judgefarm.sandbox.sandbox import Sandbox

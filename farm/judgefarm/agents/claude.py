@@ -10,7 +10,7 @@ from judgefarm.agents.claude_log import read_claude_log
 from judgefarm.agents.measures import measures_of
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable
-from judgefarm.model.run import Measures
+from judgefarm.model.measures import Measures
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.claude"

@@ -9,7 +9,7 @@ from judgefarm.agents.codex_log import read_codex_log
 from judgefarm.agents.measures import measures_of
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable
-from judgefarm.model.run import Measures
+from judgefarm.model.measures import Measures
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.codex"

@@ -8,7 +8,8 @@ from judgefarm.agents.agent import MCP_CONFIG, Agent, LogEvent
 from judgefarm.agents.measures import joined
 from judgefarm.catalog.problems import explain
 from judgefarm.model.experiment import fill_placeholders
-from judgefarm.model.run import Measures, RunCounts, Turn, by_name, check_cached, total
+from judgefarm.model.measures import Measures, Turn
+from judgefarm.model.run import RunCounts, by_name, check_cached, total
 from judgefarm.model.text import decode
 from judgefarm.model.trial import TRY_AGAIN
 from judgefarm.sandbox.channel import Program

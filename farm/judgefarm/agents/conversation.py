@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from judgefarm.agents.agent import Agent, json_object
 from judgefarm.agents.prepared import PreparedArm
 from judgefarm.model.experiment import LimitsTable
-from judgefarm.model.run import Measures, Price
+from judgefarm.model.measures import Measures
+from judgefarm.model.run import Price
 from judgefarm.model.run_record import Ending
 from judgefarm.sandbox.channel import Program, SandboxLost
 from judgefarm.sandbox.sandbox import LOGS, Sandbox

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.model.run import Measures, ToolUse, Turn, by_name, total
+from judgefarm.model.measures import Measures, Turn
+from judgefarm.model.run import ToolUse, by_name, total
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from judgefarm.catalog.cases import candidate_case
 from judgefarm.experiments.launch import ActiveRun
 from judgefarm.experiments.plan import PlannedPair
 from judgefarm.model.case import Submission
+from judgefarm.model.measures import Measures
 from judgefarm.model.record import digest_of_record
-from judgefarm.model.run import Measures, RunStatus
+from judgefarm.model.run import RunStatus
 from judgefarm.model.run_record import Ending, RunRecord
 from judgefarm.model.task import REPORT
 from judgefarm.sandbox.secrets import Secrets

@@ -1,4 +1,4 @@
-"""A run of one arm on one task, and its measures, named as in DevBrowse Bench's `runs.jsonl`."""
+"""A run of one arm on one task, with its fields named as in DevBrowse Bench's `runs.jsonl`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -108,15 +108,6 @@ def by_name(uses: Iterable[ToolUse]) -> tuple[ToolUse, ...]:
     )
 
 
-class Turn(Record):
-    """The measures of one round."""
-
-    duration_s: Seconds
-    model_requests: Count | None = None
-    input_tokens: Count | None = None
-    output_tokens: Count | None = None
-
-
 class RunCounts(Record):
     """The counts that an agent logs or reports. One that it does not give is null."""
 
@@ -134,12 +125,6 @@ class RunCounts(Record):
     model: Word | None = None
     reasoning_effort: Word | None = None
     by_tool: ByTool | None = None
-
-
-class Measures(RunCounts):
-    duration_s: Seconds | None = None
-    turns: tuple[Turn, ...] = ()
-    browser_span_s: Seconds | None = None
 
 
 class Rejudged(Record):

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from judgefarm.model.measures import Measures
 from judgefarm.model.record import Record
-from judgefarm.model.run import Measures, RunStatus
+from judgefarm.model.run import RunStatus
 from judgefarm.model.verdict import Status
 
 Ending = Literal[
