@@ -41,13 +41,14 @@ def test_a_built_wheel_works_outside_the_checkout(cli):
         [
             venv / "bin/python",
             "-c",
-            "from judgefarm.catalog.catalog import BUNDLED; print(BUNDLED)",
+            "from judgefarm.toolchain.sources import BUNDLED; print(BUNDLED)",
         ],
         cwd=cli.folder,
     )
     assert where.startswith(bytes(venv))
 
-    script = """from judgefarm.dispatch.farm import images, local
-print(images.base_recipe("debian", "arm64").tag, local.COMPOSE_FILE.is_file())"""
-    said = subprocess.check_output([venv / "bin/python", "-c", script], cwd=cli.folder, text=True)
-    assert said.split() == [base_recipe("debian", "arm64").tag, "True"]
+    script = """from judgefarm.farm.compose import COMPOSE_FILE
+from judgefarm.sandbox.images import base_recipe
+print(base_recipe("debian", "arm64").tag, COMPOSE_FILE.is_file())"""
+    output = subprocess.check_output([venv / "bin/python", "-c", script], cwd=cli.folder, text=True)
+    assert output.split() == [base_recipe("debian", "arm64").tag, "True"]
