@@ -78,7 +78,7 @@ stability: setup
 	$(BIN)/python benchmarks/stability.py $(ARGS)
 
 docs: setup
-	$(JUDGEFARM) tasks --markdown > docs/tasks.md
+	$(JUDGEFARM) tasks --markdown > docs/reference/task-list.md
 
 lock:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt

@@ -122,7 +122,7 @@ def test_the_suites_keep_their_members():
 
 
 def test_the_page_on_the_tasks_is_current():
-    assert (ROOT / "docs/tasks.md").read_text("utf-8") == f"{task_list(TASKS)}\n", (
+    assert (ROOT / "docs/reference/task-list.md").read_text("utf-8") == f"{task_list(TASKS)}\n", (
         "Run `make docs`."
     )
 
