@@ -1,7 +1,7 @@
 """Packs what a user of this release has stored, for later releases to open.
 
 Run it when a format changes, as `PYTHONPATH=tests python tests/released/freeze.py NAME`.
-Then add NAME to `ARCHIVES` in the test. An archive that is there is never made again.
+Then add NAME to `ARCHIVES` in the test. An existing archive is never made again.
 """
 
 import shutil

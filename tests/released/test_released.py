@@ -1,5 +1,11 @@
-"""What users stored with a release opens whole. `freeze.py` made the archives."""
+"""What users stored with a release opens whole.
 
+`freeze.py` made each archive. The folder of the same name holds the CSV files that the release
+itself exported from that archive.
+"""
+
+import csv
+import io
 import re
 import shutil
 from contextlib import closing
@@ -23,19 +29,37 @@ def cli(request, tmp_path):
         yield cli
 
 
-def as_far_as(now, then):
-    """Without the fields that later releases added."""
+def without_new_fields(now, then):
+    """Returns `now` without the fields that were added since `then`."""
     if isinstance(now, dict) and isinstance(then, dict):
-        return {name: as_far_as(now[name], then[name]) for name in now if name in then}
+        return {name: without_new_fields(now[name], then[name]) for name in now if name in then}
     if isinstance(now, list) and isinstance(then, list):
-        return [as_far_as(*pair) for pair in zip(now, then, strict=True)]
+        return [without_new_fields(*pair) for pair in zip(now, then, strict=True)]
     return now
 
 
 def test_the_store_gives_the_rows_that_were_exported(cli):
     for kind, *source in (["verdicts"], ["runs", "latest"]):
         then = read_rows((cli.folder / f"dataset/{kind}.jsonl").read_text())
-        assert as_far_as(read_rows(cli.run("export", kind, *source).stdout), then) == then
+        assert without_new_fields(read_rows(cli.run("export", kind, *source).stdout), then) == then
+
+
+@pytest.mark.parametrize("cli", ["format-1"], indirect=True)
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("paired-runs", ["runs", "experiment-20261229-e2ffb869"]),
+        ("imported-runs", ["runs", "runs-e6055619cd45"]),
+        ("verdicts", ["verdicts"]),
+        ("tasks", ["tasks", TASK]),
+    ],
+)
+def test_an_export_has_every_column_and_value_that_the_release_wrote(cli, name, arguments):
+    def rows(text):
+        return list(csv.DictReader(io.StringIO(text)))
+
+    then = rows((Path(__file__).parent / f"format-1/{name}.csv").read_text("utf-8"))
+    assert without_new_fields(rows(cli.run("export", *arguments, "--csv").stdout), then) == then
 
 
 def test_exports_and_reports_are_read(cli):
