@@ -1,5 +1,5 @@
 # The farm on one machine. `judgefarm up` builds the images, makes the secrets and sets the variables.
-# It lays a second file over this one for `--listen`, and for the workers of further apps.
+# It adds an override file for `--listen`, and for the workers of further apps.
 
 x-confined: &confined
   image: ${JUDGEFARM_SERVER_IMAGE:?run judgefarm up}
@@ -14,13 +14,13 @@ x-confined: &confined
   logging:
     driver: local
 
-# Each check starts a process in its container, which takes time from the judges.
+# Each health check starts a process in its container, which takes time from the judges.
 x-pace: &pace
   interval: 8s
   start_period: 60s
 
 services:
-  # It keeps nothing on disk: the server can enqueue all of it again.
+  # Redis keeps nothing on disk, since the server can enqueue every job again.
   redis:
     <<: *confined
     command: [bash, -c, 'exec redis-server - --save "" <<< "requirepass $$REDISCLI_AUTH"']
@@ -47,7 +47,7 @@ services:
       test: curl --fail --silent --noproxy '*' http://127.0.0.1:8750/health
       <<: *pace
 
-  # One slot each. A page may take 1 GB before it fails, and /tmp counts as memory too.
+  # Each worker has one slot. A page may take 1 GB before it fails, and /tmp counts as memory too.
   worker:
     <<: *confined
     image: ${JUDGEFARM_WORKER_IMAGE:?run judgefarm up}
@@ -57,7 +57,7 @@ services:
       JUDGEFARM_REDIS: redis://redis:6379
       JUDGEFARM_TOKEN: ${JUDGEFARM_WORKER_TOKEN:?run judgefarm up}
       no_proxy: server
-    # A trial's driver is unpacked and started there.
+    # A trial's driver is unpacked and started in /tmp.
     tmpfs: ["/tmp:size=1g,exec"]
     stop_grace_period: 30s
     deploy:

@@ -76,8 +76,8 @@ def test_workers_are_confined_and_only_the_server_is_published(stack):
 def test_a_batch_starts_workers_for_its_app_where_greedy_pages_fail(stack, cli):
     scripts = ["for (;;);", "for (const all = []; ; ) all.push(new Uint8Array(3e7).fill(1));", "1"]
     arguments = cli.predictions(prediction(solution(script)) for script in scripts)
-    batch, said = finish(cli.start(*arguments, "--json"), status=1)
-    assert "Starting workers for sketch" in said
+    batch, output = finish(cli.start(*arguments, "--json"), status=1)
+    assert "Starting workers for sketch" in output
     assert outcomes(batch) == [("fail", "page_loads"), ("fail", "page_loads"), ("pass", None)]
     loop, memory, _ = (case["verdict"]["reason"] for case in batch["cases"])
     assert ("CPU time" in loop, "MB of memory" in memory) == (True, True)
@@ -210,8 +210,8 @@ def test_a_missing_image_is_built_again_or_named(stack, cli):
     assert f"Building {image}" in cli.run("selftest", TASK).stderr
 
     absent = f"127.0.0.1:{free_port()}/absent:1"
-    said = cli.run("up", "--base-image", absent, status=3).stderr
-    assert f"the image {absent} is missing" in said
+    output = cli.run("up", "--base-image", absent, status=3).stderr
+    assert f"the image {absent} is missing" in output
     assert cli.json("selftest", TASK)["ok"]
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from judgefarm.farm.wire import RELEASE_HEADER, UPLOAD_LIMIT, release
+from judgefarm.farm.protocol import RELEASE_HEADER, UPLOAD_LIMIT, release
 from support import REFERENCE, TASK, finish, outcomes, wait_until
 
 pytestmark = pytest.mark.thorough
@@ -43,8 +43,8 @@ def test_a_full_server_refuses_new_batches_and_loses_no_verdict(stack, cli):
     assert "No space left on device" in cli.run("judge", TASK, REFERENCE, status=3).stderr
 
     server.exec_run(["rm", BALLAST])
-    batch, said = finish(command, status=1)
-    assert "The batch waits. The store /var/lib/judgefarm cannot be used" in said
+    batch, output = finish(command, status=1)
+    assert "The batch waits. The store /var/lib/judgefarm cannot be used" in output
     assert (outcomes(batch), [case["attempts"] for case in batch["cases"]]) == (expected, [1] * 4)
 
 

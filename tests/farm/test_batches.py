@@ -23,8 +23,8 @@ def test_verdicts_are_shared_and_copied_with_their_evidence(farm, cli):
     cli.edit(JUDGE, '"the status"', '"the\\u2028status"')
     wrong = solution("document.querySelector('p').hidden = true;")
     arguments = cli.predictions(map(prediction, [solution(), wrong, "no patch", solution()]))
-    batch, said = finish(cli.start(*arguments, "--json"), status=1)
-    assert f"goes to the farm at {farm.url} (2 slots)" in said
+    batch, output = finish(cli.start(*arguments, "--json"), status=1)
+    assert f"goes to the farm at {farm.url} (2 slots)" in output
     assert outcomes(batch) == [
         ("pass", None),
         ("fail", "local_time"),
@@ -130,8 +130,8 @@ def test_a_worker_that_is_told_to_stop_finishes_its_case_and_the_batch_waits(far
     assert farm.status()["workers"] == []
     assert "waits for a worker" in cli.run("status").stdout
     farm.start_worker()
-    batch, said = finish(command, status=1)
-    assert "The batch waits. No worker of the farm serves the app sketch" in said
+    batch, output = finish(command, status=1)
+    assert "The batch waits. No worker of the farm serves the app sketch" in output
     assert (outcomes(batch), [case["attempts"] for case in batch["cases"]]) == (expected, [1] * 3)
 
 

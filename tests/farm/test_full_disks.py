@@ -31,8 +31,8 @@ def test_a_full_server_refuses_new_batches_and_loses_no_verdict(unstarted, cli):
     assert "No space left on device" in cli.run("judge", TASK, REFERENCE, status=3).stderr
 
     ballast.unlink()
-    batch, said = finish(command, status=1)
-    assert f"The batch waits. The store {farm.store} cannot be used" in said
+    batch, output = finish(command, status=1)
+    assert f"The batch waits. The store {farm.store} cannot be used" in output
     assert (outcomes(batch), [case["attempts"] for case in batch["cases"]]) == (expected, [1] * 3)
     assert farm.status()["problem"] is None
 
@@ -55,5 +55,5 @@ def test_a_full_local_store_is_explained(cli):
     cli.program = on_small_disk(cli.program, cli.folder / "small", 1)
     (cli.task / "fixtures").mkdir()
     (cli.task / "fixtures/large.bin").write_bytes(bytes(2**21))
-    said = cli.run("selftest", TASK, "--store", "small", status=3).stderr
-    assert "small cannot be used: No space left on device" in said
+    output = cli.run("selftest", TASK, "--store", "small", status=3).stderr
+    assert "small cannot be used: No space left on device" in output

@@ -17,8 +17,7 @@ from schemathesis.checks import not_a_server_error
 
 from judgefarm import SetupError
 from judgefarm.farm.connection import FarmConnection
-from judgefarm.farm.protocol import WorkerStatus
-from judgefarm.farm.wire import HOLDER_HEADER, RELEASE_HEADER, pack, release
+from judgefarm.farm.protocol import HOLDER_HEADER, RELEASE_HEADER, WorkerStatus, pack, release
 from support import REFERENCE, ROOT, TASK, finish, wait_until
 
 

@@ -9,7 +9,7 @@ import httpx
 import pytest
 from redis import Redis
 
-from judgefarm.farm.wire import HOLDER_HEADER, RELEASE_HEADER, UPLOAD_LIMIT, pack, release
+from judgefarm.farm.protocol import HOLDER_HEADER, RELEASE_HEADER, UPLOAD_LIMIT, pack, release
 from support import REFERENCE, ROOT, TASK, another_release, finish, wait_until
 
 OURS = {RELEASE_HEADER: release()}
@@ -67,8 +67,8 @@ def test_a_wrong_token_or_address_is_explained(farm, cli):
     for command in (["judge", TASK, REFERENCE], ["worker", "--redis", farm.redis_url], ["status"]):
         assert "The token is wrong" in cli.run(*command, env=wrong, status=3).stderr
     assert "not a farm's address" in cli.run("status", "--farm", "ftp://x", status=2).stderr
-    said = cli.run("worker", "--redis", f"{farm.redis_url}/3", status=3).stderr
-    assert f"The server does not use {farm.redis_url}/3" in said
+    output = cli.run("worker", "--redis", f"{farm.redis_url}/3", status=3).stderr
+    assert f"The server does not use {farm.redis_url}/3" in output
     farm.server.kill()
     assert f"{farm.url} does not answer" in cli.run("selftest", TASK, status=3).stderr
     assert cli.attempts() == []

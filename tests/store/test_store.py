@@ -14,8 +14,10 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, key_of
-from judgefarm.store.cases import history_of, tally
+from judgefarm.store.batches import list_batches
+from judgefarm.store.cases import case_summaries, count_cases, history_of
 from judgefarm.store.database import open_database
+from judgefarm.store.retractions import retract
 from judgefarm.store.schema import metadata
 from judgefarm.store.store import Store
 from support import ROOT, SAMPLE, TASK
@@ -23,7 +25,7 @@ from support import ROOT, SAMPLE, TASK
 HERE = Environment(browser="b", node="n", playwright="p", system="s", architecture="a", mode="warm")
 
 
-class Ledger:
+class OneCase:
     def __init__(self, store):
         self.store = store
         self.submission = next(selftest_cases(Catalog([SAMPLE]).task(TASK)))
@@ -44,53 +46,75 @@ class Ledger:
 
 
 @pytest.fixture
-def ledger(tmp_path):
+def one_case(tmp_path):
     with closing(Store(tmp_path / "100% a store?")) as store:
-        yield Ledger(store)
+        yield OneCase(store)
 
 
-def test_the_first_verdict_that_is_no_error_stands(ledger):
-    assert ledger.add("1", "error").verdict is None
-    assert ledger.add("2", "builds").verdict.attempt == "2"
-    ledger.add("3", "error")
-    standing = ledger.add("4", "builds")
+def test_the_first_verdict_that_is_no_error_stands(one_case):
+    assert one_case.add("1", "error").verdict is None
+    assert one_case.add("2", "builds").verdict.attempt == "2"
+    one_case.add("3", "error")
+    standing = one_case.add("4", "builds")
     assert (standing.verdict.attempt, standing.unstable) == ("2", False)
 
 
-def test_another_first_failure_makes_the_key_unstable(ledger):
-    ledger.add("1", "builds")
-    standing = ledger.add("2", "page_loads")
+def test_another_first_failure_makes_the_key_unstable(one_case):
+    one_case.add("1", "builds")
+    standing = one_case.add("2", "page_loads")
     assert (standing.verdict.attempt, standing.unstable) == ("1", True)
 
 
-def test_a_second_delivery_changes_nothing(ledger):
-    ledger.add("1", "builds")
-    assert not ledger.add("1", "page_loads").unstable
-    assert ledger.store.count_attempts() == 1
+@pytest.mark.parametrize(
+    ("outcomes", "retracted", "summary"),
+    [
+        ([], [], ("unjudged", None)),
+        (["error"], [], ("error", None)),
+        (["error", "builds", "error"], [], ("fail", "builds")),
+        (["builds", "page_loads"], [], ("unstable", None)),
+        (["builds", "page_loads"], ["0"], ("fail", "page_loads")),
+        (["builds", "error"], ["0"], ("error", None)),
+        (["builds", "error"], ["0", "1"], ("unjudged", None)),
+    ],
+)
+def test_a_summary_has_the_outcome_that_stands(one_case, outcomes, retracted, summary):
+    for number, outcome in enumerate(outcomes):
+        one_case.add(str(number), outcome)
+    if retracted:
+        retract(one_case.store, retracted, "A test.")
+    (found,) = case_summaries(one_case.store, *list_batches(one_case.store))
+    assert (found.status, found.first_failed) == summary
+
+
+def test_a_second_delivery_changes_nothing(one_case):
+    one_case.add("1", "builds")
+    assert not one_case.add("1", "page_loads").unstable
+    assert one_case.store.count_attempts() == 1
 
 
 @pytest.mark.parametrize(
     "statement", ["DELETE FROM attempts", "UPDATE attempts SET status = 'pass'"]
 )
-def test_verdicts_are_only_ever_added(ledger, statement):
-    ledger.add("1", "builds")
+def test_verdicts_are_only_ever_added(one_case, statement):
+    one_case.add("1", "builds")
     with (
-        closing(sqlite3.connect(ledger.store.folder / "store.db")) as database,
+        closing(sqlite3.connect(one_case.store.folder / "store.db")) as database,
         pytest.raises(sqlite3.IntegrityError),
     ):
         database.execute(statement)
 
 
 def test_the_migrations_lead_to_the_schema(tmp_path):
-    with open_database(tmp_path / "store.db").connect() as connection:
+    shutil.unpack_archive(ROOT / "tests/released/format-1.tar.xz", tmp_path)
+    with open_database(tmp_path / ".judgefarm/store.db").connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_a_newer_store_is_refused_and_left_alone(ledger):
-    with closing(sqlite3.connect(ledger.store.folder / "store.db")) as database, database:
+def test_a_newer_store_is_refused_and_left_alone(one_case):
+    with closing(sqlite3.connect(one_case.store.folder / "store.db")) as database, database:
         database.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(SetupError, match=r"newer judgefarm.*9999"):
-        Store(ledger.store.folder)
+        Store(one_case.store.folder)
 
 
 def test_a_file_that_is_no_database(tmp_path):
@@ -99,7 +123,7 @@ def test_a_file_that_is_no_database(tmp_path):
         Store(tmp_path)
 
 
-def test_damaged_content_is_noticed_and_mended(tmp_path):
+def test_damaged_content_is_noticed_and_restored(tmp_path):
     tree = Tree({"a": b"right"})
     Store(tmp_path).add_tree(tree)
     next(p for p in tmp_path.glob("content/*/*") if p.read_bytes() == b"right").write_text("wrong")
@@ -131,14 +155,16 @@ def test_a_new_store_has_the_schema_that_a_released_one_is_migrated_to(tmp_path)
     )
 
 
-def test_a_case_ends_as_its_worst_round_did(ledger):
+def test_a_case_ends_as_its_worst_round_did(one_case):
     def end(attempt, outcome):
-        ledger.add(attempt, outcome)
-        (made,) = history_of(ledger.store, ledger.submission.case, 1)
-        ledger.store.end_cases(ledger.batch, [made.verdict])
-        return {name for name, number in tally(ledger.store, ledger.batch).items() if number}
+        one_case.add(attempt, outcome)
+        (latest,) = history_of(one_case.store, one_case.submission.case, 1)
+        one_case.store.end_cases(one_case.batch, [latest.verdict])
+        return {
+            name for name, number in count_cases(one_case.store, one_case.batch).items() if number
+        }
 
-    assert tally(ledger.store, ledger.batch)["waiting"] == 1
+    assert count_cases(one_case.store, one_case.batch)["waiting"] == 1
     assert end("1", "mark_under_pointer") == {"all", "fail"}
     assert end("2", "builds") == {"all", "unstable"}
     assert end("3", "error") == end("4", "builds") == {"all", "error"}

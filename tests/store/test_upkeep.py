@@ -36,12 +36,12 @@ def add_batch(store, *letters, labels=None):
     submissions = [
         candidate_case(task, patch, "-", store.content.find, labels) for patch in patches
     ]
-    orders = [Job.of(each.case, os.urandom(8).hex(), HERE, False) for each in submissions]
-    batch = store.add_batch("judge", HERE, submissions, [order.key for order in orders])
-    for position, order in enumerate(orders):
-        if not store.standing(order.key).verdict:
-            store.add_attempts(batch, [(position, order.conclude([passed("applies")]))])
-            store.evidence.add(order.attempt, {"console.log": bytes(MB // 10)})
+    jobs = [Job.of(each.case, os.urandom(8).hex(), HERE, False) for each in submissions]
+    batch = store.add_batch("judge", HERE, submissions, [job.key for job in jobs])
+    for position, job in enumerate(jobs):
+        if not store.standing(job.key).verdict:
+            store.add_attempts(batch, [(position, job.conclude([passed("applies")]))])
+            store.evidence.add(job.attempt, {"console.log": bytes(MB // 10)})
     return batch
 
 
@@ -88,8 +88,8 @@ def test_damaged_content_is_restored_or_named(store, cli):
     add_batch(store, "a")
     page = Catalog([SAMPLE]).task(TASK).base.files["index.html"]
     of_the_app, own = damage(store, page), damage(store, b"a" * MB)
-    said = cli.run("doctor", status=3).stdout
-    assert str(of_the_app) in said and "(public/large.txt)" in said
+    output = cli.run("doctor", status=3).stdout
+    assert str(of_the_app) in output and "(public/large.txt)" in output
     assert f"Not rejudged. {TASK} -: {own}" in cli.run("rejudge", "--all", status=3).stderr
     assert of_the_app.read_bytes() == page
     add_batch(store, "a")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from judgefarm.dispatch.batch import Batch, BatchObserver
@@ -18,9 +19,14 @@ from judgefarm.farm.connection import (
     retry_while_unavailable,
 )
 from judgefarm.farm.placement import Placement, place
-from judgefarm.farm.protocol import BatchPart, Progress, QueuedCase
-from judgefarm.farm.uploads import check_sizes, upload
-from judgefarm.farm.wire import release
+from judgefarm.farm.protocol import (
+    LARGEST_FILE,
+    UPLOAD_LIMIT,
+    BatchPart,
+    Progress,
+    QueuedCase,
+    release,
+)
 from judgefarm.model.app import COMMAND_APPS, runs_commands
 from judgefarm.model.batch import BadRow, BatchResult, RoundResult
 from judgefarm.model.case import Policy, Submission
@@ -35,7 +41,7 @@ T = TypeVar("T")
 
 CASES_PER_PART = 500
 # Long enough for a server's machine to restart.
-PATIENCE_S = 300
+RETRY_FOR_S = 300
 RESTART_EVERY_S = 20
 
 
@@ -54,30 +60,27 @@ class FarmRunner:
         observer: BatchObserver,
         bad_rows: Sequence[BadRow] = (),
     ) -> BatchResult:
-        check_sizes(submissions)
+        _check_sizes(submissions)
         apps = {each.case.app: each for each in submissions}
         placement = self._place(apps)
-        places = {app: placement.environment.in_image(i) for app, i in placement.images.items()}
-        batch = Batch(
-            command, submissions, self._store, policy, placement.environment, places, bad_rows
-        )
+        environment = placement.environment
+        by_app = {app: environment.in_image(image) for app, image in placement.images.items()}
+        batch = Batch(command, submissions, self._store, policy, environment, by_app, bad_rows)
         if submissions:
             slots = count(placement.slots, "slot")
             log.info("Batch %s goes to the farm at %s (%s).", batch.id, self._connection.url, slots)
         unserved = {
-            app: self._unserved(each, placement)
+            app: self._no_worker(each, placement)
             for app, each in apps.items()
             if app not in placement.images
         }
         try:
             with self._store.running(batch.id):
-                for start, part in _parts(command, batch, placement, unserved, self._store):
-                    some = submissions[start : start + CASES_PER_PART]
+                for start in range(0, len(submissions), CASES_PER_PART):
+                    part = self._part(command, batch, start, placement, unserved)
+                    send = partial(self._send, batch.id, part, submissions)
                     # Until the batch has begun, there is nothing that is worth waiting for.
-                    seconds = PATIENCE_S if start else 0
-                    retry_while_unavailable(
-                        partial(self._send, batch.id, part, some), observer.cancelled, seconds
-                    )
+                    retry_while_unavailable(send, observer.cancelled, RETRY_FOR_S if start else 0)
                 return batch.collect(self._outcomes(batch.id, apps, placement, observer), observer)
         except (KeyboardInterrupt, CancelledError):
             with suppress(SetupError, InputError):
@@ -89,7 +92,7 @@ class FarmRunner:
 
     def _place(self, apps: Mapping[str, Submission]) -> Placement:
         needs = {app: _needs(each) for app, each in apps.items()}
-        may_start = self._local
+        local = self._local
         while True:
             status = self._connection.status()
             if status.release != release():
@@ -100,15 +103,15 @@ class FarmRunner:
                 )
             placement = place(needs, status)
             lacking = [each for app, each in apps.items() if app not in placement.images]
-            if may_start and (composed := [each for each in lacking if _is_vite(each)]):
-                may_start.start_workers(composed)
-                may_start = None
+            if local and (startable := [each for each in lacking if _is_vite(each)]):
+                local.start_workers(startable)
+                local = None
             elif lacking and status.starting:
                 time.sleep(RETRY_S)
             else:
                 return placement
 
-    def _unserved(self, example: Submission, placement: Placement) -> str:
+    def _no_worker(self, example: Submission, placement: Placement) -> str:
         farm, app_name = self._connection, example.app_name
         redis = re.sub(r"(?<=//)(localhost|127\.0\.0\.1)(?=:|/|$)", farm.host, placement.redis)
         if not _is_vite(example):
@@ -124,12 +127,40 @@ class FarmRunner:
             f"judgefarm worker --farm {farm.url} --redis {redis}"
         )
 
+    def _part(
+        self, command: str, batch: Batch, start: int, placement: Placement, unserved: dict[str, str]
+    ) -> BatchPart:
+        keys = batch.keys[start : start + CASES_PER_PART]
+        # The local store may know of a disagreement or a retraction that the farm's does not.
+        standings, retracted = self._store.standings(keys), keys_with_retractions(self._store, keys)
+        entries = []
+        for position, key in enumerate(keys, start):
+            case, is_first = batch.cases[position], position in batch.leads
+            reuses = batch.policy.reuses and not standings[key].unstable and key not in retracted
+            entry = QueuedCase(
+                position=position,
+                case=case,
+                image=placement.images.get(case.app),
+                handling=("reuse" if reuses else "fresh") if is_first else "duplicate",
+                problem=unserved.get(case.app),
+            )
+            entries.append(entry)
+        return BatchPart(
+            command=command,
+            environment=placement.environment,
+            repeat=batch.policy.repeat,
+            trace=batch.policy.trace,
+            entries=tuple(entries),
+            bad_rows=() if start else batch.bad_rows,
+        )
+
     def _send(self, batch: str, part: BatchPart, submissions: Sequence[Submission]) -> None:
-        upload(self._connection, submissions)
+        trees = {t.digest: t for each in part.entries for t in submissions[each.position].trees}
+        self._connection.upload({d: blob for t in trees.values() for d, blob in t.blobs.items()})
         self._connection.submit(batch, part)
 
-    def _insist(self, call: Callable[[], T], observer: BatchObserver) -> T:
-        return retry_while_unavailable(call, observer.cancelled, PATIENCE_S)
+    def _retry(self, call: Callable[[], T], observer: BatchObserver) -> T:
+        return retry_while_unavailable(call, observer.cancelled, RETRY_FOR_S)
 
     def _outcomes(
         self,
@@ -138,28 +169,29 @@ class FarmRunner:
         placement: Placement,
         observer: BatchObserver,
     ) -> Generator[RoundResult]:
-        told: set[str] = set()
+        logged: set[str] = set()
         restarted = -float("inf")
         for progress in self._follow(batch, observer) if apps else ():
-            self._insist(partial(self._copy, progress), observer)
+            self._retry(partial(self._copy, progress), observer)
             yield from progress.outcomes
             images = {environment.image for environment in progress.batch.unserved}
             stranded = [apps[app] for app, image in placement.images.items() if image in images]
             notices = {progress.problem} if progress.problem else set()
-            ours = [each for each in stranded if self._local and _is_vite(each)]
-            notices |= {self._unserved(each, placement) for each in stranded if each not in ours}
-            if ours and time.monotonic() > restarted + RESTART_EVERY_S:
-                needed = {placement.images[each.case.app] for each in ours}
-                notices |= self._restart(batch, ours, needed)
+            local_apps = [each for each in stranded if self._local and _is_vite(each)]
+            others = (each for each in stranded if each not in local_apps)
+            notices |= {self._no_worker(each, placement) for each in others}
+            if local_apps and time.monotonic() > restarted + RESTART_EVERY_S:
+                needed = {placement.images[each.case.app] for each in local_apps}
+                notices |= self._restart(batch, local_apps, needed)
                 restarted = time.monotonic()
-            for notice in notices - told:
+            for notice in notices - logged:
                 log.warning("The batch waits. %s", notice)
-            told = notices
+            logged = notices
             if progress.last and progress.batch.state == "cancelled":
                 raise SetupError(f"The batch {batch} was cancelled. Its verdicts so far are kept.")
 
     def _restart(self, batch: str, apps: Sequence[Submission], images: set[str | None]) -> set[str]:
-        """Returns what stood in the way."""
+        """Starts the workers of these apps again, and returns the messages of any failure."""
         assert self._local
         try:
             started = self._local.start_workers(apps)
@@ -173,32 +205,31 @@ class FarmRunner:
         return set()
 
     def _follow(self, batch: str, observer: BatchObserver) -> Iterator[Progress]:
-        """Takes the stream up again wherever it breaks."""
+        """Yields a batch's progress until it ends, and resumes the stream whenever it breaks."""
         after = 0
 
-        def reopen() -> tuple[Progress, Iterator[Progress]]:
+        def reopen() -> Iterator[Progress]:
             stream = self._connection.follow(batch, after)
             if (first := next(stream, None)) is None:
                 raise FarmUnavailable(f"The farm at {self._connection.url} ended the stream.")
-            return first, stream
+            return chain([first], stream)
 
         while True:
-            first, stream = self._insist(reopen, observer)
-            progress: Progress | None = first
-            while progress:
-                yield progress
-                if progress.last:
-                    return
-                if observer.cancelled.is_set():
-                    raise CancelledError
-                after, progress = progress.after, None
-                with suppress(FarmUnavailable):
-                    progress = next(stream, None)
+            stream = self._retry(reopen, observer)
+            with suppress(FarmUnavailable):
+                for progress in stream:
+                    yield progress
+                    if progress.last:
+                        return
+                    if observer.cancelled.is_set():
+                        raise CancelledError
+                    after = progress.after
 
     def _copy(self, progress: Progress) -> None:
-        made = [*progress.related, *((each.position, each.verdict) for each in progress.outcomes)]
-        self._store.add_attempts(progress.batch.batch, made)
-        self._store.end_cases(progress.batch.batch, (each.verdict for each in progress.outcomes))
+        batch, outcomes = progress.batch.batch, progress.outcomes
+        new = [*progress.related, *((each.position, each.verdict) for each in outcomes)]
+        self._store.add_attempts(batch, new)
+        self._store.end_cases(batch, (each.verdict for each in outcomes))
         with self._store.explaining():
             for attempt in progress.evidence:
                 if not self._store.evidence.paths(attempt):
@@ -214,36 +245,12 @@ def _needs(example: Submission) -> str:
     return COMMAND_APPS if runs_commands(configuration) else dependencies_digest(configuration)
 
 
-def _parts(
-    command: str, batch: Batch, placement: Placement, unserved: Mapping[str, str], store: Store
-) -> Iterator[tuple[int, BatchPart]]:
-    for start in range(0, len(batch.cases), CASES_PER_PART):
-        keys = batch.keys[start : start + CASES_PER_PART]
-        # The local store may know of a disagreement or a retraction that the farm's does not.
-        standings, retracted = store.standings(keys), keys_with_retractions(store, keys)
-        entries = []
-        for position, key in enumerate(keys, start):
-            case = batch.cases[position]
-            reuses = batch.policy.reuses and not standings[key].unstable and key not in retracted
-            entries.append(
-                QueuedCase(
-                    position=position,
-                    case=case,
-                    image=placement.images.get(case.app),
-                    treatment=("reuse" if reuses else "fresh")
-                    if position in batch.leads
-                    else "twin",
-                    problem=unserved.get(case.app),
+def _check_sizes(submissions: Sequence[Submission]) -> None:
+    trees = {tree.digest: (each.case, tree) for each in submissions for tree in each.trees}
+    for case, tree in trees.values():
+        for path, content in tree.files.items():
+            if len(content) > LARGEST_FILE:
+                raise InputError(
+                    f"{case.task}: {path} is {len(content) / 2**20:.0f} MB, and a farm takes "
+                    f"uploads under {UPLOAD_LIMIT // 2**20} MB. Shrink it, or use --local."
                 )
-            )
-        yield (
-            start,
-            BatchPart(
-                command=command,
-                environment=placement.environment,
-                repeat=batch.policy.repeat,
-                trace=batch.policy.trace,
-                entries=tuple(entries),
-                bad_rows=() if start else batch.bad_rows,
-            ),
-        )

@@ -1,4 +1,4 @@
-"""The farm that `judgefarm up` runs on this machine, through Docker Compose."""
+"""Starts and stops the farm of `judgefarm up` on this machine, through Docker Compose."""
 
 import json
 import logging
@@ -7,13 +7,14 @@ import secrets
 import subprocess
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from ipaddress import ip_address
 from typing import Any, Literal
 
 from filelock import FileLock
 from pydantic import Field, ValidationError
 
-from judgefarm.farm.wire import DEFAULT_PORT, worker_token
+from judgefarm.farm.protocol import DEFAULT_PORT, url_host, worker_token
 from judgefarm.model.case import Submission
 from judgefarm.model.errors import SetupError
 from judgefarm.model.record import Record, digest_of
@@ -31,9 +32,7 @@ COMPOSE_FILE = BUNDLED / "compose.yaml"
 LOOPBACK = "127.0.0.1"
 START_TIMEOUT_S = 120
 
-
-def _secret() -> str:
-    return secrets.token_hex(24)
+_secret = partial(secrets.token_hex, 24)
 
 
 class ComposeState(Record):
@@ -44,12 +43,12 @@ class ComposeState(Record):
     listen: str = LOOPBACK
     port: int = DEFAULT_PORT
     shares_redis: bool = False
-    """With workers on this machine, outside compose."""
+    """Whether Redis has a port for workers on this machine that run outside Compose."""
     workers: int = 1
     base_image: str = DEFAULT_BASE
     server_image: str = ""
     worker_images: dict[str, str] = {}
-    """By app and dependencies. The first is that of compose.yaml's own `worker`."""
+    """The workers' images, by app and dependencies. The first is for compose.yaml's `worker`."""
 
     @property
     def is_open(self) -> bool:
@@ -57,8 +56,7 @@ class ComposeState(Record):
 
     @property
     def host(self) -> str:
-        address = ip_address(self.listen)
-        return LOOPBACK if address.is_unspecified else _bracketed(self.listen)
+        return LOOPBACK if ip_address(self.listen).is_unspecified else url_host(self.listen)
 
     @property
     def url(self) -> str:
@@ -80,7 +78,7 @@ class ComposeState(Record):
 
 
 class LocalFarm:
-    """Each user has one. Its secrets and settings outlast `down`, as its store does."""
+    """A user's own farm on this machine. Its secrets, settings and store outlast `down`."""
 
     def __init__(self) -> None:
         self._folder = state_folder()
@@ -99,13 +97,13 @@ class LocalFarm:
             ) from error
 
     def owns(self, url: str) -> ComposeState | None:
-        """Its state, if it is up at this address."""
+        """Returns the farm's state, if it is up at this address."""
         named = url.rstrip("/").removeprefix("http://").replace("localhost:", f"{LOOPBACK}:")
         state = self.state()
         return state if state and state.is_up and state.url == f"http://{named}" else None
 
     def up(self, app: tuple[str, Tree, Tree | None], **settings: Any) -> ComposeState:
-        """Start the farm, or bring it to these settings, with workers for one app."""
+        """Starts the farm, or brings it to these settings, with workers for one app."""
         with self._lock():
             state = (self.state() or ComposeState()).model_copy(update=settings)
             with closing(open_engine()) as engine:
@@ -121,15 +119,11 @@ class LocalFarm:
             return state
 
     def start_workers(self, examples: Sequence[Submission]) -> set[str]:
-        """For the apps of these cases. Returns the images that they run."""
-        apps = [
-            (
-                each.app_name,
-                each.tree(each.case.app),
-                each.tree(each.case.mock_api) if each.case.mock_api else None,
-            )
-            for each in examples
-        ]
+        """Starts workers for the apps of these cases, and returns the images that they run."""
+        apps = []
+        for each in examples:
+            mock_api = each.tree(each.case.mock_api) if each.case.mock_api else None
+            apps.append((each.app_name, each.tree(each.case.app), mock_api))
         with self._lock():
             state = self.state()
             if not state or not state.is_up:
@@ -140,10 +134,8 @@ class LocalFarm:
                 for key, app in zip(keys, apps, strict=True):
                     # A batch under way needs the very image that it began with.
                     if key not in images or not engine.has(images[key]):
-                        recipe = app_recipe(
-                            base_recipe(state.base_image, engine.architecture), *app
-                        )
-                        engine.ensure(recipe)
+                        base = base_recipe(state.base_image, engine.architecture)
+                        engine.ensure(recipe := app_recipe(base, *app))
                         images[key] = recipe.tag
             self._save(state := state.model_copy(update={"worker_images": images}))
             log.info("Starting workers for %s.", ", ".join(sorted({name for name, *_ in apps})))
@@ -151,7 +143,7 @@ class LocalFarm:
             return {images[key] for key in keys}
 
     def share_redis(self) -> ComposeState:
-        """Give Redis a port on this machine, until `down`."""
+        """Gives Redis a port on this machine, until `down`."""
         with self._lock():
             state = self.state()
             if not state or not state.is_up:
@@ -162,7 +154,7 @@ class LocalFarm:
             return state
 
     def down(self) -> bool:
-        """Tells whether it was up."""
+        """Stops the farm, and returns whether it was up."""
         if not (state := self.state()):
             return False
         with self._lock():
@@ -187,10 +179,10 @@ class LocalFarm:
             "JUDGEFARM_SERVER_IMAGE": state.server_image,
             "JUDGEFARM_WORKER_IMAGE": next(iter(state.worker_images.values())),
             "JUDGEFARM_WORKERS": str(state.workers),
-            "JUDGEFARM_LISTEN": _bracketed(state.listen),
+            "JUDGEFARM_LISTEN": url_host(state.listen),
             "JUDGEFARM_PORT": str(state.port),
         }
-        done = subprocess.run(
+        process = subprocess.run(
             ["docker", "compose", "--project-name", self.project, *files, *arguments],
             env=os.environ | variables,
             stdin=subprocess.DEVNULL,
@@ -198,12 +190,12 @@ class LocalFarm:
             text=True,
             check=False,
         )
-        if done.returncode:
-            said = (done.stderr.strip().splitlines() or ["it gave no reason"])[-1].strip()
+        if process.returncode:
+            reason = (process.stderr.strip().splitlines() or ["it gave no reason"])[-1].strip()
             advice = f"`docker compose -p {self.project} logs` may tell more."
-            if "already in use" in said or "already allocated" in said:
+            if "already in use" in reason or "already allocated" in reason:
                 advice = "Choose another port with --port."
-            raise SetupError(f"docker compose {arguments[0]} failed: {said}\n{advice}")
+            raise SetupError(f"docker compose {arguments[0]} failed: {reason}\n{advice}")
 
     def _lock(self) -> FileLock:
         try:
@@ -233,10 +225,6 @@ def _key(name: str, configuration: Tree) -> str:
     return f"{slug(name)}-{dependencies_digest(configuration)[:6]}"
 
 
-def _bracketed(address: str) -> str:
-    return f"[{address}]" if ":" in address else address
-
-
 def _overlay(state: ComposeState) -> dict[str, Any]:
     template = {"file": str(COMPOSE_FILE).replace("$", "$$"), "service": "worker"}
     services: dict[str, Any] = {
@@ -245,7 +233,7 @@ def _overlay(state: ComposeState) -> dict[str, Any]:
         if service != "worker"
     }
     if state.is_open or state.shares_redis:
-        published = f"{_bracketed(state.listen)}:{state.redis_port}:6379"
+        published = f"{url_host(state.listen)}:{state.redis_port}:6379"
         services["redis"] = {"networks": ["inside", "outside"], "ports": [published]}
     if state.is_open:
         services["server"] = {"environment": {"JUDGEFARM_PUBLISHED_REDIS": state.redis_url}}

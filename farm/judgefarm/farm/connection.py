@@ -1,4 +1,4 @@
-"""Calls to a farm's server. Each may be repeated without harm."""
+"""The HTTP client of a farm's server. Each of its requests may be repeated without harm."""
 
 import logging
 import secrets
@@ -13,25 +13,8 @@ from urllib.parse import quote
 import httpx
 from pydantic import ValidationError
 
-from judgefarm.farm.protocol import (
-    BatchPart,
-    BatchStatus,
-    FarmStatus,
-    HeartbeatReply,
-    Progress,
-    Retraction,
-    WorkerStatus,
-)
-from judgefarm.farm.wire import (
-    FOR_WORKERS,
-    HOLDER_HEADER,
-    JOB_FILE,
-    RELEASE_HEADER,
-    VERDICT_FILE,
-    pack,
-    release,
-    unpack,
-)
+from judgefarm.farm import protocol
+from judgefarm.farm.protocol import BatchStatus, FarmStatus, Progress, pack, unpack
 from judgefarm.judging.job import Job
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.gc import GcRequest, GcResult
@@ -42,21 +25,23 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TIMEOUT = httpx.Timeout(30, connect=4, pool=None)
-BRIEF_TIMEOUT_S = 4
+SHORT_TIMEOUT_S = 4
 RETRY_S = 1
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
+BYTES_PER_UPLOAD = 8 * 2**20
+FILES_PER_UPLOAD = 2000
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 class FarmUnavailable(SetupError):
-    """The server does not answer, or cannot do this now. It is worth asking again."""
+    """The server does not answer, or cannot do this now. The request is worth retrying."""
 
 
 class FarmRejected(SetupError):
-    """The server will have nothing to do with this token, or this release."""
+    """The server rejects this token or this release."""
 
 
 def retry_while_unavailable(call: Callable[[], T], cancelled: threading.Event, seconds: float) -> T:
-    """Repeat a call while the server is unavailable."""
+    """Returns the result of `call`, retrying it for `seconds` while the server is unavailable."""
     since: float | None = None
     while not cancelled.is_set():
         try:
@@ -72,7 +57,7 @@ def retry_while_unavailable(call: Callable[[], T], cancelled: threading.Event, s
 
 
 class FarmConnection:
-    """Threads may share one."""
+    """A connection to a farm's server, which threads may share."""
 
     def __init__(self, url: str, token: str | None) -> None:
         try:
@@ -82,7 +67,7 @@ class FarmConnection:
         if address.scheme not in ("http", "https") or not address.host:
             raise InputError(f"{url!r} is not a farm's address, such as http://farm.example:8750.")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
-        self.host = f"[{address.host}]" if ":" in address.host else address.host
+        self.host = protocol.url_host(address.host)
         token = (token or "").strip().removeprefix("\ufeff")
         if not token:
             raise InputError(f"The farm at {self.url} needs its token. Set JUDGEFARM_TOKEN.")
@@ -92,109 +77,116 @@ class FarmConnection:
             base_url=self.url,
             headers={
                 "authorization": f"Bearer {token}",
-                RELEASE_HEADER: release(),
-                HOLDER_HEADER: secrets.token_hex(16),
+                protocol.RELEASE_HEADER: protocol.release(),
+                protocol.HOLDER_HEADER: secrets.token_hex(16),
             },
             timeout=TIMEOUT,
             limits=httpx.Limits(max_connections=None),
             # A company's proxy cannot reach this machine's loopback.
-            trust_env=address.host not in LOOPBACK,
+            trust_env=address.host not in LOOPBACK_HOSTS,
         )
 
     def close(self) -> None:
         self._client.close()
 
     def status(self) -> FarmStatus:
-        answer = self._ask("GET", "/v1/status", timeout=BRIEF_TIMEOUT_S)
+        response = self._request("GET", "/v1/status", timeout=SHORT_TIMEOUT_S)
         try:
-            # A later release may tell more, and must still be able to say that it is one.
-            return FarmStatus.model_validate_json(answer.content, extra="ignore")
+            # A later release may send more fields, and its `release` must still be readable.
+            return FarmStatus.model_validate_json(response.content, extra="ignore")
         except ValidationError as error:
             raise SetupError(f"{self.url} answers, but not as a judgefarm server.") from error
 
     def batch(self, batch: str) -> BatchStatus:
-        return BatchStatus.model_validate_json(self._ask("GET", _route(batch)).content)
+        return BatchStatus.model_validate_json(self._request("GET", _route(batch)).content)
 
     def cancel(self, batch: str) -> BatchStatus:
-        answer = self._ask("POST", f"{_route(batch)}/cancel", timeout=BRIEF_TIMEOUT_S)
-        return BatchStatus.model_validate_json(answer.content)
+        response = self._request("POST", f"{_route(batch)}/cancel", timeout=SHORT_TIMEOUT_S)
+        return BatchStatus.model_validate_json(response.content)
 
     def follow(self, batch: str, after: int) -> Iterator[Progress]:
         route = f"{_route(batch)}/progress"
-        with self._reaching(), self._client.stream("GET", route, params={"after": after}) as answer:
-            self._check(answer)
+        stream = self._client.stream("GET", route, params={"after": after})
+        with self._transport_errors(), stream as response:
+            self._check(response)
             # Not `iter_lines`, which also splits at the line separators inside a page's text.
             rest = b""
-            for chunk in answer.iter_bytes():
+            for chunk in response.iter_bytes():
                 *lines, rest = (rest + chunk).split(b"\n")
                 yield from map(Progress.model_validate_json, lines)
 
     def evidence(self, attempt: str) -> dict[str, bytes]:
-        return unpack(self._ask("GET", f"/v1/attempts/{attempt}/evidence").content)
+        return unpack(self._request("GET", f"/v1/attempts/{attempt}/evidence").content)
 
-    def collect(self, asked: GcRequest) -> GcResult:
-        return GcResult.model_validate_json(self._tell("/private/gc", asked, timeout=None).content)
+    def collect(self, request: GcRequest) -> GcResult:
+        response = self._post("/private/gc", request, timeout=None)
+        return GcResult.model_validate_json(response.content)
 
     def retract(self, attempts: Sequence[str], why: str) -> None:
-        self._tell("/private/retractions", Retraction(attempts=tuple(attempts), why=why))
-
-    def missing(self, digests: Sequence[str]) -> list[str]:
-        return list(self._ask("POST", "/private/content/missing", json=digests).json())
+        self._post("/private/retractions", protocol.Retraction(attempts=tuple(attempts), why=why))
 
     def upload(self, blobs: Mapping[str, bytes]) -> None:
-        self._ask("POST", "/private/content", content=pack(blobs))
+        """Sends those of the files, given by hash, that the server lacks."""
+        chunks: list[dict[str, bytes]] = []
+        size = 0
+        for digest in self._request("POST", "/private/content/missing", json=list(blobs)).json():
+            size += len(blobs[digest])
+            if not chunks or size > BYTES_PER_UPLOAD or len(chunks[-1]) == FILES_PER_UPLOAD:
+                chunks.append({})
+                size = len(blobs[digest])
+            chunks[-1][digest] = blobs[digest]
+        for chunk in chunks:
+            self._request("POST", "/private/content", content=pack(chunk))
 
-    def submit(self, batch: str, part: BatchPart) -> None:
-        self._tell(f"/private/batches/{batch}", part)
+    def submit(self, batch: str, part: protocol.BatchPart) -> None:
+        self._post(f"/private/batches/{batch}", part)
 
     def claim(self, attempt: str) -> tuple[Job, list[bytes]] | None:
-        """Returns its job and some of its content, unless it is not this worker's to make."""
-        answer = self._ask("POST", f"{FOR_WORKERS}/claims", params={"attempt": attempt})
-        if not (files := unpack(answer.content)):
+        """Returns an attempt's job and some of its files, or None if this worker cannot have it."""
+        response = self._request("POST", "/private/worker/claims", params={"attempt": attempt})
+        if not (files := unpack(response.content)):
             return None
-        return Job.model_validate_json(files.pop(JOB_FILE)), list(files.values())
+        return Job.model_validate_json(files.pop(protocol.JOB_FILE)), list(files.values())
 
     def tree(self, attempt: str, digest: str) -> list[bytes]:
-        """Its files, and then its manifest."""
-        answer = self._ask("GET", f"{FOR_WORKERS}/trees/{digest}", params={"attempt": attempt})
-        return list(unpack(answer.content).values())
+        """Returns the files of one of an attempt's trees, followed by the tree's manifest."""
+        route, query = f"/private/worker/trees/{digest}", {"attempt": attempt}
+        return list(unpack(self._request("GET", route, params=query).content).values())
 
-    def heartbeat(self, worker: WorkerStatus) -> HeartbeatReply:
-        answer = self._tell(f"{FOR_WORKERS}/heartbeat", worker, timeout=BRIEF_TIMEOUT_S)
-        return HeartbeatReply.model_validate_json(answer.content)
+    def heartbeat(self, worker: protocol.WorkerStatus) -> protocol.HeartbeatReply:
+        response = self._post("/private/worker/heartbeat", worker, timeout=SHORT_TIMEOUT_S)
+        return protocol.HeartbeatReply.model_validate_json(response.content)
 
     def deliver(self, verdict: Verdict, evidence: Mapping[str, bytes]) -> None:
-        files = {**evidence, VERDICT_FILE: verdict.model_dump_json().encode()}
-        self._ask("POST", f"{FOR_WORKERS}/verdicts", content=pack(files))
+        files = {**evidence, protocol.VERDICT_FILE: verdict.model_dump_json().encode()}
+        self._request("POST", "/private/worker/verdicts", content=pack(files))
 
-    def _tell(self, route: str, record: Record, **options: Any) -> httpx.Response:
-        headers = {"content-type": "application/json"}
-        return self._ask(
-            "POST", route, content=record.model_dump_json(), headers=headers, **options
-        )
+    def _post(self, route: str, record: Record, **options: Any) -> httpx.Response:
+        options["headers"] = {"content-type": "application/json"}
+        return self._request("POST", route, content=record.model_dump_json(), **options)
 
-    def _ask(self, method: str, route: str, **options: Any) -> httpx.Response:
-        with self._reaching():
-            answer = self._client.request(method, route, **options)
-            self._check(answer)
-        return answer
+    def _request(self, method: str, route: str, **options: Any) -> httpx.Response:
+        with self._transport_errors():
+            response = self._client.request(method, route, **options)
+            self._check(response)
+        return response
 
-    def _check(self, answer: httpx.Response) -> None:
-        if answer.is_success:
+    def _check(self, response: httpx.Response) -> None:
+        if response.is_success:
             return
-        answer.read()
-        status = answer.status_code
-        said = f"{status} {answer.reason_phrase}."
+        response.read()
+        status = response.status_code
+        detail = f"{status} {response.reason_phrase}."
         with suppress(ValueError, KeyError, TypeError):
-            said = str(answer.json()["detail"])
+            detail = str(response.json()["detail"])
         kinds: dict[int, type[SetupError]] = dict.fromkeys((502, 503, 504, 507), FarmUnavailable)
         kinds |= dict.fromkeys((401, 403, 409), FarmRejected)
-        if status == 404 and "/v1/batches/" in answer.url.path:
-            raise InputError(said)
-        raise kinds.get(status, SetupError)(f"The farm at {self.url} says: {said}")
+        if status == 404 and "/v1/batches/" in response.url.path:
+            raise InputError(detail)
+        raise kinds.get(status, SetupError)(f"The farm at {self.url} says: {detail}")
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _transport_errors(self) -> Iterator[None]:
         try:
             yield
         except httpx.TransportError as error:

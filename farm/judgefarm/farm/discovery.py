@@ -24,12 +24,12 @@ def connect(url: str, token: str | None = None) -> "FarmConnection":
 def token_for(url: str | None) -> str:
     """Returns JUDGEFARM_TOKEN, or else the token of the farm of `up`, if that is the one meant."""
     farm = LocalFarm()
-    own = farm.owns(url) if url else farm.state()
-    return os.environ.get("JUDGEFARM_TOKEN") or (own.token if own else "")
+    state = farm.owns(url) if url else farm.state()
+    return os.environ.get("JUDGEFARM_TOKEN") or (state.token if state else "")
 
 
 def find_farm(url: str | None, token: str | None = None) -> "FarmConnection | None":
-    """The farm at `url`, or else the one that `up` started, if it runs."""
+    """Connects to the farm at `url`, or else to the one that `up` started, if it is running."""
     if url:
         return connect(url, token)
     if not (state := LocalFarm().state()) or not state.is_up:

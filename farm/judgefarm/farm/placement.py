@@ -18,14 +18,14 @@ NOWHERE = Environment(
 class Placement:
     environment: Environment
     images: dict[str, str | None]
-    """By `Case.app`, for the apps that are served."""
+    """The image of each app that some worker serves, by `Case.app`."""
     slots: int
     redis: str
-    """Where a further worker would find the queue."""
+    """The address at which a further worker would find the queue."""
 
 
 def place(needs: Mapping[str, str], farm: FarmStatus) -> Placement:
-    """`needs` tells by app what a worker must serve. Most apps served wins, then most slots."""
+    """Picks the environment that serves most apps' `needs`, and then the one with most slots."""
     environments = sorted({worker.environment.in_image(None) for worker in farm.workers}, key=repr)
     return max(
         (_in_environment(each, needs, farm) for each in environments),

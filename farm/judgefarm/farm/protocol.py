@@ -1,6 +1,13 @@
-"""What a farm's server, workers and clients tell each other."""
+"""Defines what a farm's server, workers and clients agree on: limits, messages and archives."""
 
+import hmac
+import io
+import re
+import zipfile
+from collections.abc import Mapping
 from datetime import datetime
+from functools import cache
+from importlib.metadata import version
 from typing import Literal
 
 from pydantic import Field
@@ -8,16 +15,28 @@ from pydantic import Field
 from judgefarm.model.app import COMMAND_APPS
 from judgefarm.model.batch import BadRow, RoundResult
 from judgefarm.model.case import Case
+from judgefarm.model.errors import InputError
 from judgefarm.model.record import Record
 from judgefarm.model.verdict import Environment, Verdict
+from judgefarm.toolchain.sources import own_code
 
+DEFAULT_PORT = 8750
+RELEASE_HEADER = "judgefarm-release"
+# The largest candidate fits three times over.
+UPLOAD_LIMIT = 64 * 2**20
+# The difference is left for an archive's own records.
+LARGEST_FILE = UPLOAD_LIMIT - 2**20
+VERDICT_FILE = "verdict.json"
+JOB_FILE = "job.json"
+# Carries a worker's own random secret, by which the server knows who holds an attempt's lease.
+HOLDER_HEADER = "judgefarm-holder"
 OUTCOMES_PER_LINE = 250
 
 
 class WorkerStatus(Record):
     name: str
     slots: int = Field(ge=0)
-    attempts: tuple[str, ...] = Field(description="Those that it is making or delivering.")
+    attempts: tuple[str, ...] = Field(description="The attempts that it is making or delivering.")
     environment: Environment
     dependencies: str | None = Field(
         description="The hash of the dependencies in its image; null if it can install those of "
@@ -46,11 +65,11 @@ class BatchStatus(Record):
 
 class FarmStatus(Record):
     release: str = Field(description="judgefarm's version, and the hash of its code.")
-    redis: str = Field(description="Its address for workers, without the password.")
+    redis: str = Field(description="The address of Redis for workers, without the password.")
     starting: bool = Field(description="Whether running workers may not have reported yet.")
     problem: str | None = Field(description="What keeps the server from making progress.")
     workers: tuple[WorkerStatus, ...]
-    batches: tuple[BatchStatus, ...] = Field(description="The running and the latest ones.")
+    batches: tuple[BatchStatus, ...] = Field(description="The running and the latest batches.")
 
 
 class Progress(Record):
@@ -62,8 +81,8 @@ class Progress(Record):
     related: tuple[tuple[int, Verdict], ...] = Field(
         description="By position: each key's standing verdict, those that disagree, and lost tries."
     )
-    evidence: tuple[str, ...] = Field(description="The attempts among them that left some.")
-    after: int = Field(description="Where to take the stream up again.")
+    evidence: tuple[str, ...] = Field(description="The attempts in this line that left evidence.")
+    after: int = Field(description="The value of `after` with which to resume the stream.")
     last: bool
 
     @property
@@ -71,17 +90,17 @@ class Progress(Record):
         return len(self.outcomes) == OUTCOMES_PER_LINE
 
 
-# The rest is private, and needs the same release on both sides.
+# The messages below are private, and need the same release on both sides.
 
 
 class QueuedCase(Record):
     position: int = Field(ge=0, lt=2**63)
     case: Case
     image: str | None
-    treatment: Literal["reuse", "fresh", "twin"]
-    """A twin shares the attempts of an earlier case with its key."""
+    handling: Literal["reuse", "fresh", "duplicate"]
+    """A duplicate shares the attempts of an earlier case with its key."""
     problem: str | None
-    """Why no slot can judge it."""
+    """Why no slot can judge the case."""
 
 
 class BatchPart(Record):
@@ -93,7 +112,7 @@ class BatchPart(Record):
     trace: bool
     entries: tuple[QueuedCase, ...]
     bad_rows: tuple[BadRow, ...] = ()
-    """They come with the first part."""
+    """The batch's bad rows, which are sent with its first part."""
 
 
 class HeartbeatReply(Record):
@@ -109,3 +128,42 @@ class HeartbeatReply(Record):
 class Retraction(Record):
     attempts: tuple[str, ...] = Field(min_length=1)
     why: str
+
+
+@cache
+def release() -> str:
+    """Returns the version with the hash of all code, which all parts of a farm must share."""
+    return f"{version('judgefarm')}+{own_code().digest[:12]}"
+
+
+def worker_token(token: str) -> str:
+    """Derives the workers' token from the farm's, irreversibly. A worker's token stays as it is."""
+    token = token.strip().removeprefix("\ufeff")
+    if not token or re.fullmatch("worker-[0-9a-f]{64}", token):
+        return token
+    return f"worker-{hmac.new(token.encode(errors='replace'), b'worker', 'sha256').hexdigest()}"
+
+
+def url_host(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def pack(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def unpack(packed: bytes) -> dict[str, bytes]:
+    """Returns an archive's files, in the order in which they were packed."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            members = archive.infolist()
+            is_compressed = any(member.compress_type for member in members)
+            if is_compressed or sum(member.file_size for member in members) > len(packed):
+                raise InputError("The archive must not be compressed.")
+            return {name: archive.read(name) for name in archive.namelist()}
+    except (zipfile.BadZipFile, EOFError, RuntimeError, ValueError) as error:
+        raise InputError(f"The archive cannot be read: {error}.") from error

@@ -1,4 +1,4 @@
-"""RQ on Redis: one queue for each image as it was built, which is to say for each environment."""
+"""Keeps jobs in RQ on Redis, with one queue for each environment, and so for each built image."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -12,7 +12,7 @@ from rq import Queue
 from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 
-from judgefarm.farm.wire import worker_token
+from judgefarm.farm.protocol import worker_token
 from judgefarm.judging.job import Job
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import digest_of, digest_of_record
@@ -29,8 +29,9 @@ WORKER_RIGHTS = (
 
 
 def connect(url: str, login: tuple[str, str] | None = None) -> Redis:
-    """A login in the address wins. Callers do their own retrying."""
-    user, password = login if login and shown(url) == url.partition("?")[0] else (None, None)
+    """Returns a client of Redis that never retries. A login in `url` overrides `login`."""
+    has_own_login = without_login(url) != url.partition("?")[0]
+    user, password = login if login and not has_own_login else (None, None)
     try:
         return Redis.from_url(
             url if "://" in url else f"redis://{url}",
@@ -41,10 +42,10 @@ def connect(url: str, login: tuple[str, str] | None = None) -> Redis:
             retry=Retry(NoBackoff(), 0),
         )
     except ValueError as error:
-        raise InputError(f"{shown(url)} is not the address of a Redis: {error}.") from error
+        raise InputError(f"{without_login(url)} is not the address of a Redis: {error}.") from error
 
 
-def shown(url: str) -> str:
+def without_login(url: str) -> str:
     return re.sub(r"(^|(?<=//))[^/]*@|\?.*", "", url)
 
 
@@ -58,11 +59,11 @@ def _name(environment: Environment) -> str:
     return f"{image}-{digest_of_record(environment)[:8]}"
 
 
-class Queues:
-    """The server's side. Any call may raise `RedisError`."""
+class RedisQueues:
+    """The server's access to the queues. Any call may raise `RedisError`."""
 
     def __init__(self, url: str) -> None:
-        self.address = shown(url)
+        self.address = without_login(url)
         self._redis = connect(url)
         self._queue = partial(queue_of, self._redis)
         self.worker_login: tuple[str, str] | None = None
@@ -70,7 +71,7 @@ class Queues:
             self.worker_login = WORKER_USER, worker_token(password)
 
     def announce(self) -> None:
-        """Again and again, since Redis may have been started anew."""
+        """Sets the server's mark and the workers' login. Repeat it, since Redis may restart."""
         if self.worker_login:
             user, password = self.worker_login
             rules = ("reset", "on", f"#{digest_of(password.encode())}", *WORKER_RIGHTS)
@@ -80,7 +81,7 @@ class Queues:
         self._redis.set(SERVER_MARK, "", ex=60)
 
     def enqueue(self, jobs: Sequence[Job]) -> None:
-        """Redis gets only each attempt's id. Its worker asks the server for the job."""
+        """Enqueues the id of each job's attempt. A worker requests the job from the server."""
         with self._redis.pipeline(transaction=False) as pipeline:
             for job in jobs:
                 queue = self._queue(job.environment)
@@ -102,8 +103,8 @@ class Queues:
             self._redis.sadd(Queue.redis_queues_keys, *(queue.key for queue in queues))
         return {id for queue in queues for id in queue.get_job_ids()}
 
-    def withdraw(self, environment: Environment, attempt: str) -> bool:
-        """Remove every trace of a job. Tells whether Redis still knew it."""
+    def remove(self, environment: Environment, attempt: str) -> bool:
+        """Removes every trace of a job, and returns whether Redis still had it."""
         queue = self._queue(environment)
         with self._redis.pipeline() as pipeline:
             pipeline.lrem(queue.key, 0, attempt)

@@ -1,5 +1,10 @@
-"""Keeps verdicts in SQLite, and files by their hash.
+"""Keeps verdicts and runs in SQLite, and files by their hash.
 
-`store` opens one. `verdicts` and `retractions` write to it, and `batches`, `cases` and `samples`
-read it back. `experiments` and `launches` hold runs. `gc`, `merge` and `damage` look after it.
+- Opening a store: `store`, on top of `database` and `schema`.
+- Files: `content` holds trees by hash, and `evidence` what attempts left.
+- Writing verdicts: `verdicts`, which also decides which one stands, and `retractions`.
+- Reading them: `batches`, `cases`, `samples`, and `naming` for the ids that a user gives.
+- Runs: `experiments`, `launches`, `run_verdicts`, and `devbrowse` for their stored form.
+- The course's results: `course`.
+- Maintenance: `gc`, `merge` and `damage`.
 """

@@ -1,8 +1,8 @@
 """Lists and finds a store's batches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import exists, func, select
 
@@ -16,14 +16,14 @@ MOST_SUGGESTED = 500
 
 
 def list_batches(
-    store: Store, last: int | None = None, *, skip: int = 0, **equal: str
+    store: Store, last: int | None = None, *, skip: int = 0, **filters: str
 ) -> list[StoredBatch]:
-    """Oldest first. `skip` leaves out that many of the latest; `equal` is `id` or `command`."""
+    """Returns the `last` batches before the `skip` latest, oldest first, by `id` or `command`."""
     of_batch = cases.c.batch == batches.c.id
     size = select(func.max(cases.c.position) + 1).where(of_batch).scalar_subquery()
     query = (
         select(batches, size.label("size"))
-        .filter_by(**equal)
+        .filter_by(**filters)
         .where(exists().where(of_batch))
         .order_by(batches.c.created_at.desc())
     )
@@ -41,7 +41,7 @@ def list_batches(
 
 
 def find_batches(store: Store, ids: Sequence[str]) -> list[StoredBatch]:
-    """Oldest first."""
+    """Returns the batches with these ids, oldest first. An unknown id is an error."""
     found = []
     for id in dict.fromkeys(ids):
         if not (named := list_batches(store, id=id)):
@@ -62,9 +62,8 @@ def count_bad_rows(store: Store, batch: str) -> int:
         return connection.scalar(select(func.count()).where(bad_rows.c.batch == batch)) or 0
 
 
-@dataclass(frozen=True)
-class TrialSide:
-    """One driver's part of a trial."""
+class TrialSide(NamedTuple):
+    """The attempts of one driver in one trial."""
 
     batch: str
     created_at: datetime
@@ -74,7 +73,7 @@ class TrialSide:
 
 
 def trial_sides(store: Store) -> list[TrialSide]:
-    """Newest first."""
+    """Returns a summary for each driver of each trial, newest first."""
     driver, synthetic = (
         func.json_extract(cases.c.record, f"$.trial.{name}") for name in ("driver", "synthetic")
     )

@@ -13,19 +13,18 @@ from judgefarm.model.case import Case
 from judgefarm.model.record import digest_of_record
 from judgefarm.model.report import CaseOutcome
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import verdicts as statements
 from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases, retractions
 from judgefarm.store.store import Store
-from judgefarm.store.verdicts import is_unstable
+from judgefarm.store.verdicts import KEYS_PER_QUERY, is_unstable, standings
 
-_IS_SETTLED = cases.c.outcome.in_(("pass", "fail"))
+_PASS_OR_FAIL = ("pass", "fail")
 FILTERS: dict[str, ColumnElement[bool]] = {
     "all": true(),
     **{name: cases.c.outcome == name for name in ("pass", "fail", "error", "unstable")},
     "waiting": cases.c.outcome.is_(None),
-    "differs": _IS_SETTLED & cases.c.differs.is_(True),
+    "differs": cases.c.outcome.in_(_PASS_OR_FAIL) & cases.c.differs.is_(True),
 }
-
+_RETRACTED = {"status": "error", "score": None, "first_failed": None, "reason": "It was retracted."}
 
 V = TypeVar("V", bound=Verdict | None)
 
@@ -66,27 +65,28 @@ class CaseSummary(NamedTuple):
     before: dict[str, str] | None
 
 
-@dataclass(frozen=True)
-class StoredAttempt:
+class StoredAttempt(NamedTuple):
     batch: str
     finished_at: datetime
     verdict: Verdict
     why_retracted: str | None
 
 
-def tally(store: Store, batch: str, task: str | None = None) -> dict[str, int]:
-    """How many cases each filter lets through."""
+def count_cases(store: Store, batch: str, task: str | None = None) -> dict[str, int]:
+    """Returns how many cases of a batch, or of one task in it, match each of `FILTERS`."""
     counts = (func.count().filter(test).label(name) for name, test in FILTERS.items())
+    query = select(*counts).where(_in_batch(batch, task))
     with store.transaction() as connection:
-        return dict(connection.execute(select(*counts).where(_of(batch, task))).mappings().one())
+        return dict(connection.execute(query).mappings().one())
 
 
 def list_cases(
     store: Store, batch: str, task: str, show: str, start: int, most: int
 ) -> list[StoredCase[Verdict | None]]:
-    chosen = select(cases.c.position).where(_of(batch, task), FILTERS[show])
+    """Returns one page of the cases that match the filter `show`, and `task` unless it is empty."""
+    matching = select(cases.c.position).where(_in_batch(batch, task), FILTERS[show])
     with store.transaction() as connection:
-        page = chosen.order_by(cases.c.position).offset(start).limit(most)
+        page = matching.order_by(cases.c.position).offset(start).limit(most)
         positions = connection.scalars(page).all()
     return cases_at(store, batch, positions)
 
@@ -110,7 +110,7 @@ def cases_at(
 def history_of(
     store: Store, case: Case, most: int, attempt: str | None = None
 ) -> list[StoredAttempt]:
-    """The latest attempts at its candidate, under any judge and in any batch; newest first."""
+    """Returns the latest attempts at a case's candidate, by any judge or batch, newest first."""
     candidate = digest_of_record(case.candidate)
     keys = select(cases.c.key).filter_by(candidate=candidate, task=case.task)
     numbers = select(attempts.c.number).where(attempts.c.key.in_(keys))
@@ -135,13 +135,6 @@ def history_of(
         ]
 
 
-def _of(batch: str, task: str | None) -> ColumnElement[bool]:
-    return (cases.c.batch == batch) & (cases.c.task == task if task else true())
-
-
-WITHDRAWN = {"status": "error", "score": None, "first_failed": None, "reason": "It was retracted."}
-
-
 def judged_cases(store: Store, batch: str, *, with_retracted: bool = False) -> Iterator[JudgedCase]:
     """Yields each case that the batch reached, with its key's standing verdict or last error."""
     of_key = attempts.c.key == cases.c.key
@@ -151,23 +144,22 @@ def judged_cases(store: Store, batch: str, *, with_retracted: bool = False) -> I
     )
     with store.transaction() as connection:
         result = connection.execute(reached.order_by(cases.c.position))
-        for page in result.partitions(statements.KEYS_PER_QUERY):
-            standings = statements.standings(connection, [row.key for row in page])
+        for page in result.partitions(KEYS_PER_QUERY):
+            by_key = standings(connection, [row.key for row in page])
             for row in page:
-                if verdict := standings[row.key].verdict:
+                if verdict := by_key[row.key].verdict:
                     yield _stored_case(row, verdict)
                     continue
                 last = latest.where(attempts.c.key == row.key).limit(1)
                 record, is_retracted = connection.execute(last).one()
                 verdict = Verdict.model_validate_json(record)
-                if not is_retracted:
-                    yield _stored_case(row, verdict)
-                elif with_retracted:
-                    yield _stored_case(row, verdict.model_copy(update=WITHDRAWN), is_retracted=True)
+                if with_retracted or not is_retracted:
+                    verdict = verdict.model_copy(update=_RETRACTED) if is_retracted else verdict
+                    yield _stored_case(row, verdict, is_retracted)
 
 
 def version_of(store: Store) -> tuple[int | None, ...]:
-    """It changes whenever some batch's briefs do."""
+    """Returns a value that changes whenever the summaries of some batch's cases do."""
     with store.transaction() as connection:
         last_case = connection.exec_driver_sql("SELECT max(rowid) FROM cases").scalar()
         retracted = connection.scalar(select(func.count()).select_from(retractions))
@@ -180,13 +172,13 @@ def case_summaries(store: Store, batch: StoredBatch) -> Iterator[CaseSummary]:
     fields = (f"$.{name}" for name in ("name", "labels", "judge", "expected", "before"))
     of_key = select(attempts.c.number).where(attempts.c.key == cases.c.key, ~IS_RETRACTED)
     standing = of_key.order_by(attempts.c.status == "error", attempts.c.number).limit(1)
-    shown = attempts.alias()
+    number = standing.correlate(cases).scalar_subquery()
+    attempt = attempts.alias()
     query = (
         select(cases.c.task, cases.c.candidate, cases.c.key, is_unstable(cases.c.key))
-        .add_columns(
-            shown.c.status, shown.c.first_failed, func.json_extract(cases.c.record, *fields)
-        )
-        .outerjoin_from(cases, shown, shown.c.number == standing.correlate(cases).scalar_subquery())
+        .add_columns(attempt.c.status, attempt.c.first_failed)
+        .add_columns(func.json_extract(cases.c.record, *fields))
+        .outerjoin_from(cases, attempt, attempt.c.number == number)
         .where(cases.c.batch == batch.batch)
         .order_by(cases.c.position)
     )
@@ -199,9 +191,13 @@ def case_summaries(store: Store, batch: StoredBatch) -> Iterator[CaseSummary]:
         )
 
 
-def _stored_case(row: Any, verdict: V, *, is_retracted: bool = False) -> StoredCase[V]:
+def _in_batch(batch: str, task: str | None) -> ColumnElement[bool]:
+    return (cases.c.batch == batch) & (cases.c.task == task if task else true())
+
+
+def _stored_case(row: Any, verdict: V, is_retracted: bool = False) -> StoredCase[V]:
     case = Case.model_validate_json(row.record)
-    differs = bool(row.differs) and row.outcome in ("pass", "fail")
+    differs = bool(row.differs) and row.outcome in _PASS_OR_FAIL
     return StoredCase(
         row.batch, row.position, case, row.key, row.outcome, differs, verdict, is_retracted
     )

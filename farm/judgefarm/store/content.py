@@ -1,4 +1,4 @@
-"""Files and trees by the hash of their content."""
+"""Stores files and trees by the hash of their content."""
 
 import os
 import re
@@ -31,14 +31,14 @@ class Content:
         self._checked: dict[str, Stamp | None] = {}
 
     def add(self, tree: Tree) -> None:
-        """Store a tree, and restore whatever of it is damaged."""
+        """Stores a tree, and restores any of its files that are damaged."""
         for digest, blob in tree.blobs.items():
             if (stamp := self._stamp(digest)) is None or stamp != self._checked.get(digest):
                 self._write(digest, blob)
                 self._checked[digest] = self._stamp(digest)
 
     def forget_checks(self) -> None:
-        """Have `add` read every file again. A failing disk changes one without its stamp."""
+        """Makes `add` read every file again, since a failing disk can change one unnoticed."""
         self._checked.clear()
 
     def put(self, blob: bytes) -> None:
@@ -47,7 +47,10 @@ class Content:
     def has(self, digest: str) -> bool:
         return bool(re.fullmatch(DIGEST_PATTERN, digest)) and self.path_of(digest).exists()
 
-    def is_sound(self, digest: str) -> bool:
+    def digests(self) -> Iterator[str]:
+        return filter(self.has, (path.parent.name + path.name for path in self.folder.glob("*/*")))
+
+    def is_intact(self, digest: str) -> bool:
         with suppress(DamagedContent):
             return self.has(digest) and self.read(digest) is not None
         return False
@@ -58,17 +61,17 @@ class Content:
         return None
 
     def tree(self, digest: str) -> Tree:
-        """A stored tree, checked against its hash."""
+        """Returns a stored tree, after checking it against its hash."""
         return Tree({path: self.read(each) for path, each in self.manifest(digest).items()})
 
     def sides(self, candidate: Candidate) -> tuple[Tree, Tree]:
-        """The files that it changes, before and after."""
+        """Returns the files that a candidate changes, before and after the change."""
         after, base = self.tree(candidate.changes), self.manifest(candidate.base)
         paths = (path for path in (*after.files, *candidate.deleted) if path in base)
         return Tree({path: self.read(base[path]) for path in paths}), after
 
     def blobs(self, digest: str) -> Iterator[tuple[str, bytes]]:
-        """What `Tree.blobs` gives for a stored tree, read one at a time."""
+        """Yields what `Tree.blobs` holds for a stored tree, reading one file at a time."""
         for each in dict.fromkeys((*self.manifest(digest).values(), digest)):
             yield each, self.read(each)
 
@@ -80,7 +83,7 @@ class Content:
         raise DamagedContent(f"{path} is missing or damaged; judging its case again restores it.")
 
     def manifest(self, digest: str) -> dict[str, str]:
-        """A tree's hashes by path."""
+        """Returns the hashes of a tree's files, by path."""
         try:
             return _MANIFEST.validate_json(self.read(digest))
         except ValidationError as error:
@@ -104,7 +107,7 @@ class Content:
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """No reader ever sees a part of the file."""
+    """Writes a file atomically, so that no reader ever sees a part of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid4().hex}.partial")
     try:

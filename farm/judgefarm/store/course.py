@@ -1,4 +1,4 @@
-"""The course's finished runs."""
+"""Stores and ranks the course's finished runs."""
 
 from sqlalchemy import select
 from sqlalchemy.dialects.sqlite import insert
@@ -9,7 +9,7 @@ from judgefarm.store.store import Store
 
 
 def save_entry(store: Store, entry: CourseEntry) -> None:
-    """Again, once its cost is known."""
+    """Adds an entry, or updates its record, as is needed once its cost is known."""
     record = {"record": entry.model_dump_json()}
     row = entry.model_dump(include={"id", "synthetic", "events", "seconds"}) | record
     with store.transaction() as connection:

@@ -1,4 +1,4 @@
-"""Finds the content that a store's cases name and that it has lost, and puts it back."""
+"""Finds missing or damaged content that a store's cases need, and restores it."""
 
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -20,7 +20,7 @@ def find_damaged(store: Store) -> dict[str, str]:
             case = Case.model_validate_json(record)
             for tree in case.trees:
                 owners.setdefault(tree, f"{case.task} {case.name} in the batch {batch}")
-    is_sound = cache(store.content.is_sound)
+    is_intact = cache(store.content.is_intact)
     damaged = {}
     for tree, owner in owners.items():
         try:
@@ -29,7 +29,7 @@ def find_damaged(store: Store) -> dict[str, str]:
             damaged[tree] = owner
             continue
         for path, digest in files.items():
-            if not is_sound(digest):
+            if not is_intact(digest):
                 damaged.setdefault(digest, f"{owner} ({path})")
     return damaged
 

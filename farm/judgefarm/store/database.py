@@ -13,14 +13,14 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
 
 from judgefarm.model.errors import SetupError
-from judgefarm.store.schema import REVISION
+from judgefarm.store.schema import REVISION, create_triggers, metadata
 
 BUSY_TIMEOUT_S = 60
 _WRITERS = WeakSet[Engine]()
 
 
 def _close_idle_connections() -> None:
-    """A child that inherits one believes that it holds the parent's locks, and can lose data."""
+    """A forked child that inherits a connection assumes the parent's locks, and can lose data."""
     for engine in list(_WRITERS):
         engine.pool.dispose()
 
@@ -38,7 +38,7 @@ def open_database(path: Path) -> Engine:
 
 
 def open_database_to_read(path: Path) -> Engine:
-    """Writes nothing, not even beside the file. An earlier schema is migrated in memory."""
+    """Opens a database without writing any file. An earlier schema is migrated in memory."""
     engine = _engine(path, partial(_connect_to_read, path))
     with engine.begin() as connection:
         if _revision(connection) == REVISION:
@@ -86,7 +86,7 @@ def _connect_to_write(path: Path) -> sqlite3.Connection:
 
 
 def _connect_to_read(path: Path) -> sqlite3.Connection:
-    """A reader shares an index file with any writer, and cannot make that file here."""
+    """Connects without creating the index file that a reader normally shares with writers."""
     address = f"{path.as_uri()}?mode=ro"
     if not Path(f"{path}-wal").exists():
         return _connect(f"{address}&immutable=1")
@@ -109,11 +109,19 @@ def _migrate(connection: Connection, path: Path) -> None:
     # Importing Alembic takes longer than reading a stored verdict, so it waits until it is needed.
     from alembic import command
     from alembic.config import Config
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
     from alembic.util import CommandError
 
     config = Config(attributes={"connection": connection})
     scripts = str(Path(__file__).parent / "migrations")
     config.set_main_option("script_location", scripts.replace("%", "%%"))
+    if _revision(connection) is None:
+        metadata.create_all(connection, checkfirst=False)
+        create_triggers(connection)
+        # Not `command.stamp`, whose global state breaks when two threads create a store each.
+        MigrationContext.configure(connection).stamp(ScriptDirectory.from_config(config), "head")
+        return
     try:
         command.upgrade(config, "head")
     except CommandError as error:

@@ -1,4 +1,4 @@
-"""A run as a flat row with the columns of DevBrowse Bench, as it is stored and exported."""
+"""Converts a run to and from a row of DevBrowse Bench, the form that is stored and exported."""
 
 from typing import Any
 
@@ -23,15 +23,15 @@ def to_row(run: RunRecord) -> RunRow:
     def version(part: str, name: str) -> str | None:
         return run.setup.get(f"{part}_version") if name in (run.setup.get(part) or "") else None
 
-    own = {RENAMED.get(name, name): value for name, value in run.model_dump(mode="json").items()}
-    own |= own["measures"] | {
+    fields = {RENAMED.get(name, name): each for name, each in run.model_dump(mode="json").items()}
+    fields |= fields["measures"] | {
         "pass": run.status == "pass",
         "tool_died": run.ending == "tool died",
         "crashed": run.ending == "crashed",
         "codex_version": version("agent", "codex"),
         "mirasim_cu_version": version("tool", "mirasim"),
     }
-    return {name: own.get(name) for name in (*FIRST_COLUMNS, *own["measures"], *LAST_COLUMNS)}
+    return {name: fields.get(name) for name in (*FIRST_COLUMNS, *fields["measures"], *LAST_COLUMNS)}
 
 
 def from_row(row: RunRow) -> RunRecord:

@@ -1,4 +1,4 @@
-"""What attempts left to look at: a folder of files for each."""
+"""Stores the screenshots, logs and traces of attempts, in one folder for each attempt."""
 
 import os
 import re
@@ -32,7 +32,7 @@ class Evidence:
             write_whole(self.folder_of(attempt) / _checked(name), content)
 
     def oldest_first(self) -> list[tuple[float, Path]]:
-        """Each attempt's folder, with the time at which it was last written."""
+        """Returns, for each attempt, the time of the last write to its folder, and that folder."""
         with suppress(FileNotFoundError), os.scandir(self.folder) as listing:
             folders = (entry for entry in listing if entry.is_dir(follow_symlinks=False))
             return sorted((entry.stat().st_mtime, Path(entry)) for entry in folders)
@@ -40,7 +40,7 @@ class Evidence:
 
 
 def _checked(name: str) -> str:
-    """These names come over the network, and from other people's stores."""
+    """Returns a name if it is safe in a path. Names come from the network and other stores."""
     if not re.fullmatch(NAME_PATTERN, name):
         raise InputError(f"{name!r} cannot name evidence.")
     return name

@@ -1,12 +1,12 @@
-"""Experiments and their runs. A run is kept as the whole row that it was read from or made as."""
+"""Stores and reads experiments and their runs. Each run is kept as a whole DevBrowse row."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Select, func, select, update
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Select, func, select
+from sqlalchemy.dialects.sqlite import Insert, insert
 
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError
@@ -14,7 +14,7 @@ from judgefarm.model.record import digest_of
 from judgefarm.model.run import Experiment, Run
 from judgefarm.model.run_record import RunRecord
 from judgefarm.store.devbrowse import RunRow, from_row, to_row
-from judgefarm.store.made_runs import Judging, judgings_of, with_verdicts
+from judgefarm.store.run_verdicts import CaseLocation, cases_of_runs, with_verdicts
 from judgefarm.store.schema import cases, experiments, runs
 from judgefarm.store.store import Store
 
@@ -35,44 +35,42 @@ def add_experiment(
         created_at=datetime.now(UTC),
         runs=len(read),
     )
-    id, created_at = experiment.id, experiment.created_at.isoformat()
-    row = {"id": id, "created_at": created_at, "record": experiment.model_dump_json()}
+    rows = [
+        {"position": position, "task": run.task, "record": record}
+        for position, (run, record) in enumerate(zip(read, records, strict=True))
+    ]
     with store.transaction() as connection:
-        if connection.execute(insert(experiments).on_conflict_do_nothing(), row).rowcount:
-            connection.execute(
-                insert(runs),
-                [
-                    {"experiment": id, "position": position, "task": run.task, "record": record}
-                    for position, (run, record) in enumerate(zip(read, records, strict=True))
-                ],
-            )
+        if connection.execute(_insert(experiment).on_conflict_do_nothing()).rowcount:
+            connection.execute(insert(runs).values(experiment=experiment.id), rows)
             return experiment, True
-    return list_experiments(store, id=id)[0], False
+    return list_experiments(store, id=experiment.id)[0], False
+
+
+def upsert_experiment(store: Store, experiment: Experiment) -> None:
+    record = {"record": experiment.model_dump_json()}
+    with store.transaction() as connection:
+        connection.execute(_insert(experiment).on_conflict_do_update(["id"], set_=record))
 
 
 def set_source(store: Store, experiment: Experiment, source: str) -> None:
-    record = experiment.model_copy(update={"source": source}).model_dump_json()
-    with store.transaction() as connection:
-        connection.execute(update(experiments).filter_by(id=experiment.id).values(record=record))
+    upsert_experiment(store, experiment.model_copy(update={"source": source}))
 
 
-def list_experiments(store: Store, **equal: str) -> list[Experiment]:
-    """Oldest first. `equal` may name an `id`."""
-    query = select(experiments.c.record).filter_by(**equal).order_by(experiments.c.created_at)
-    counted = select(func.count()).select_from(runs)
+def list_experiments(store: Store, **filters: str) -> list[Experiment]:
+    """Returns the experiments, oldest first, or only the one with a given `id`."""
+    query = select(experiments.c.record).filter_by(**filters).order_by(experiments.c.created_at)
+    found = []
     with store.transaction() as connection:
-        return [
-            each.model_copy(
-                update={"runs": connection.scalar(counted.filter_by(experiment=each.id))}
-            )
-            if each.design
-            else each
-            for each in map(Experiment.model_validate_json, connection.scalars(query).all())
-        ]
+        for each in map(Experiment.model_validate_json, connection.scalars(query).all()):
+            if each.design:
+                number = connection.scalar(select(func.count()).where(runs.c.experiment == each.id))
+                each = each.model_copy(update={"runs": number})
+            found.append(each)
+    return found
 
 
 def experiment_of(store: Store, batch: StoredBatch) -> Experiment | None:
-    """If the batch judged only its runs. A farm's store has the batch alone."""
+    """Returns the experiment whose runs alone a batch judged. A farm's store does not have it."""
     label = func.json_extract(cases.c.record, "$.labels.experiment")
     labels = select(label).where(cases.c.batch == batch.batch)
     with store.transaction() as connection:
@@ -83,65 +81,70 @@ def experiment_of(store: Store, batch: StoredBatch) -> Experiment | None:
 
 
 def batches_of(store: Store, id: str) -> list[str]:
-    """Those in which an experiment's runs were judged. Any other id stands for itself."""
+    """Returns the batches that judged an experiment's runs. Any other id is returned as it is."""
     if not (found := list_experiments(store, id=id)):
         return [id]
     if not found[0].design:
         raise InputError(
             f"The runs of {id} were imported, and the store has none of their changes."
         )
-    judged = judgings(store, found[0], list(rows_of(store, found[0])))
-    if not (batches := [own[0].batch for own in judged.values() if own]):
+    by_run = run_cases(store, list(rows_of(store, found[0])))
+    if not (batches := [locations[0].batch for locations in by_run.values() if locations]):
         raise InputError(f"No run of {id} has been judged yet.")
     return batches
 
 
 def rows_of(store: Store, experiment: Experiment) -> Iterator[RunRow]:
-    return (row for _, row in _rows(store, experiment, _listed(experiment)))
+    return (row for _, row in _rows(store, experiment, _select_runs(experiment)))
 
 
 def made_runs(store: Store, experiment: Experiment) -> list[RunRecord]:
     """Returns the runs of an experiment that `pair` made, with the verdicts that stand today."""
     with store.transaction() as connection:
-        rows = (json.loads(record) for _, record in connection.execute(_listed(experiment)))
+        rows = (json.loads(record) for _, record in connection.execute(_select_runs(experiment)))
         return with_verdicts(connection, list(map(from_row, rows)))
 
 
 def runs_of(store: Store, experiment: Experiment) -> list[Run]:
-    return [_run_of(row) for row in rows_of(store, experiment)]
+    return [run_of(row) for row in rows_of(store, experiment)]
 
 
-def some_runs(
+def list_runs(
     store: Store, experiment: Experiment, task: str | None, start: int, most: int
 ) -> list[tuple[int, Run]]:
-    """With their positions."""
-    query = _listed(experiment).filter_by(**{"task": task} if task else {})
-    return [
-        (at, _run_of(row)) for at, row in _rows(store, experiment, query.offset(start).limit(most))
-    ]
+    """Returns one page of an experiment's runs, with their positions."""
+    query = _select_runs(experiment).filter_by(**{"task": task} if task else {})
+    rows = _rows(store, experiment, query.offset(start).limit(most))
+    return [(position, run_of(row)) for position, row in rows]
 
 
 def pair_at(store: Store, experiment: Experiment, position: int) -> dict[int, RunRow]:
-    """By position, the whole rows of that run and of its partners."""
+    """Returns, by position, the rows of the run at `position` and of the others in its pair."""
+    query = select(runs.c.task).filter_by(experiment=experiment.id, position=position)
     with store.transaction() as connection:
-        task = connection.scalar(
-            select(runs.c.task).filter_by(experiment=experiment.id, position=position)
-        )
-    rows = dict(_rows(store, experiment, _listed(experiment).filter_by(task=task)))
+        task = connection.scalar(query)
+    rows = dict(_rows(store, experiment, _select_runs(experiment).filter_by(task=task)))
     return {
         at: row for at, row in rows.items() if float(row["rep"]) == float(rows[position]["rep"])
     }
 
 
-def judgings(
-    store: Store, experiment: Experiment, rows: Sequence[RunRow]
-) -> dict[str, list[Judging]]:
-    """By run, the cases in which its change was judged. An imported run has none."""
+def run_cases(store: Store, rows: Sequence[RunRow]) -> dict[str, list[CaseLocation]]:
+    """Returns, by run, the cases that judged its change. The runs must not be imported ones."""
     with store.transaction() as connection:
-        return judgings_of(connection, list(map(from_row, rows))) if experiment.design else {}
+        return cases_of_runs(connection, list(map(from_row, rows)))
 
 
-def _listed(experiment: Experiment) -> Select[Any, Any]:
+def run_of(row: RunRow) -> Run:
+    return Run.model_validate(row, extra="ignore")
+
+
+def _insert(experiment: Experiment) -> Insert:
+    created_at, record = experiment.created_at.isoformat(), experiment.model_dump_json()
+    return insert(experiments).values(id=experiment.id, created_at=created_at, record=record)
+
+
+def _select_runs(experiment: Experiment) -> Select[Any, Any]:
     query = select(runs.c.position, runs.c.record).filter_by(experiment=experiment.id)
     return query.order_by(runs.c.position)
 
@@ -154,11 +157,7 @@ def _rows(
         found = ((at, json.loads(record)) for at, record in connection.execute(query))
         if experiment.design:
             rows = dict(found)
-            made = with_verdicts(connection, list(map(from_row, rows.values())))
-            yield from zip(rows, map(to_row, made), strict=True)
+            records = with_verdicts(connection, list(map(from_row, rows.values())))
+            yield from zip(rows, map(to_row, records), strict=True)
         else:
             yield from found
-
-
-def _run_of(row: RunRow) -> Run:
-    return Run.model_validate(row, extra="ignore")

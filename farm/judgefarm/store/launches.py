@@ -1,8 +1,8 @@
-"""What `pair` writes: its experiments, and every launch of a pair, whether that stood or not."""
+"""Records the experiments that `pair` runs, and every launch of a pair, kept or not."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
@@ -16,13 +16,13 @@ from judgefarm.model.errors import SetupError
 from judgefarm.model.run import Design, Experiment
 from judgefarm.model.run_record import RunRecord
 from judgefarm.store.devbrowse import to_row
-from judgefarm.store.experiments import record_of
-from judgefarm.store.schema import experiments, launches, runs
+from judgefarm.store.experiments import record_of, upsert_experiment
+from judgefarm.store.schema import launches, runs
 from judgefarm.store.store import Store
-from judgefarm.store.verdicts import now
+from judgefarm.store.verdicts import execute_many, now
 
 LaunchOutcome = Literal["kept", "discarded", "given up"]
-"""The runs of one that was given up stand as errors, until a later launch takes their place."""
+"""How a launch ended. The runs of one that was given up count as errors until it is repeated."""
 
 
 class PairLaunch(NamedTuple):
@@ -31,24 +31,18 @@ class PairLaunch(NamedTuple):
     rep: int
     spend: float
     outcome: LaunchOutcome | None
-    """None while it goes on, and for ever if its command was interrupted."""
+    """None while the launch runs, and for good if its command was interrupted."""
 
 
-@contextmanager
-def holding(store: Store, design: Design) -> Iterator[None]:
-    """Two commands on one experiment would pay for each pair twice."""
-    lock = store.lock_of(design.identity)
+def holding(store: Store, design: Design) -> AbstractContextManager[object]:
+    """Locks an experiment, since two commands that ran it would pay for each pair twice."""
     with store.explaining():
         try:
-            lock.acquire(blocking=False)
+            return store.lock_of(design.identity).acquire(blocking=False)
         except Timeout as error:
             raise SetupError(
                 f"Another `judgefarm pair` is running {design.name} on this store."
             ) from error
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def save_experiment(
@@ -64,14 +58,7 @@ def save_experiment(
         runs=0,
         design=design,
     )
-    record = experiment.model_dump_json()
-    added = insert(experiments).values(
-        id=experiment.id, created_at=created_at.isoformat(), record=record
-    )
-    with store.transaction() as connection:
-        connection.execute(
-            added.on_conflict_do_update(index_elements=["id"], set_={"record": record})
-        )
+    upsert_experiment(store, experiment)
     return experiment
 
 
@@ -83,16 +70,12 @@ def list_launches(store: Store, experiment: str) -> list[PairLaunch]:
 
 
 def begin_launch(store: Store, experiment: str, task: str, rep: int) -> str:
-    row = {
-        "id": f"run-{uuid4().hex[:16]}",
-        "task": task,
-        "rep": rep,
-        "started_at": now(),
-        "spend": 0,
-    }
+    """Records that a launch has started, and returns its id."""
+    id = f"run-{uuid4().hex[:16]}"
+    row = {"experiment": experiment, "task": task, "rep": rep, "started_at": now(), "spend": 0}
     with store.transaction() as connection:
-        connection.execute(insert(launches).values(experiment=experiment, **row))
-    return str(row["id"])
+        connection.execute(insert(launches).values(id=id, **row))
+    return id
 
 
 def note_spend(store: Store, launch: str, spend: float) -> None:
@@ -104,21 +87,20 @@ def end_launch(
     store: Store,
     launch: str,
     outcome: LaunchOutcome,
-    made: Sequence[RunRecord],
+    records: Sequence[RunRecord],
     cases: Sequence[Case],
 ) -> None:
-    """A pair is stored whole or not at all. Its cases are, so that judging them can be resumed."""
-    rows = list(map(to_row, made))
+    """Stores a pair's runs, all or none, with their cases, so that judging can be resumed."""
+    rows = list(map(to_row, records))
     record = json.dumps({"rows": rows, "cases": [case.model_dump(mode="json") for case in cases]})
     ended = update(launches).filter_by(id=launch).values(outcome=outcome, record=record)
     with store.transaction() as connection:
-        restate_runs(
-            connection, connection.execute(ended.returning(launches.c.experiment)).scalar_one()
-        )
+        experiment = connection.execute(ended.returning(launches.c.experiment)).scalar_one()
+        rebuild_runs(connection, experiment)
 
 
-def restate_runs(connection: Connection, experiment: str) -> None:
-    """A pair's runs are those of its first launch that was kept, or else its last given up."""
+def rebuild_runs(connection: Connection, experiment: str) -> None:
+    """Rewrites `runs` from each pair's first kept launch, or else the last that was given up."""
     query = select(launches).filter_by(experiment=experiment).order_by(launches.c.started_at)
     standing: dict[tuple[str, int], Any] = {}
     for each in connection.execute(query.where(launches.c.outcome.in_(("kept", "given up")))):
@@ -126,12 +108,8 @@ def restate_runs(connection: Connection, experiment: str) -> None:
             standing[each.task, each.rep] = each
     rows = [row for each in standing.values() for row in json.loads(each.record)["rows"]]
     connection.execute(delete(runs).filter_by(experiment=experiment))
-    if rows:
-        listed = [
-            {"position": at, "task": row["task"], "record": record_of(row)}
-            for at, row in enumerate(rows)
-        ]
-        connection.execute(insert(runs).values(experiment=experiment), listed)
+    new = [{"position": n, "task": r["task"], "record": record_of(r)} for n, r in enumerate(rows)]
+    execute_many(connection, insert(runs).values(experiment=experiment), new)
 
 
 def kept_cases(store: Store, experiment: str) -> list[Case]:

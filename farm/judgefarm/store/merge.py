@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
+from itertools import filterfalse
 from pathlib import Path
 
 from sqlalchemy import Connection, select, update
@@ -13,29 +14,20 @@ from sqlalchemy.dialects.sqlite import insert
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.store.content import Content, DamagedContent
 from judgefarm.store.evidence import Evidence
-from judgefarm.store.launches import restate_runs
-from judgefarm.store.retractions import restate_cases
-from judgefarm.store.schema import (
-    attempts,
-    bad_rows,
-    batches,
-    cases,
-    entries,
-    experiments,
-    launches,
-    retractions,
-    runs,
-)
+from judgefarm.store.launches import rebuild_runs
+from judgefarm.store.retractions import refresh_retracted_cases
+from judgefarm.store.schema import lanes, launches, metadata, outcomes, work
 from judgefarm.store.store import DATABASE, Store
 
 log = logging.getLogger(__name__)
 
 ROWS_AT_ONCE = 1000
-TABLES = (batches, cases, bad_rows, attempts, retractions, experiments, runs, launches, entries)
+# A server's ledger stays with its server.
+TABLES = [table for table in metadata.tables.values() if table not in (lanes, work, outcomes)]
 
 
 def merge(store: Store, source: Path) -> dict[str, int]:
-    """Returns how many rows of each table were new. The source is only read."""
+    """Copies `source`, which is only read, into a store. Returns the count of new rows by table."""
     if not source.exists():
         raise InputError(f"There is no file or folder {source}.")
     if not (source / DATABASE).is_file():
@@ -48,8 +40,8 @@ def merge(store: Store, source: Path) -> dict[str, int]:
         try:
             copy = _open_copy(source, Path(scratch))
         except (SetupError, sqlite3.Error, OSError) as error:
-            said = str(error).replace(str(Path(scratch).resolve()), str(source))
-            raise InputError(f"Cannot read the store {source}: {said}") from error
+            reason = str(error).replace(str(Path(scratch).resolve()), str(source))
+            raise InputError(f"Cannot read the store {source}: {reason}") from error
         with closing(copy), store.explaining(), store.content_lock():
             # Files first, so that no case ever names one that is not there.
             _merge_files(store, source)
@@ -57,7 +49,7 @@ def merge(store: Store, source: Path) -> dict[str, int]:
 
 
 def _open_copy(source: Path, scratch: Path) -> Store:
-    """Opening a store may migrate it."""
+    """Opens a copy of a store's database, since opening the store itself may migrate it."""
     try:
         uri = f"{(source / DATABASE).resolve().as_uri()}?mode=ro"
         with (
@@ -75,15 +67,12 @@ def _open_copy(source: Path, scratch: Path) -> Store:
 
 def _merge_files(store: Store, source: Path) -> None:
     content, evidence = Content(source / "content"), Evidence(source / "evidence")
-    for path in content.folder.glob("*/*"):
-        digest = path.parent.name + path.name
-        if content.has(digest) and not store.content.is_sound(digest):
-            try:
-                store.content.put(content.read(digest))
-            except DamagedContent:
-                log.warning(
-                    "%s is damaged, and was left out. `judgefarm doctor` names its case.", path
-                )
+    for digest in filterfalse(store.content.is_intact, content.digests()):
+        try:
+            store.content.put(content.read(digest))
+        except DamagedContent:
+            path = content.path_of(digest)
+            log.warning("%s is damaged, and was left out. `judgefarm doctor` names its case.", path)
     for folder in evidence.folder.glob("[!.]*/"):
         if store.evidence.paths(folder.name).keys() != evidence.paths(folder.name).keys():
             store.evidence.add(folder.name, evidence.read(folder.name))
@@ -101,15 +90,15 @@ def _merge_rows(store: Store, source: Store) -> dict[str, int]:
                 for page in found.mappings().partitions(ROWS_AT_ONCE)
             )
         _merge_launches(ours, theirs)
-        restate_cases(ours)
+        refresh_retracted_cases(ours)
     return added
 
 
 def _merge_launches(ours: Connection, theirs: Connection) -> None:
-    """An experiment may have gone on since it was last imported."""
-    made = theirs.execute(select(launches)).all()
-    for each in made:
+    """Updates unfinished launches, since an experiment may have gone on after an earlier import."""
+    imported = theirs.execute(select(launches)).all()
+    for each in imported:
         unfinished = update(launches).filter_by(id=each.id, outcome=None)
         ours.execute(unfinished.values(spend=each.spend, outcome=each.outcome, record=each.record))
-    for experiment in {each.experiment for each in made}:
-        restate_runs(ours, experiment)
+    for experiment in {each.experiment for each in imported}:
+        rebuild_runs(ours, experiment)

@@ -1,6 +1,7 @@
 """Finds the batches or the experiment that a user names."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError, suggest
@@ -14,7 +15,7 @@ LATEST = "latest"
 
 
 def find_stored(store: Store, names: Sequence[str]) -> Experiment | list[StoredBatch]:
-    """Without a name: every batch of `judge`, or else the only experiment."""
+    """Returns what is named: by default every batch of `judge`, or else the only experiment."""
     if not names:
         return list_batches(store, command="judge") or only_experiment(store)
     if list(names) == [LATEST]:
@@ -41,13 +42,13 @@ def newest(
         *(list_batches(store, 1) if batches else ()),
     ]
     if not (found := max(known, key=lambda each: each.created_at, default=None)):
-        kinds = " or ".join(["batch"] * batches + ["experiment"] * experiments)
+        kinds = " or ".join(compress(("batch", "experiment"), (batches, experiments)))
         raise InputError(f"The store {store.folder} has no {kinds}.")
     return found if isinstance(found, Experiment) else [found]
 
 
 def widened(store: Store, found: Experiment | list[StoredBatch]) -> Experiment | list[StoredBatch]:
-    """A batch that judged an experiment's runs stands for the experiment."""
+    """Returns the experiment in place of a single batch that judged its runs."""
     if isinstance(found, list) and len(found) == 1:
         return experiment_of(store, found[0]) or found
     return found

@@ -20,10 +20,10 @@ MOST_FILES_MATCHED = 16
 
 class Sample(NamedTuple):
     series: Hashable
-    """Its task and model, or else its task, name and labels."""
+    """The task and model, or else the task, name and labels."""
     candidate: Hashable
     number: int | None
-    """Its place in its series, if it came from a file of predictions."""
+    """The sample's place in its series, if it came from a file of predictions."""
 
     @classmethod
     def of_summary(cls, summary: CaseSummary) -> "Sample":
@@ -41,7 +41,7 @@ class Sample(NamedTuple):
 
     @property
     def identity(self) -> Hashable:
-        """What a rejudge keeps, and the same file in any order."""
+        """The part of a sample that stays the same in a rejudge, or if its file is reordered."""
         return self.series, self.candidate
 
 
@@ -61,7 +61,7 @@ def distinct_samples(batches: Iterable[Iterable[Sample]]) -> dict[Hashable, list
             else:
                 files[series].append(part)
     distinct: dict[Hashable, list[Sample]] = defaultdict(list)
-    for file in (file for own in files.values() for file in own):
+    for file in (file for of_series in files.values() for file in of_series):
         seen = Counter[Hashable]()
         for sample in file.values():
             seen[sample.identity] += 1
@@ -71,14 +71,14 @@ def distinct_samples(batches: Iterable[Iterable[Sample]]) -> dict[Hashable, list
 
 
 def distinct_bad_rows(store: Store, batches: Sequence[StoredBatch]) -> list[BadRow]:
-    """A batch's bad rows stand until it is replaced, by a batch with all its predictions."""
+    """Returns the batches' bad rows. A batch's are dropped if a later batch has all its samples."""
     bad = [bad_rows_of(store, batch.batch) for batch in batches]
     standing: list[tuple[set[Hashable], list[BadRow]]] = []
-    for batch, own in zip(batches, bad, strict=True):
-        if own or standing:
-            held = {Sample.of_summary(summary).identity for summary in case_summaries(store, batch)}
-            standing = [(theirs, rows) for theirs, rows in standing if not theirs <= held]
-            standing += [(held, own)] if own else []
+    for batch, new_rows in zip(batches, bad, strict=True):
+        if new_rows or standing:
+            samples = {Sample.of_summary(each).identity for each in case_summaries(store, batch)}
+            standing = [(earlier, rows) for earlier, rows in standing if not earlier <= samples]
+            standing += [(samples, new_rows)] if new_rows else []
     distinct: dict[Hashable, BadRow] = {}
     for _, rows in standing:
         seen = Counter[str]()

@@ -1,8 +1,9 @@
-"""The tables as they are now. `migrations/` leads every earlier store here."""
+"""Defines the tables of a new store. `migrations/` brings a released store to the same ones."""
 
 from sqlalchemy import (
     Boolean,
     Column,
+    Connection,
     Float,
     ForeignKey,
     ForeignKeyConstraint,
@@ -39,7 +40,7 @@ cases = Table(
     Column("candidate", Text),
     # The outcome, in words, that the case is expected to have or had before a rejudge.
     Column("foreseen", Text),
-    # How it ended in this batch: see `rows.end_cases`.
+    # How it ended in this batch: see `verdicts.end_cases`.
     Column("attempt", Text),
     Column("outcome", Text),
     Column("differs", Boolean),
@@ -73,6 +74,18 @@ attempts = Table(
     ForeignKeyConstraint(["batch", "position"], ["cases.batch", "cases.position"]),
     Index("attempts_by_key", "key", "status", "first_failed"),
 )
+
+GUARDED_ACTIONS = ("update", "delete")
+
+
+def create_triggers(connection: Connection) -> None:
+    """Makes the database refuse every change to a stored attempt."""
+    for action in GUARDED_ACTIONS:
+        connection.exec_driver_sql(
+            f"CREATE TRIGGER attempts_never_{action} BEFORE {action.upper()} ON attempts "
+            "BEGIN SELECT RAISE(ABORT, 'verdicts are only ever added'); END"
+        )
+
 
 retractions = Table(
     "retractions",
@@ -125,7 +138,7 @@ entries = Table(
     Column("record", Text, nullable=False),
 )
 
-# The other tables are a server's: see ledger.py.
+# The remaining tables are a server's ledger: see farm/server/ledger.py.
 
 lanes = Table(
     "lanes",

@@ -1,4 +1,4 @@
-"""The record of what was judged. Verdicts are only ever added."""
+"""Opens a store, and gives access to its database, files and locks."""
 
 import errno
 import fcntl
@@ -21,7 +21,7 @@ from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import verdicts as statements
+from judgefarm.store import verdicts
 from judgefarm.store.content import Content
 from judgefarm.store.database import open_database, open_database_to_read
 from judgefarm.store.evidence import Evidence
@@ -30,7 +30,7 @@ from judgefarm.store.verdicts import Standing
 
 DEFAULT_STORE = Path(".judgefarm")
 DATABASE = "store.db"
-LEAST_ROOM_BYTES = 4 * 2**20
+MIN_FREE_BYTES = 4 * 2**20
 
 
 class StoreFault(SetupError):
@@ -43,7 +43,7 @@ def require_store(folder: Path) -> None:
 
 
 class Store:
-    """Several threads and processes may share one."""
+    """A folder of verdicts, which are only ever added. Threads and processes may share it."""
 
     def __init__(self, folder: Path, *, may_be_read_only: bool = False) -> None:
         if folder.exists() and not folder.is_dir():
@@ -67,7 +67,7 @@ class Store:
 
     @classmethod
     def existing(cls, folder: Path) -> "Store":
-        """One that is full or read-only opens too, and only writing to it fails."""
+        """Opens a store that must exist. If it is full or read-only, only writing to it fails."""
         require_store(folder)
         return cls(folder, may_be_read_only=True)
 
@@ -93,14 +93,14 @@ class Store:
             for tree in trees.values():
                 self.add_tree(tree)
             with self.transaction() as connection:
-                statements.add_batch(connection, batch, command, environment)
-                statements.add_cases(connection, batch, keyed)
-                statements.add_bad_rows(connection, batch, bad_rows)
+                verdicts.add_batch(connection, batch, command, environment)
+                verdicts.add_cases(connection, batch, keyed)
+                verdicts.add_bad_rows(connection, batch, bad_rows)
         return batch
 
     @contextmanager
     def content_lock(self, *, exclusive: bool = False) -> Iterator[None]:
-        """Writers share it until their rows name their content. `gc` takes it alone."""
+        """Locks the content, exclusively for `gc`, or shared until a writer's rows name it."""
         with self.explaining():
             descriptor = os.open(self.folder, os.O_RDONLY)
         try:
@@ -113,14 +113,14 @@ class Store:
 
     @contextmanager
     def running(self, batch: str) -> Iterator[None]:
-        """The batch is finished if the block ends well. The lock goes with a killed process."""
+        """Marks a batch as running while this process is in the block, and finished on success."""
         lock = self.lock_of(batch)
         with self.explaining():
             lock.acquire()
         try:
             yield
             with self.transaction() as connection:
-                finish = update(batches).filter_by(id=batch).values(finished_at=statements.now())
+                finish = update(batches).filter_by(id=batch).values(finished_at=verdicts.now())
                 connection.execute(finish)
         finally:
             lock.release()
@@ -134,30 +134,30 @@ class Store:
             return isinstance(error, BlockingIOError)
         return False
 
-    def add_attempts(self, batch: str, made: Iterable[tuple[int, Verdict]]) -> None:
-        """Each comes with its case's position in the batch."""
+    def add_attempts(self, batch: str, results: Iterable[tuple[int, Verdict]]) -> None:
+        """Stores verdicts, which are given with their cases' positions in the batch."""
         with self.transaction() as connection:
-            statements.add_attempts(connection, batch, made)
+            verdicts.add_attempts(connection, batch, results)
 
-    def end_cases(self, batch: str, verdicts: Iterable[Verdict]) -> None:
+    def end_cases(self, batch: str, results: Iterable[Verdict]) -> None:
         with self.transaction() as connection:
-            statements.end_cases(connection, batch, verdicts)
+            verdicts.end_cases(connection, batch, results)
 
     def standings(self, keys: Collection[str]) -> dict[str, Standing]:
         with self.transaction() as connection:
-            return statements.standings(connection, keys)
+            return verdicts.standings(connection, keys)
 
     def standing(self, key: str) -> Standing:
         return self.standings([key])[key]
 
     def compact(self) -> None:
-        """Give the room of deleted rows back to the disk."""
+        """Frees the disk space of deleted rows."""
         with self.explaining(), closing(self._engine.raw_connection()) as connection:
             for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
                 connection.cursor().execute(statement)
 
-    def has_room(self) -> bool:
-        return shutil.disk_usage(self.folder).free > LEAST_ROOM_BYTES
+    def has_free_space(self) -> bool:
+        return shutil.disk_usage(self.folder).free > MIN_FREE_BYTES
 
     def count_attempts(self) -> int:
         with self.transaction() as connection:
@@ -165,32 +165,34 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        """One that writes must write first, or another process's commit can void its reads."""
+        """Opens a transaction. One that writes must write first, or a commit can void its reads."""
         with self.explaining(), self._engine.begin() as connection:
             yield connection
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
+        """Turns the errors of the disk and the database into a `StoreFault` for the user."""
         try:
             yield
         except (OSError, DBAPIError, sqlite3.Error) as error:
             raise StoreFault(self._why_read_only or self._explain(error)) from error
 
     def _explain(self, error: Exception) -> str:
-        """A full disk reads the same, whether the database or a file meets it first."""
+        """Returns an error's message. That of a full disk is the same for database and files."""
         cause = error.orig if isinstance(error, DBAPIError) else error
         name = getattr(cause, "sqlite_errorname", "")
         number = cause.errno if isinstance(cause, OSError) else None
         is_vague = name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN"))
-        if name == "SQLITE_FULL" or number == errno.ENOSPC or (is_vague and not self.has_room()):
+        is_full = name == "SQLITE_FULL" or number == errno.ENOSPC
+        if is_full or (is_vague and not self.has_free_space()):
             return (
                 f"The store {self.folder} cannot be used: {os.strerror(errno.ENOSPC)}. "
                 "`judgefarm gc` makes room."
             )
         if name.startswith("SQLITE_READONLY") or number in (errno.EROFS, errno.EACCES):
             return f"The store {self.folder} is read-only. Name another with --store."
-        said = cause.strerror if isinstance(cause, OSError) else cause
-        return f"The store {self.folder} cannot be used: {said}."
+        reason = cause.strerror if isinstance(cause, OSError) else cause
+        return f"The store {self.folder} cannot be used: {reason}."
 
     def lock_of(self, id: str) -> BaseFileLock:
         # Hashed, since an id may have come from somebody else's store.

@@ -6,8 +6,9 @@ The store and a server's ledger both run these statements within their own trans
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, or_, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from judgefarm.model.batch import BadRow, outcome_words
@@ -16,21 +17,23 @@ from judgefarm.model.record import digest_of_record
 from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store.schema import IS_RETRACTED, attempts, bad_rows, batches, cases
 
+KEYS_PER_QUERY = 500
+_COUNTS = (attempts.c.status != "error") & ~IS_RETRACTED
+
 
 def is_unstable(key: ColumnElement[str]) -> ColumnElement[bool]:
-    """A key is unstable if its attempts that count differ in the checkpoint at which they fail."""
+    """Returns the test whether a key's attempts that count differ in their first failure."""
     outcomes = func.count(func.coalesce(attempts.c.first_failed, "").distinct())
-    counted = select(outcomes).where(attempts.c.key == key, COUNTS).correlate_except(attempts)
+    counted = select(outcomes).where(attempts.c.key == key, _COUNTS).correlate_except(attempts)
     return counted.scalar_subquery() > 1
 
 
-COUNTS = (attempts.c.status != "error") & ~IS_RETRACTED
 _ADD_BATCH = insert(batches).on_conflict_do_nothing()
 _ADD_CASE = insert(cases).on_conflict_do_nothing()
 _ADD_ATTEMPT = insert(attempts).on_conflict_do_nothing(index_elements=["id"])
 _FIRST_OF_EACH_OUTCOME = (
     select(func.min(attempts.c.number))
-    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), COUNTS)
+    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), _COUNTS)
     .group_by(attempts.c.key, attempts.c.status, attempts.c.first_failed)
 )
 _FIRST = attempts.alias()
@@ -45,18 +48,17 @@ _END_CASE = (
     .where(cases.c.key == bindparam("of_key"), cases.c.batch == bindparam("of_batch"))
     .where(or_(cases.c.outcome.is_(None), cases.c.outcome != "error"))
     .values(
-        attempt=bindparam("shown"),
+        attempt=bindparam("of_attempt"),
         outcome=func.iif(_ENDS_UNSTABLE, "unstable", bindparam("status")),
-        differs=(cases.c.foreseen != bindparam("words"))
+        differs=(cases.c.foreseen != bindparam("result"))
         & (cases.c.foreseen != bindparam("status")),
     )
 )
-KEYS_PER_QUERY = 500
 
 
 @dataclass(frozen=True)
 class Standing:
-    """For one key, the first verdict with each outcome, without errors and retracted ones."""
+    """The first verdict of each outcome for one key, without errors and retracted attempts."""
 
     firsts: tuple[Verdict, ...] = ()
     unstable: bool = False
@@ -74,11 +76,15 @@ def now() -> str:
     return datetime.now(UTC).isoformat()
 
 
+def execute_many(connection: Connection, statement: Executable, rows: list[dict[str, Any]]) -> None:
+    # SQLAlchemy takes an empty list for one execution without parameters.
+    if rows:
+        connection.execute(statement, rows)
+
+
 def add_batch(connection: Connection, batch: str, command: str, environment: Environment) -> None:
-    described = environment.model_dump_json()
-    connection.execute(
-        _ADD_BATCH, {"id": batch, "command": command, "created_at": now(), "environment": described}
-    )
+    row = {"id": batch, "command": command, "environment": environment.model_dump_json()}
+    connection.execute(_ADD_BATCH, row | {"created_at": now()})
 
 
 def add_cases(connection: Connection, batch: str, keyed: Iterable[tuple[int, str, Case]]) -> None:
@@ -90,12 +96,11 @@ def add_cases(connection: Connection, batch: str, keyed: Iterable[tuple[int, str
             "key": key,
             "record": case.model_dump_json(),
             "candidate": digest_of_record(case.candidate),
-            "foreseen": _foreseen(case),
+            "foreseen": _expected_outcome(case),
         }
         for position, key, case in keyed
     ]
-    if rows:
-        connection.execute(_ADD_CASE, rows)
+    execute_many(connection, _ADD_CASE, rows)
 
 
 def add_bad_rows(connection: Connection, batch: str, bad: Sequence[BadRow]) -> None:
@@ -103,12 +108,11 @@ def add_bad_rows(connection: Connection, batch: str, bad: Sequence[BadRow]) -> N
         {"batch": batch, "position": position, "record": row.model_dump_json()}
         for position, row in enumerate(bad)
     ]
-    if rows:
-        connection.execute(insert(bad_rows).on_conflict_do_nothing(), rows)
+    execute_many(connection, insert(bad_rows).on_conflict_do_nothing(), rows)
 
 
-def add_attempts(connection: Connection, batch: str, made: Iterable[tuple[int, Verdict]]) -> None:
-    """Adding an attempt for a second time changes nothing."""
+def add_attempts(connection: Connection, batch: str, new: Iterable[tuple[int, Verdict]]) -> None:
+    """Stores verdicts, given with their cases' positions. Adding one again changes nothing."""
     rows = [
         {
             "id": verdict.attempt,
@@ -120,26 +124,24 @@ def add_attempts(connection: Connection, batch: str, made: Iterable[tuple[int, V
             "finished_at": now(),
             "record": verdict.model_dump_json(exclude={"cached", "unstable", "evidence"}),
         }
-        for position, verdict in made
+        for position, verdict in new
     ]
-    if rows:
-        connection.execute(_ADD_ATTEMPT, rows)
+    execute_many(connection, _ADD_ATTEMPT, rows)
 
 
 def end_cases(connection: Connection, batch: str, verdicts: Iterable[Verdict]) -> None:
-    """Note how a round of the cases with these keys ended. No later round hides an error."""
+    """Records how a round of the cases with these keys ended. No later round hides an error."""
     rows = [
         {
             "of_batch": batch,
             "of_key": verdict.key,
-            "shown": verdict.attempt,
+            "of_attempt": verdict.attempt,
             "status": verdict.status,
-            "words": outcome_words(verdict.status, verdict.first_failed),
+            "result": outcome_words(verdict.status, verdict.first_failed),
         }
         for verdict in verdicts
     ]
-    if rows:
-        connection.execute(_END_CASE, rows)
+    execute_many(connection, _END_CASE, rows)
 
 
 def standings(connection: Connection, keys: Collection[str]) -> dict[str, Standing]:
@@ -153,7 +155,7 @@ def standings(connection: Connection, keys: Collection[str]) -> dict[str, Standi
     return found
 
 
-def _foreseen(case: Case) -> str | None:
+def _expected_outcome(case: Case) -> str | None:
     if case.expected:
         return outcome_words(case.expected.status, case.expected.at)
     return outcome_words(case.before.status, case.before.first_failed) if case.before else None

@@ -1,10 +1,8 @@
-"""One case: its checkpoints, evidence, changes and history."""
+"""Serves the page of one case, with its checkpoints, evidence, changes and history."""
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import fastapi
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 
@@ -16,9 +14,9 @@ from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS
 from judgefarm.model.verdict import CheckpointResult, Verdict
 from judgefarm.store.cases import StoredCase, cases_at, history_of
-from judgefarm.web.batches import heading
+from judgefarm.web.batches import batch_header
 from judgefarm.web.diffs import diff_lines
-from judgefarm.web.site import WebContext, download, render
+from judgefarm.web.site import Position, WebContext, download, render
 
 MOST_ATTEMPTS = 50
 LONGEST_LOG = 20_000
@@ -29,13 +27,11 @@ BUILT_IN_DOCS = {
     **{PREFIX + name: text for name, text in PAGE_CHECKS.items()},
 }
 # Whatever else a worker delivers is only ever downloaded.
-SHOWN_AS = {".png": "image/png", ".log": "text/plain", ".txt": "text/plain"}
-
-Position = Annotated[int, fastapi.Path(ge=0, lt=2**63)]
+MEDIA_TYPES = {".png": "image/png", ".log": "text/plain", ".txt": "text/plain"}
 
 
-def add_case_pages(router: APIRouter, site: WebContext) -> None:
-    store = site.store
+def add_case_pages(router: APIRouter, context: WebContext) -> None:
+    store = context.store
 
     def find(id: str, position: int) -> StoredCase[Verdict | None]:
         if not (found := cases_at(store, id, [position])):
@@ -44,8 +40,8 @@ def add_case_pages(router: APIRouter, site: WebContext) -> None:
 
     @router.get("/batches/{id}/cases/{position}")
     def case_page(id: str, position: Position, attempt: str = "") -> Response:
-        listed = find(id, position)
-        case, verdict, why_retracted = listed.case, listed.verdict, None
+        stored = find(id, position)
+        case, verdict, why_retracted = stored.case, stored.verdict, None
         if attempt:
             if not (chosen := history_of(store, case, 1, attempt)):
                 raise HTTPException(404, f"This candidate has no attempt {attempt!r}.")
@@ -58,27 +54,27 @@ def add_case_pages(router: APIRouter, site: WebContext) -> None:
                 docs |= {PREFIX + name: text for name, text in checks.items()}
         try:
             sides = (Tree(), Tree()) if case.trial else store.content.sides(case.candidate)
-            (files, is_cut), lost = diff_lines(*sides), None
+            (files, is_cut), diff_error = diff_lines(*sides), None
         except SetupError as error:
-            files, is_cut, lost = [], False, str(error)
+            files, is_cut, diff_error = [], False, str(error)
         evidence = store.evidence.paths(verdict.attempt) if verdict else {}
         results = verdict.checkpoints if verdict else ()
         return render(
             "case.html",
-            **heading(site, site.batch(id)),
-            listed=listed,
+            **batch_header(context, context.batch(id)),
+            stored=stored,
             case=case,
             verdict=verdict,
-            standing=store.standing(verdict.key if verdict else listed.key),
+            standing=store.standing(verdict.key if verdict else stored.key),
             why_retracted=why_retracted,
             docs=docs,
             unfolded=[each for each in results if not _is_folded(each)],
             folded=[each for each in results if _is_folded(each)],
             evidence=evidence,
-            logs={n: _end_of(p) for n, p in evidence.items() if p.suffix in (".log", ".txt")},
+            logs={n: _tail(p) for n, p in evidence.items() if p.suffix in (".log", ".txt")},
             files=files,
             is_cut=is_cut,
-            lost=lost,
+            diff_error=diff_error,
             history=history_of(store, case, MOST_ATTEMPTS),
             most_attempts=MOST_ATTEMPTS,
         )
@@ -92,18 +88,18 @@ def add_case_pages(router: APIRouter, site: WebContext) -> None:
     def evidence_file(attempt: str, name: str) -> Response:
         if not (path := store.evidence.paths(attempt).get(name)):
             raise HTTPException(404, f"The attempt left no {name}, or `gc` has removed it.")
-        if media_type := SHOWN_AS.get(path.suffix):
+        if media_type := MEDIA_TYPES.get(path.suffix):
             return FileResponse(path, media_type=media_type)
         return FileResponse(path, media_type="application/octet-stream", filename=path.name)
 
 
 def _is_folded(result: CheckpointResult) -> bool:
-    """The regression checks are many, and would hide the task's own checkpoints."""
+    """Returns whether to collapse a result, so that regression checks hide no checkpoint."""
     return result.name.startswith(PREFIX) and result.status != "fail"
 
 
-def _end_of(path: Path) -> str:
+def _tail(path: Path) -> str:
     with suppress(OSError), path.open("rb") as file:
         skipped = file.seek(max(0, path.stat().st_size - LONGEST_LOG))
-        return "…" * (skipped > 0) + file.read().decode(errors="replace")
+        return ("…" if skipped else "") + file.read().decode(errors="replace")
     return ""

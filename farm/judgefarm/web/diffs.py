@@ -1,7 +1,6 @@
-"""A candidate's changes, line by line."""
+"""Turns a candidate's changes into lines for a page."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from judgefarm.candidates.diffs import FileDiff, parse
 from judgefarm.candidates.patches import make_patch
@@ -11,23 +10,19 @@ MOST_LINES = 3000
 LONGEST_LINE = 1000
 KINDS = {"+": "added", "-": "removed", "@": "hunk"}
 
-
-@dataclass(frozen=True)
-class FileLines:
-    path: str
-    lines: list[tuple[str, str]]
-    """Each with its kind."""
+FileLines = tuple[str, list[tuple[str, str]]]
+"""A file's title, and the kind and text of each of its lines."""
 
 
 def diff_lines(before: Tree, after: Tree) -> tuple[list[FileLines], bool]:
-    """Also whether some were left out."""
+    """Returns the diff of each changed file, and whether some lines were left out."""
     files: list[FileLines] = []
     left = MOST_LINES
     for diff in parse(make_patch(before, after)).files if before != after else ():
         if left <= 0:
             return files, True
         lines = list(_lines(diff))
-        files.append(FileLines(_title(diff), lines[:left]))
+        files.append((_title(diff), lines[:left]))
         left -= len(lines)
     return files, left < 0
 
@@ -44,5 +39,5 @@ def _lines(diff: FileDiff) -> Iterator[tuple[str, str]]:
         yield "hunk", "a binary file"
     for hunk in diff.hunks:
         for line in (hunk.header, *hunk.lines):
-            text = line[:LONGEST_LINE] + "…" * (len(line) > LONGEST_LINE)
+            text = f"{line[:LONGEST_LINE]}…" if len(line) > LONGEST_LINE else line
             yield KINDS.get(line[:1], "same"), text.rstrip("\r\n")

@@ -1,4 +1,4 @@
-"""The report on a batch or an experiment."""
+"""Serves the report on a batch or an experiment, as a page or as a file."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Literal
@@ -11,49 +11,46 @@ from judgefarm.model.run import Experiment
 from judgefarm.store.cases import version_of
 from judgefarm.store.experiments import experiment_of
 from judgefarm.store.store import Store
-from judgefarm.web.batches import heading
+from judgefarm.web.batches import batch_header
 from judgefarm.web.site import WebContext, download, render, url
-from judgefarm.web.slow import Slow
+from judgefarm.web.slow import BackgroundCache
 
 if TYPE_CHECKING:
     from judgefarm.reports.rendering.renderer import ReportRenderer
 
 # A large one takes seconds to compute, and much memory to keep.
 REPORTS_KEPT = 4
-PATIENCE_S = 0.2
+WAIT_S = 0.2
 
-Form = Literal["html", "md", "json"]
+FileFormat = Literal["html", "md", "json"]
 
 
-def add_report_pages(router: APIRouter, site: WebContext) -> None:
-    store = site.store
-
-    kept = Slow["ReportRenderer"](REPORTS_KEPT)
+def add_report_pages(router: APIRouter, context: WebContext) -> None:
+    store = context.store
+    cache = BackgroundCache["ReportRenderer"](REPORTS_KEPT)
 
     def computed(
-        source: StoredBatch | Experiment, form: Form | None, *choices: str
+        source: StoredBatch | Experiment, form: FileFormat | None, *choices: str
     ) -> "ReportRenderer | None":
         id = source.batch if isinstance(source, StoredBatch) else source.id
         # An import's runs stay as they are, whatever is judged.
-        version = (
-            None if isinstance(source, Experiment) and not source.design else version_of(store)
-        )
+        is_imported = isinstance(source, Experiment) and not source.design
+        version = source, None if is_imported else version_of(store)
         compute = partial(_compute, store, source, *choices)
-        return kept.get((id, choices), (source, version), compute, None if form else PATIENCE_S)
+        return cache.get((id, choices), version, compute, None if form else WAIT_S)
 
     @router.get("/batches/{id}/report")
-    def batch_page(id: str, form: Form | None = None) -> Response:
-        batch = site.batch(id)
+    def batch_page(id: str, form: FileFormat | None = None) -> Response:
+        batch = context.batch(id)
         if experiment := experiment_of(store, batch):
             return RedirectResponse(url("experiments", experiment.id, form=form))
-        if not (forms := computed(batch, form)):
+        if not (renderer := computed(batch, form)):
             return render("computing.html", 202)
         if form:
-            return report_file(forms, form, id)
-        link = url("batches", id, *["matrix"] * (forms.report.kind == "audit")) + "?task="
-        return render(
-            "batch_report.html", **heading(site, batch), document=forms.document, task_link=link
-        )
+            return report_file(renderer, form, id)
+        view = ["matrix"] if renderer.report.kind == "audit" else []
+        header, link = batch_header(context, batch), url("batches", id, *view) + "?task="
+        return render("batch_report.html", **header, document=renderer.document, task_link=link)
 
     @router.get("/experiments/{id}")
     def experiment_page(
@@ -61,23 +58,23 @@ def add_report_pages(router: APIRouter, site: WebContext) -> None:
         baseline: str = "",
         treatment: str = "",
         interval: str = "jackknife",
-        form: Form | None = None,
+        form: FileFormat | None = None,
     ) -> Response:
-        experiment = site.experiment(id)
+        experiment = context.experiment(id)
         arms = experiment.arms
         baseline = baseline or arms[0]
         if treatment in ("", baseline):
             treatment = next(arm for arm in arms if arm != baseline)
-        if not (forms := computed(experiment, form, baseline, treatment, interval)):
+        if not (renderer := computed(experiment, form, baseline, treatment, interval)):
             return render("computing.html", 202)
         if form:
-            return report_file(forms, form, id)
+            return report_file(renderer, form, id)
         return render(
             "experiment.html",
             experiment=experiment,
             arms=arms,
             choices={"baseline": baseline, "treatment": treatment, "interval": interval},
-            document=forms.document,
+            document=renderer.document,
             task_link=url("experiments", id, "runs") + "?task=",
         )
 
@@ -91,11 +88,10 @@ def _compute(store: Store, source: StoredBatch | Experiment, *choices: str) -> "
     if isinstance(source, StoredBatch):
         return ReportRenderer(batch_report(store, [source]))
     baseline, treatment, interval = choices
-    return ReportRenderer(
-        experiment_report(store, source, PairOptions(baseline, treatment, interval))
-    )
+    options = PairOptions(baseline, treatment, interval)
+    return ReportRenderer(experiment_report(store, source, options))
 
 
-def report_file(forms: "ReportRenderer", form: Form, id: str) -> Response:
-    text = forms.html() if form == "html" else forms.markdown() if form == "md" else forms.json()
-    return download(text, f"report-{id}.{form}")
+def report_file(renderer: "ReportRenderer", form: FileFormat, id: str) -> Response:
+    write = {"html": renderer.html, "md": renderer.markdown, "json": renderer.json}[form]
+    return download(write(), f"report-{id}.{form}")

@@ -1,4 +1,4 @@
-"""Puts the pages together."""
+"""Collects the routes of all pages."""
 
 from typing import TYPE_CHECKING, Literal
 
@@ -18,20 +18,20 @@ if TYPE_CHECKING:
     from judgefarm.farm.server.scheduler import Scheduler
 
 
-def page_routes(site: WebContext) -> APIRouter:
+def page_routes(context: WebContext) -> APIRouter:
     router = APIRouter(route_class=Page, include_in_schema=False)
     for add in (add_batch_pages, add_case_pages, add_report_pages, add_run_pages, add_trial_pages):
-        add(router, site)
+        add(router, context)
 
     @router.get("/farm")
     def farm() -> Response:
         try:
-            status = site.farm()
+            status = context.farm()
         except (InputError, SetupError) as error:
             return render("farm.html", farm=None, problem=str(error))
         # Other people's batches on the farm are not in a local store.
         ids = [each.batch for each in status.batches] if status else []
-        known = [id for id in ids if list_batches(site.store, id=id)]
+        known = [id for id in ids if list_batches(context.store, id=id)]
         return render("farm.html", farm=status, problem=None, known=known)
 
     @router.get("/pages.{kind}")

@@ -1,4 +1,4 @@
-"""What all pages share: where their facts come from, and how they are sent."""
+"""Holds what all pages share: their context, paging, templates, headers and error pages."""
 
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import quote, urlencode
 
-from fastapi import HTTPException, Query, Request, Response
+from fastapi import HTTPException, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
@@ -37,6 +37,7 @@ HEADERS = {
 }
 
 PageNumber = Annotated[int, Query(ge=1, le=10**9)]
+Position = Annotated[int, Path(ge=0, lt=2**63)]
 
 
 @dataclass(frozen=True)
@@ -64,18 +65,18 @@ class Paged(Generic[T]):
 
 
 def paged(number: int, size: int, fetch: Callable[[int, int], Sequence[T]]) -> Paged[T]:
-    """`fetch` is given how many to skip, and how many at most."""
+    """Returns one page of items. `fetch` is given how many to skip, and how many to return."""
     items = fetch((number - 1) * size, size + 1)
     return Paged(items[:size], number, len(items) > size)
 
 
 class Page(APIRoute):
-    """A route for people: it answers a fault with a page too."""
+    """A route that sets the security headers, and shows any error as an HTML page."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def answer(request: Request) -> Response:
+        async def respond(request: Request) -> Response:
             try:
                 response = await handle(request)
             except HTTPException as error:
@@ -90,11 +91,11 @@ class Page(APIRoute):
             response.headers.update(HEADERS)
             return response
 
-        return answer
+        return respond
 
 
-def render(template: str, status: int = 200, /, **facts: object) -> Response:
-    text = templates().get_template(template).render(facts)
+def render(template: str, status: int = 200, /, **variables: object) -> Response:
+    text = templates().get_template(template).render(variables)
     return HTMLResponse(text.encode(errors="replace"), status)
 
 
@@ -109,7 +110,7 @@ def download(content: str | bytes, name: str) -> Response:
 
 
 def url(*path: object, **query: object) -> str:
-    """Without a path, it stays on the page. Empty parameters are left out."""
+    """Returns an address, which is relative if there is no path. Empty parameters are left out."""
     given = urlencode({name: value for name, value in query.items() if value})
     start = "".join(f"/{quote(str(part), safe='')}" for part in path)
     return f"{start}?{given}" if given or not path else start

@@ -1,4 +1,4 @@
-"""Results that may take longer than a page should, and so are computed beside the requests."""
+"""Computes and caches results in the background, if they may take longer than a page should."""
 
 import threading
 import time
@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-# A page that waits asks again well within this.
+# A page that waits for a result polls well within this time.
 STILL_AWAITED_S = 10
 
 
@@ -20,7 +20,7 @@ class _Entry(Generic[T]):
     awaited_until: float = 0
 
 
-class Slow(Generic[T]):
+class BackgroundCache(Generic[T]):
     def __init__(self, most_kept: int) -> None:
         self._most_kept = most_kept
         self._entries: dict[Hashable, _Entry[T]] = {}
@@ -29,7 +29,7 @@ class Slow(Generic[T]):
     def get(
         self, key: Hashable, version: object, compute: Callable[[], T], seconds: float | None
     ) -> T | None:
-        """None if it takes longer than `seconds`.
+        """Returns the result for a key, or None if computing it takes longer than `seconds`.
 
         A caller who comes back for it gets it even if the version has moved on, or a busy store
         would keep them waiting for ever.

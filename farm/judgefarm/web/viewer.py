@@ -8,9 +8,12 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
 from importlib import import_module
+from pathlib import Path
 
 from fastapi import FastAPI
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from judgefarm.farm.compose import LOOPBACK
 from judgefarm.farm.discovery import find_farm
@@ -19,11 +22,11 @@ from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import SetupError
 from judgefarm.sandbox.listening import NO_TELEMETRY, listen, run
 from judgefarm.store.store import Store
-from judgefarm.web.own_user import OwnUserOnly
 from judgefarm.web.routes import page_routes
 from judgefarm.web.site import WebContext, problem_page
 
-USUAL_PORT = 8760
+DEFAULT_PORT = 8760
+SOCKETS = (Path("/proc/net/tcp"), Path("/proc/net/tcp6"))
 
 
 def serve_pages(
@@ -34,7 +37,7 @@ def serve_pages(
     *,
     local: bool,
 ) -> None:
-    """Until it is interrupted."""
+    """Serves the pages until it is interrupted, after passing their address to `announce`."""
 
     def farm_status() -> FarmStatus | None:
         if local or not (connection := find_farm(farm)):
@@ -45,16 +48,17 @@ def serve_pages(
     def state_of(batch: StoredBatch) -> str:
         if not batch.finished and store.is_running(batch.batch):
             return "running"
-        # Asked again, since it may have finished just now.
-        return "finished" if batch.finished or site.batch(batch.batch).finished else "interrupted"
+        # The batch is read again, since it may have finished just now.
+        is_finished = batch.finished or context.batch(batch.batch).finished
+        return "finished" if is_finished else "interrupted"
 
-    site = WebContext(store, farm_status, state_of)
+    context = WebContext(store, farm_status, state_of)
     app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     # Or any web site could point a name of its own at this machine, and read the store.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
     app.add_middleware(OwnUserOnly)
     app.add_exception_handler(404, lambda *_: problem_page(404, "There is no such page."))
-    app.include_router(page_routes(site))
+    app.include_router(page_routes(context))
     # Loaded now, or the first report would wait for NumPy and SciPy, however small it is.
     import_module("judgefarm.reports.rendering.renderer")
     with _listen(port) as listener:
@@ -71,5 +75,29 @@ def open_browser(address: str) -> None:
 def _listen(port: int | None) -> socket.socket:
     if port is None:
         with suppress(SetupError):
-            return listen(LOOPBACK, USUAL_PORT)
+            return listen(LOOPBACK, DEFAULT_PORT)
     return listen(LOOPBACK, port or 0)
+
+
+class OwnUserOnly:
+    """A middleware that keeps out this machine's other users, since the viewer has no token."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http" and _is_other_user(scope["client"][1], scope["server"][1]):
+            app = PlainTextResponse("Only the user who started `view` may read these pages.", 403)
+        await app(scope, receive, send)
+
+
+def _is_other_user(client_port: int, server_port: int) -> bool:
+    """Returns whether another user owns a socket. Only Linux tells, and not for a relayed port."""
+    ends = (f"{client_port:04X}", f"{server_port:04X}")
+    for table in filter(Path.exists, SOCKETS):
+        for line in table.read_text().splitlines():
+            _, local, remote, _, _, _, _, owner, *_ = line.split()
+            if (local[-4:], remote[-4:]) == ends and int(owner) not in (0, os.geteuid()):
+                return True
+    return False

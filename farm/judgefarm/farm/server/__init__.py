@@ -1,1 +1,1 @@
-"""The farm's server: it owns the shared store, and feeds the queues from it."""
+"""The farm's server: it owns the shared store, and enqueues the cases that wait in it."""

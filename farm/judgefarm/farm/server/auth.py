@@ -1,4 +1,4 @@
-"""What every request must get past before any of its body is read."""
+"""Checks each request's token, release and size before any of its body is read."""
 
 import base64
 import hmac
@@ -8,9 +8,11 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from judgefarm.farm.wire import FOR_WORKERS, RELEASE_HEADER, UPLOAD_LIMIT, release, worker_token
+from judgefarm.farm.protocol import RELEASE_HEADER, UPLOAD_LIMIT, release, worker_token
 
 HEALTH = "/health"
+# The only routes that a worker's token opens.
+WORKER_ROUTES = "/private/worker/"
 
 
 class AuthMiddleware:
@@ -27,7 +29,7 @@ class AuthMiddleware:
         headers, path = Headers(scope=scope), scope["path"]
         given = _token_of(scope, headers)
         if hmac.compare_digest(given, self._worker_token):
-            if path != HEALTH and not path.startswith(f"{FOR_WORKERS}/"):
+            if path != HEALTH and not path.startswith(WORKER_ROUTES):
                 detail = "This is a worker's token, which only takes jobs and delivers verdicts."
                 return JSONResponse({"detail": detail}, 403)
         elif path != HEALTH and not hmac.compare_digest(given, self._token):

@@ -14,12 +14,12 @@ from fastapi.responses import JSONResponse
 from fastapi_offline import FastAPIOffline
 from filelock import FileLock, Timeout
 
-from judgefarm.farm.queues import Queues
+from judgefarm.farm.protocol import url_host, worker_token
+from judgefarm.farm.queues import RedisQueues
 from judgefarm.farm.server.auth import HEALTH, AuthMiddleware
-from judgefarm.farm.server.private import private_routes, worker_routes
+from judgefarm.farm.server.private import private_routes
 from judgefarm.farm.server.public import public_routes
 from judgefarm.farm.server.scheduler import Scheduler
-from judgefarm.farm.wire import worker_token
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.sandbox.listening import NO_TELEMETRY, listen, run
 from judgefarm.store.content import write_whole
@@ -46,9 +46,7 @@ def create_app(scheduler: Scheduler, token: str, pages: APIRouter) -> FastAPI:
     )
     app.add_middleware(AuthMiddleware, token=token)
     app.include_router(private_routes(scheduler))
-    app.include_router(worker_routes(scheduler))
     app.include_router(public_routes(scheduler), tags=["farm"])
-
     app.include_router(pages)
 
     @app.get(HEALTH, tags=["farm"])
@@ -57,14 +55,13 @@ def create_app(scheduler: Scheduler, token: str, pages: APIRouter) -> FastAPI:
         return {"ok": True}
 
     def explain(_: Request, error: Exception) -> JSONResponse:
-        # Callers wait out a 507, since a disk can be given room. A 424 ends their attempt.
+        # Callers retry after a 507, since disk space can be freed. A 424 ends their attempt.
         status = 507 if isinstance(error, StoreFault) else 424
-        return JSONResponse(
-            {"detail": str(error)}, 400 if isinstance(error, InputError) else status
-        )
+        status = 400 if isinstance(error, InputError) else status
+        return JSONResponse({"detail": str(error)}, status)
 
     def explain_invalid(_: Request, error: Exception) -> JSONResponse:
-        """FastAPI's own answer repeats the input, which need not be fit for JSON."""
+        """Replaces FastAPI's own response, which repeats input that JSON may be unable to hold."""
         assert isinstance(error, RequestValidationError)
         first = error.errors()[0]
         return JSONResponse({"detail": f"{first['loc'][-1]!a}: {first['msg']}."}, 422)
@@ -85,14 +82,14 @@ def serve(
 ) -> None:
     """Runs the server until it is interrupted. `pages` makes the routes of its web pages."""
     host, port = address
-    queues = Queues(redis)
-    with closing(Store(folder)) as store, _sole_server(store), listen(host, port) as listener:
+    queues = RedisQueues(redis)
+    with closing(Store(folder)) as store, _server_lock(store), listen(host, port) as listener:
         scheduler = Scheduler(store, queues, lease_s)
         app = create_app(scheduler, _token(store, token), pages(scheduler))
         stopping = threading.Event()
         threading.Thread(target=scheduler.run, args=[stopping], daemon=True).start()
-        shown = f"[{host}]" if ":" in host else host
-        log.info("Serving %s at http://%s:%d", store.folder, shown, listener.getsockname()[1])
+        port = listener.getsockname()[1]
+        log.info("Serving %s at http://%s:%d", store.folder, url_host(host), port)
         try:
             run(app, listener)
         finally:
@@ -115,9 +112,8 @@ def _token(store: Store, given: str | None) -> str:
     return token
 
 
-def _sole_server(store: Store) -> AbstractContextManager[object]:
-    lock = FileLock(store.folder / "server.lock", blocking=False)
+def _server_lock(store: Store) -> AbstractContextManager[object]:
     try:
-        return lock.acquire()
+        return FileLock(store.folder / "server.lock").acquire(blocking=False)
     except Timeout as error:
         raise SetupError(f"Another server has the store {store.folder}.") from error

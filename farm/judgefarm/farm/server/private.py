@@ -6,9 +6,16 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Body, Depends, Header, HTTPException, Path, Request, Response
 from pydantic import ValidationError
 
-from judgefarm.farm.protocol import BatchPart, HeartbeatReply, Retraction, WorkerStatus
+from judgefarm.farm import protocol
+from judgefarm.farm.protocol import (
+    BatchPart,
+    HeartbeatReply,
+    Retraction,
+    WorkerStatus,
+    pack,
+    unpack,
+)
 from judgefarm.farm.server.scheduler import Scheduler
-from judgefarm.farm.wire import FOR_WORKERS, HOLDER_HEADER, JOB_FILE, VERDICT_FILE, pack, unpack
 from judgefarm.model.case import Case
 from judgefarm.model.errors import InputError
 from judgefarm.model.gc import GcRequest, GcResult
@@ -28,8 +35,8 @@ async def _body(request: Request) -> bytes:
     return await request.body()
 
 
-Raw = Annotated[bytes, Depends(_body)]
-Holder = Annotated[str, Header(alias=HOLDER_HEADER)]
+RawBody = Annotated[bytes, Depends(_body)]
+Holder = Annotated[str, Header(alias=protocol.HOLDER_HEADER)]
 
 
 def _parsed(kind: type[R], content: bytes) -> R:
@@ -45,63 +52,57 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
 
     @router.post("/content/missing")
     def missing(digests: Annotated[list[str], Body()]) -> list[str]:
-        return [digest for digest in digests if not store.content.is_sound(digest)]
+        return [digest for digest in digests if not store.content.is_intact(digest)]
 
     @router.post("/content")
-    def upload(archive: Raw) -> None:
+    def upload(archive: RawBody) -> None:
         with store.explaining():
             for blob in unpack(archive).values():
                 store.content.put(blob)
 
     @router.post("/batches/{batch}")
-    def submit(batch: Annotated[str, Path(pattern=NAME_PATTERN)], part: Raw) -> None:
+    def submit(batch: Annotated[str, Path(pattern=NAME_PATTERN)], part: RawBody) -> None:
         scheduler.add(batch, _parsed(BatchPart, part))
 
     @router.post("/retractions")
-    def retractions(body: Raw) -> None:
-        asked = _parsed(Retraction, body)
-        retract(scheduler.store, asked.attempts, asked.why)
+    def retractions(body: RawBody) -> None:
+        retraction = _parsed(Retraction, body)
+        retract(store, retraction.attempts, retraction.why)
 
     @router.post("/gc")
-    def gc(body: Raw) -> GcResult:
+    def gc(body: RawBody) -> GcResult:
         return collect(store.folder, _parsed(GcRequest, body))
 
-    return router
-
-
-def worker_routes(scheduler: Scheduler) -> APIRouter:
-    router = APIRouter(prefix=FOR_WORKERS, include_in_schema=False)
-
-    @router.post("/heartbeat")
-    def heartbeat(worker: Raw, holder: Holder) -> HeartbeatReply:
+    @router.post("/worker/heartbeat")
+    def heartbeat(worker: RawBody, holder: Holder) -> HeartbeatReply:
         return scheduler.heartbeat(_parsed(WorkerStatus, worker), holder)
 
-    @router.post("/claims")
+    @router.post("/worker/claims")
     def claim(attempt: str, holder: Holder) -> Response:
-        """The archive is empty if the attempt is no longer wanted, or is another worker's."""
-        if not (job := scheduler.claim(attempt, holder)):
+        """Returns an attempt's job in an archive, empty if it is cancelled or another worker's."""
+        if not (assignment := scheduler.claim(attempt, holder)):
             return Response(pack({}))
-        files = {JOB_FILE: job.model_dump_json().encode()}
-        return Response(pack(_enclosed(scheduler.store.content, job.case) | files))
+        files = {protocol.JOB_FILE: assignment.job.model_dump_json().encode()}
+        return Response(pack(_enclosed(store.content, assignment.case) | files))
 
-    @router.get("/trees/{digest}")
+    @router.get("/worker/trees/{digest}")
     def tree(digest: str, attempt: str, holder: Holder) -> Response:
-        job = scheduler.claim(attempt, holder)
-        if not job or digest not in job.case.trees:
+        assignment = scheduler.claim(attempt, holder)
+        if not assignment or digest not in assignment.case.trees:
             raise HTTPException(404, f"No attempt of this worker's has the tree {digest}.")
-        return Response(pack(dict(scheduler.store.content.blobs(digest))))
+        return Response(pack(dict(store.content.blobs(digest))))
 
-    @router.post("/verdicts")
-    def deliver(archive: Raw, holder: Holder) -> None:
+    @router.post("/worker/verdicts")
+    def deliver(archive: RawBody, holder: Holder) -> None:
         files = unpack(archive)
-        verdict = _parsed(Verdict, files.pop(VERDICT_FILE, b""))
+        verdict = _parsed(Verdict, files.pop(protocol.VERDICT_FILE, b""))
         scheduler.deliver(verdict, files, holder)
 
     return router
 
 
 def _enclosed(content: Content, case: Case) -> dict[str, bytes]:
-    """A worker has all else from earlier cases, so a small candidate saves it a request."""
+    """Returns a small candidate's files. A worker has all others, so this saves it a request."""
     blobs, size = {}, 0
     with suppress(DamagedContent):
         for digest, blob in content.blobs(case.candidate.changes):

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, select
 from judgefarm.farm.protocol import OUTCOMES_PER_LINE, BatchStatus, Progress
 from judgefarm.model.batch import RoundResult
 from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import verdicts as statements
 from judgefarm.store.schema import attempts, batches, lanes, outcomes
 from judgefarm.store.store import Store
+from judgefarm.store.verdicts import standings
 
 IsServed = Callable[[Environment], bool]
 
@@ -20,7 +20,7 @@ _IS_OPEN = ~lanes.c.cancelled & (lanes.c.passed + lanes.c.failed + lanes.c.error
 
 
 def current_batches(store: Store, is_served: IsServed) -> list[BatchStatus]:
-    """The running ones and the latest ones, oldest first."""
+    """Returns the running and the latest batches, oldest first."""
     latest = select(lanes.c.batch).order_by(lanes.c.id.desc()).limit(LATEST)
     with store.transaction() as connection:
         running = connection.scalars(select(lanes.c.batch).where(_IS_OPEN)).all()
@@ -46,13 +46,10 @@ def progress_after(
     with store.transaction() as connection:
         (status,) = _statuses(connection, [batch], is_served)
         page = connection.execute(query).all()
+        verdicts = (Verdict.model_validate_json(row.record) for row in page)
         ended = [
-            RoundResult(
-                position=row.position,
-                verdict=Verdict.model_validate_json(row.record),
-                attempts=row.tries,
-            )
-            for row in page
+            RoundResult(position=row.position, verdict=verdict, attempts=row.tries)
+            for row, verdict in zip(page, verdicts, strict=True)
         ]
         related = _related(connection, batch, ended)
     sent = {each.verdict.attempt for each in ended} | {each.attempt for _, each in related}
@@ -70,15 +67,14 @@ def progress_after(
 def _related(
     connection: Connection, batch: str, ended: Sequence[RoundResult]
 ) -> list[tuple[int, Verdict]]:
-    """What a client's store needs, beside an outcome, to agree with this one about its key."""
-    standings = statements.standings(connection, [each.verdict.key for each in ended])
+    """Returns the further verdicts that a client's store needs to agree with this one on a key."""
+    by_key = standings(connection, [each.verdict.key for each in ended])
     related = []
     for each in ended:
-        verdicts = list(standings[each.verdict.key].firsts)
+        key = each.verdict.key
+        verdicts = list(by_key[key].firsts)
         if each.attempts > 1:
-            lost = select(attempts.c.record).filter_by(
-                key=each.verdict.key, batch=batch, status="error"
-            )
+            lost = select(attempts.c.record).filter_by(key=key, batch=batch, status="error")
             verdicts[:0] = map(Verdict.model_validate_json, connection.scalars(lost))
         if verdicts != [each.verdict]:
             related += [(each.position, verdict) for verdict in verdicts]

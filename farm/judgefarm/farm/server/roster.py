@@ -1,4 +1,4 @@
-"""Which workers are alive, and when each assignment was last accounted for."""
+"""Tracks which workers are alive, and the lease of each assignment."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from judgefarm.model.verdict import Environment
 @dataclass
 class Lease:
     assignment: Assignment
-    seen: float
+    renewed_at: float
     worker: str | None = None
     holder: str | None = None
     """The secret of the worker that has claimed it."""
 
 
 class Roster:
-    """Its clock runs only while the server listens, so a stalled server loses no worker."""
+    """The workers and leases. Its clock stops while the server stalls, so none expires then."""
 
     def __init__(self, lease_s: float) -> None:
         self._lease_s = lease_s
@@ -34,6 +34,10 @@ class Roster:
     def workers(self) -> list[WorkerStatus]:
         return [worker for worker, _ in list(self._workers.values())]
 
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [lease.assignment for lease in self.leases.values()]
+
     def slots(self, environment: Environment) -> int:
         return sum(worker.slots for worker in self.workers if worker.environment == environment)
 
@@ -41,19 +45,19 @@ class Roster:
         able = (worker for worker in self.workers if worker.slots and not worker.problem)
         return self.is_starting or any(worker.environment == environment for worker in able)
 
-    def lend(self, assignment: Assignment) -> None:
+    def add_lease(self, assignment: Assignment) -> None:
         self.leases[assignment.attempt] = Lease(assignment, self._now)
 
     def claim(self, attempt: str, holder: str) -> Lease | None:
-        """An attempt belongs to the first worker that names it."""
+        """Renews and returns an attempt's lease, which belongs to the first worker to claim it."""
         lease = self.leases.get(attempt)
         if not lease or lease.holder not in (None, holder):
             return None
-        lease.seen, lease.holder = self._now, holder
+        lease.renewed_at, lease.holder = self._now, holder
         return lease
 
-    def hear(self, worker: WorkerStatus, holder: str) -> list[str]:
-        """Returns the attempts that it holds and that are no longer wanted."""
+    def heartbeat(self, worker: WorkerStatus, holder: str) -> list[str]:
+        """Records a heartbeat, and returns those of the worker's attempts that it must drop."""
         self._workers[worker.name] = (worker, self._now)
         if not worker.slots and not worker.attempts:
             del self._workers[worker.name]
@@ -63,11 +67,11 @@ class Roster:
         return [attempt for attempt, lease in held.items() if not lease]
 
     def advance(self, seconds: float, queued: Collection[str] | None) -> list[Lease]:
-        """Returns the leases that have run out. `queued` is None if Redis could not be asked."""
+        """Advances the clock, and returns the expired leases. `queued` is None if Redis is down."""
         self._now += seconds
         oldest = self._now - self._lease_s
         self._workers = {name: each for name, each in self._workers.items() if each[1] > oldest}
         for attempt, lease in self.leases.items():
             if lease.holder is None and (queued is None or attempt in queued):
-                lease.seen = self._now
-        return [lease for lease in self.leases.values() if lease.seen <= oldest]
+                lease.renewed_at = self._now
+        return [lease for lease in self.leases.values() if lease.renewed_at <= oldest]

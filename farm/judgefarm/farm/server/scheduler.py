@@ -1,4 +1,4 @@
-"""Moves cases from the ledger through the queues, and takes back those that go astray.
+"""Moves cases from the ledger through the queues, and requeues those whose lease expires.
 
 A queue is only ever given as many cases as its workers have slots, beyond those being judged.
 The rest wait in the store, where batches take turns. So Redis holds little and nothing that
@@ -12,7 +12,6 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from uuid import uuid4
 
 from redis import RedisError
 
@@ -23,16 +22,14 @@ from judgefarm.farm.protocol import (
     FarmStatus,
     HeartbeatReply,
     Progress,
-    QueuedCase,
     WorkerStatus,
+    release,
 )
-from judgefarm.farm.queues import Queues
-from judgefarm.farm.server import progress
-from judgefarm.farm.server.ledger import Assignment, Lane, Ledger
+from judgefarm.farm.queues import RedisQueues
+from judgefarm.farm.server.ledger import Assignment, BatchQueue, Ledger
+from judgefarm.farm.server.progress import batch_status, current_batches, progress_after
 from judgefarm.farm.server.roster import Lease, Roster
-from judgefarm.farm.wire import release
 from judgefarm.judging.engine import engine_digest
-from judgefarm.judging.job import Job
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.verdict import Environment, Verdict, key_of
 from judgefarm.store.store import Store
@@ -47,13 +44,13 @@ PAUSE_S = 0.05
 
 
 class Scheduler:
-    """Requests call it from many threads; one more thread runs `run`."""
+    """The state of a server. Requests call it from many threads, and one more thread runs `run`."""
 
-    def __init__(self, store: Store, queues: Queues, lease_s: float) -> None:
+    def __init__(self, store: Store, queues: RedisQueues, lease_s: float) -> None:
         self.store = store
         self.changes = 0
-        """Grows with every outcome, so that a stream knows when to look."""
-        self._queues = queues
+        """A count that grows with every outcome, so that a stream knows when to read again."""
+        self._redis = queues
         # Under Compose, the server knows Redis by a name that means nothing to other machines.
         self._published_redis = os.environ.get("JUDGEFARM_PUBLISHED_REDIS") or queues.address
         self._lease_s = lease_s
@@ -61,13 +58,13 @@ class Scheduler:
         self._roster = Roster(lease_s)
         self._lock = threading.RLock()
         self._wake = threading.Event()
-        self._turns: dict[Environment, deque[Lane]] = defaultdict(deque)
+        self._turns: dict[Environment, deque[BatchQueue]] = defaultdict(deque)
         self._problems: dict[str, str] = {}
-        lanes, assignments = self._ledger.unfinished()
-        for lane in lanes:
-            self._offer(lane)
+        batch_queues, assignments = self._ledger.unfinished()
+        for queue in batch_queues:
+            self._schedule(queue)
         for assignment in assignments:
-            self._roster.lend(assignment)
+            self._roster.add_lease(assignment)
 
     @property
     def problem(self) -> str | None:
@@ -80,72 +77,61 @@ class Scheduler:
             starting=self._roster.is_starting,
             problem=self.problem,
             workers=tuple(sorted(self._roster.workers, key=lambda worker: worker.name)),
-            batches=tuple(progress.current_batches(self.store, self._roster.is_served)),
+            batches=tuple(current_batches(self.store, self._roster.is_served)),
         )
 
     def batch(self, batch: str) -> BatchStatus | None:
-        return progress.batch_status(self.store, batch, self._roster.is_served)
+        return batch_status(self.store, batch, self._roster.is_served)
 
     def progress(self, batch: str, after: int) -> Progress:
-        is_served = self._roster.is_served
-        return progress.progress_after(self.store, batch, after, is_served, self.problem)
+        return progress_after(self.store, batch, after, self._roster.is_served, self.problem)
 
     def add(self, batch: str, part: BatchPart) -> None:
         environments = {e.image: part.environment.in_image(e.image) for e in part.entries}
-
-        def verdict_without_slot(entry: QueuedCase) -> Verdict | None:
-            if not (entry.problem or entry.case.broken or entry.case.candidate.refusal):
-                return None
-            job = Job.of(entry.case, uuid4().hex, environments[entry.image], trace=False)
-            return job.verdict_without_slot() or job.error("setup", entry.problem or "")
-
         for digest in {digest for entry in part.entries for digest in entry.case.trees}:
             if not self.store.content.has(digest):
                 raise InputError(f"The tree {digest} must be uploaded before its case.")
         keys = [key_of(e.case.inputs(engine_digest()), environments[e.image]) for e in part.entries]
         with self._lock, self._writing():
-            for lane in self._ledger.add(batch, part, keys, verdict_without_slot):
-                self._offer(lane)
+            for queue in self._ledger.add(batch, part, keys):
+                self._schedule(queue)
 
     def cancel(self, batch: str) -> None:
         with self._lock, self._writing():
             self._ledger.cancel(batch)
-            leases = self._roster.leases
-            ended = [
-                leases.pop(id) for id in list(leases) if leases[id].assignment.lane.batch == batch
-            ]
+            ended = [each for each in self._roster.assignments if each.queue.batch == batch]
+            for assignment in ended:
+                del self._roster.leases[assignment.attempt]
         # A worker that takes one all the same is told to drop it.
         with suppress(RedisError):
-            for lease in ended:
-                self._queues.withdraw(lease.assignment.lane.environment, lease.assignment.attempt)
+            for assignment in ended:
+                self._redis.remove(assignment.queue.environment, assignment.attempt)
 
     def heartbeat(self, worker: WorkerStatus, holder: str) -> HeartbeatReply:
         with self._lock:
-            drop = self._roster.hear(worker, holder)
+            drop = self._roster.heartbeat(worker, holder)
         return HeartbeatReply(
             drop=tuple(drop),
             interval_s=self._lease_s / HEARTBEATS_PER_LEASE,
-            redis_login=self._queues.worker_login,
+            redis_login=self._redis.worker_login,
         )
 
-    def claim(self, attempt: str, holder: str) -> Job | None:
-        """Jobs come from here and not from Redis, to which every worker can write."""
+    def claim(self, attempt: str, holder: str) -> Assignment | None:
+        """Leases an attempt to a worker. Jobs come from here, since workers can write to Redis."""
         with self._lock:
             lease = self._roster.claim(attempt, holder)
-        return lease.assignment.job if lease else None
+        return lease.assignment if lease else None
 
     def deliver(self, verdict: Verdict, evidence: Mapping[str, bytes], holder: str) -> None:
-        """A verdict changes nothing if its attempt has one, or was cancelled or given away."""
-        with self._lock:
-            lease = self._roster.claim(verdict.attempt, holder)
-        if not lease:
+        """Stores a verdict, unless its attempt already has one, or was cancelled or reassigned."""
+        if not (assignment := self.claim(verdict.attempt, holder)):
             return
-        if verdict.key != lease.assignment.key:
+        if verdict.key != assignment.key:
             raise InputError(f"The verdict of {verdict.attempt} is not for that attempt's key.")
         with self._writing():
             with self.store.explaining():
                 self.store.evidence.add(verdict.attempt, evidence)
-            self._end(lease.assignment, verdict)
+            self._end(assignment, verdict)
 
     def run(self, stopping: threading.Event) -> None:
         last_tick = time.monotonic() - TICK_S
@@ -155,11 +141,12 @@ class Scheduler:
                     last_tick += elapsed
                     self._tick(min(elapsed, 2 * TICK_S))
                 if "redis" not in self._problems:
-                    self._feed()
+                    self._enqueue()
             except RedisError as error:
-                self._note("redis", f"Redis at {self._queues.address} cannot be used: {error}")
+                problem = f"Redis at {self._redis.address} cannot be used: {error}"
+                self._set_problem("redis", problem)
             except SetupError as error:
-                self._note("store", str(error))
+                self._set_problem("store", str(error))
             except Exception:
                 log.exception("The scheduler failed, and goes on.")
             time.sleep(PAUSE_S)
@@ -168,25 +155,23 @@ class Scheduler:
 
     def _tick(self, seconds: float) -> None:
         with self._lock:
-            environments = {
-                each.assignment.lane.environment for each in self._roster.leases.values()
-            }
+            environments = {each.queue.environment for each in self._roster.assignments}
         queued = None
         try:
-            self._queues.announce()
-            queued = self._queues.waiting(environments)
-            self._note("redis", None)
+            self._redis.announce()
+            queued = self._redis.waiting(environments)
+            self._set_problem("redis", None)
         finally:
             with self._lock:
                 expired = self._roster.advance(seconds, queued)
-        if "store" in self._problems and self.store.has_room():
-            self._note("store", None)
+        if "store" in self._problems and self.store.has_free_space():
+            self._set_problem("store", None)
         for lease in expired:
             self._reclaim(lease)
 
     def _reclaim(self, lease: Lease) -> None:
         assignment = lease.assignment
-        was_taken = self._queues.withdraw(assignment.lane.environment, assignment.attempt)
+        was_taken = self._redis.remove(assignment.queue.environment, assignment.attempt)
         verdict = None
         # Otherwise it was Redis that lost the case, and that costs it no try.
         if was_taken or lease.holder:
@@ -201,49 +186,49 @@ class Scheduler:
             if assignment.attempt not in self._roster.leases:
                 return
             if verdict is None or deserves_another_try(verdict, assignment.tries):
-                self._ledger.give_back(assignment, verdict)
-                self._offer(assignment.lane)
+                self._ledger.requeue(assignment, verdict)
+                self._schedule(assignment.queue)
             else:
-                self._ledger.conclude(assignment, verdict)
+                self._ledger.complete(assignment, verdict)
             del self._roster.leases[assignment.attempt]
 
-    def _feed(self) -> None:
+    def _enqueue(self) -> None:
         for environment in list(self._turns):
             with self._lock:
-                out = [lease.assignment for lease in self._roster.leases.values()]
-                lent = sum(assignment.lane.environment == environment for assignment in out)
-                room = self._roster.slots(environment) * ASSIGNMENTS_PER_SLOT - lent
-                if room <= 0 or not (turns := self._turns[environment]):
+                leased = self._roster.assignments
+                in_use = sum(each.queue.environment == environment for each in leased)
+                free = self._roster.slots(environment) * ASSIGNMENTS_PER_SLOT - in_use
+                if free <= 0 or not (turns := self._turns[environment]):
                     continue
-                assignments = self._ledger.take(turns, room, [assignment.key for assignment in out])
+                assignments = self._ledger.assign(turns, free, [each.key for each in leased])
                 for assignment in assignments:
-                    self._roster.lend(assignment)
+                    self._roster.add_lease(assignment)
             jobs = []
             for assignment in assignments:
                 if (job := assignment.job).key == assignment.key:
                     jobs.append(job)
                 elif assignment.attempt in self._roster.leases:
-                    batch = assignment.lane.batch
+                    batch = assignment.queue.batch
                     log.warning("Cancelling %s: it was made for another release.", batch)
                     self.cancel(batch)
-            self._queues.enqueue(jobs)
+            self._redis.enqueue(jobs)
 
-    def _offer(self, lane: Lane) -> None:
-        if lane not in self._turns[lane.environment]:
-            self._turns[lane.environment].appendleft(lane)
+    def _schedule(self, queue: BatchQueue) -> None:
+        if queue not in self._turns[queue.environment]:
+            self._turns[queue.environment].appendleft(queue)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             yield
         except SetupError as error:
-            self._note("store", str(error))
+            self._set_problem("store", str(error))
             raise
-        self._note("store", None)
+        self._set_problem("store", None)
         self.changes += 1
         self._wake.set()
 
-    def _note(self, part: str, problem: str | None) -> None:
+    def _set_problem(self, part: str, problem: str | None) -> None:
         if problem is None:
             if self._problems.pop(part, None):
                 log.info("The %s works again.", "queue" if part == "redis" else part)

@@ -1,16 +1,16 @@
-"""A worker's life: it reports to the server, and keeps a thread at work for each slot."""
+"""Runs a worker, which sends heartbeats to the server and has a thread for each slot."""
 
 import logging
 import signal
 import socket
 import tempfile
-import threading
 import time
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
 from functools import partial
 from math import inf
 from pathlib import Path
+from threading import Event, Thread
 from uuid import uuid4
 
 from redis import Redis, RedisError
@@ -23,26 +23,22 @@ from judgefarm.farm.connection import (
     retry_while_unavailable,
 )
 from judgefarm.farm.protocol import HeartbeatReply, WorkerStatus
-from judgefarm.farm.queues import SERVER_MARK, connect, shown
+from judgefarm.farm.queues import SERVER_MARK, connect, without_login
 from judgefarm.farm.worker.queue import WAIT_S, take_jobs
-from judgefarm.farm.worker.slot import NoRoom, WorkerSlot, check_room
+from judgefarm.farm.worker.slot import DiskFull, WorkerSlot, check_disk
 from judgefarm.model.errors import SetupError
 
 log = logging.getLogger(__name__)
 
-START_PATIENCE_S = 60
-REDIS_PATIENCE_S = 10
-# How long a slot's thread gets to notice the end, which it cannot while Redis is away.
-PARTING_S = 3
+SERVER_WAIT_S = 60
+REDIS_WAIT_S = 10
+# How long a slot's thread gets to notice the end, which it cannot while Redis is down.
+SHUTDOWN_S = 3
 
 
 class Worker:
     def __init__(
-        self,
-        connection: FarmConnection,
-        redis_url: str,
-        backend: SlotBackend,
-        slots: int,
+        self, connection: FarmConnection, redis_url: str, backend: SlotBackend, slots: int
     ) -> None:
         self._name = f"{socket.gethostname()}-{uuid4().hex[:4]}"
         self._connection = connection
@@ -50,95 +46,89 @@ class Worker:
         self._backend = backend
         self._environment = backend.environment
         self._slots = slots
-        self._holding: dict[str, threading.Event] = {}
-        self._stopping = threading.Event()
-        self._trouble: str | None = None
+        self._active: dict[str, Event] = {}
+        self._stopping = Event()
+        self._problem: str | None = None
         self._fatal: SetupError | None = None
 
     def run(self) -> None:
-        """After SIGTERM it finishes its cases. Ctrl-C leaves them to other workers."""
-        check_room()
-        directions = retry_while_unavailable(
-            partial(self._report, 0), self._stopping, START_PATIENCE_S
-        )
-        redis = self._find_redis(directions.redis_login)
+        """Judges until it is stopped. After SIGTERM it finishes its cases, but not after Ctrl-C."""
+        check_disk()
+        first_heartbeat = partial(self._heartbeat, 0)
+        reply = retry_while_unavailable(first_heartbeat, self._stopping, SERVER_WAIT_S)
+        redis = self._find_redis(reply.redis_login)
         # RQ lengthens the timeouts of its connection, which must not delay a heartbeat.
-        for_rq = connect(self._redis_url, directions.redis_login)
+        for_rq = connect(self._redis_url, reply.redis_login)
         signal.signal(signal.SIGTERM, lambda *_: self._stopping.set())
         with tempfile.TemporaryDirectory(prefix="judgefarm-worker-") as scratch:
-            threads = [
-                threading.Thread(
-                    target=self._work, args=[for_rq, Path(scratch, str(n))], daemon=True
-                )
-                for n in range(self._slots)
-            ]
+            folders = (Path(scratch, str(n)) for n in range(self._slots))
+            threads = [Thread(target=self._work, args=[for_rq, f], daemon=True) for f in folders]
             for thread in threads:
                 thread.start()
             where = self._environment.image or self._environment.browser
             log.info("Worker %s is ready (slots: %d, %s).", self._name, self._slots, where)
             try:
-                self._keep_reporting(redis, directions.interval_s, Path(scratch, "heartbeat"))
+                self._send_heartbeats(redis, reply.interval_s, Path(scratch, "heartbeat"))
             finally:
                 self._stopping.set()
-                for dropped in list(self._holding.values()):
+                for dropped in list(self._active.values()):
                     dropped.set()
-                give_up = time.monotonic() + PARTING_S
+                deadline = time.monotonic() + SHUTDOWN_S
                 for thread in threads:
-                    thread.join(max(0, give_up - time.monotonic()))
+                    thread.join(max(0, deadline - time.monotonic()))
                 with suppress(SetupError):
-                    self._report(0)
+                    self._heartbeat(0)
         if self._fatal:
             raise self._fatal
 
-    def _keep_reporting(self, redis: Redis, interval_s: float, sign_of_life: Path) -> None:
+    def _send_heartbeats(self, redis: Redis, interval_s: float, health_file: Path) -> None:
         stopped_at = None
         while True:
-            trouble = self._redis_trouble(redis)
+            problem = self._redis_problem(redis)
             try:
-                directions = self._report(0 if self._stopping.is_set() else self._slots)
+                reply = self._heartbeat(0 if self._stopping.is_set() else self._slots)
             except FarmUnavailable as error:
-                trouble = str(error)
+                problem = str(error)
             else:
-                interval_s = directions.interval_s
-                for dropped in filter(None, map(self._holding.get, directions.drop)):
+                interval_s = reply.interval_s
+                for dropped in filter(None, map(self._active.get, reply.drop)):
                     dropped.set()
-            if trouble is None:
+            if problem is None:
                 with suppress(OSError):
-                    sign_of_life.touch()
-            if bool(trouble) != bool(self._trouble):
-                log.warning("%s", f"{trouble} Trying again." if trouble else "Connected again.")
-            self._trouble = trouble
+                    health_file.touch()
+            if bool(problem) != bool(self._problem):
+                log.warning("%s", f"{problem} Trying again." if problem else "Connected again.")
+            self._problem = problem
             if not self._stopping.wait(interval_s):
                 continue
             # A slot that is waiting for a job may still get one.
             stopped_at = stopped_at or time.monotonic()
-            if not self._holding and time.monotonic() > stopped_at + WAIT_S:
+            if not self._active and time.monotonic() > stopped_at + WAIT_S:
                 return
             time.sleep(WAIT_S / 2)
 
-    def _report(self, slots: int) -> HeartbeatReply:
-        return self._connection.heartbeat(
-            WorkerStatus(
-                name=self._name,
-                slots=slots,
-                attempts=tuple(self._holding),
-                environment=self._environment,
-                dependencies=self._backend.serves,
-                problem=self._trouble,
-            )
+    def _heartbeat(self, slots: int) -> HeartbeatReply:
+        status = WorkerStatus(
+            name=self._name,
+            slots=slots,
+            attempts=tuple(self._active),
+            environment=self._environment,
+            dependencies=self._backend.serves,
+            problem=self._problem,
         )
+        return self._connection.heartbeat(status)
 
     def _find_redis(self, login: tuple[str, str] | None) -> Redis:
         redis = connect(self._redis_url, login)
-        give_up = time.monotonic() + REDIS_PATIENCE_S
-        while trouble := self._redis_trouble(redis):
-            if time.monotonic() > give_up:
-                raise SetupError(trouble)
+        deadline = time.monotonic() + REDIS_WAIT_S
+        while problem := self._redis_problem(redis):
+            if time.monotonic() > deadline:
+                raise SetupError(problem)
             time.sleep(0.5)
         return redis
 
-    def _redis_trouble(self, redis: Redis) -> str | None:
-        address = shown(self._redis_url)
+    def _redis_problem(self, redis: Redis) -> str | None:
+        address = without_login(self._redis_url)
         try:
             return None if redis.exists(SERVER_MARK) else f"The server does not use {address}."
         except RedisError as error:
@@ -149,16 +139,13 @@ class Worker:
             take_jobs(redis, self._environment, partial(self._handle, slot), self._stopping)
 
     def _handle(self, slot: WorkerSlot, attempt: str) -> bool:
-        if attempt in self._holding:
+        if attempt in self._active:
             return False
-        dropped = self._holding[attempt] = threading.Event()
+        dropped = self._active[attempt] = Event()
         case = repr(attempt)
         try:
-            if not (
-                claimed := retry_while_unavailable(
-                    partial(self._connection.claim, attempt), dropped, inf
-                )
-            ):
+            claim = partial(self._connection.claim, attempt)
+            if not (claimed := retry_while_unavailable(claim, dropped, inf)):
                 return True
             job, blobs = claimed
             case = f"{job.case.task} {job.case.name}"
@@ -167,12 +154,12 @@ class Worker:
             return True
         except CancelledError:
             log.info("%s: dropped", case)
-        except (FarmRejected, NoRoom) as error:
+        except (FarmRejected, DiskFull) as error:
             # It would spoil every case that it took. This one goes to another worker.
             self._fatal = error
             self._stopping.set()
         except Exception:
             log.exception("%s: not delivered; the server will give it to another worker.", case)
         finally:
-            del self._holding[attempt]
+            del self._active[attempt]
         return False

@@ -1,4 +1,4 @@
-"""The RQ side of a slot."""
+"""Takes the jobs of one slot from RQ."""
 
 import logging
 import threading
@@ -9,7 +9,7 @@ from typing import Any
 from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
 from rq.exceptions import StopRequested
-from rq.job import Job
+from rq.job import Job as RqJob
 from rq.serializers import JSONSerializer
 
 from judgefarm.farm.queues import queue_of
@@ -21,16 +21,13 @@ WAIT_S = 1
 HEARTBEAT_S = 30
 
 Handler = Callable[[str], bool]
-"""Makes the attempt of this id, and tells whether the server has no more need of it."""
+"""Makes the attempt with this id, and returns whether the server is done with it."""
 
 
 def take_jobs(
-    redis: Redis,
-    environment: Environment,
-    handler: Handler,
-    stopping: threading.Event,
+    redis: Redis, environment: Environment, handler: Handler, stopping: threading.Event
 ) -> None:
-    """In this thread, one after another, until `stopping` is set."""
+    """Handles jobs in this thread, one after another, until `stopping` is set."""
     while not stopping.is_set():
         # RQ's worker ends when Redis fails at an awkward moment, and its name then stays taken.
         try:
@@ -41,7 +38,7 @@ def take_jobs(
 
 
 class _ThreadWorker(SimpleWorker):
-    """It does not fork, since a slot is a process already.
+    """An RQ worker that does not fork, since a slot is a process already.
 
     Nor does it keep RQ's registries of started and ended jobs. The server must know all that
     without Redis, and they would take twenty round trips for each case.
@@ -62,8 +59,8 @@ class _ThreadWorker(SimpleWorker):
     def dequeue_timeout(self) -> int:
         return WAIT_S
 
-    def execute_job(self, job: Job, queue: Queue) -> None:
-        """Only the job's id is used. Whoever can write to Redis chooses the function it names."""
+    def execute_job(self, job: RqJob, queue: Queue) -> None:
+        """Handles a job by its id alone, since whoever can write to Redis chooses its function."""
         self.set_state("busy")
         # A job that is left in Redis tells the server that a worker took it and failed.
         if self._handler(job.id):
@@ -78,15 +75,15 @@ class _ThreadWorker(SimpleWorker):
             self._next_heartbeat = time.monotonic() + HEARTBEAT_S
 
     def run_maintenance_tasks(self) -> None:
-        """RQ calls this before each wait for a job."""
+        """Ends the worker if it should stop. RQ calls this before each wait for a job."""
         if self._stopping.is_set():
             raise StopRequested
 
     def check_for_suspension(self, burst: bool) -> None:
-        """Nothing is commanded through Redis."""
+        """Does nothing, since workers take no commands through Redis."""
 
     def subscribe(self) -> None:
-        """Nothing is commanded through Redis."""
+        """Does nothing, since workers take no commands through Redis."""
 
     def _install_signal_handlers(self) -> None:
-        """Only the main thread may."""
+        """Does nothing, since only the main thread may handle signals."""

@@ -1,4 +1,4 @@
-"""One of a worker's slots, with what it has fetched: a job in, a delivery out."""
+"""Fetches a job's files, judges it on one of a worker's slots, and delivers the verdict."""
 
 import logging
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judgefarm.dispatch.backends import SlotBackend
 from judgefarm.farm.connection import FarmConnection, FarmRejected, retry_while_unavailable
-from judgefarm.farm.wire import LARGEST_FILE
+from judgefarm.farm.protocol import LARGEST_FILE
 from judgefarm.judging.job import LEAST_FREE_BYTES, Job
 from judgefarm.model.errors import SetupError
 from judgefarm.model.verdict import Verdict
@@ -24,13 +24,13 @@ log = logging.getLogger(__name__)
 MOST_FETCHED_BYTES = 128 * 2**20
 
 
-class NoRoom(SetupError):
+class DiskFull(SetupError):
     """The disk is full, even without what a slot could clear away."""
 
 
-def check_room() -> None:
+def check_disk() -> None:
     if shutil.disk_usage(folder := tempfile.gettempdir()).free < 2 * LEAST_FREE_BYTES:
-        raise NoRoom(f"The disk that holds {folder} is full, so this worker cannot judge.")
+        raise DiskFull(f"The disk that holds {folder} is full, so this worker cannot judge.")
 
 
 class WorkerSlot:
@@ -44,13 +44,11 @@ class WorkerSlot:
         self._fetched = 0
 
     def handle(self, job: Job, enclosed: list[bytes], dropped: threading.Event) -> Verdict:
-        """It keeps the verdict for as long as the server cannot take it, unless it is dropped."""
+        """Judges a job and delivers its verdict, retrying the delivery until `dropped` is set."""
         try:
             verdict = self._judge(job, enclosed, dropped)
-            evidence = self._fitting(job.attempt)
-            retry_while_unavailable(
-                partial(self._connection.deliver, verdict, evidence), dropped, inf
-            )
+            deliver = partial(self._connection.deliver, verdict, self._evidence_of(job.attempt))
+            retry_while_unavailable(deliver, dropped, inf)
         finally:
             shutil.rmtree(self._evidence.folder_of(job.attempt), ignore_errors=True)
         return verdict
@@ -74,36 +72,36 @@ class WorkerSlot:
         except OSError as error:
             verdict = job.error("setup", f"A worker cannot use its disk: {error}.")
         if verdict.fault == "setup":
-            # It may be over a damaged file, or for lack of room.
-            self._forget()
+            # The cause may be a damaged file, or a full disk.
+            self._clear_content()
             self._installed.pop(app, None)
-            check_room()
+            check_disk()
         return verdict
 
     def _fetch(self, job: Job, enclosed: list[bytes], dropped: threading.Event) -> None:
         if self._fetched > MOST_FETCHED_BYTES:
-            self._forget()
+            self._clear_content()
         if not self._fetched:
             for tree in image_trees():
                 self._content.add(tree)
-        self._keep(enclosed)
+        self._add_content(enclosed)
         for digest in job.case.trees:
             if not self._content.has(digest):
                 fetch = partial(self._connection.tree, job.attempt, digest)
-                self._keep(retry_while_unavailable(fetch, dropped, inf))
+                self._add_content(retry_while_unavailable(fetch, dropped, inf))
 
-    def _keep(self, blobs: list[bytes]) -> None:
+    def _add_content(self, blobs: list[bytes]) -> None:
         for blob in blobs:
             self._content.put(blob)
             # A file takes a page, however small it is.
             self._fetched += max(len(blob), 4096)
 
-    def _forget(self) -> None:
+    def _clear_content(self) -> None:
         shutil.rmtree(self._content.folder, ignore_errors=True)
         self._content, self._fetched = Content(self._content.folder), 0
 
-    def _fitting(self, attempt: str) -> dict[str, bytes]:
-        """The evidence, without its largest files if they would keep the verdict out."""
+    def _evidence_of(self, attempt: str) -> dict[str, bytes]:
+        """Returns an attempt's evidence, without its largest files if the upload needs that."""
         files = self._evidence.read(attempt)
         while sum(map(len, files.values())) > LARGEST_FILE:
             name = max(files, key=lambda name: len(files[name]))

@@ -1,4 +1,4 @@
-"""Gives the runs that `pair` made the verdicts that stand for their changes today."""
+"""Finds the verdicts that stand today for the changes that an experiment's runs made."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,29 +12,32 @@ from judgefarm.store.schema import batches, cases
 from judgefarm.store.verdicts import KEYS_PER_QUERY, Standing, standings
 
 
-class Judging(NamedTuple):
+class CaseLocation(NamedTuple):
     batch: str
     position: int
     key: str
 
 
-def judgings_of(connection: Connection, runs: Sequence[RunRecord]) -> dict[str, list[Judging]]:
+def cases_of_runs(
+    connection: Connection, runs: Sequence[RunRecord]
+) -> dict[str, list[CaseLocation]]:
     """Returns, by run, the cases in which its change was judged, oldest first."""
     candidates = sorted({each.candidate for each in runs if each.candidate})
     run = func.json_extract(cases.c.record, "$.labels.run")
     query = select(run, cases.c.batch, cases.c.position, cases.c.key).join(batches)
+    query = query.order_by(batches.c.created_at)
     found = defaultdict(list)
     for start in range(0, len(candidates), KEYS_PER_QUERY):
-        some = cases.c.candidate.in_(candidates[start : start + KEYS_PER_QUERY])
-        for id, *where in connection.execute(query.where(some).order_by(batches.c.created_at)):
-            found[id].append(Judging(*where))
+        in_chunk = cases.c.candidate.in_(candidates[start : start + KEYS_PER_QUERY])
+        for id, *location in connection.execute(query.where(in_chunk)):
+            found[id].append(CaseLocation(*location))
     return {each.id: found[each.id] for each in runs}
 
 
 def with_verdicts(connection: Connection, runs: Sequence[RunRecord]) -> list[RunRecord]:
-    judgings = judgings_of(connection, runs)
-    known = standings(connection, {each.key for own in judgings.values() for each in own})
-    histories = ([known[each.key] for each in judgings[run.id]] for run in runs)
+    by_run = cases_of_runs(connection, runs)
+    known = standings(connection, {each.key for found in by_run.values() for each in found})
+    histories = ([known[each.key] for each in by_run[run.id]] for run in runs)
     return [
         run.model_copy(update=_outcome(run, history))
         for run, history in zip(runs, histories, strict=True)
@@ -42,7 +45,7 @@ def with_verdicts(connection: Connection, runs: Sequence[RunRecord]) -> list[Run
 
 
 def _outcome(run: RunRecord, history: Sequence[Standing]) -> dict[str, object]:
-    """After an error or an unstable result, the earlier verdict stands."""
+    """Returns a run's verdict fields. After an error or an unstable key, the earlier one stands."""
     verdicts = [each.reusable for each in history if each.reusable]
     is_finished = run.ending == "finished"
     if not verdicts:
