@@ -12,15 +12,15 @@ from unittest.mock import patch
 from scripted_chooser import ScriptedChooser
 
 from judgefarm.fastloop import drive
-from judgefarm.judging.trials.browser import OfferedBrowser
+from judgefarm.judging.trials.browser import DriverBrowser
 from judgefarm.sandbox.listening import listen, running
 from judgefarm.store.store import Store
 from judgefarm.toolchain.toolchain import find_toolchain
-from judgefarm.trials.course.entering import enter
+from judgefarm.trials.course.entering import run_driver_on_course
 from judgefarm.trials.course.events import PROMPT
 from judgefarm.trials.course.routes import course_app
 from judgefarm.trials.course.runs import Course, Entrant
-from judgefarm.trials.drivers import Surroundings, find_driver
+from judgefarm.trials.drivers import DriverContext, find_driver
 from judgefarm.trials.fastloop.browser import PageReader
 from judgefarm_kit.browser.connection import Fields
 
@@ -33,10 +33,10 @@ def runs(store: Store, chooser: Fields) -> None:
     """As `trial course` makes them, by the server's clock."""
     file = store.folder / "fastloop.toml"
     file.write_text(DRIVER + "".join(f"{n} = {json.dumps(v)}\n" for n, v in chooser.items()))
-    driver = find_driver(str(file), Surroundings({}, store.folder, ()))
+    driver = find_driver(str(file), DriverContext({}, store.folder, ()))
     toolchain, whole, bare, passed = find_toolchain(quiet=True), [], [], 0
     for seed in SEEDS:
-        run = enter(driver, store, toolchain, seed, None)
+        run = run_driver_on_course(driver, store, toolchain, seed, None)
         assert run.entry and run.entry.seconds, run.mishap
         passed += not run.exit_status
         whole.append(run.entry.seconds)
@@ -62,7 +62,7 @@ def reads(store: Store, chooser: Fields) -> None:
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
             listen("127.0.0.1", 0) as listener,
             running(course_app(Course(store, Entrant("fastloop", True, seed))), listener),
-            closing(OfferedBrowser(find_toolchain(quiet=True), Path(folder))) as browser,
+            closing(DriverBrowser(find_toolchain(quiet=True), Path(folder))) as browser,
             patch.object(PageReader, "read", timed),
             redirect_stdout(StringIO()),
         ):

@@ -66,7 +66,7 @@ def predictions(variants: Sequence[Case], number: int) -> Iterator[tuple[Case, V
 def fill(store: Store, batch_size: int) -> dict[str, str]:
     """Returns the pages to ask for."""
     catalog = Catalog()
-    submissions = [each for task in catalog.at_hand() for each in audit_cases(task)]
+    submissions = [each for task in catalog.default_tasks() for each in audit_cases(task)]
     for tree in {tree.digest: tree for each in submissions for tree in each.trees}.values():
         store.add_tree(tree)
     variants = [each.case for each in submissions]

@@ -100,7 +100,7 @@ def test_only_a_worker_beside_the_engine_serves_them_on_a_farm(cli, stack_that_i
 def test_the_manuals_walk_takes_a_next_app_to_a_farm(stack_that_is_down, cases_running, tmp_path):
     stack = stack_that_is_down
     commit_all(shutil.copytree(ROOT / "tests/next-shop", tmp_path / "shop"))
-    page = (ROOT / "docs/command-apps.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/your-own-app.md").read_text("utf-8")
     script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
     # The port is remembered, so the manual's own `up` does not take the usual one.
     stack.up()

@@ -117,7 +117,7 @@ def test_a_container_holds_no_answer_and_ends_with_a_killed_command(cli, sandbox
         return None
 
     models = [
-        Model("playwright", SEEDED, hold, [Shell("id -u; kill -9 $(pgrep -x keeper)")])
+        Model("playwright", SEEDED, hold, [Shell("id -u; kill -9 $(pgrep -x channel)")])
         for _ in "ab"
     ]
     with models[0].arm("codex") as first, models[1].arm("codex") as second:

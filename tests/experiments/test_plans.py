@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judgefarm.agents.prompts import CLOSING
+from judgefarm.agents.prompts import CHECK_YOUR_WORK
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.experiments.plan import read_plan
 from judgefarm.model.errors import InputError
@@ -187,7 +187,7 @@ def test_a_dry_run_needs_no_key_and_its_prompts_differ_in_one_sentence(cli):
         sentences = list(zip(*(prompt.split(". ") for prompt in prompts), strict=True))
         (differing,) = [each for each in sentences if len(set(each)) > 1]
         assert "Playwright MCP" in differing[0] and "Chrome DevTools MCP" in differing[1]
-        assert set(sentences[-1]) == {CLOSING}
+        assert set(sentences[-1]) == {CHECK_YOUR_WORK}
     assert "3 of 3 pairs to run" in cli.run("pair", file, "--dry-run").stdout
     assert (
         "4 of 4 pairs"
@@ -198,7 +198,9 @@ def test_a_dry_run_needs_no_key_and_its_prompts_differ_in_one_sentence(cli):
 
 
 def test_the_manual_s_first_example_is_an_experiment(tmp_path):
-    example = (ROOT / "docs/pairs.md").read_text().split("```toml\n")[1].split("```")[0]
+    example = (
+        (ROOT / "docs/guides/compare-agents.md").read_text().split("```toml\n")[1].split("```")[0]
+    )
     (tmp_path / "dist").mkdir()
     for name in ("dist/cli.js", "package.json", "package-lock.json"):
         (tmp_path / name).touch()

@@ -19,7 +19,7 @@ HOLDER = {HOLDER_HEADER: "a-test"}
 def test_every_route_but_the_health_check_needs_the_token(farm):
     described = farm.http.get("/openapi.json").json()["paths"]
     assert {"/health", "/v1/status", "/v1/batches/{batch}/progress"} <= set(described)
-    documented = (ROOT / "docs/farm.md").read_text()
+    documented = (ROOT / "docs/reference/farm.md").read_text()
     assert [path for path in described if f" {path}" not in documented] == []
     others = [
         "/docs",

@@ -3,7 +3,7 @@
 import grimp
 import pytest
 
-from judgefarm.farm.wire import release
+from judgefarm.farm.protocol import release
 from judgefarm.judging.engine import engine_digest, engine_of
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.sources import own_code

@@ -16,7 +16,7 @@ from judgefarm.store.batches import list_batches
 from judgefarm.store.cases import judged_cases
 from judgefarm.store.damage import find_damaged
 from judgefarm.store.gc import collect
-from judgefarm.store.store import Store, StoreFault
+from judgefarm.store.store import Store, StoreError
 from support import ROOT, SAMPLE, TASK, in_namespaces, solution
 
 HERE = Environment(browser="b", node="n", playwright="p", system="s", architecture="a", mode="warm")
@@ -63,7 +63,7 @@ def test_evidence_goes_first_and_then_the_oldest_batches(store):
     assert done.batches == (oldest, older) and 2 * MB < done.size <= 2.6 * MB
     assert [each.verdict.status for each in judged_cases(store, newest)] == ["pass"] * 2
     assert (store.count_attempts(), find_damaged(store)) == (2, {})
-    with pytest.raises(StoreFault, match="only ever added"), store.transaction() as connection:
+    with pytest.raises(StoreError, match="only ever added"), store.transaction() as connection:
         connection.exec_driver_sql("DELETE FROM attempts")
 
 

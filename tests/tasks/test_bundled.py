@@ -54,7 +54,7 @@ def type_check(app, tree, folder):
     assert done.returncode == 0, f"{folder.name}: {done.stdout}{done.stderr}"
 
 
-@pytest.mark.parametrize("name", [n for n in CATALOG.app_names if CATALOG.app(n).is_at_hand])
+@pytest.mark.parametrize("name", [n for n in CATALOG.app_names if CATALOG.app(n).is_default])
 def test_the_app_passes_tsc(name, tmp_path):
     type_check(CATALOG.app(name), CATALOG.app(name).source, tmp_path)
 

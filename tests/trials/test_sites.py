@@ -8,7 +8,7 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.sites import TAG
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.tree import Tree
-from judgefarm.trials.drivers import Surroundings, find_driver
+from judgefarm.trials.drivers import DriverContext, find_driver
 from support import ROOT
 from trialling import driver_file, function
 
@@ -23,7 +23,7 @@ def read(site):
 
 
 def found(file):
-    return find_driver(str(file), Surroundings({}, file.parent / "store", ()))
+    return find_driver(str(file), DriverContext({}, file.parent / "store", ()))
 
 
 @pytest.mark.parametrize(
@@ -36,13 +36,13 @@ def found(file):
 )
 def test_a_condition_comes_first_on_a_page_but_after_its_doctype(opening, rest):
     [slow] = Catalog().conditions(["slow"])
-    pages = slow.put_on(Tree({"a/b.HTML": opening + rest, "c.js": b"<!doctype html>"})).files
+    pages = slow.apply_to(Tree({"a/b.HTML": opening + rest, "c.js": b"<!doctype html>"})).files
     assert (pages["a/b.HTML"], pages["c.js"]) == (opening + TAG + rest, b"<!doctype html>")
 
 
 def test_a_page_in_utf_16_stays_readable():
     [slow] = Catalog().conditions(["slow"])
-    page = slow.put_on(Tree({"a.html": "<!doctype html>Grüße".encode("utf-16")})).files["a.html"]
+    page = slow.apply_to(Tree({"a.html": "<!doctype html>Grüße".encode("utf-16")})).files["a.html"]
     assert page.decode("utf-8-sig") == f"<!doctype html>{TAG.decode()}Grüße"
 
 

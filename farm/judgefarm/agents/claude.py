@@ -39,7 +39,7 @@ class ClaudeCode(Agent):
         self._session = str(uuid4())
         self.env["CLAUDE_CONFIG_DIR"] = f"{self.sandbox.root}/{HOME}"
         if self.access.base_url:
-            self.env["ANTHROPIC_BASE_URL"] = await self.sandbox.reach(self.access.base_url)
+            self.env["ANTHROPIC_BASE_URL"] = await self.sandbox.url_inside(self.access.base_url)
         if self.access.key:
             self.env[LOGIN_VARIABLE if self.table.login else "ANTHROPIC_API_KEY"] = self.access.key
         await self.write_mcp_config(tool)
@@ -93,7 +93,7 @@ class ClaudeCode(Agent):
 
     def on_exit(self, program: Program) -> None:
         if not self.failure and (program.status or not self._is_complete):
-            tail = program.last_words if program.err else ""
+            tail = program.output_tail if program.err else ""
             self.failure = "crashed", f"Claude Code exited with {program.status}.\n{tail}"
 
     def measures(self, durations: Sequence[float], finished: int) -> Measures:

@@ -83,7 +83,7 @@ class Codex(Agent):
 
     def on_exit(self, program: Program) -> None:
         if not self.failure and (program.status or not self._is_complete):
-            message = f"Codex exited with {program.status}.\n{program.last_words}"
+            message = f"Codex exited with {program.status}.\n{program.output_tail}"
             is_tool = b"required MCP server" in program.err
             self.failure = "tool died" if is_tool else "crashed", message
 
@@ -104,7 +104,7 @@ class Codex(Agent):
     async def _provider(self) -> dict[str, object]:
         if self.access.login and not self.access.base_url:
             return {}
-        url = await self.sandbox.reach(self.access.base_url or OPENAI)
+        url = await self.sandbox.url_inside(self.access.base_url or OPENAI)
         provider = {"name": "api", "base_url": url, "wire_api": "responses"}
         if self.access.login:
             own = {"model_providers": {"api": provider | {"requires_openai_auth": True}}}

@@ -18,8 +18,8 @@ from filelock import FileLock
 from judgefarm.agents.agent import json_object
 from judgefarm.agents.codex import HOME, Codex
 from judgefarm.model.errors import SetupError
-from judgefarm.sandbox.channel import PATIENCE_S, Program
-from judgefarm.store.content import write_whole
+from judgefarm.sandbox.channel import TIMEOUT_S, Program
+from judgefarm.store.content import write_atomically
 from judgefarm.toolchain.cache import state_folder
 
 # Codex itself would renew a token in its last minutes.
@@ -56,11 +56,11 @@ class CodexLogin:
             await channel.write({f"{HOME}/auth.json": json.dumps(before).encode()})
             server = channel.start([*codex.command, "app-server"], codex.env)
             with suppress(TimeoutError):
-                await asyncio.wait_for(_request_renewal(server), PATIENCE_S)
+                await asyncio.wait_for(_request_renewal(server), TIMEOUT_S)
             after = await codex.sandbox.run(["cat", f"{codex.sandbox.root}/{HOME}/auth.json"])
             if json.loads(after)["tokens"] == before["tokens"]:
                 raise SetupError(f"Codex could not renew its login. {self._advice()}")
-            write_whole(self._file, after.encode(), 0o600)
+            write_atomically(self._file, after.encode(), 0o600)
 
     def _read(self) -> dict[str, Any]:
         with suppress(OSError, ValueError, LookupError, TypeError):

@@ -25,7 +25,7 @@ class CommandAgent(Agent):
     async def prepare(self, tool: Sequence[str] | None, app_url: str) -> None:
         self._app_url = app_url
         if self.access.base_url:
-            self.env["BASE_URL"] = await self.sandbox.reach(self.access.base_url)
+            self.env["BASE_URL"] = await self.sandbox.url_inside(self.access.base_url)
         if self.table.key_env and self.access.key:
             self.env[self.table.key_env] = self.access.key
         await self.write_mcp_config(tool)
@@ -53,7 +53,7 @@ class CommandAgent(Agent):
 
     def on_exit(self, program: Program) -> None:
         if program.status:
-            message = f"The agent exited with {program.status}.\n{program.last_words}"
+            message = f"The agent exited with {program.status}.\n{program.output_tail}"
             self.failure = "unanswered" if program.status == TRY_AGAIN else "crashed", message
         elif isinstance(usage := self._usage(self.round), str):
             self.failure = "crashed", f"Its usage file cannot be read: {usage}"

@@ -87,7 +87,9 @@ async def _check_tool(
                     "Say how, in the tool's table: "
                     'open = { name = "NAME", arguments = { address = "{url}" } }'
                 )
-            url = await sandbox.reach(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/")
+            url = await sandbox.url_inside(
+                f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+            )
             arguments = fill_placeholders(call.arguments, {"url": url})
             result = await session.call_tool(call.name, arguments)
             with suppress(TimeoutError):

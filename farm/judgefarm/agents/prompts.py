@@ -4,12 +4,14 @@ from judgefarm.catalog.tasks import TaskFolder
 
 SERVER = "browser"
 RUNNING = "is already running at"
-CLOSING = "Before you finish, check your work in the browser."
+CHECK_YOUR_WORK = "Before you finish, check your work in the browser."
 
 
 def prompts_for(task: TaskFolder, tool: str | None, url: str) -> list[str]:
     """Returns each round's prompt. The address may differ too, so it is in the arm's sentence."""
-    ending = f"The app {RUNNING} {url} and reloads as you edit; {_tool_hint(tool)}. {CLOSING}"
+    ending = (
+        f"The app {RUNNING} {url} and reloads as you edit; {_tool_hint(tool)}. {CHECK_YOUR_WORK}"
+    )
     return [f"{prompt}\n\n{ending}" for prompt in task.summary.prompts]
 
 

@@ -15,9 +15,9 @@ from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.judging.loading import load_package
 from judgefarm.judging.mock_api import create_backend
 from judgefarm.model.errors import SetupError
-from judgefarm.model.tree import LITTER
+from judgefarm.model.tree import IGNORED_NAMES
+from judgefarm.sandbox.layers import layout_script
 from judgefarm.sandbox.sandbox import WORKSPACE, Sandbox
-from judgefarm.sandbox.specs import layout_script
 from judgefarm.toolchain.commands import SETTINGS
 
 CHECK_IN = (
@@ -42,7 +42,7 @@ def dev_server(task: TaskFolder, port: int, api_port: int | None, scratch: str) 
     """Returns the script that runs the task's app, with arguments. It prints `listening PORT`."""
     commands = task.app.file.commands
     script = "commands.mjs" if commands else "serve.mjs"
-    last = commands.for_people if commands else f"{scratch}/vite"
+    last = commands.dev_command if commands else f"{scratch}/vite"
     return [str(Path(__file__).with_name(script)), str(port), str(api_port or ""), last]
 
 
@@ -68,7 +68,7 @@ async def start_workspace(sandbox: Sandbox, task: TaskFolder, api_port: int | No
     if task.app.file.commands:
         sandbox.env |= SETTINGS
     if api_port:
-        sandbox.env["API_URL"] = await sandbox.reach(f"http://127.0.0.1:{api_port}")
+        sandbox.env["API_URL"] = await sandbox.url_inside(f"http://127.0.0.1:{api_port}")
         api_port = int(sandbox.env["API_URL"].rpartition(":")[2])
     port = DEV_SERVER_PORT if sandbox.spec.image else 0
     script, *arguments = dev_server(task, port, api_port, sandbox.root)
@@ -89,5 +89,5 @@ async def read_workspace(sandbox: Sandbox, task: TaskFolder) -> dict[str, bytes 
             of_base = {str(each) for path in task.base.files for each in Path(path).parents}
             new = {name.removeprefix("./") for name in folders} - of_base - {""}
             built = git_ignored(task.base, [f"{name}/" for name in new])
-    skipped = [*LITTER, *(f"./{name[:-1]}" for name in built)]
+    skipped = [*IGNORED_NAMES, *(f"./{name[:-1]}" for name in built)]
     return await sandbox.channel.read(WORKSPACE, skip=skipped)

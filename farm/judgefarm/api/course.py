@@ -10,11 +10,11 @@ from judgefarm.model.errors import InputError
 from judgefarm.sandbox.listening import listen, run
 from judgefarm.store.store import Store
 from judgefarm.toolchain.toolchain import find_toolchain
-from judgefarm.trials.course.entering import SITE, SOLUTION, Entered, enter
+from judgefarm.trials.course.entering import SITE, SOLUTION, Entered, run_driver_on_course
 from judgefarm.trials.course.events import PROMPT
 from judgefarm.trials.course.routes import course_app
 from judgefarm.trials.course.runs import Course
-from judgefarm.trials.drivers import Surroundings, find_driver
+from judgefarm.trials.drivers import DriverContext, find_driver
 
 
 def serve_course(folder: Path, host: str, port: int, announce: Callable[[str, str], None]) -> None:
@@ -38,7 +38,7 @@ def run_course(
     headed: bool,
 ) -> Iterator[Entered]:
     """Has each driver run the course, in turns, and yields each run as it ends."""
-    surroundings = Surroundings({SITE: SOLUTION.read_bytes()}, folder, [SOLUTION.parent])
+    surroundings = DriverContext({SITE: SOLUTION.read_bytes()}, folder, [SOLUTION.parent])
     drivers = [find_driver(name, surroundings) for name in names]
     if lacking := [driver.name for driver in drivers if not driver.knows(SITE)]:
         raise InputError(f"{lacking[0]} has no [[calls.{SITE}]].")
@@ -47,4 +47,4 @@ def run_course(
         for repeat in range(repeats):
             own_seed = None if seed is None else seed + repeat
             for driver in drivers:
-                yield enter(driver, store, toolchain, own_seed, seconds)
+                yield run_driver_on_course(driver, store, toolchain, own_seed, seconds)

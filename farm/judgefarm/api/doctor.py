@@ -11,7 +11,7 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.pool import default_slots, usable_cores
 from judgefarm.farm.compose import LocalFarm, compose_version
 from judgefarm.farm.discovery import connect
-from judgefarm.farm.wire import release
+from judgefarm.farm.protocol import release
 from judgefarm.model.errors import JudgefarmError, SetupError
 from judgefarm.model.record import Record
 from judgefarm.model.words import count, short_path
@@ -43,7 +43,7 @@ def doctor(catalog: Catalog, store: Path, farm: str | None, *, fix: bool) -> Ite
         "sandbox": _sandbox,
         "cache": partial(_cache, fix),
         **{name: partial(_app, catalog, name, fix) for name in catalog.app_names},
-        "tasks": lambda: count(len([task.base for task in catalog.at_hand()]), "task"),
+        "tasks": lambda: count(len([task.base for task in catalog.default_tasks()]), "task"),
         "store": partial(_store, store, catalog, fix),
         "slots": lambda: f"{default_slots()}, for {count(usable_cores(), 'core')}",
         "agents": _agents,
@@ -89,7 +89,7 @@ def _cache(fix: bool) -> str:
 
 def _app(catalog: Catalog, name: str, fix: bool) -> str:
     app = catalog.app(name)
-    if not app.is_at_hand:
+    if not app.is_default:
         return "fetched and installed on first use"
     if fix:
         install_dependencies(app.configuration)
@@ -104,7 +104,7 @@ def _store(folder: Path, catalog: Catalog, fix: bool) -> str:
     with closing(Store(folder)) as store:
         found = damaged = find_damaged(store)
         if found and fix:
-            for submission in (each for t in catalog.at_hand() for each in selftest_cases(t)):
+            for submission in (each for t in catalog.default_tasks() for each in selftest_cases(t)):
                 restore(store, found, submission.trees)
             damaged = find_damaged(store)
         if damaged:

@@ -10,7 +10,7 @@ from judgefarm.agents.prompts import prompts_for
 from judgefarm.api.harness import Harness
 from judgefarm.experiments.plan import ExperimentPlan
 from judgefarm.experiments.resuming import resumed_experiment
-from judgefarm.experiments.runner import OnPair, pairs_left, run_experiment
+from judgefarm.experiments.runner import OnPair, remaining_pairs, run_experiment
 from judgefarm.model.errors import ExitStatus
 from judgefarm.model.record import Record
 from judgefarm.model.report import AnyReport
@@ -18,7 +18,7 @@ from judgefarm.model.run_record import RunRecord
 from judgefarm.reports.settings import PairOptions
 from judgefarm.reports.sources import experiment_report
 from judgefarm.store.devbrowse import to_row
-from judgefarm.store.experiments import list_experiments, made_runs
+from judgefarm.store.experiments import list_experiments, run_records
 from judgefarm.store.launches import list_launches
 from judgefarm.store.store import DATABASE, Store
 
@@ -62,7 +62,7 @@ def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
         with closing(Store(folder)) as store:
             earlier = resumed_experiment(store, plan.design, plan.is_synthetic)
             launches = list_launches(store, earlier.id) if earlier else []
-    left = {(each.task.id, each.rep) for each in pairs_left(plan, launches)}
+    left = {(each.task.id, each.rep) for each in remaining_pairs(plan, launches)}
     return DryRun(
         experiment=earlier.id if earlier else None,
         arms={arm.name: {"identity": arm.identity, **arm.setup} for arm in plan.arms},
@@ -82,7 +82,7 @@ def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
 def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool) -> PairResult:
     """Runs the plan's remaining pairs, and judges the agents' changes."""
     experiment, stop = run_experiment(plan, harness.store, harness.runner, on_pair, fresh=fresh)
-    runs = made_runs(harness.store, experiment)
+    runs = run_records(harness.store, experiment)
     launches = list_launches(harness.store, experiment.id)
     statuses = [EXIT_STATUS.get(run.status, ExitStatus.FAILED) for run in runs]
     is_fault = bool(stop and stop.is_fault)
@@ -92,7 +92,7 @@ def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool
         ok=not status,
         synthetic=experiment.synthetic,
         planned=len(list(plan.schedule)),
-        left=len(pairs_left(plan, launches)),
+        left=len(remaining_pairs(plan, launches)),
         stopped=stop.message if stop else None,
         spend=sum(each.spend for each in launches) if plan.file.prices else None,
         runs=tuple(runs),

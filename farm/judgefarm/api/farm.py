@@ -15,8 +15,7 @@ from judgefarm.dispatch.backends import SlotBackend, bare_backend, container_bac
 from judgefarm.dispatch.pool import default_slots, usable_cores
 from judgefarm.farm.compose import ComposeState, LocalFarm
 from judgefarm.farm.discovery import connect, find_farm, token_for
-from judgefarm.farm.protocol import BatchStatus, FarmStatus
-from judgefarm.farm.wire import worker_token
+from judgefarm.farm.protocol import BatchStatus, FarmStatus, worker_token
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.record import Record
@@ -112,7 +111,7 @@ def up(
             f"--listen takes an IP address, such as 0.0.0.0; not {listen!r}."
         ) from None
     # Workers for other apps start with the first batch that needs them.
-    app, _ = Counter(task.app for task in catalog.select() if task.app.is_at_hand).most_common(1)[0]
+    app, _ = Counter(task.app for task in catalog.select() if task.app.is_default).most_common(1)[0]
     given = {"port": port, "base_image": base_image}
     state = LocalFarm().up(
         (app.name, app.configuration, app.mock_api),

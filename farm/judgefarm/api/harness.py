@@ -88,7 +88,7 @@ def chosen_tasks(
 ) -> list[TaskFolder]:
     if ids or suite is not None:
         return catalog.select(ids, suite)
-    chosen = catalog.at_hand()
+    chosen = catalog.default_tasks()
     if left := len(catalog.task_ids) - len(chosen):
         log.warning(
             f"Leaving out {count(left, 'task')} on real projects, whose source has to be fetched. "

@@ -108,7 +108,7 @@ def judge_predictions(
     if suite:
         chosen = {task.id for task in catalog.select(suite=suite)}
         rows = [row for row in rows if row.task in chosen]
-        bad = [row for row in bad if row.may_be_of(chosen)]
+        bad = [row for row in bad if row.counts_in(chosen)]
     tasks = {row.task: catalog.task(row.task) for row in rows}
     find_base = harness.store.content.find
 

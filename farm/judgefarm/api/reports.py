@@ -16,7 +16,7 @@ from judgefarm.model.text import read_input
 from judgefarm.reports.settings import PairOptions
 from judgefarm.reports.sources import batch_report, experiment_report, refuse_suite, runs_report
 from judgefarm.reports.verify import first_difference, read_report
-from judgefarm.store.naming import find_stored, widened
+from judgefarm.store.naming import experiment_or_batches, find_stored
 from judgefarm.store.store import DATABASE, Store
 
 
@@ -44,7 +44,7 @@ def report(
     if sources and not (store / DATABASE).is_file():
         raise InputError(f"There is no file {sources[0]}, and no store in {store} to look in.")
     with closing(Store.existing(store)) as opened:
-        found = widened(opened, find_stored(opened, sources))
+        found = experiment_or_batches(opened, find_stored(opened, sources))
         if isinstance(found, Experiment):
             refuse_suite(suite)
             return experiment_report(opened, found, options)

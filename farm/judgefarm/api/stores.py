@@ -24,7 +24,13 @@ from judgefarm.store.batches import list_batches
 from judgefarm.store.experiments import add_experiment, record_of, set_source
 from judgefarm.store.gc import collect
 from judgefarm.store.merge import merge
-from judgefarm.store.naming import LATEST, find_stored, newest, only_experiment, widened
+from judgefarm.store.naming import (
+    LATEST,
+    experiment_or_batches,
+    find_stored,
+    newest,
+    only_experiment,
+)
 from judgefarm.store.store import DATABASE, Store
 
 DEFAULT_DAYS = 14
@@ -78,7 +84,7 @@ def export_stored(folder: Path, names: Sequence[str], *, of_runs: bool, full: bo
         else:
             found = only_experiment(store) if of_runs else list_batches(store)
         if of_runs:
-            found = widened(store, found)
+            found = experiment_or_batches(store, found)
         if isinstance(found, list) == of_runs:
             raise InputError("An experiment has runs and a batch has verdicts. Use the other KIND.")
         if not isinstance(found, list):

@@ -12,7 +12,7 @@ from judgefarm.model.trial import CLEAN
 from judgefarm.reports.sides import comparison_of, find_side, stored_side
 from judgefarm.reports.trials import trial_report, trial_rows
 from judgefarm.trials.cases import Grid
-from judgefarm.trials.drivers import BUILT_IN, Surroundings, find_driver
+from judgefarm.trials.drivers import BUILT_IN, DriverContext, find_driver
 
 DEMO_SITE, DEMO_CONDITION, DEMO_REPEATS = "checkout", "pop-up", 3
 
@@ -30,7 +30,7 @@ def run(
     conditions = harness.catalog.conditions(condition_names)
     solutions = {site.name: solution for site in sites if (solution := site.solution)}
     folders = [site.folder.resolve() for site in sites]
-    surroundings = Surroundings(solutions, harness.store_folder, folders)
+    surroundings = DriverContext(solutions, harness.store_folder, folders)
     drivers = [find_driver(name, surroundings) for name in driver_names]
     grid = Grid(drivers, sites, conditions, repeats, seconds)
     # One driver that needs the network keeps the whole trial on this machine.

@@ -18,7 +18,7 @@ from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
 from judgefarm.model.text import read_bytes
 from judgefarm.model.tree import Tree
-from judgefarm.store.content import write_whole
+from judgefarm.store.content import write_atomically
 from judgefarm.toolchain.git import GitError, git
 
 
@@ -101,7 +101,7 @@ def _carry(
     # Line numbers may shift without a rewrite, as long as the patch lands in the same place.
     if merged == on_new:
         return step("unchanged", tree=merged)
-    write_whole(path, make_patch(new, merged))
+    write_atomically(path, make_patch(new, merged))
     return step("carried", tree=merged)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from judgefarm.candidates.diffs import FileDiff, Patch, PatchRejected
-from judgefarm.model.tree import LITTER
+from judgefarm.model.tree import IGNORED_NAMES
 
 # git's usual prefixes, and those of diff.mnemonicPrefix.
 PREFIXES = re.compile(r"[abciwo12]/")
@@ -14,7 +14,7 @@ MAX_PATH_LENGTH = 700
 
 
 def is_editable(path: str, editable: Sequence[str]) -> bool:
-    if any(part in LITTER or part.lower() in LITTER for part in path.split("/")):
+    if any(part in IGNORED_NAMES or part.lower() in IGNORED_NAMES for part in path.split("/")):
         return False
     return any(root in (".", path) or path.startswith(f"{root}/") for root in editable)
 

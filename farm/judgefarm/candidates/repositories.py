@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judgefarm.model.app import Layout
 from judgefarm.model.errors import InputError, SetupError
-from judgefarm.model.tree import LITTER, Tree
+from judgefarm.model.tree import IGNORED_NAMES, Tree
 from judgefarm.toolchain.cache import cache_folder, install_once
 from judgefarm.toolchain.git import GitError, git
 
@@ -36,7 +36,7 @@ def read_commit(folder: Path, commit: str) -> tuple[Tree, Layout]:
             raise InputError(f"The commit {commit[:12]} holds the unusable file name {path!a}.")
         if mode == SUBMODULE:
             log.warning("The submodule %s of the commit %s is left out.", path, commit[:12])
-        elif not LITTER.intersection(path.split("/")):
+        elif not IGNORED_NAMES.intersection(path.split("/")):
             entries[path] = (mode, blob)
     contents = _blobs(folder, [blob for _, blob in entries.values()])
     files = dict(zip(entries, contents, strict=True))

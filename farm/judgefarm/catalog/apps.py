@@ -50,7 +50,7 @@ class App:
         return self._source_and_layout[1] if self.file.commands else Layout()
 
     @property
-    def is_at_hand(self) -> bool:
+    def is_default(self) -> bool:
         """Whether the app is selected by default: it needs no download and no container."""
         return not self.file.packages and not self.file.commands
 

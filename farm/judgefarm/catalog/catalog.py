@@ -46,7 +46,7 @@ class Catalog:
         chosen = [*ids, *(self._suite(suite) if suite is not None else ())]
         return [self.task(id) for id in dict.fromkeys(chosen or self.task_ids)]
 
-    def at_hand(self) -> list[TaskFolder]:
+    def default_tasks(self) -> list[TaskFolder]:
         """Returns all tasks but those on real projects, whose source has to be fetched."""
         return [task for task in self.select() if not task.file.upstream]
 

@@ -65,7 +65,7 @@ class Condition:
         found = re.match(rb"//(.*)", self.script)
         return found[1].decode().strip() if found else "" if self.script else "The site as it is."
 
-    def put_on(self, pages: Tree) -> Tree:
+    def apply_to(self, pages: Tree) -> Tree:
         """Returns the pages with the script added to each, ahead of the page's own scripts."""
         if not self.script:
             return pages

@@ -11,7 +11,7 @@ from judgefarm.candidates.changes import Changes
 from judgefarm.catalog.apps import App
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.task import Upstream
-from judgefarm.model.tree import LITTER, Tree
+from judgefarm.model.tree import IGNORED_NAMES, Tree
 from judgefarm.toolchain.tarballs import fetch_tarball
 
 
@@ -90,7 +90,7 @@ def _release(app: App, name: str, version: str) -> Tree:
             files |= taken
         else:
             raise InputError(f"{release} has no {origin}.")
-    return Tree(files).only(p for p in files if {"", "..", *LITTER}.isdisjoint(p.split("/")))
+    return Tree(files).only(p for p in files if {"", "..", *IGNORED_NAMES}.isdisjoint(p.split("/")))
 
 
 def _mapped_sources(source_map: bytes, folder: str) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ from judgefarm.cli import options as o
 from judgefarm.cli.output import err, out, plain, print_json, print_table
 from judgefarm.farm.compose import LOOPBACK, LocalFarm
 from judgefarm.farm.discovery import token_for
-from judgefarm.farm.wire import DEFAULT_PORT, worker_token
+from judgefarm.farm.protocol import DEFAULT_PORT, worker_token
 from judgefarm.model.app import COMMAND_APPS
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.words import count, short_path

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @batch_command("as_json", "jobs", "local", "farm", "bare", "store", "catalogs")
 def pair(
     harness: CliHarness,
-    file: Annotated[Path, Argument(metavar="EXPERIMENT.toml", help="See docs/pairs.md.")],
+    file: Annotated[
+        Path, Argument(metavar="EXPERIMENT.toml", help="See docs/reference/experiments.md.")
+    ],
     tasks: Annotated[
         list[str] | None, Argument(metavar="[TASK]...", help="Overrides the file's tasks.")
     ] = None,

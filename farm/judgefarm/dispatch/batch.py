@@ -18,7 +18,7 @@ from judgefarm.store.store import Store
 TRIES: dict[Fault | None, int] = {"killed": 3}
 
 
-def deserves_another_try(verdict: Verdict, tries: int) -> bool:
+def should_retry(verdict: Verdict, tries: int) -> bool:
     return tries < TRIES.get(verdict.fault, 1)
 
 
@@ -69,7 +69,7 @@ class Batch:
         groups: dict[tuple[str, str | None], list[int]] = {}
         for position, (key, case) in enumerate(zip(self.keys, self.cases, strict=True)):
             groups.setdefault((key, case.broken), []).append(position)
-        self.leads = {positions[0]: positions for positions in groups.values()}
+        self.groups = {positions[0]: positions for positions in groups.values()}
         """The positions of cases that share a key, under the first, which alone is judged."""
 
     def new_job(self, position: int) -> Job:
@@ -85,11 +85,11 @@ class Batch:
             for outcome in outcomes:
                 first = outcome.position
                 rounds.setdefault(first, []).append(outcome)
-                observer.on_attempt(len(self.leads[first]))
+                observer.on_attempt(len(self.groups[first]))
                 if len(rounds[first]) == self.policy.repeat:
                     attempts = sum(each.attempts for each in rounds[first])
                     verdict = self._combine([each.verdict for each in rounds.pop(first)], attempts)
-                    for position in self.leads[first]:
+                    for position in self.groups[first]:
                         results[position] = _result(self.cases[position], verdict, attempts)
                         observer.on_result(results[position])
         ordered = tuple(results[position] for position in range(len(self.cases)))

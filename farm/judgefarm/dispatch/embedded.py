@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from judgefarm.dispatch.backends import SlotBackend, bare_backend, container_backend, vite_backend
-from judgefarm.dispatch.batch import Batch, BatchObserver, deserves_another_try
+from judgefarm.dispatch.batch import Batch, BatchObserver, should_retry
 from judgefarm.dispatch.pool import Pool, default_slots
 from judgefarm.judging.job import Job, SlotHandle
 from judgefarm.model.app import runs_commands
@@ -95,7 +95,7 @@ class EmbeddedRunner:
 
         stored = self._store.standings(batch.keys) if batch.policy.reuses else {}
         reused, to_judge = [], []
-        for position in batch.leads:
+        for position in batch.groups:
             if stored and (verdict := stored[batch.keys[position]].reusable):
                 reused.append(RoundResult(position=position, verdict=verdict, attempts=0))
             else:
@@ -114,8 +114,8 @@ class EmbeddedRunner:
                 verdict = future.result()
                 self._store.add_attempts(batch.id, [(position, verdict)])
                 if verdict.fault == "setup":
-                    self._store.content.forget_checks()
-                if deserves_another_try(verdict, tries):
+                    self._store.content.reset_checks()
+                if should_retry(verdict, tries):
                     start(position, tries + 1)
                 else:
                     remaining -= 1

@@ -98,7 +98,7 @@ def plan(
             untouched.append(judged)
     origins = find_batches(store, batches) if batches else list_batches(store)
     bad = distinct_bad_rows(store, [each for each in origins if each.command != REJUDGE])
-    bad = [row for row in bad if wanted is None or row.may_be_of(wanted)]
+    bad = [row for row in bad if wanted is None or row.counts_in(wanted)]
     return RejudgePlan(taken, submissions, untouched, dict(left_out), bad, damaged)
 
 

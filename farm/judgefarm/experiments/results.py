@@ -21,7 +21,7 @@ from judgefarm.sandbox.secrets import Secrets
 from judgefarm.toolchain.git import git
 
 LONGEST_CAUSE = 2000
-# A finished run's status is its verdict's: see store/made_runs.py.
+# A finished run's status is its verdict's: see store/run_verdicts.py.
 OUTCOMES: dict[Ending, tuple[RunStatus, str]] = {
     "finished": ("error", "It has no verdict yet."),
     "time limit": ("limit", "It reached the limit of time."),

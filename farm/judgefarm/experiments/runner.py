@@ -23,7 +23,7 @@ from judgefarm.model.run_record import PROVIDER_ENDINGS, RunRecord
 from judgefarm.model.words import count
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.store import launches
-from judgefarm.store.experiments import made_runs
+from judgefarm.store.experiments import run_records
 from judgefarm.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def run_experiment(
     plan: ExperimentPlan, store: Store, runner: Runner, on_pair: OnPair, *, fresh: bool
 ) -> tuple[Experiment, StopReason | None]:
     design = plan.design
-    with launches.holding(store, design), ExitStack() as stack:
+    with launches.experiment_lock(store, design), ExitStack() as stack:
         secrets = Secrets(task.base for task in plan.tasks)
         prepared_arms = prepare_arms(plan, secrets, stack)
         setups = {
@@ -63,7 +63,9 @@ def run_experiment(
         return experiment, loop.run(on_pair)
 
 
-def pairs_left(plan: ExperimentPlan, launched: Sequence[launches.PairLaunch]) -> list[PlannedPair]:
+def remaining_pairs(
+    plan: ExperimentPlan, launched: Sequence[launches.PairLaunch]
+) -> list[PlannedPair]:
     done = {(each.task, each.rep) for each in launched if each.outcome == "kept"}
     return [pair for pair in plan.schedule if (pair.task.id, pair.rep) not in done]
 
@@ -85,9 +87,9 @@ class _PairLoop:
         return launches.list_launches(self.store, self.experiment.id)
 
     def run(self, on_pair: OnPair) -> StopReason | None:
-        planned, todo = len(list(self.plan.schedule)), pairs_left(self.plan, self.launched)
+        planned, todo = len(list(self.plan.schedule)), remaining_pairs(self.plan, self.launched)
         log.info("%s: %s of %s to run.", self.experiment.id, len(todo), count(planned, "pair"))
-        unjudged = {run.id for run in made_runs(self.store, self.experiment) if not run.judged}
+        unjudged = {run.id for run in run_records(self.store, self.experiment) if not run.judged}
         cases = launches.kept_cases(self.store, self.experiment.id)
         if stop := self._judge([case for case in cases if case.labels["run"] in unjudged]):
             return stop
@@ -97,8 +99,8 @@ class _PairLoop:
                 return results
             stop = self._judge([each.submission.case for each in results if each.submission])
             ids = {each.run.id for each in results}
-            done = planned - len(pairs_left(self.plan, self.launched))
-            records = made_runs(self.store, self.experiment)
+            done = planned - len(remaining_pairs(self.plan, self.launched))
+            records = run_records(self.store, self.experiment)
             on_pair(done, [run for run in records if run.id in ids])
             endings = {each.run.ending for each in results}
             lost = lost + 1 if endings & {*PROVIDER_ENDINGS, "broke", "crashed"} else 0
@@ -160,7 +162,7 @@ class _PairLoop:
             """Also stores the spend so far, so that it counts even if this process is killed."""
             nonlocal stored_spend
             if (spend := sum(run.spend or 0 for run in runs)) > stored_spend:
-                launches.note_spend(self.store, id, stored_spend := spend)
+                launches.record_spend(self.store, id, stored_spend := spend)
             return budget is None or stored_spend < budget
 
         asyncio.run(launch(runs, self.scratch, in_budget))
@@ -178,7 +180,7 @@ class _PairLoop:
             launches.end_launch(self.store, context.launch, outcome, records, cases)
         for each in results:
             run = each.run
-            with self.store.explaining():
+            with self.store.translating_errors():
                 self.store.evidence.add(run.id, each.logs)
             if run.ending not in ("finished", "stopped"):
                 which = f"{run.task}, {run.arm}, rep {run.rep}"

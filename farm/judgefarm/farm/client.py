@@ -135,7 +135,7 @@ class FarmRunner:
         standings, retracted = self._store.standings(keys), keys_with_retractions(self._store, keys)
         entries = []
         for position, key in enumerate(keys, start):
-            case, is_first = batch.cases[position], position in batch.leads
+            case, is_first = batch.cases[position], position in batch.groups
             reuses = batch.policy.reuses and not standings[key].unstable and key not in retracted
             entry = QueuedCase(
                 position=position,
@@ -230,7 +230,7 @@ class FarmRunner:
         new = [*progress.related, *((each.position, each.verdict) for each in outcomes)]
         self._store.add_attempts(batch, new)
         self._store.end_cases(batch, (each.verdict for each in outcomes))
-        with self._store.explaining():
+        with self._store.translating_errors():
             for attempt in progress.evidence:
                 if not self._store.evidence.paths(attempt):
                     self._store.evidence.add(attempt, self._connection.evidence(attempt))

@@ -21,7 +21,7 @@ from judgefarm.model.record import Record, digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.containers import open_engine
 from judgefarm.sandbox.images import DEFAULT_BASE, FARM_STATE, app_recipe, base_recipe, slug
-from judgefarm.store.content import write_whole
+from judgefarm.store.content import write_atomically
 from judgefarm.toolchain.cache import state_folder
 from judgefarm.toolchain.dependencies import dependencies_digest
 from judgefarm.toolchain.sources import BUNDLED
@@ -170,7 +170,7 @@ class LocalFarm:
 
     def _compose(self, state: ComposeState, *arguments: str) -> None:
         overlay = self._folder / "compose.json"
-        write_whole(overlay, json.dumps(_overlay(state), indent=2).encode())
+        write_atomically(overlay, json.dumps(_overlay(state), indent=2).encode())
         files = ("--file", str(COMPOSE_FILE), "--file", str(overlay))
         variables = {
             "JUDGEFARM_TOKEN": state.token,
@@ -207,8 +207,8 @@ class LocalFarm:
         return FileLock(self._folder / "farm.lock")
 
     def _save(self, state: ComposeState) -> None:
-        write_whole(self._file, state.model_dump_json(indent=2).encode(), mode=0o600)
-        write_whole(self.token_file, state.token.encode(), mode=0o600)
+        write_atomically(self._file, state.model_dump_json(indent=2).encode(), mode=0o600)
+        write_atomically(self.token_file, state.token.encode(), mode=0o600)
 
 
 def compose_version() -> str:

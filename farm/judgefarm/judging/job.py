@@ -14,7 +14,7 @@ from judgefarm.model.verdict import CheckpointResult, Environment, Fault, Verdic
 
 LONGEST_TEXT = 2000
 # With less room than this for its scratch folder, a slot trusts nothing that it finds.
-LEAST_FREE_BYTES = 32 * 2**20
+MIN_FREE_BYTES = 32 * 2**20
 
 
 def passed(name: str) -> CheckpointResult:

@@ -1,4 +1,4 @@
-"""Calls an app's mock API in process. See docs/tasks-and-apps.md for what it must offer."""
+"""Calls an app's mock API in process. See docs/reference/catalogs.md for its interface."""
 
 import asyncio
 import threading

@@ -14,7 +14,7 @@ from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import CommandBuilder
 from judgefarm.judging.engine import engine_digest
 from judgefarm.judging.inspection import Cause, Findings, Suspicion
-from judgefarm.judging.job import LEAST_FREE_BYTES, Job, failed
+from judgefarm.judging.job import MIN_FREE_BYTES, Job, failed
 from judgefarm.judging.loading import is_loaded
 from judgefarm.judging.watchdog import TooSlow, Watchdog
 from judgefarm.model.app import runs_commands
@@ -141,7 +141,7 @@ class Slot:
         return self._full_disk()
 
     def _full_disk(self) -> SetupError | None:
-        if shutil.disk_usage(self._scratch).free < LEAST_FREE_BYTES:
+        if shutil.disk_usage(self._scratch).free < MIN_FREE_BYTES:
             return SetupError(f"The disk that holds {self._scratch.parent} is full.")
         return None
 

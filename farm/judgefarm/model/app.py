@@ -81,7 +81,7 @@ class Commands(Record):
     dev: ShellCommand | None = None
 
     @property
-    def for_people(self) -> str:
+    def dev_command(self) -> str:
         """The command that `serve` and `pair` run: `dev`, or else `build` and then `serve`."""
         return self.dev or "\n".join(filter(None, (self.build, self.serve)))
 

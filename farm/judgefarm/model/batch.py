@@ -81,7 +81,7 @@ class BadRow(Record):
     digest: str
     """The hash of its content, by which it counts once, however often its file is judged."""
 
-    def may_be_of(self, tasks: Collection[str]) -> bool:
+    def counts_in(self, tasks: Collection[str]) -> bool:
         """Whether it counts in a suite of these tasks. One that names no known task always does."""
         return self.task is None or self.task in tasks
 

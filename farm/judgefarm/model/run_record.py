@@ -64,6 +64,6 @@ class RunRecord(Record):
     arm_identity: str
     image: str | None
     judgefarm_version: str
-    limits: dict[str, float | None]
+    limits: dict[str, int | float | None]
     candidate: str | None
     """The hash of the change that it left, if that was kept."""

@@ -12,7 +12,9 @@ from pathlib import Path
 
 from judgefarm.model.record import canonical, digest_of
 
-LITTER = frozenset({".git", "node_modules", "__pycache__", ".judgefarm", ".DS_Store", "Thumbs.db"})
+IGNORED_NAMES = frozenset(
+    {".git", "node_modules", "__pycache__", ".judgefarm", ".DS_Store", "Thumbs.db"}
+)
 
 
 @dataclass(frozen=True)
@@ -97,11 +99,11 @@ class Tree:
 
 
 def walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
-    """Yields each file and link under a folder, except `LITTER`. Links are not followed."""
+    """Yields each file and link under a folder, except `IGNORED_NAMES`. Links are not followed."""
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:
-        if entry.name in LITTER:
+        if entry.name in IGNORED_NAMES:
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from walk(Path(entry.path), f"{prefix}{entry.name}/")

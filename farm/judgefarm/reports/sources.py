@@ -64,7 +64,7 @@ def batch_report(
         rest = f" in the suite {settings.suite}, and {count(len(rows), 'other')}" if rows else ""
         raise InputError(f"There is no prediction to report on{rest}, in {source}.")
     bad = distinct_bad_rows(store, batches)
-    bad = [row for row in bad if not settings.suite or row.may_be_of(settings.tasks)]
+    bad = [row for row in bad if not settings.suite or row.counts_in(settings.tasks)]
     return prediction_report(chosen, bad, settings, source)
 
 

@@ -180,7 +180,7 @@ function parse(line) {
   }
 }
 
-process.title = "keeper";
+process.title = "channel";
 process.stdout.on("error", end);
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, end);
 readline

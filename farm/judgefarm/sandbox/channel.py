@@ -15,7 +15,7 @@ SCRIPT = Path(__file__).with_suffix(".mjs")
 LONGEST_LINE = 2**26
 # If a program prints without end, only the last part of its output is kept.
 KEPT_OUTPUT = 2**25
-PATIENCE_S = 120
+TIMEOUT_S = 120
 
 Message = dict[str, Any]
 
@@ -62,7 +62,7 @@ class SandboxChannel:
             for task in channel._tasks:
                 task.cancel()
             try:
-                await asyncio.wait_for(asyncio.wait([reading]), PATIENCE_S)
+                await asyncio.wait_for(asyncio.wait([reading]), TIMEOUT_S)
             except TimeoutError:
                 process.kill()
             await process.communicate()
@@ -118,11 +118,11 @@ class SandboxChannel:
     async def _replies(self, id: str) -> list[Message]:
         replies: list[Message] = []
         try:
-            async with asyncio.timeout(PATIENCE_S):
+            async with asyncio.timeout(TIMEOUT_S):
                 while not replies or "result" not in replies[-1]:
                     replies.append(await self.next_message(id))
         except TimeoutError as error:
-            raise SandboxLost(f"The sandbox gave no answer in {PATIENCE_S} s.") from error
+            raise SandboxLost(f"The sandbox gave no answer in {TIMEOUT_S} s.") from error
         return replies
 
     async def _call(self, operation: str, **fields: object) -> Any:
@@ -180,7 +180,7 @@ class Program:
         self._read_to = 0
 
     @property
-    def last_words(self) -> str:
+    def output_tail(self) -> str:
         lines = (self.err or self.out).decode(errors="replace").strip().splitlines()
         return "\n".join(lines[-12:])
 

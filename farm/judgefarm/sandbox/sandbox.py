@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from judgefarm.model.errors import SetupError
-from judgefarm.sandbox.channel import PATIENCE_S, SandboxChannel
+from judgefarm.sandbox.channel import TIMEOUT_S, SandboxChannel
 from judgefarm.sandbox.specs import AGENT_UID, SandboxSpec
 from judgefarm.toolchain.managers import QUIET
 
@@ -46,11 +46,11 @@ class Sandbox:
         program = self.channel.start(command, env or self.env)
         program.send(None)
         with suppress(TimeoutError):
-            if await asyncio.wait_for(program.wait(), PATIENCE_S) == 0:
+            if await asyncio.wait_for(program.wait(), TIMEOUT_S) == 0:
                 return program.out.decode(errors="replace").strip()
-        raise SetupError(f"`{command[0]}` failed in the sandbox:\n{program.last_words}")
+        raise SetupError(f"`{command[0]}` failed in the sandbox:\n{program.output_tail}")
 
-    async def reach(self, url: str) -> str:
+    async def url_inside(self, url: str) -> str:
         """Returns the URL by which programs in the sandbox reach `url`, forwarding if needed."""
         parts = urlsplit(url)
         if not (host := parts.hostname) or not is_loopback(host) or not self.spec.image:
@@ -66,11 +66,11 @@ class Sandbox:
         """Starts a program, waits for a line that matches `ready`, and returns its group 1."""
         program = self.channel.start(command, self.env)
         with suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE_S):
+            async with asyncio.timeout(TIMEOUT_S):
                 while (line := await program.line()) is not None:
                     if found := re.match(ready, line.decode(errors="replace")):
                         return found[1]
-        raise SetupError(f"The {name} did not start:\n{program.last_words}")
+        raise SetupError(f"The {name} did not start:\n{program.output_tail}")
 
 
 def is_loopback(host: str) -> bool:

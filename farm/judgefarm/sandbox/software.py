@@ -14,14 +14,14 @@ from pathlib import Path
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.experiment import ProgramTable
 from judgefarm.model.record import canonical, digest_of
-from judgefarm.model.tree import LITTER, Tree
+from judgefarm.model.tree import IGNORED_NAMES, Tree
 from judgefarm.toolchain.node import npm
 
 FILES = "files"
 EXACT = re.compile(r"\d+\.\d+\.\d+(-[\w.-]+)?")
 PACKAGE = re.compile(r"(?P<name>(@\w[\w.-]*/)?\w[\w.-]*)(@(?P<version>[^@/:]+))?")
 # Unlike an app's, a build's dependencies are a part of it.
-LEFT_OUT = LITTER - {"node_modules"}
+LEFT_OUT = IGNORED_NAMES - {"node_modules"}
 SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".py", ".sh")
 MAX_BYTES = 2**30
 

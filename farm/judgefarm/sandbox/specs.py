@@ -11,7 +11,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.sandbox.containers import docker_run
 from judgefarm.sandbox.docker import DockerEngine
 from judgefarm.sandbox.images import default_base_image
-from judgefarm.sandbox.layers import MANAGER, app_layer, layout_script, run_base, software_layer
+from judgefarm.sandbox.layers import MANAGER, app_layer, run_base, software_layer
 from judgefarm.sandbox.software import Software
 from judgefarm.toolchain.browser import find_browser
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
@@ -20,8 +20,6 @@ from judgefarm.toolchain.commands import install_commands, path_for, run_install
 from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.managers import QUIET, launchers, node_programs
 from judgefarm.toolchain.node import NODE
-
-__all__ = ["app_layer", "layout_script", "run_base"]
 
 log = logging.getLogger(__name__)
 

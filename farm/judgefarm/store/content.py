@@ -37,7 +37,7 @@ class Content:
                 self._write(digest, blob)
                 self._checked[digest] = self._stamp(digest)
 
-    def forget_checks(self) -> None:
+    def reset_checks(self) -> None:
         """Makes `add` read every file again, since a failing disk can change one unnoticed."""
         self._checked.clear()
 
@@ -94,7 +94,7 @@ class Content:
         with suppress(OSError):
             if path.read_bytes() == blob:
                 return
-        write_whole(path, blob)
+        write_atomically(path, blob)
 
     def _stamp(self, digest: str) -> Stamp | None:
         with suppress(OSError):
@@ -106,7 +106,7 @@ class Content:
         return self.folder / f"{digest[:2]}/{digest[2:]}"
 
 
-def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Writes a file atomically, so that no reader ever sees a part of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid4().hex}.partial")

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -17,6 +18,8 @@ from judgefarm.store.schema import REVISION, create_triggers, metadata
 
 BUSY_TIMEOUT_S = 60
 _WRITERS = WeakSet[Engine]()
+# Alembic keeps the migration that is under way in global state.
+_MIGRATING = threading.Lock()
 
 
 def _close_idle_connections() -> None:
@@ -123,7 +126,8 @@ def _migrate(connection: Connection, path: Path) -> None:
         MigrationContext.configure(connection).stamp(ScriptDirectory.from_config(config), "head")
         return
     try:
-        command.upgrade(config, "head")
+        with _MIGRATING:
+            command.upgrade(config, "head")
     except CommandError as error:
         raise SetupError(
             f"{path.parent} was written by a newer judgefarm (store version "

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judgefarm.model.errors import InputError
 from judgefarm.model.task import NAME_PATTERN
-from judgefarm.store.content import write_whole
+from judgefarm.store.content import write_atomically
 
 
 class Evidence:
@@ -29,7 +29,7 @@ class Evidence:
 
     def add(self, attempt: str, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
-            write_whole(self.folder_of(attempt) / _checked(name), content)
+            write_atomically(self.folder_of(attempt) / _checked(name), content)
 
     def oldest_first(self) -> list[tuple[float, Path]]:
         """Returns, for each attempt, the time of the last write to its folder, and that folder."""

@@ -98,7 +98,7 @@ def rows_of(store: Store, experiment: Experiment) -> Iterator[RunRow]:
     return (row for _, row in _rows(store, experiment, _select_runs(experiment)))
 
 
-def made_runs(store: Store, experiment: Experiment) -> list[RunRecord]:
+def run_records(store: Store, experiment: Experiment) -> list[RunRecord]:
     """Returns the runs of an experiment that `pair` made, with the verdicts that stand today."""
     with store.transaction() as connection:
         rows = (json.loads(record) for _, record in connection.execute(_select_runs(experiment)))

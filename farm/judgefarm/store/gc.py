@@ -130,7 +130,7 @@ def _sweep(store: Store) -> None:
     with store.transaction() as connection:
         _content_of(store, _cases_of_launches(connection), named)
         _content_of(store, _cases_of(connection, None), named)
-    with store.explaining():
+    with store.translating_errors():
         for digest in set(store.content.digests()) - named:
             store.content.path_of(digest).unlink()
     store.compact()

@@ -34,9 +34,9 @@ class PairLaunch(NamedTuple):
     """None while the launch runs, and for good if its command was interrupted."""
 
 
-def holding(store: Store, design: Design) -> AbstractContextManager[object]:
+def experiment_lock(store: Store, design: Design) -> AbstractContextManager[object]:
     """Locks an experiment, since two commands that ran it would pay for each pair twice."""
-    with store.explaining():
+    with store.translating_errors():
         try:
             return store.lock_of(design.identity).acquire(blocking=False)
         except Timeout as error:
@@ -78,7 +78,7 @@ def begin_launch(store: Store, experiment: str, task: str, rep: int) -> str:
     return id
 
 
-def note_spend(store: Store, launch: str, spend: float) -> None:
+def record_spend(store: Store, launch: str, spend: float) -> None:
     with store.transaction() as connection:
         connection.execute(update(launches).filter_by(id=launch).values(spend=spend))
 

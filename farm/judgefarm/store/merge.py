@@ -42,7 +42,7 @@ def merge(store: Store, source: Path) -> dict[str, int]:
         except (SetupError, sqlite3.Error, OSError) as error:
             reason = str(error).replace(str(Path(scratch).resolve()), str(source))
             raise InputError(f"Cannot read the store {source}: {reason}") from error
-        with closing(copy), store.explaining(), store.content_lock():
+        with closing(copy), store.translating_errors(), store.content_lock():
             # Files first, so that no case ever names one that is not there.
             _merge_files(store, source)
             return _merge_rows(store, copy)

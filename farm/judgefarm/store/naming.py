@@ -47,7 +47,9 @@ def newest(
     return found if isinstance(found, Experiment) else [found]
 
 
-def widened(store: Store, found: Experiment | list[StoredBatch]) -> Experiment | list[StoredBatch]:
+def experiment_or_batches(
+    store: Store, found: Experiment | list[StoredBatch]
+) -> Experiment | list[StoredBatch]:
     """Returns the experiment in place of a single batch that judged its runs."""
     if isinstance(found, list) and len(found) == 1:
         return experiment_of(store, found[0]) or found

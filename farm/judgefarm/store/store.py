@@ -33,7 +33,7 @@ DATABASE = "store.db"
 MIN_FREE_BYTES = 4 * 2**20
 
 
-class StoreFault(SetupError):
+class StoreError(SetupError):
     """The disk or the database does not work, as when it is full."""
 
 
@@ -53,15 +53,15 @@ class Store:
         self.evidence = Evidence(self.folder / "evidence")
         self._why_read_only: str | None = None
         try:
-            with self.explaining():
+            with self.translating_errors():
                 self.folder.mkdir(parents=True, exist_ok=True)
                 if not any(self.folder.iterdir()):
                     (self.folder / ".gitignore").write_text("*\n")
                 self._engine = open_database(self.folder / DATABASE)
-        except StoreFault as fault:
+        except StoreError as fault:
             if not may_be_read_only:
                 raise
-            with self.explaining():
+            with self.translating_errors():
                 self._engine = open_database_to_read(self.folder / DATABASE)
             self._why_read_only = str(fault)
 
@@ -75,7 +75,7 @@ class Store:
         self._engine.dispose()
 
     def add_tree(self, tree: Tree) -> None:
-        with self.explaining():
+        with self.translating_errors():
             self.content.add(tree)
 
     def add_batch(
@@ -101,7 +101,7 @@ class Store:
     @contextmanager
     def content_lock(self, *, exclusive: bool = False) -> Iterator[None]:
         """Locks the content, exclusively for `gc`, or shared until a writer's rows name it."""
-        with self.explaining():
+        with self.translating_errors():
             descriptor = os.open(self.folder, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
@@ -115,7 +115,7 @@ class Store:
     def running(self, batch: str) -> Iterator[None]:
         """Marks a batch as running while this process is in the block, and finished on success."""
         lock = self.lock_of(batch)
-        with self.explaining():
+        with self.translating_errors():
             lock.acquire()
         try:
             yield
@@ -152,7 +152,7 @@ class Store:
 
     def compact(self) -> None:
         """Frees the disk space of deleted rows."""
-        with self.explaining(), closing(self._engine.raw_connection()) as connection:
+        with self.translating_errors(), closing(self._engine.raw_connection()) as connection:
             for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
                 connection.cursor().execute(statement)
 
@@ -166,16 +166,16 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """Opens a transaction. One that writes must write first, or a commit can void its reads."""
-        with self.explaining(), self._engine.begin() as connection:
+        with self.translating_errors(), self._engine.begin() as connection:
             yield connection
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """Turns the errors of the disk and the database into a `StoreFault` for the user."""
+    def translating_errors(self) -> Iterator[None]:
+        """Turns the errors of the disk and the database into a `StoreError` for the user."""
         try:
             yield
         except (OSError, DBAPIError, sqlite3.Error) as error:
-            raise StoreFault(self._why_read_only or self._explain(error)) from error
+            raise StoreError(self._why_read_only or self._explain(error)) from error
 
     def _explain(self, error: Exception) -> str:
         """Returns an error's message. That of a full disk is the same for database and files."""

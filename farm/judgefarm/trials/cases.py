@@ -61,7 +61,7 @@ class Grid:
             files = Tree()
         # So that the candidate's hash, and its history, are this driver's alone.
         files = files.changed(Tree({"setup.json": canonical(setup)}))
-        pages, checkpoints = condition.put_on(site.pages), tuple(site.judge.checkpoints)
+        pages, checkpoints = condition.apply_to(site.pages), tuple(site.judge.checkpoints)
         seconds = self.seconds or driver.seconds or DEFAULT_SECONDS
         case = Case(
             kind="trial",

@@ -32,7 +32,7 @@ LONGEST_SETTING = 80
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class DriverContext:
     solutions: Mapping[str, bytes]
     """Each site's solution.py, if it has one."""
     store: Path
@@ -44,7 +44,7 @@ class Surroundings:
         return Origin(file.resolve().parent, [each.resolve() for each in outputs], self.answers)
 
 
-def find_driver(name: str, context: Surroundings) -> Driver:
+def find_driver(name: str, context: DriverContext) -> Driver:
     if name in BUILT_IN:
         return _built_in(name, context.solutions)
     if name.lower().endswith(".toml"):
@@ -74,7 +74,7 @@ def _built_in(name: str, solutions: Mapping[str, bytes]) -> Driver:
     )
 
 
-def _from_file(file: DriverFile, path: Path, stem: str, context: Surroundings) -> Driver:
+def _from_file(file: DriverFile, path: Path, stem: str, context: DriverContext) -> Driver:
     origin = context.origin_of(path)
     name = file.name or "-".join(re.findall(r"[A-Za-z0-9._]+", stem)).lstrip("._-")[:60] or "driver"
     base = Driver(

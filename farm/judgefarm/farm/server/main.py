@@ -22,8 +22,8 @@ from judgefarm.farm.server.public import public_routes
 from judgefarm.farm.server.scheduler import Scheduler
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.sandbox.listening import NO_TELEMETRY, listen, run
-from judgefarm.store.content import write_whole
-from judgefarm.store.store import Store, StoreFault
+from judgefarm.store.content import write_atomically
+from judgefarm.store.store import Store, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def create_app(scheduler: Scheduler, token: str, pages: APIRouter) -> FastAPI:
 
     def explain(_: Request, error: Exception) -> JSONResponse:
         # Callers retry after a 507, since disk space can be freed. A 424 ends their attempt.
-        status = 507 if isinstance(error, StoreFault) else 424
+        status = 507 if isinstance(error, StoreError) else 424
         status = 400 if isinstance(error, InputError) else status
         return JSONResponse({"detail": str(error)}, status)
 
@@ -99,9 +99,9 @@ def serve(
 def _token(store: Store, given: str | None) -> str:
     file = store.folder / "token"
     if not given:
-        with store.explaining():
+        with store.translating_errors():
             if not file.exists():
-                write_whole(file, secrets.token_hex(24).encode(), mode=0o600)
+                write_atomically(file, secrets.token_hex(24).encode(), mode=0o600)
             log.info("The token is in %s", file)
             given = file.read_text("utf-8-sig", "replace")
     token = given.strip()

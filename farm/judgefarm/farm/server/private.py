@@ -56,7 +56,7 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
 
     @router.post("/content")
     def upload(archive: RawBody) -> None:
-        with store.explaining():
+        with store.translating_errors():
             for blob in unpack(archive).values():
                 store.content.put(blob)
 

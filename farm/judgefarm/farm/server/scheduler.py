@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
-from judgefarm.dispatch.batch import deserves_another_try
+from judgefarm.dispatch.batch import should_retry
 from judgefarm.farm.protocol import (
     BatchPart,
     BatchStatus,
@@ -129,7 +129,7 @@ class Scheduler:
         if verdict.key != assignment.key:
             raise InputError(f"The verdict of {verdict.attempt} is not for that attempt's key.")
         with self._writing():
-            with self.store.explaining():
+            with self.store.translating_errors():
                 self.store.evidence.add(verdict.attempt, evidence)
             self._end(assignment, verdict)
 
@@ -185,7 +185,7 @@ class Scheduler:
         with self._lock:
             if assignment.attempt not in self._roster.leases:
                 return
-            if verdict is None or deserves_another_try(verdict, assignment.tries):
+            if verdict is None or should_retry(verdict, assignment.tries):
                 self._ledger.requeue(assignment, verdict)
                 self._schedule(assignment.queue)
             else:

@@ -11,7 +11,7 @@ from pathlib import Path
 from judgefarm.dispatch.backends import SlotBackend
 from judgefarm.farm.connection import FarmConnection, FarmRejected, retry_while_unavailable
 from judgefarm.farm.protocol import LARGEST_FILE
-from judgefarm.judging.job import LEAST_FREE_BYTES, Job
+from judgefarm.judging.job import MIN_FREE_BYTES, Job
 from judgefarm.model.errors import SetupError
 from judgefarm.model.verdict import Verdict
 from judgefarm.store.content import Content
@@ -29,7 +29,7 @@ class DiskFull(SetupError):
 
 
 def check_disk() -> None:
-    if shutil.disk_usage(folder := tempfile.gettempdir()).free < 2 * LEAST_FREE_BYTES:
+    if shutil.disk_usage(folder := tempfile.gettempdir()).free < 2 * MIN_FREE_BYTES:
         raise DiskFull(f"The disk that holds {folder} is full, so this worker cannot judge.")
 
 

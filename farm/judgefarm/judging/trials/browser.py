@@ -27,7 +27,7 @@ LISTENING = r"listening on ws://(\S+?)/"
 CONNECTION_ERRORS = (CdpError, OSError, WebSocketException)
 
 
-class OfferedBrowser:
+class DriverBrowser:
     def __init__(self, toolchain: Toolchain, folder: Path) -> None:
         self._log = folder / "browser.log"
         assert toolchain.browser

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from judgefarm.judging.trials.browser import OfferedBrowser
+from judgefarm.judging.trials.browser import DriverBrowser
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import fill_placeholders
 from judgefarm.model.trial import LAUNCH_FILE, SETTINGS_FILE, TRY_AGAIN, DriverCommand
@@ -38,7 +38,7 @@ class DriverResult:
     status: int | None
     """The exit status, or None if the driver was stopped."""
     logs: dict[str, bytes]
-    browser: OfferedBrowser | None
+    browser: DriverBrowser | None
 
     @property
     def failure(self) -> str | None:
@@ -78,7 +78,7 @@ def drive(
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         browser = None
         if driver.has_browser:
-            browser = stack.enter_context(closing(OfferedBrowser(toolchain, scratch)))
+            browser = stack.enter_context(closing(DriverBrowser(toolchain, scratch)))
             browser.open(url)
         given = {"goal": goal, "url": url, "site": site, "cdp": browser.address if browser else ""}
         status, logs = run_driver(driver, folder, scratch, toolchain, given, seconds)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from judgefarm.agents.prompts import CLOSING
+from judgefarm.agents.prompts import CHECK_YOUR_WORK
 from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
@@ -17,7 +17,7 @@ from judgefarm.reports.harbor.start_app import PORT, WORKSPACE
 
 INSTRUCTIONS = (
     f"The app is in {WORKSPACE}. While the command `start-app` runs, it is served at "
-    f"http://localhost:{PORT}/ and reloads as you edit. Chromium is installed. {CLOSING}"
+    f"http://localhost:{PORT}/ and reloads as you edit. Chromium is installed. {CHECK_YOUR_WORK}"
 )
 SOLVE = f"#!/bin/sh\ncd {WORKSPACE} && git apply /solution/reference.patch\n"
 # Harbor wants a verifier for each step, and a task is judged only in its final state.

@@ -10,7 +10,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.reports.harbor import start_app
 from judgefarm.reports.harbor.verifier import pack_case
 from judgefarm.sandbox.images import Recipe, app_recipe, architecture_of, base_recipe
-from judgefarm.sandbox.specs import app_layer, run_base
+from judgefarm.sandbox.layers import app_layer, run_base
 from judgefarm.toolchain.sources import BUNDLED
 
 HEADER = "ARG BASE\nFROM ${BASE}\n"

@@ -47,7 +47,7 @@ class Entered(Record):
         return ExitStatus.OK if is_perfect and self.mishap is None else ExitStatus.FAILED
 
 
-def enter(
+def run_driver_on_course(
     driver: Driver, store: Store, toolchain: Toolchain, seed: int | None, seconds: float | None
 ) -> Entered:
     if toolchain.problem:
@@ -72,7 +72,7 @@ def enter(
         with suppress(CourseError):
             run.report_cost(reported.get("cost"))
     id, files = run.entry.id if run else uuid4().hex, result.logs | {"screenshot.png": shot or b""}
-    with store.explaining():
+    with store.translating_errors():
         store.evidence.add(id, {name: content for name, content in files.items() if content})
     return Entered(
         driver=driver.name,

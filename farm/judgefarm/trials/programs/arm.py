@@ -50,7 +50,7 @@ async def run_agent(installed: InstalledArm, secrets: Secrets) -> Conversation:
     limits = LimitsTable(run_seconds=NO_LIMIT_S, run_spend=installed.run_spend)
     conversation = Conversation(prepared, limits, installed.price)
     async with Sandbox.open(installed.spec) as sandbox:
-        url = await sandbox.reach(os.environ["URL"])
+        url = await sandbox.url_inside(os.environ["URL"])
         prompt = site_prompt(os.environ["GOAL"], installed.arm.tool_title, url)
         await conversation.attach(sandbox, [prompt], url)
         task = asyncio.create_task(conversation.run(lambda: None))
