@@ -1,7 +1,8 @@
 """Each thing that a user of Team Tasks can do, once, and what each role is denied.
 
 Any of these may run after any earlier one, so each has rows of its own to change, and leaves the
-filters as it found them.
+filters as it found them. A check that a task's base fails is not required at all, so what a seed
+may break stands apart from the rest.
 """
 
 import re
@@ -24,7 +25,7 @@ from .helpers.task_list import (
 )
 from .helpers.toasts import outwait_toasts
 from .helpers.usable import expect_denied, is_editable
-from .helpers.windows import PHONE, SHORT
+from .helpers.windows import DESKTOP, PHONE, SHORT
 
 REFUSAL = "The server is busy"
 NARROWER = (1000, SHORT[1])
@@ -164,10 +165,16 @@ def add_task(user: User, api: Api) -> None:
     expect(lambda: api.count("tasks", title="Qz"), "tasks stored after Add").to_equal(1)
     expect_listed(user, api, newest_first(api), "the tasks after Add")
     expect(user.field("New task").value, "the field after Add").to_equal("")
-    sent = len(api.requests("* /api/**"))
-    user.try_press(add)
-    expect(len(api.requests("* /api/**")), "requests after Add without a title").to_equal(sent)
     outwait_toasts(user)
+
+
+@checkpoint
+def add_no_empty_task(user: User, api: Api) -> None:
+    """Add without a title sends nothing."""
+    visit(user, api, "Tasks")
+    sent = len(api.requests("* /api/**"))
+    user.try_press(user.button(starting_words("Add")))
+    expect(len(api.requests("* /api/**")), "requests after Add without a title").to_equal(sent)
 
 
 @checkpoint
@@ -215,18 +222,10 @@ def delete_task(user: User, api: Api) -> None:
 
 @checkpoint
 def use_row_menu(user: User, api: Api) -> None:
-    """A row's menu is in view, closes by a click elsewhere or Escape, and works by the arrow keys.
-
-    Open details opens the task, and Back leads to the list as it was scrolled.
-    """
+    """A row's menu closes by a click elsewhere or Escape, and works by the arrow keys."""
     visit(user, api, "Tasks")
-    user.resize(*SHORT)
-    *_, above, title = newest_first(api)
-    button = user.button(f"Actions for {title}")
+    button = user.button(f"Actions for {newest_first(api)[1]}")
     user.press(button)
-    entry = user.role("menuitem", starting_words("Delete")).box()
-    x, y = entry.left + FIRST_WORD[0], entry.top + FIRST_WORD[1]
-    expect(0 < x < SHORT[0] and 0 < y < SHORT[1], "Delete is in the window").to_be_true()
     user.press(user.field("Search tasks"))
     expect(user.role("menu"), "menus after a click elsewhere").to_be_hidden()
     user.press(button)
@@ -240,6 +239,19 @@ def use_row_menu(user: User, api: Api) -> None:
     expect(second.focused, "the focus is on the second entry after Down").to_be_true()
     user.keys("ArrowUp")
     expect(first.focused, "the focus is on the first entry after Up").to_be_true()
+    user.keys("Escape")
+
+
+@checkpoint
+def open_details_and_return(user: User, api: Api) -> None:
+    """The last row's menu is in view and opens the task, and Back leads to the same place."""
+    visit(user, api, "Tasks")
+    user.resize(*SHORT)
+    *_, above, title = newest_first(api)
+    user.press(user.button(f"Actions for {title}"))
+    entry = user.role("menuitem", starting_words("Delete")).box()
+    x, y = entry.left + FIRST_WORD[0], entry.top + FIRST_WORD[1]
+    expect(0 < x < SHORT[0] and 0 < y < SHORT[1], "Delete is in the window").to_be_true()
     press_entry(user, "Open details")
     path = rf"^/tasks/{api.row('tasks', title=title)['id']}\b"
     expect(user.path, "the address after Open details").to_match(path)
@@ -273,6 +285,7 @@ def move_row_menu(user: User, api: Api) -> None:
     user.resize(*NARROWER)
     expect_near("the window has got narrower")
     user.keys("Escape")
+    user.resize(*DESKTOP)
 
 
 # A task's details
@@ -372,9 +385,9 @@ def delete_card(user: User, api: Api) -> None:
     opener = user.button(f"Delete {title}")
     user.press(opener)
     expect_opaque(user.dialog())
-    expect_tab_both_ways(user, dialog_button(user, "Cancel"), dialog_button(user, "Delete"))
     expect_dialog_keys(user, opener)
     user.keys("Enter")
+    expect_tab_both_ways(user, dialog_button(user, "Cancel"), dialog_button(user, "Delete"))
     user.press(dialog_button(user, "Cancel"))
     expect(user.dialog(), "dialogs after Cancel").to_be_hidden()
     expect(api.count("tasks", title=title), "tasks stored after Cancel").to_equal(1)
@@ -499,7 +512,7 @@ def use_coupon(user: User, api: Api) -> None:
 
 @checkpoint
 def pay(user: User, api: Api) -> None:
-    """Pay now shows a refusal, and charges the total once. An unconfirmed card is not charged."""
+    """Pay now shows a refusal, and charges the total that is shown once."""
     visit(user, api, "Billing")
     user.type(user.field("Seats"), "7")
     expect(user.labelled("Total").content, "the total for 7 seats").to_contain("$90.93")
@@ -514,8 +527,14 @@ def pay(user: User, api: Api) -> None:
     expect_said(user, "received")
     outwait_toasts(user)
     expect(user.text(REFUSAL), "refusals after a payment").to_be_hidden()
+
+
+@checkpoint
+def pay_with_unconfirmed_card(user: User, api: Api) -> None:
+    """A payment that the bank has not confirmed is said not to have gone through."""
+    visit(user, api, "Billing")
     user.choose(user.field("Card"), "Mastercard ending in 3155")
-    user.press(pay_now)
+    user.press(user.button(starting_words("Pay")))
     expect_said(user, "did not go through")
 
 
@@ -534,14 +553,23 @@ def use_menu_on_phone(user: User, api: Api) -> None:
     user.see(user.button("Close menu"), scroll=False)
     user.keys("Escape")
     expect(opener).to_be_focused()
-    user.keys("Tab", "Escape")
-    expect(opener.focused, "Escape takes the focus without a menu").to_be_false()
+
     user.press(opener)
     user.press(user.button("Close menu"))
     user.press(opener)
     user.press(sidebar_link(user, "Members"))
     expect(user.path, "the address").to_equal("/members")
     user.reach(user.button("Remove Jonas Weber"))
+
+
+@checkpoint
+def ignore_escape_without_menu(user: User, api: Api) -> None:
+    """On a phone, Escape leaves the focus alone while the menu is closed."""
+    visit(user, api, "Members")
+    user.resize(*PHONE)
+    user.tab_to(main(user))
+    user.keys("Escape")
+    expect(main(user), "the page after Escape").to_be_focused()
 
 
 # Signing in, and roles
