@@ -27,7 +27,7 @@ from judgefarm.model.run_record import RunRecord
 from judgefarm.model.task import TaskFile
 from judgefarm.model.trial import DriverFile, SiteFile
 from judgefarm.store.devbrowse import to_row
-from judgefarm.trials.course.entering import Entered
+from judgefarm.trials.course.entering import CourseRunResult
 
 
 def result_of(operation):
@@ -46,7 +46,7 @@ DOCUMENTS = {
     "rejudge": result_of(judging.rejudge),
     "pair": result_of(experiments.pair),
     "pair-dry-run": result_of(experiments.dry_run),
-    "trial-course.runs": list[Entered],
+    "trial-course.runs": list[CourseRunResult],
     "farm.status": protocol.FarmStatus,
     "farm.progress": protocol.Progress,
     "report.pairs": report.PairReport,

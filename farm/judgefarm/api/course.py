@@ -10,7 +10,7 @@ from judgefarm.model.errors import InputError
 from judgefarm.sandbox.listening import listen, run
 from judgefarm.store.store import Store
 from judgefarm.toolchain.toolchain import find_toolchain
-from judgefarm.trials.course.entering import SITE, SOLUTION, Entered, run_driver_on_course
+from judgefarm.trials.course.entering import SITE, SOLUTION, CourseRunResult, run_driver_on_course
 from judgefarm.trials.course.events import PROMPT
 from judgefarm.trials.course.routes import course_app
 from judgefarm.trials.course.runs import Course
@@ -36,7 +36,7 @@ def run_course(
     seconds: float | None,
     *,
     headed: bool,
-) -> Iterator[Entered]:
+) -> Iterator[CourseRunResult]:
     """Has each driver run the course, in turns, and yields each run as it ends."""
     surroundings = DriverContext({SITE: SOLUTION.read_bytes()}, folder, [SOLUTION.parent])
     drivers = [find_driver(name, surroundings) for name in names]

@@ -8,7 +8,7 @@ from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.model.tree import Tree
 
 SIZE_LIMIT = 20_000_000
-# This one includes the ignored files of a patch, which is read into memory whole.
+# The limit on raw input, which is read into memory whole. `SIZE_LIMIT` counts only what is kept.
 INPUT_LIMIT = 500_000_000
 MAX_IGNORED = 50
 

@@ -38,7 +38,7 @@ OPTIONS: dict[str, tuple[object, object]] = {
     "store": (o.StoreFolder, o.DEFAULT_STORE),
     "catalogs": (o.Catalogs, None),
 }
-WITHOUT_WATCHING = [name for name in OPTIONS if name not in ("trace", "headed")]
+OPTIONS_EXCEPT_TRACE_AND_HEADED = [name for name in OPTIONS if name not in ("trace", "headed")]
 
 
 @dataclass

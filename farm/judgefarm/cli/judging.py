@@ -15,7 +15,12 @@ from judgefarm.authoring.mutation.results import MutantTally, tally
 from judgefarm.candidates.changes import INPUT_LIMIT
 from judgefarm.cli import options as o
 from judgefarm.cli import output
-from judgefarm.cli.batches import OPTIONS, WITHOUT_WATCHING, CliHarness, batch_command
+from judgefarm.cli.batches import (
+    OPTIONS,
+    OPTIONS_EXCEPT_TRACE_AND_HEADED,
+    CliHarness,
+    batch_command,
+)
 from judgefarm.cli.output import err, out, plain, print_cases, print_problems, print_table
 from judgefarm.model.batch import BatchResult
 from judgefarm.model.errors import ExitStatus, InputError
@@ -53,7 +58,7 @@ def judge(
     if task is None or candidate is None:
         raise InputError("Give TASK and CANDIDATE, or --predictions FILE.")
     if suite or shard:
-        raise InputError("--suite and --shard choose among --predictions.")
+        raise InputError("--suite and --shard need --predictions.")
     # An unknown task must be reported before the command waits for standard input.
     harness.catalog.task(task)
     if not candidate:
@@ -125,7 +130,7 @@ def _print_summary(total: str, counts: dict[str, int], time_taken: str) -> None:
     out.print(f"\n{total}: {parts or 'nothing to judge'} ({time_taken})", style="bold")
 
 
-@batch_command(*WITHOUT_WATCHING)
+@batch_command(*OPTIONS_EXCEPT_TRACE_AND_HEADED)
 def rejudge(
     harness: CliHarness,
     batches: Annotated[
@@ -149,7 +154,7 @@ def _print_changes(result: judging.RejudgeResult, _: str) -> None:
     print_problems(result.errors, err)
 
 
-@batch_command(*WITHOUT_WATCHING)
+@batch_command(*OPTIONS_EXCEPT_TRACE_AND_HEADED)
 def mutate(
     harness: CliHarness,
     tasks: o.TaskIds = None,

@@ -16,7 +16,7 @@ from judgefarm.model.words import short_path
 from judgefarm.reports.rendering.numbers import labelled
 
 if TYPE_CHECKING:
-    from judgefarm.trials.course.entering import Entered
+    from judgefarm.trials.course.entering import CourseRunResult
 
 trial = Typer(name="trial", no_args_is_help=True, help="Have drivers operate sites.")
 
@@ -173,7 +173,7 @@ def _announce(url: str, prompt: str) -> None:
     err.print(f"The prompt for an agent:\n\n{prompt}\n\nCtrl-C ends it.")
 
 
-def _print_run(run: "Entered") -> None:
+def _print_run(run: "CourseRunResult") -> None:
     outcome, entry = "it never pressed Start", run.entry
     if entry:
         time = "and no Finish" if entry.seconds is None else f"in {entry.seconds:.2f} s"

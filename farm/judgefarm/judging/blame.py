@@ -50,7 +50,7 @@ def inspect_candidate(job: Job, inspection: Inspection, inspect: Inspect) -> Fin
     verdict = job.conclude([each for each in results if each.name in job.case.checkpoints])
     verdict = verdict.model_copy(update={"checkpoints_s": found.verdict.checkpoints_s})
     update = {"verdict": verdict, "results": results, "suspicion": None}
-    return found.model_copy(update=update | {"ran_away": suspicion.cause != "exception"})
+    return found.model_copy(update=update | {"hung_or_crashed": suspicion.cause != "exception"})
 
 
 def _suspected_part(inspection: Inspection, suspicion: Suspicion) -> Inspection:

@@ -53,5 +53,5 @@ class Findings(Record):
     is_complete: bool = False
     suspicion: Suspicion | None = None
     """What went wrong, if anything did. Until blame is assigned, the verdict is an `error`."""
-    ran_away: bool = False
+    hung_or_crashed: bool = False
     """Whether the candidate is to blame for a limit or a crash, which the last result then says."""

@@ -154,7 +154,7 @@ class _CaseJudging:
             result = next((each for each in found.results if each.name == name), found.results[-1])
             if result.status == "pass":
                 yield result
-            elif found.ran_away:
+            elif found.hung_or_crashed:
                 yield result.model_copy(update={"name": name})
             elif all(each.holds(name) for each in baselines):
                 self._evidence_from = Inspection(app_checks=(check,), is_for_evidence=True)

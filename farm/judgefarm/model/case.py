@@ -89,14 +89,19 @@ class Case(Record):
     settings: Settings
     regression: Regression | None = None
     source: str | None = None
-    """The app without a seed. It only saves time, by showing which checks a change misses."""
+    """The app without a seed, used to skip regression checks that the change cannot affect."""
     expected: Expected | None = None
     before: Before | None = None
     labels: dict[str, str] = {}
+    """Where the candidate comes from. Reports, exports and `gc` act on these names.
+
+    A prediction has `model` and `sample`, a run `experiment`, `arm`, `rep`, `run` and perhaps
+    `synthetic`, and a trial `driver` and `condition`. Other labels make a separate sample.
+    """
     ticket: str | None = None
     """The hash of what the candidate's author was asked for. It cannot change the verdict."""
     probe: bool = False
-    """Whether this tests a QA task's seed, and so is nobody's candidate."""
+    """Whether this tests a QA task's seed, and is not a submitted solution."""
     broken: str | None = None
     """What is wrong with the task itself, which makes the verdict an `error`."""
     trial: Trial | None = None

@@ -11,7 +11,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.sandbox.containers import docker_run
 from judgefarm.sandbox.docker import DockerEngine
 from judgefarm.sandbox.images import default_base_image
-from judgefarm.sandbox.layers import MANAGER, app_layer, run_base, software_layer
+from judgefarm.sandbox.layers import MANAGER, app_layer, sandbox_base_recipe, software_layer
 from judgefarm.sandbox.software import Software
 from judgefarm.toolchain.browser import find_browser
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
@@ -47,7 +47,7 @@ class SandboxSpec:
 def container_spec(agent: Software, tool: Software, configuration: Tree) -> SandboxSpec:
     """Builds an image with only this arm's tool. What changes most often is the last layer."""
     with closing(DockerEngine()) as engine:
-        base = run_base(default_base_image(), engine.architecture)
+        base = sandbox_base_recipe(default_base_image(), engine.architecture)
         recipe = software_layer(base, "agent", agent)
         recipe = app_layer(recipe, configuration)
         recipe = software_layer(recipe, "tool", tool)

@@ -40,7 +40,7 @@ cases = Table(
     Column("candidate", Text),
     # The outcome, in words, that the case is expected to have or had before a rejudge.
     Column("foreseen", Text),
-    # How it ended in this batch: see `verdicts.end_cases`.
+    # How it ended in this batch, and whether that is not as foreseen: see `verdicts.end_cases`.
     Column("attempt", Text),
     Column("outcome", Text),
     Column("differs", Boolean),
@@ -128,6 +128,7 @@ launches = Table(
     Column("record", Text),
 )
 
+# The results of the timed course.
 entries = Table(
     "entries",
     metadata,

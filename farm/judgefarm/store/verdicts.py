@@ -18,13 +18,13 @@ from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store.schema import IS_RETRACTED, attempts, bad_rows, batches, cases
 
 KEYS_PER_QUERY = 500
-_COUNTS = (attempts.c.status != "error") & ~IS_RETRACTED
+_IS_VALID = (attempts.c.status != "error") & ~IS_RETRACTED
 
 
 def is_unstable(key: ColumnElement[str]) -> ColumnElement[bool]:
-    """Returns the test whether a key's attempts that count differ in their first failure."""
+    """Returns an SQL condition that is true if the key's valid attempts disagree."""
     outcomes = func.count(func.coalesce(attempts.c.first_failed, "").distinct())
-    counted = select(outcomes).where(attempts.c.key == key, _COUNTS).correlate_except(attempts)
+    counted = select(outcomes).where(attempts.c.key == key, _IS_VALID).correlate_except(attempts)
     return counted.scalar_subquery() > 1
 
 
@@ -33,7 +33,7 @@ _ADD_CASE = insert(cases).on_conflict_do_nothing()
 _ADD_ATTEMPT = insert(attempts).on_conflict_do_nothing(index_elements=["id"])
 _FIRST_OF_EACH_OUTCOME = (
     select(func.min(attempts.c.number))
-    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), _COUNTS)
+    .where(attempts.c.key.in_(bindparam("keys", expanding=True)), _IS_VALID)
     .group_by(attempts.c.key, attempts.c.status, attempts.c.first_failed)
 )
 _FIRST = attempts.alias()
@@ -60,12 +60,12 @@ _END_CASE = (
 class Standing:
     """The first verdict of each outcome for one key, without errors and retracted attempts."""
 
-    firsts: tuple[Verdict, ...] = ()
+    first_of_each_outcome: tuple[Verdict, ...] = ()
     unstable: bool = False
 
     @property
     def verdict(self) -> Verdict | None:
-        return self.firsts[0] if self.firsts else None
+        return self.first_of_each_outcome[0] if self.first_of_each_outcome else None
 
     @property
     def reusable(self) -> Verdict | None:
@@ -130,7 +130,7 @@ def add_attempts(connection: Connection, batch: str, new: Iterable[tuple[int, Ve
 
 
 def end_cases(connection: Connection, batch: str, verdicts: Iterable[Verdict]) -> None:
-    """Records how a round of the cases with these keys ended. No later round hides an error."""
+    """Records how the cases with these keys ended. After an error, no repeat changes that."""
     rows = [
         {
             "of_batch": batch,
@@ -145,13 +145,17 @@ def end_cases(connection: Connection, batch: str, verdicts: Iterable[Verdict]) -
 
 
 def standings(connection: Connection, keys: Collection[str]) -> dict[str, Standing]:
+    """Returns what stands for each key: its first verdict that is no error and not retracted."""
     found = dict.fromkeys(keys, Standing())
     listed = list(found)
     for start in range(0, len(listed), KEYS_PER_QUERY):
         chunk = listed[start : start + KEYS_PER_QUERY]
         for key, record, unstable in connection.execute(_STANDINGS, {"keys": chunk}):
-            firsts = (*found[key].firsts, Verdict.model_validate_json(record))
-            found[key] = Standing(firsts, unstable)
+            first_of_each_outcome = (
+                *found[key].first_of_each_outcome,
+                Verdict.model_validate_json(record),
+            )
+            found[key] = Standing(first_of_each_outcome, unstable)
     return found
 
 

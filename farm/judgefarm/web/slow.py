@@ -31,8 +31,8 @@ class BackgroundCache(Generic[T]):
     ) -> T | None:
         """Returns the result for a key, or None if computing it takes longer than `seconds`.
 
-        A caller who comes back for it gets it even if the version has moved on, or a busy store
-        would keep them waiting for ever.
+        A caller that polls gets the result that it started, even if that is stale by then.
+        Otherwise each write to a busy store would restart it.
         """
         with self._lock:
             entry = self._entries.pop(key, None)

@@ -70,7 +70,7 @@ class Tab:
         self.setup = self._set_up()
 
     def look(self, expression: str) -> Any:
-        """Calls `Frame.look` in the top document."""
+        """Evaluates JavaScript in the top document's isolated world. Returns None without one."""
         return self.main_frame.look(expression)
 
     @property

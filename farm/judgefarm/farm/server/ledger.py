@@ -1,7 +1,8 @@
 """A server's record of what is left to judge. From this alone it can enqueue everything again.
 
-A batch has a `BatchQueue`, a row of `lanes`, for each environment. Each round of each case is a
-row of `work` until it has an outcome; while the row names an attempt, it is an `Assignment`.
+A batch has one `BatchQueue` for each environment, which is stored in the table `lanes`. Each repeat
+of each case is a row of `work` until it has an outcome. A row that names an attempt is an
+`Assignment`.
 """
 
 from collections import Counter, deque
@@ -111,15 +112,17 @@ class Ledger:
                     busy.append(queue)
             return busy
 
-    def assign(self, turns: deque[BatchQueue], most: int, judging: list[str]) -> list[Assignment]:
+    def assign(
+        self, turns: deque[BatchQueue], limit: int, busy_keys: list[str]
+    ) -> list[Assignment]:
         """Makes assignments from each queue in turn. An empty queue is removed from `turns`.
 
         A case that may reuse a verdict waits while its key is among those being judged.
         """
         assignments: list[Assignment] = []
-        busy, skipped = set(judging), 0
+        busy, skipped = set(busy_keys), 0
         with self._store.transaction() as connection:
-            while len(assignments) < most and skipped < len(turns):
+            while len(assignments) < limit and skipped < len(turns):
                 queue, row, is_empty = turns[0], None, True
                 which = {"id": queue.id, "of_batch": queue.batch}
                 with connection.execute(_WAITING, which) as rows:

@@ -72,7 +72,7 @@ def _related(
     related = []
     for each in ended:
         key = each.verdict.key
-        verdicts = list(by_key[key].firsts)
+        verdicts = list(by_key[key].first_of_each_outcome)
         if each.attempts > 1:
             lost = select(attempts.c.record).filter_by(key=key, batch=batch, status="error")
             verdicts[:0] = map(Verdict.model_validate_json, connection.scalars(lost))

@@ -10,7 +10,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.reports.harbor import start_app
 from judgefarm.reports.harbor.verifier import pack_case
 from judgefarm.sandbox.images import Recipe, app_recipe, architecture_of, base_recipe
-from judgefarm.sandbox.layers import app_layer, run_base
+from judgefarm.sandbox.layers import app_layer, sandbox_base_recipe
 from judgefarm.toolchain.sources import BUNDLED
 
 HEADER = "ARG BASE\nFROM ${BASE}\n"
@@ -22,7 +22,7 @@ exec python -P -m judgefarm.reports.harbor.verifier /tests/case {start_app.WORKS
 
 def agent_context(task: TaskFolder, base_image: str) -> Tree:
     """Returns the task's base and what runs it, without the judge, reference or unseeded app."""
-    parent = app_layer(run_base(base_image, architecture_of(None)), task.configuration)
+    parent = app_layer(sandbox_base_recipe(base_image, architecture_of(None)), task.configuration)
     pinned = "".join(f"{name}=={version(name)}\n" for name in MOCK_API_LIBRARIES)
     files = {
         "requirements.txt": pinned.encode(),

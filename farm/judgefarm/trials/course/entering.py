@@ -26,7 +26,9 @@ DEFAULT_SECONDS = 600
 SOLUTION = Path(__file__).with_name("solution.py")
 
 
-class Entered(Record):
+class CourseRunResult(Record):
+    """The result of one driver's run of the course."""
+
     driver: str
     synthetic: bool
     entry: CourseEntry | None
@@ -34,7 +36,7 @@ class Entered(Record):
     mishap: str | None
     """What went wrong, if the driver did not exit with 0."""
     error: bool
-    """Whether that was no fault of the driver's."""
+    """Whether the cause was the machine or the model's API, and not the driver."""
     reported: dict[str, Any]
     evidence: dict[str, Path]
 
@@ -49,7 +51,7 @@ class Entered(Record):
 
 def run_driver_on_course(
     driver: Driver, store: Store, toolchain: Toolchain, seed: int | None, seconds: float | None
-) -> Entered:
+) -> CourseRunResult:
     if toolchain.problem:
         raise SetupError(toolchain.problem)
     entrant = Entrant(driver.name, driver.is_synthetic, seed, driver.setup_on(SITE))
@@ -74,7 +76,7 @@ def run_driver_on_course(
     id, files = run.entry.id if run else uuid4().hex, result.logs | {"screenshot.png": shot or b""}
     with store.translating_errors():
         store.evidence.add(id, {name: content for name, content in files.items() if content})
-    return Entered(
+    return CourseRunResult(
         driver=driver.name,
         synthetic=driver.is_synthetic,
         entry=run.entry if run else None,
