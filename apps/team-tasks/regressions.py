@@ -35,8 +35,8 @@ RANKS = {"high": 0, "medium": 1, "low": 2}
 
 
 def newest_first(api: Api, **fields: object) -> list[str]:
-    tasks = sorted(api.rows("tasks", **fields), key=lambda task: (task["createdAt"], task["id"]))
-    return [task["title"] for task in reversed(tasks)]
+    tasks = sorted(api.data["tasks"], key=lambda task: (task["createdAt"], task["id"]))
+    return [task["title"] for task in reversed(tasks) if fields.items() <= task.items()]
 
 
 def expect_column(user: User, api: Api, name: str) -> None:

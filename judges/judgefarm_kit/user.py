@@ -255,6 +255,8 @@ class User(Scope):
         self._settle()
 
     def _drag_to(self, source: Control, to: Control, at: Point | None, to_at: Point | None) -> None:
+        # It may be a scroll bar that is dragged, which the compositor handles.
+        self._tab.resume_drawing()
         self._reach(to, at=to_at, eyes_only=True)
         x, y = self._reach(source, at=at, eyes_only=at is None).point
         goal_x, goal_y = self._pointer.locate(to, to_at)
@@ -318,16 +320,19 @@ class User(Scope):
     @step
     def write(self, text: str) -> None:
         """Types wherever the focus is, key by key."""
-        for character in text:
+        for index, character in enumerate(text):
+            if index:
+                self._pause(KEY_MS, paint=False)
             self._tab.keyboard.type(character)
-            self._pause(KEY_MS, paint=False)
-        self._settle()
+        self._settle(after_key=bool(text))
 
     @step
     def keys(self, *keys: str) -> None:
         """Presses keys such as `Enter` or `Shift+Tab`. `Mod` is Ctrl, or Command on macOS."""
-        self._press_keys(keys)
-        self._settle()
+        self._press_keys(keys[:-1])
+        for key in keys[-1:]:
+            self._press_key(key)
+        self._settle(after_key=bool(keys))
 
     @contextmanager
     def holding(self, *keys: str) -> Iterator[None]:
@@ -422,8 +427,10 @@ class User(Scope):
     def _inside(self, description: str, step: str, *arguments: object) -> Control:
         return Control(self._window, description, (step, None, *arguments))
 
-    def _settle(self) -> None:
-        self._stage.settle()
+    def _settle(self, *, after_key: bool = False) -> None:
+        """The pause that follows a key passes in the same go, which saves a round trip."""
+        usual = self._stage.settle_ms
+        self._stage.settle(usual + min(KEY_MS, usual) if after_key else usual)
 
     def _pause(self, ms: int, *, paint: bool = True) -> None:
         """Lets the moment between two parts of one action pass."""
@@ -460,10 +467,13 @@ class User(Scope):
 
     def _press_keys(self, keys: Sequence[str]) -> None:
         for key in keys:
-            # The system takes Escape for itself while it drags something.
-            if not (key == "Escape" and self._tab.mouse.cancel_drag()):
-                self._tab.keyboard.press(key)
+            self._press_key(key)
             self._pause(KEY_MS)
+
+    def _press_key(self, key: str) -> None:
+        # The system takes Escape for itself while it drags something.
+        if not (key == "Escape" and self._tab.mouse.cancel_drag()):
+            self._tab.keyboard.press(key)
 
     def _choice(self, name: Name) -> Control:
         # An option's name often holds more than its text, such as an avatar's initials.

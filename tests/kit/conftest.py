@@ -39,6 +39,7 @@ class World:
         cleanup.callback(current_stage.reset, current_stage.set(self.stage))
         options = WindowOptions(self.proxy.address, (800, 600), "UTC", "en-US", scratch)
         self.user = User(self.stage, self.stage.open_first_window(chrome.browser, options))
+        self.stage.windows[0].current.stop_drawing()
         self.api = Api(self.stage, self.data)
 
     def serve(self, request):

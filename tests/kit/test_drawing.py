@@ -10,9 +10,7 @@ FAR_BUTTON = """<div style="height: 3000px"></div>
 
 @pytest.fixture
 def tab(world):
-    tab = world.stage.windows[0].current
-    tab.stop_drawing()
-    return tab
+    return world.stage.windows[0].current
 
 
 def test_the_window_keeps_its_size_and_tells_of_no_change(world, tab):

@@ -56,6 +56,7 @@ class AppSession:
             self._proxy.address, size, settings.timezone, settings.locale, files
         )
         self.user = User(self.stage, self.stage.open_first_window(chrome.browser, options))
+        self.stop_drawing()
         if job.trace and job.inspects_candidate and not job.inspection.is_for_evidence:
             trace = Trace(self.stage)
             self.stage.step_listener = trace.step

@@ -94,7 +94,7 @@ class Tab:
     def stop_drawing(self) -> None:
         """Lays the page out but fills in no pixels, which saves an eighth of the browser's work.
 
-        Only a screenshot and the wheel need those, and each has them drawn again.
+        Only a screenshot, the wheel and a drag need those, and each has them drawn again.
         """
         if self._is_drawn:
             self._is_drawn = False
