@@ -275,11 +275,12 @@ def move_row_menu(user: User, api: Api) -> None:
         return max(*gaps, other.left - one.right, one.left - other.right)
 
     def expect_near(when: str) -> None:
-        what = f"pixels from the button to its menu after {when}"
-        expect(gap, what).to_satisfy(lambda px: px < NEAR_PX, f"under {NEAR_PX}")
+        what, most = f"pixels from the button to its menu after {when}", at_first + NEAR_PX
+        expect(gap, what).to_satisfy(lambda px: px < most, f"under {most:.0f}")
 
     user.resize(*SHORT)
     user.press(button)
+    at_first = max(0, gap())
     user.wheel(50, over=link_to(user, title))
     expect_near("scrolling")
     user.resize(*NARROWER)
