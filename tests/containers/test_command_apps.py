@@ -23,6 +23,8 @@ import fs from "node:fs";
 import os from "node:os";
 const can = (act) => { try { act(); return true; } catch { return false; } };
 const scratch = fs.readdirSync("/tmp").filter((name) => fs.statSync(`/tmp/${name}`).uid === 0);
+// The server is started again for the regression checks, and finds what it left itself.
+const own = `case-${fs.statSync("src/server.js").size}`;
 const found = {
   network: Object.keys(os.networkInterfaces()).join() !== "lo",
   root: process.getuid() === 0,
@@ -30,10 +32,10 @@ const found = {
   socket: fs.existsSync("/var/run/docker.sock"),
   judge: !scratch.length || scratch.some((name) => can(() => fs.readdirSync(`/tmp/${name}/content`))),
   harness: can(() => fs.writeFileSync("/opt/judgefarm/harness/mine.py", "")),
-  leftover: fs.existsSync("/tmp/leftover"),
+  leftover: fs.readdirSync("/tmp").some((name) => name.startsWith("case-") && name !== own),
 };
 if (Object.values(found).includes(true)) throw new Error(JSON.stringify(found));
-fs.writeFileSync("/tmp/leftover", "");
+fs.writeFileSync(`/tmp/${own}`, "");
 """
 HANG = "await new Promise(() => setInterval(() => {}, 1000));"
 

@@ -42,11 +42,12 @@ class _CaseJudging:
         self._cache = cache
         self._cancelled = cancelled
         self._base = self._baseline("base", job.case.candidate.base)
-        self._source = self._baseline("source", job.case.source) if job.case.source else None
-        self._footprints = self._source.footprints() if self._source else {}
+
         regression = job.case.regression
         self._views = views_of(regression.pages) if regression else ()
         self._app_checks = regression.app_checks if regression else ()
+        source = job.case.source and self._baseline("source", job.case.source)
+        self._footprints = source.footprints(self._app_checks) if source else {}
         self._evidence_from: Inspection | None = None
 
     def verdict(self) -> Verdict:
@@ -69,8 +70,7 @@ class _CaseJudging:
             if own.status == "fail" and problem.fault in ("task", "exception"):
                 return own.model_copy(update={"score": 0.0})
             verdict = job.error(problem.fault, str(problem), self._own_results)
-        if self._source and verdict.status != "error":
-            self._source.note_full_run(self._app_checks)
+
         return verdict.model_copy(update={"checkpoints_s": own.checkpoints_s})
 
     @property

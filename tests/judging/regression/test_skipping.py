@@ -71,7 +71,7 @@ def judge(tmp_path_factory, make_change):
             verdict = client.judge("show-total", make_change(catalog, *edits, **additions))
             return verdict, marker.exists()
 
-        # The check is traced after its second full run.
+        # The third case traces the check.
         assert [judge(script=f"// {n}")[0].status for n in range(2)] == ["pass"] * 2
         yield judge
 

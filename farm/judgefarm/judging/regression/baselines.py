@@ -21,7 +21,7 @@ T = TypeVar("T")
 MAX_SURVEYED_TREES = 96
 MAX_OUTCOMES = 20_000
 # Tracing the app checks costs as much as running them twice, so it pays only in a batch.
-FULL_RUNS_BEFORE_TRACING = 2
+CASE_THAT_TRACES = 3
 # The regression checks have a scenario and a viewport of their own.
 TASK_SETTINGS = {"scenario", "viewport", "checkpoints", "scored_from"}
 
@@ -64,7 +64,7 @@ class BaselineCache:
         self.passed_checkpoints = _LruCache[frozenset[str]](MAX_OUTCOMES)
         self.holds = _LruCache[bool](MAX_OUTCOMES)
         self.footprints = _LruCache[dict[str, Footprint]](MAX_SURVEYED_TREES)
-        self.full_runs: dict[Hashable, Iterator[int]] = {}
+        self.cases_begun: dict[Hashable, Iterator[int]] = {}
 
 
 class Baseline:
@@ -117,18 +117,15 @@ class Baseline:
         results = self._findings(Inspection(app_checks=(check.removeprefix(PREFIX),))).results
         return self._cache.holds.put(key, results[-1].status == "pass")
 
-    def footprints(self) -> dict[str, Footprint]:
-        """Returns the app checks' footprints, if they have been traced."""
-        return self._cache.footprints.get(self._checks_key) or {}
-
-    def note_full_run(self, checks: tuple[str, ...]) -> None:
-        """Counts a case that has run the app checks, and traces them once that is worth it."""
-        runs = next(self._cache.full_runs.setdefault(self._checks_key, count(1)))
-        if runs == FULL_RUNS_BEFORE_TRACING:
+    def footprints(self, checks: tuple[str, ...]) -> dict[str, Footprint]:
+        """Returns the app checks' footprints, once enough cases have asked for them."""
+        key = self._checks_key
+        if next(self._cache.cases_begun.setdefault(key, count(1))) == CASE_THAT_TRACES:
             # Footprints only save time, so no verdict suffers for the lack of them.
             with suppress(BaselineError):
                 found = self._findings(Inspection(app_checks=checks, is_traced=True))
-                self._cache.footprints.put(self._checks_key, found.footprints)
+                self._cache.footprints.put(key, found.footprints)
+        return self._cache.footprints.get(key) or {}
 
     def _findings(self, inspection: Inspection) -> Findings:
         found = self._inspect(inspection.model_copy(update={"tree": self._tree}))
