@@ -61,6 +61,7 @@ class Watchdog:
         self._usages: dict[psutil.Process, _Usage] = {}
         self._services: dict[psutil.Process, str] = {}
         self._memory_before: int | None = None
+        self._has_shown_a_page = False
         self._cpu_s = self._stalled_s = self._waited_s = 0.0
         self._last_wait: float | None = None
 
@@ -86,6 +87,9 @@ class Watchdog:
                 self._search(SERVICES)
                 self._measure()
                 self._memory_before = self._memory
+            elif not self._has_shown_a_page:
+                self._has_shown_a_page = True
+                self._search(LATE_SERVICES)
             self._cpu_s = 0
 
     def check_services(self) -> None:
