@@ -67,11 +67,14 @@ def test_a_workspace_from_before_the_app_changed_still_passes(cli, workspace):
     before = cli.json("judge", TASK, workspace)
     (cli.catalog / "apps/sketch/src/main.js").rename(cli.catalog / "apps/sketch/src/start.js")
     cli.edit("apps/sketch/index.html", "main.js", "start.js")
-    cli.edit(f"tasks/{TASK}/seed.patch", "main.js", "start.js")
+    for patch in ("seed", "reference"):
+        cli.edit(f"tasks/{TASK}/{patch}.patch", "main.js", "start.js")
     from_history = cli.json("judge", TASK, workspace, "--store", "another")
     shutil.rmtree(workspace / ".git")
     from_store = cli.json("judge", TASK, workspace)
-    assert before["key"] == from_history["key"] == from_store["key"]
+    assert from_history["key"] == from_store["key"]
+    # The regression checks go by today's reference. All else is as it was.
+    assert from_store["inputs"] | {"regression": None} == before["inputs"] | {"regression": None}
     assert "earlier base" in cli.run("judge", TASK, workspace, "--store", "third", status=2).stderr
 
 

@@ -19,7 +19,8 @@ NEUTRAL = {
     "It stores files, which are checked against their hash.": "store.content store.evidence",
     "It starts and ends processes. A fault of its own is an `error`.": """
         sandbox.containers sandbox.docker sandbox.processes toolchain.browser_sandbox
-        toolchain.cache toolchain.inventory toolchain.packages toolchain.sources""",
+        toolchain.cache toolchain.files toolchain.inventory toolchain.packages
+        toolchain.sources""",
     "What it finds or builds is in the key, as the environment.": """
         sandbox.images toolchain.browser toolchain.image toolchain.toolchain""",
 }

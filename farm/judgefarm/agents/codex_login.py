@@ -19,8 +19,8 @@ from judgefarm.agents.agent import json_object
 from judgefarm.agents.codex import HOME, Codex
 from judgefarm.model.errors import SetupError
 from judgefarm.sandbox.channel import TIMEOUT_S, Program
-from judgefarm.store.content import write_atomically
 from judgefarm.toolchain.cache import state_folder
+from judgefarm.toolchain.files import write_atomically
 
 # Codex itself would renew a token in its last minutes.
 MARGIN_S = 900

@@ -18,7 +18,7 @@ from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
 from judgefarm.model.text import read_bytes
 from judgefarm.model.tree import Tree
-from judgefarm.store.content import write_atomically
+from judgefarm.toolchain.files import write_atomically
 from judgefarm.toolchain.git import GitError, git
 
 

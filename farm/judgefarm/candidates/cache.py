@@ -3,13 +3,12 @@
 import gzip
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from judgefarm.model.errors import SetupError
 from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.files import write_atomically
 
 
 def cached_tree(key: str, make: Callable[[], Tree]) -> Tree:
@@ -21,8 +20,8 @@ def cached_tree(key: str, make: Callable[[], Tree]) -> Tree:
         if checksum == digest_of(key.encode() + archive).encode():
             return Tree.from_tar(archive)
     tree = make()
-    with suppress(OSError, SetupError), TemporaryDirectory(dir=cache_folder("patches")) as scratch:
-        archive, entry = gzip.compress(tree.to_tar(), compresslevel=1), Path(scratch, name)
-        entry.write_bytes(digest_of(key.encode() + archive).encode() + b"\n" + archive)
-        entry.replace(entry.parent.with_name(name))
+    with suppress(OSError, SetupError):
+        archive = gzip.compress(tree.to_tar(), compresslevel=1)
+        checksum = digest_of(key.encode() + archive).encode()
+        write_atomically(cache_folder("patches") / name, checksum + b"\n" + archive)
     return tree

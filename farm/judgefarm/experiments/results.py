@@ -69,6 +69,7 @@ def result_of(
             name, labels["synthetic"] = f"{name} (synthetic)", "true"
         submission = _submission(run, name, labels, secrets)
     status, reason = OUTCOMES[run.ending]
+    setup, is_mirasim = run.prepared.setup, arm.tool and arm.tool.preset == "mirasim"
     record = RunRecord(
         id=id,
         task=task.id,
@@ -92,7 +93,9 @@ def result_of(
         files_changed=_files_changed(submission) if submission else None,
         off_model=_differs(measures.model, arm.agent.model)
         or _differs(measures.reasoning_effort, arm.agent.effort),
-        setup=run.prepared.setup,
+        codex_version=setup["agent_version"] if arm.agent.cli == "codex" else None,
+        mirasim_cu_version=setup["tool_version"] if is_mirasim else None,
+        setup=setup,
         arm_identity=arm.identity,
         image=run.prepared.specs[task.id].image,
         judgefarm_version=version("judgefarm"),

@@ -21,9 +21,9 @@ from judgefarm.model.record import Record, digest_of
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.containers import open_engine
 from judgefarm.sandbox.images import DEFAULT_BASE, FARM_STATE, app_recipe, base_recipe, slug
-from judgefarm.store.content import write_atomically
 from judgefarm.toolchain.cache import state_folder
 from judgefarm.toolchain.dependencies import dependencies_digest
+from judgefarm.toolchain.files import write_atomically
 from judgefarm.toolchain.sources import BUNDLED
 
 log = logging.getLogger(__name__)

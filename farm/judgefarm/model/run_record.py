@@ -60,6 +60,8 @@ class RunRecord(Record):
     files_changed: str | None
     off_model: bool
     """Whether its model or effort is not the one that the experiment asked for."""
+    codex_version: str | None = None
+    mirasim_cu_version: str | None = None
     setup: dict[str, str | None]
     arm_identity: str
     image: str | None

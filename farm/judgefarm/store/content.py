@@ -1,12 +1,10 @@
 """Stores files and trees by the hash of their content."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
-from uuid import uuid4
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -14,6 +12,7 @@ from judgefarm.model.case import Candidate
 from judgefarm.model.errors import SetupError
 from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
+from judgefarm.toolchain.files import write_atomically
 
 DIGEST_PATTERN = "^[0-9a-f]{64}$"
 _MANIFEST = TypeAdapter(dict[str, Annotated[str, Field(pattern=DIGEST_PATTERN)]])
@@ -104,16 +103,3 @@ class Content:
 
     def path_of(self, digest: str) -> Path:
         return self.folder / f"{digest[:2]}/{digest[2:]}"
-
-
-def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """Writes a file atomically, so that no reader ever sees a part of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid4().hex}.partial")
-    try:
-        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
-        partial.replace(path)
-    except BaseException:
-        partial.unlink(missing_ok=True)
-        raise

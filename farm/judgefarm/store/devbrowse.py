@@ -20,16 +20,12 @@ LAST_COLUMNS = (
 
 
 def to_row(run: RunRecord) -> RunRow:
-    def version(part: str, name: str) -> str | None:
-        return run.setup.get(f"{part}_version") if name in (run.setup.get(part) or "") else None
 
     fields = {RENAMED.get(name, name): each for name, each in run.model_dump(mode="json").items()}
     fields |= fields["measures"] | {
         "pass": run.status == "pass",
         "tool_died": run.ending == "tool died",
         "crashed": run.ending == "crashed",
-        "codex_version": version("agent", "codex"),
-        "mirasim_cu_version": version("tool", "mirasim"),
     }
     return {name: fields.get(name) for name in (*FIRST_COLUMNS, *fields["measures"], *LAST_COLUMNS)}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judgefarm.model.errors import InputError
 from judgefarm.model.task import NAME_PATTERN
-from judgefarm.store.content import write_atomically
+from judgefarm.toolchain.files import write_atomically
 
 
 class Evidence:

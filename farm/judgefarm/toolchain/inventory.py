@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from judgefarm.toolchain.cache import cache_folder
+from judgefarm.toolchain.files import write_atomically
 
 SUFFIX = ".inventory.json"
 NS = 10**9
@@ -40,9 +41,7 @@ def write_inventory(folder: Path) -> None:
         for file in files
         if not file.is_symlink()
     }
-    partial = inventory_of(folder).with_suffix(".partial")
-    partial.write_text(json.dumps(entries), "utf-8")
-    partial.rename(inventory_of(folder))
+    write_atomically(inventory_of(folder), json.dumps(entries).encode())
 
 
 def find_damage(folder: Path, *, is_thorough: bool = False) -> str | None:

@@ -22,8 +22,8 @@ from judgefarm.farm.server.public import public_routes
 from judgefarm.farm.server.scheduler import Scheduler
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.sandbox.listening import NO_TELEMETRY, listen, run
-from judgefarm.store.content import write_atomically
 from judgefarm.store.store import Store, StoreError
+from judgefarm.toolchain.files import write_atomically
 
 log = logging.getLogger(__name__)
 
