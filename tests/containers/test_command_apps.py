@@ -121,7 +121,7 @@ def test_the_manuals_walk_takes_a_next_app_to_a_farm(stack_that_is_down, cases_r
 
     verdicts = stack.cli_in(tmp_path).attempts()
     # The farm's slots finish in any order.
-    assert {(each["status"], each["first_failed"]) for each in verdicts[-3:]} == {
+    assert {(each["status"], each["first_failed"]) for each in verdicts[-4:]} == {
         ("fail", "quantities_count"),
         ("fail", "own_prices"),
         ("pass", None),

@@ -34,6 +34,7 @@ def test_only_what_happened_counts_and_each_attempt_starts_clean(cli):
     drivers = [
         function(cli.folder, "hangs", f"{LEAVES_A_MESS}time.sleep(999)", seconds=6),
         function(cli.folder, "crashes", f"{LEAVES_A_MESS}raise KeyError('lost')"),
+        function(cli.folder, "crashes-at-once", "raise KeyError('early')"),
         function(cli.folder, "works", LEAVES_A_MESS),
         function(cli.folder, "claims", "print('Done!')\nreturn {'success': True, 'score': 1}"),
     ]
@@ -41,6 +42,7 @@ def test_only_what_happened_counts_and_each_attempt_starts_clean(cli):
     assert by_driver(report, "status", "first_failed", "mishap") == {
         "hangs": ("fail", "ends", "it ran on, and was stopped"),
         "crashes": ("fail", "ends", "it exited with 1: KeyError: 'lost'"),
+        "crashes-at-once": ("fail", "something_saved", "it exited with 1: KeyError: 'early'"),
         "works": ("pass", None, None),
         "claims": ("fail", "something_saved", None),
     }

@@ -85,10 +85,13 @@ class Job(Record):
         return self.model_copy(update=folders)
 
     def conclude(self, results: Sequence[CheckpointResult]) -> Verdict:
-        """Returns the verdict for these results. Those after the first failure do not count."""
+        """Returns the verdict for these results. Those after the first failure do not count.
+
+        A trial also keeps its last, which says whether the driver crashed or hung.
+        """
         before = list(takewhile(lambda result: result.status != "fail", results))
         failure = results[len(before)] if len(before) < len(results) else None
-        return self._verdict(results[: len(before) + 1]).model_copy(
+        return self._verdict(results if self.case.trial else results[: len(before) + 1]).model_copy(
             update={
                 "status": "fail" if failure else "pass",
                 "score": self._score_at(failure.name) if failure else 1.0,
