@@ -77,5 +77,6 @@ def test_a_user_rejudges_on_the_farm_what_was_judged_embedded(users_stack):
     assert {each.id: each.attrs["State"]["StartedAt"] for each in stack.containers()} == started
 
     cli.run("down")
-    assert (cli.attempts()[:9], len(cli.attempts())) == (embedded, 21)
+    # The last nine are new too, since the reference changed with the app.
+    assert (cli.attempts()[:9], len(cli.attempts())) == (embedded, 30)
     assert {path.stat().st_uid for path in (cli.folder / ".judgefarm").rglob("*")} == {stack.uid}
