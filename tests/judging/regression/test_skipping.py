@@ -72,7 +72,7 @@ def judge(tmp_path_factory, make_change):
             return verdict, marker.exists()
 
         # The third case traces the check.
-        assert [judge(script=f"// {n}")[0].status for n in range(2)] == ["pass"] * 2
+        assert [judge(script=f"// {n}")[0].status for n in range(3)] == ["pass"] * 3
         yield judge
 
 
