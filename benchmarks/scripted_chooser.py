@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from judgefarm.judging.proxy import Proxy
-from judgefarm_kit.traffic import Reply, Request
+from judgefarm_kit.messages import Reply, Request
 
 Fields = dict[str, Any]
 TOKENS = 1000, 10

@@ -1,4 +1,4 @@
-"""A judge's view of the mock API: its data, its requests, and their timing and failure."""
+"""A judge's view of the server: its requests, their timing and failure, and a mock API's data."""
 
 import copy
 import json
@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+from judgefarm_kit.messages import Reply, Request
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.traffic import Barrier, InjectedFailure, Reply, Request, Route
+from judgefarm_kit.traffic import Barrier, InjectedFailure, Route
 from judgefarm_kit.unmet import Unmet
 
 Row = dict[str, Any]
@@ -37,15 +38,17 @@ class Hold:
 
 
 class Api:
-    """The mock API, reached in process."""
+    """The app's server: its mock API, or its own."""
 
-    def __init__(self, stage: Stage, data: dict[str, list[Row]]) -> None:
+    def __init__(self, stage: Stage, data: dict[str, list[Row]] | None) -> None:
         self._stage = stage
         self._data = data
 
     @property
     def data(self) -> dict[str, list[Row]]:
         """The live tables. Change them to arrange what the page will find."""
+        if self._data is None:
+            raise LookupError("the app has no `mock_api`, so a judge has no tables to read")
         return self._data
 
     def now(self) -> datetime:
@@ -67,7 +70,7 @@ class Api:
         return len(self._matching(table, fields))
 
     def _matching(self, table: str, fields: Row) -> list[Row]:
-        rows = self._data[table]
+        rows = self.data[table]
         if rows and (unknown := set(fields).difference(*rows)):
             raise KeyError(f"the table {table!r} has no field {min(unknown)!r}")
         return [row for row in rows if all(row.get(k) == v for k, v in fields.items())]
@@ -77,13 +80,28 @@ class Api:
         matches = Route(route, where).matches
         return [each.request for each in self._stage.traffic.log if matches(each.request)]
 
+    def messages(self, route: str, where: Where = None) -> list[str | bytes]:
+        """Returns what pages have sent over the WebSockets of a route such as `"GET /ws"`."""
+        matches = Route(route, where).matches
+        return [each for request, each in self._stage.traffic.streams.sent if matches(request)]
+
+    def disconnect(self, route: str, where: Where = None) -> None:
+        """Breaks off the open WebSockets and streams of a route, as a failing network does."""
+        if not self._stage.traffic.streams.cut(Route(route, where).matches):
+            raise Unmet(f"an open connection to {route}", "there is none")
+        self._stage.settle()
+
     @contextmanager
     def hold(self, route: str, where: Where = None, *, reply_only: bool = False) -> Iterator[Hold]:
         """Keeps matching requests waiting, as a slow server does, and answers them on leaving.
 
-        With `reply_only`, the server acts at once and only its reply is late.
+        With `reply_only`, the server acts at once and only its reply is late. What the server sends
+        on a matching stream or socket that is already open waits too.
+
         """
         barrier = Barrier(Route(route, where), reply_only)
+        streams = self._stage.traffic.streams.open.values()
+        barrier.streams = [each for each in streams if barrier.route.matches(each.request)]
         self._stage.traffic.barriers.append(barrier)
         try:
             yield Hold(self._stage, barrier)

@@ -4,12 +4,13 @@ import math
 import re
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import formatdate, parsedate_to_datetime
 
-from judgefarm_kit.traffic import Reply, Request
+from judgefarm_kit.messages import PENDING, Reply, Request
 
 DAY_MS = 86_400_000
 LONGEST_COOKIE_MS = 400 * DAY_MS
@@ -31,6 +32,7 @@ class Clock:
         self.expiries: set[float] = set()
         """The page times at which cookies expire."""
         self._loads: Counter[str] = Counter()
+        self._alarms: list[tuple[int, Callable[[], None]]] = []
 
     def datetime(self) -> datetime:
         return datetime.fromtimestamp(self.now / 1000, UTC)
@@ -39,12 +41,28 @@ class Clock:
         self.now = now
         self.expiries.clear()
         self._loads.clear()
+        self._alarms.clear()
+
+    def call_later(self, ms: int, action: Callable[[], None]) -> None:
+        """Sets an alarm for the mock API. Any thread may call this."""
+        self._alarms.append((self.now + max(1, ms), action))
+
+    @property
+    def alarm_times(self) -> list[int]:
+        return [time for time, _ in self._alarms]
+
+    def ring_alarms(self) -> None:
+        while due := [alarm for alarm in self._alarms if alarm[0] <= self.now]:
+            self._alarms.remove(first := min(due, key=lambda alarm: alarm[0]))
+            first[1]()
 
     def has_expired(self, seconds_in_jar: float) -> bool:
         return seconds_in_jar * 1000 - self.cookie_shift <= self.now
 
     def stamp(self, request: Request, reply: Reply) -> Reply:
         """Adds `Server-Timing`, from which a new document reads the time and part of its seed."""
+        if reply.status == PENDING:
+            return reply
         self._loads[request.url] += 1
         timing = f"judgefarm;desc={self.now}-{self._loads[request.url]}"
         date = next(

@@ -1,16 +1,17 @@
 """Everything that one attempt's pages share: the clock, the traffic, and settling."""
 
-import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from judgefarm_kit.browser.connection import Connection, ProtocolError
 from judgefarm_kit.browser.window import Browser, Window, WindowOptions
-from judgefarm_kit.browser.worlds import PageWorld, broken_clock
+from judgefarm_kit.browser.worlds import PageWorld
 from judgefarm_kit.clock import Clock
+from judgefarm_kit.page_state import Handshake, PageState
 from judgefarm_kit.steps import StepListener
 from judgefarm_kit.traffic import Traffic
 from judgefarm_kit.unmet import Unmet
@@ -25,37 +26,6 @@ FREE_REQUESTS = 60
 REQUEST_COST_MS = 50
 MAX_ROUNDS_AT_ONE_INSTANT = 50
 NEW_TAB_WAIT_S = 5
-
-
-@dataclass(frozen=True)
-class _Progress:
-    """What `page/settle.js` reports of a document or a worker."""
-
-    now: int
-    due: float
-    is_interrupted: bool
-    has_posted: bool
-    requests: list[str]
-    dropped: list[str]
-    expiries: list[int]
-    downloads: int
-
-    @classmethod
-    def of(cls, answer: Any) -> Self:
-        """Validates a report, any part of which the page may have tampered with."""
-        try:
-            return cls(
-                now=int(answer["now"]),
-                due=math.inf if answer["due"] is None else math.ceil(answer["due"]),
-                is_interrupted=bool(answer["is_interrupted"]),
-                has_posted=bool(answer["has_posted"]),
-                requests=list(map(str, answer["requests"])),
-                dropped=list(map(str, answer["dropped"])),
-                expiries=list(map(int, answer["expiries"])),
-                downloads=int(answer["downloads"]),
-            )
-        except (KeyError, TypeError, ValueError) as error:
-            raise broken_clock("it garbles the kit's clock") from error
 
 
 class Stage:
@@ -108,9 +78,16 @@ class Stage:
     def retry(self, read: Callable[[], T], retry_on: type[Unmet], ms: int = RETRY_MS) -> T:
         """Calls `read` until it stops raising, while up to `ms` of page time pass."""
         while ms > 0 and self.last_used:
-            with suppress(retry_on):
-                return read()
-            self.settle(min(ms, RETRY_STEP_MS), acted=False)
+            step = min(ms, RETRY_STEP_MS)
+            # A server with timers of its own gets as much wall time as the page gets page time.
+            give_up = time.monotonic() + step / 1000
+            while True:
+                with suppress(retry_on):
+                    return read()
+                if not self.traffic.await_server(give_up):
+                    break
+                self.settle(0, acted=False)
+            self.settle(step, acted=False)
             ms -= RETRY_STEP_MS
         return read()
 
@@ -157,43 +134,47 @@ class Stage:
     def _run_until(self, end: int, paint: bool, acted: bool) -> None:
         clock, traffic = self.clock, self.traffic
         answered: list[str] = []
+        parts: list[dict[str, object]] = []
+        kept: list[str] = []
         # A storm that outlasted the last settling gets no new allowance.
         answers, self._storm = (FREE_REQUESTS + 1 if self._storm else 0), False
         rounds = 0
         while True:
             self.await_documents()
-            stop = min([end, *self._expire_cookies()])
+            self._let_server_run()
+            stop = min([end, *self._next_events()])
             worlds = [(window, world) for window in self.windows for world in window.page_worlds]
             # One document can run ahead by itself; several must keep step.
-            runs_ahead = (
-                len(worlds) == 1 and not traffic.next_in_line() and answers <= FREE_REQUESTS
-            )
+            runs_ahead = len(worlds) == 1 and not self._has_traffic and answers <= FREE_REQUESTS
             until, held = stop if runs_ahead else clock.now, traffic.held
             options = {
                 "until": until,
-                "held": held,
+                "held": held + kept,
                 "blocked": traffic.blocked or answers > FREE_REQUESTS,
                 "answered": answered,
+                "parts": parts,
                 "paint": paint,
                 "acted": acted,
             }
-            states = [state for each in worlds if (state := self._run(*each, options))]
-            answered, acted = [], False
+            reports = [(each[0], state) for each in worlds if (state := self._run(*each, options))]
+            states = [state for _, state in reports]
+            answered, parts, acted = [], [], False
             clock.now = max([clock.now, *(min(state.now, int(until)) for state in states)])
-            traffic.drop([id for state in states for id in state.dropped])
-            if not traffic.admit([id for state in states for id in state.requests]):
+            kept = [id for state in states for id in state.kept]
+            self._pass_on(reports)
+            if not traffic.admit([id for s in states for id in s.requests if id not in kept]):
                 continue
+            self._let_server_run()
             traffic.raise_crash()
 
-            if exchange := traffic.next_in_line():
+            if self._has_traffic:
                 answers += 1
                 if answers > FREE_REQUESTS:
                     if clock.now >= end:
                         self._storm = True
                         return
                     clock.now = min(end, clock.now + REQUEST_COST_MS)
-                traffic.answer(exchange)
-                answered = [exchange.id]
+                answered, parts = self._deliver_next()
                 continue
             # A message between documents, or a newly held request, needs another round.
             has_messages = len(worlds) > 1 and any(state.has_posted for state in states)
@@ -202,22 +183,58 @@ class Stage:
             if traffic.held != held or (has_changed and rounds < MAX_ROUNDS_AT_ONE_INSTANT):
                 continue
             if clock.now < end:
-                due = min([end, *self._expire_cookies(), *(state.due for state in states)])
+                due = min([end, *self._next_events(), *(state.due for state in states)])
                 clock.now, rounds = max(clock.now + 1, int(due)), 0
             elif not self.await_documents():
                 self._expire_cookies()
                 return
 
-    def _run(self, window: Window, world: PageWorld, options: dict[str, Any]) -> _Progress | None:
+    @property
+    def _has_traffic(self) -> bool:
+        return bool(self.traffic.next_stream() or self.traffic.next_in_line())
+
+    def _let_server_run(self) -> None:
+        self.clock.ring_alarms()
+        self.traffic.collect()
+
+    def _next_events(self) -> list[float]:
+        """Returns the page times at which the kit has something to do."""
+        return [*self._expire_cookies(), *self.clock.alarm_times]
+
+    def _pass_on(self, reports: Sequence[tuple[Window, PageState]]) -> None:
+        """Tells the server what the pages have sent over sockets, and what they have closed."""
+        traffic = self.traffic
+        traffic.drop([id for _, state in reports for id in state.dropped])
+        for window, state in reports:
+            for id, message in state.outbox:
+                if isinstance(message, Handshake):
+                    traffic.connect(id, window.handshake(message.url, message.protocols))
+                else:
+                    traffic.streams.send(id, message)
+        traffic.keep_only({id for _, each in reports for id in (*each.requests, *each.streams)})
+
+    def _deliver_next(self) -> tuple[list[str], list[dict[str, object]]]:
+        """Returns the request that has now been answered, or else one connection's new parts."""
+        if exchange := self.traffic.next_in_line():
+            if self.traffic.answer(exchange):
+                return [exchange.id], []
+            # Finding out that a server keeps a request open takes a while, and is no stall.
+            if exchange.is_parked:
+                self._connection.waiting_since = time.monotonic()
+            return [], []
+        id = self.traffic.next_stream()
+        return [], self.traffic.streams.take(id) if id else []
+
+    def _run(self, window: Window, world: PageWorld, options: dict[str, Any]) -> PageState | None:
         """Runs one document or worker. Returns None for a document that runs no scripts."""
         try:
             answer = world.call("run", options)
         except ProtocolError:
             # It has gone, and what takes its place has yet to run.
-            return _Progress(self.clock.now, math.inf, True, False, [], [], [], 0)
+            return PageState(self.clock.now)
         if answer is None:
             return None
-        state = _Progress.of(answer)
+        state = PageState.of(answer)
         self.clock.expiries.update(state.expiries)
         window.downloads.announced += state.downloads
         return state

@@ -1,54 +1,32 @@
 """The gate between a page and its server.
 
-A page's `fetch` and XHR calls wait here until the kit answers them, one at a time and in the
-order in which they were made. So no verdict depends on which of two replies was faster.
+A page's `fetch` and XHR calls and its WebSockets wait here until the kit answers them, one at a
+time and in order. So no verdict depends on which of two replies was faster.
 """
 
-import json
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+
+from judgefarm_kit.messages import (
+    BROKEN,
+    GOING_AWAY,
+    NETWORK_FAILURE,
+    PENDING,
+    SWITCHING_PROTOCOLS,
+    Part,
+    Reply,
+    Request,
+)
+from judgefarm_kit.streams import Stream, Streams
 
 REQUEST_HEADER = "x-judgefarm-request"
+# In a reply, it tells `page/streams.js` that the kit will supply the body.
+STREAM_HEADER = "x-judgefarm-stream"
 CONNECTIONS_PER_HOST = 6
-
-
-@dataclass(frozen=True)
-class Request:
-    """A request that the page sent. Header names are in lower case."""
-
-    method: str
-    url: str
-    headers: Mapping[str, str] = field(repr=False)
-    body: bytes = field(repr=False)
-
-    @property
-    def path(self) -> str:
-        return unquote(urlsplit(self.url).path)
-
-    @property
-    def query(self) -> dict[str, str]:
-        return dict(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
-
-    def json(self) -> Any:
-        """Returns the body as JSON, or None if it is not JSON."""
-        try:
-            return json.loads(self.body)
-        except ValueError:
-            return None
-
-
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    headers: Sequence[tuple[str, str]] = ()
-    body: bytes = b""
-
-
-NETWORK_FAILURE = Reply(0)
+POLL_S = 0.01
 
 
 class ServerFault(Exception):
@@ -87,12 +65,20 @@ class Exchange:
     reply: Reply | None = None
     answered: threading.Event = field(default_factory=threading.Event)
 
+    @property
+    def is_parked(self) -> bool:
+        """Whether the server has yet to begin its reply. An XHR gets only a complete one."""
+        reply = self.reply
+        return bool(reply and reply.rest and (reply.status == PENDING or self.id.endswith("xhr")))
+
 
 @dataclass(eq=False)
 class Barrier:
     route: Route
     reply_only: bool
     caught: list[Exchange] = field(default_factory=list)
+    streams: list[Stream] = field(default_factory=list)
+    """The connections that were open before it, whose parts it keeps back."""
 
 
 @dataclass(eq=False)
@@ -123,6 +109,7 @@ class Traffic:
         self.barriers: list[Barrier] = []
         self.faults: list[InjectedFailure] = []
         self.log: list[Exchange] = []
+        self.streams = Streams()
 
     def handle(self, request: Request) -> Reply:
         exchange = Exchange(request.headers.get(REQUEST_HEADER, ""), request, self._now())
@@ -136,31 +123,71 @@ class Traffic:
                 self._arrival.notify_all()
         if not gated:
             self.log.append(exchange)
-            return self._process(exchange)
+            reply = self._process(exchange)
+            while reply.status == PENDING and not self._closed:
+                reply = self._extend(exchange, POLL_S)
+            return NETWORK_FAILURE if reply.status == PENDING else reply
         exchange.answered.wait()
-        return exchange.reply or NETWORK_FAILURE
+        return exchange.reply if exchange.reply and not exchange.reply.rest else NETWORK_FAILURE
+
+    def connect(self, id: str, handshake: Request) -> None:
+        """Puts a WebSocket's handshake in line."""
+        with self._arrival:
+            if id not in self._dropped:
+                self._waiting[id] = Exchange(id, handshake, self._now())
 
     @property
     def held(self) -> list[str]:
+        """The requests that the judge or the server keeps waiting."""
         with self._arrival:
-            return [id for id, exchange in self._waiting.items() if exchange.held_by]
+            return [id for id, each in self._waiting.items() if each.held_by or each.is_parked]
 
     @property
     def blocked(self) -> bool:
         """Whether held requests occupy every connection, so that no other can arrive."""
-        return len(self.held) >= CONNECTIONS_PER_HOST
+        return _fill_connections(self.held)
 
     @property
     def crowded(self) -> bool:
         """Whether waiting requests, held or not, occupy every connection."""
-        return len(self._waiting) >= CONNECTIONS_PER_HOST
+        return _fill_connections(list(self._waiting))
 
     def drop(self, ids: Sequence[str]) -> None:
         with self._arrival:
             self._dropped.update(ids)
             for id in ids:
                 if exchange := self._waiting.pop(id, None):
+                    if exchange.reply and exchange.reply.rest:
+                        exchange.reply.rest.close(GOING_AWAY)
                     exchange.answered.set()
+
+    def keep_only(self, ids: Collection[str]) -> None:
+        """Hangs up on the long polls, streams and sockets that no page has any longer."""
+        self.drop([each.id for each in self._parked if each.id not in ids])
+        self.streams.keep_only(ids)
+
+    def collect(self) -> None:
+        """Takes in all that the server has sent on the connections that are open."""
+        for exchange in self._parked:
+            before = None
+            while exchange.is_parked and exchange.reply is not before:
+                before = exchange.reply
+                assert before and before.rest
+                before.rest.await_idle()
+                self._extend(exchange, 0)
+        self.streams.collect()
+
+    def await_server(self, until: float) -> bool:
+        """Waits for a server with timers of its own to send more, up to a `time.monotonic`."""
+        parked = [
+            e for e in self._parked if e.reply and e.reply.rest and e.reply.rest.is_in_wall_time
+        ]
+        while parked and time.monotonic() < until:
+            if any(each.reply is not self._extend(each, POLL_S / len(parked)) for each in parked):
+                return True
+            if self.streams.await_parts(time.monotonic() + POLL_S):
+                return True
+        return self.streams.await_parts(until)
 
     def admit(self, sent: Sequence[str]) -> bool:
         """Admits the requests that pages report, in order. Returns False while one is under way."""
@@ -190,20 +217,38 @@ class Traffic:
 
     def next_in_line(self) -> Exchange | None:
         with self._arrival:
-            return next((e for e in self._waiting.values() if e.admitted and not e.held_by), None)
+            free = (e for e in self._waiting.values() if not (e.held_by or e.is_parked))
+            return next((each for each in free if each.admitted), None)
 
-    def answer(self, exchange: Exchange) -> None:
-        if exchange.reply is None:
-            self._process(exchange)
+    def next_stream(self) -> str | None:
+        """Returns the id of the oldest connection with parts that the page may have."""
+        held = [stream for barrier in self.barriers for stream in barrier.streams]
+        return next((id for id, s in self.streams.open.items() if s.unread and s not in held), None)
+
+    def answer(self, exchange: Exchange) -> bool:
+        """Lets the server answer a request. Returns whether the browser now gets a reply."""
+        reply = exchange.reply or self._process(exchange)
+        if exchange.is_parked:
+            return False
+        if is_socket := exchange.request.opens_socket:
+            stream = self.streams.open[exchange.id] = Stream(exchange.request, reply.rest)
+            stream.take_in([reply if reply.status == SWITCHING_PROTOCOLS else BROKEN])
+        elif reply.rest:
+            first: list[Part] = [reply.body] if reply.body else []
+            self.streams.open[exchange.id] = Stream(exchange.request, reply.rest, first)
+            exchange.reply = Reply(reply.status, [*reply.headers, (STREAM_HEADER, exchange.id)])
         with self._arrival:
             self._answered.add(exchange.id)
             del self._waiting[exchange.id]
         exchange.answered.set()
+        return not is_socket
 
     def start_over(self) -> None:
         with self._arrival:
             waiting = list(self._waiting)
         self.drop(waiting)
+        self.streams.keep_only(())
+        self.streams.sent.clear()
         self.log.clear()
 
     def raise_crash(self) -> None:
@@ -216,6 +261,24 @@ class Traffic:
             self._closed = True
             for exchange in self._waiting.values():
                 exchange.answered.set()
+
+    @property
+    def _parked(self) -> list[Exchange]:
+        with self._arrival:
+            return [each for each in self._waiting.values() if each.is_parked]
+
+    def _extend(self, exchange: Exchange, seconds: float) -> Reply:
+        """Adds to a reply whatever has come of it since."""
+        reply = exchange.reply
+        assert reply
+        try:
+            if reply.rest and (parts := reply.rest.read(seconds)):
+                was_pending, reply = reply.status == PENDING, reply.extended(parts)
+                reply = self._stamp(exchange.request, reply) if was_pending else reply
+        except ServerFault as error:
+            self._crash, reply = error, NETWORK_FAILURE
+        exchange.reply = reply
+        return reply
 
     def _process(self, exchange: Exchange) -> Reply:
         request = exchange.request
@@ -230,3 +293,7 @@ class Traffic:
             self._crash = error
             exchange.reply = NETWORK_FAILURE
         return exchange.reply
+
+
+def _fill_connections(ids: Sequence[str]) -> bool:
+    return sum(not id.endswith("socket") for id in ids) >= CONNECTIONS_PER_HOST

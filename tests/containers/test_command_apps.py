@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from apps import NAME, SHOW, OwnApp
 from commands import APP_TOML, TASK, add_command_app, commit_all, servers_that
 from judgefarm.dispatch.containers import LABEL
 from pairing import by_arm, experiment, shell_agent
@@ -102,7 +103,7 @@ def test_only_a_worker_beside_the_engine_serves_them_on_a_farm(cli, stack_that_i
 def test_the_manuals_walk_takes_a_next_app_to_a_farm(stack_that_is_down, cases_running, tmp_path):
     stack = stack_that_is_down
     commit_all(shutil.copytree(ROOT / "tests/next-shop", tmp_path / "shop"))
-    page = (ROOT / "docs/guides/your-own-app.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/command-app.md").read_text("utf-8")
     script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
     # The port is remembered, so the manual's own `up` does not take the usual one.
     stack.up()
@@ -130,3 +131,45 @@ def test_the_manuals_walk_takes_a_next_app_to_a_farm(stack_that_is_down, cases_r
     assert "total one-price: pass" in done.stdout
     assert all(each["environment"]["image"].startswith("judgefarm-base:") for each in verdicts)
     assert f"goes to the farm at {stack.url}" in done.stdout
+
+
+VISITS = """
+import http.server, os, psycopg
+
+database = psycopg.connect("dbname=postgres", autocommit=True)
+database.execute("create table if not exists visits (path text)")
+
+class Handler(http.server.SimpleHTTPRequestHandler):
+    def do_POST(self):
+        database.execute("insert into visits values (%s)", [self.path])
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(b"Visit %d" % database.execute("select count(*) from visits").fetchone())
+
+http.server.ThreadingHTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
+"""
+
+
+def test_the_manuals_database_starts_fresh_and_specs_run_beside_it(cli):
+    manual = (ROOT / "docs/reference/command-apps.md").read_text("utf-8")
+    [commands] = re.findall(r"```toml\n(\[commands\]\nsystem_packages.*?)```", manual, re.S)
+    files = {
+        "server.py": VISITS,
+        "requirements.txt": "psycopg[binary]",
+        "index.html": '<h1></h1><script type="module">'
+        + f'{SHOW}await (await fetch("/", {{ method: "POST" }})).text()</script>',
+        "playwright.config.js": "export default {};",
+        "visit.spec.js": """import { test, expect } from "@playwright/test";
+        test("first", async ({ page }) => { await page.goto("/"); await expect(page.locator("h1")).toHaveText("Visit 1"); });""",
+    }
+    settings = f'builder = "commands"\neditable = ["."]\n[playwright]\n{commands}'
+    OwnApp(
+        cli.catalog, files, 'user.open("/")\nuser.see(user.heading("Visit 1"))', settings=settings
+    )
+    verdict = cli.json("judge", NAME, "-")
+    assert verdict["checkpoints"][-1] == {
+        "name": "regression.visit:first",
+        "status": "pass",
+        "expected": None,
+        "observed": None,
+    }

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 
 from judgefarm.judging.proxy import ORIGIN, Proxy
-from judgefarm_kit.traffic import Reply
+from judgefarm_kit.messages import Reply
 
 
 @pytest.fixture

@@ -12,8 +12,9 @@ from judgefarm.toolchain.browser import find_browser
 from judgefarm_kit import Api, User
 from judgefarm_kit.browser.window import WindowOptions
 from judgefarm_kit.clock import Clock
+from judgefarm_kit.messages import Reply
 from judgefarm_kit.stage import Stage, current_stage
-from judgefarm_kit.traffic import Reply, Traffic
+from judgefarm_kit.traffic import Traffic
 
 SETTINGS = Settings(checkpoints=(), scored_from="")
 PRELUDE = """<!doctype html><meta charset="utf-8"><script>

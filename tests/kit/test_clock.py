@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from judgefarm_kit.traffic import Reply
+from judgefarm_kit.messages import Reply
 
 SCRIPT = [("content-type", "text/javascript")]
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from judgefarm_kit import Unmet, expect
-from judgefarm_kit.traffic import Reply
+from judgefarm_kit.messages import Reply
 
 MARKUP = """
 <header><h1>Title <small>of <img alt=it src=data:, width=9 height=9></small></h1></header>

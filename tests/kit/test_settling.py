@@ -6,7 +6,7 @@ import time
 import pytest
 
 from judgefarm_kit import Unmet, expect
-from judgefarm_kit.traffic import Reply
+from judgefarm_kit.messages import Reply
 from judgefarm_kit.unmet import Runaway
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from judgefarm_kit import File, Unmet, expect
-from judgefarm_kit.traffic import Reply
+from judgefarm_kit.messages import Reply
 
 
 def test_events_are_real(world):

@@ -44,10 +44,10 @@ const proxy = http.createServer((request, response) => {
   });
   request.pipe(upstream).on("error", () => response.destroy());
 });
-// Hot reloading needs its socket.
+// The app may have sockets of its own, and hot reloading needs one.
 proxy.on("upgrade", ({ method, url, rawHeaders }, socket, head) => {
   const fields = rawHeaders.map((part, at) => part + (at % 2 ? "\r\n" : ": ")).join("");
-  const upstream = net.connect(app);
+  const upstream = net.connect(api && url.startsWith("/api/") ? api : app);
   upstream.write(`${method} ${url} HTTP/1.1\r\n${fields}\r\n`, "latin1");
   upstream.write(head);
   socket.pipe(upstream).pipe(socket);

@@ -1,11 +1,9 @@
 """The workspace that an agent edits: its dev server, its mock API, and the files that it leaves."""
 
-import asyncio
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 
 import uvicorn
@@ -13,9 +11,10 @@ import uvicorn
 from judgefarm.candidates.workspaces import git_ignored
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.judging.loading import load_package
-from judgefarm.judging.mock_api import create_backend
+from judgefarm.judging.mock_api import WallClock, create_backend
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import IGNORED_NAMES
+from judgefarm.model.vite import own_build
 from judgefarm.sandbox.layers import layout_script
 from judgefarm.sandbox.sandbox import WORKSPACE, Sandbox
 from judgefarm.toolchain.commands import SETTINGS
@@ -30,20 +29,19 @@ DEV_SERVER_PORT = 5173
 READY = "listening (.+)"
 
 
-class _RealClock:
-    def now(self) -> datetime:
-        return datetime.now(UTC)
-
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-
-
 def dev_server(task: TaskFolder, port: int, api_port: int | None, scratch: str) -> list[str]:
     """Returns the script that runs the task's app, with arguments. It prints `listening PORT`."""
     commands = task.app.file.commands
     script = "commands.mjs" if commands else "serve.mjs"
-    last = commands.dev_command if commands else f"{scratch}/vite"
-    return [str(Path(__file__).with_name(script)), str(port), str(api_port or ""), last]
+    own = [commands.dev_command] if commands else [f"{scratch}/vite", vite_options(task)]
+    return [str(Path(__file__).with_name(script)), str(port), str(api_port or ""), *own]
+
+
+def vite_options(task: TaskFolder) -> str:
+    """Returns what `serve.mjs` needs of the app's own `vite build`, as JSON."""
+    build = own_build(task.configuration)
+    build = build.model_copy(update={"env": build.env | task.app.file.env})
+    return build.model_dump_json(include={"root", "config", "base", "env"}, exclude_none=True)
 
 
 @contextmanager
@@ -52,7 +50,7 @@ def serve_mock_api(task: TaskFolder, scenario: str, scratch: Path) -> Iterator[i
     if task.app.mock_api is None:
         yield None
         return
-    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, _RealClock())
+    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, WallClock())
     config = uvicorn.Config(backend, lifespan="off", interface="asgi3", log_level="warning")
     server = uvicorn.Server(config)
     listener = socket.create_server(("127.0.0.1", 0))
@@ -67,6 +65,7 @@ async def start_workspace(sandbox: Sandbox, task: TaskFolder, api_port: int | No
     """Checks the task's base out, starts its dev server, and returns the app's address."""
     if task.app.file.commands:
         sandbox.env |= SETTINGS
+    sandbox.env |= task.app.file.env
     if api_port:
         sandbox.env["API_URL"] = await sandbox.url_inside(f"http://127.0.0.1:{api_port}")
         api_port = int(sandbox.env["API_URL"].rpartition(":")[2])

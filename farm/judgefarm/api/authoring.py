@@ -1,16 +1,26 @@
-"""The operations that write tasks and workspaces: new, rebase, checkout and serve."""
+"""The operations that write apps, tasks and workspaces: init, pin, new, rebase, checkout, serve."""
 
+import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from judgefarm.api.harness import Harness
 from judgefarm.authoring.checkout import check_out
+from judgefarm.authoring.from_commit import set_seed_fails_at, task_from_commit
+from judgefarm.authoring.init import opening_task, write_app
 from judgefarm.authoring.new import NewVariant, check_name, record, record_variant, start_task
+from judgefarm.authoring.pin import PinResult, pin_files
 from judgefarm.authoring.rebase import RebaseStep, earlier_catalog, rebase_task
+from judgefarm.catalog.apps import App
+from judgefarm.catalog.cases import base_case
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.model.batch import CaseResult
 from judgefarm.model.errors import InputError
+from judgefarm.model.specs import is_spec
+from judgefarm.sandbox.images import slug
 from judgefarm.store.store import Store
 
 
@@ -19,6 +29,64 @@ class WrittenPath:
     path: Path
     needs_reference: bool = False
     """Whether this is a new task whose reference is still empty."""
+
+
+@dataclass(frozen=True)
+class NewApp:
+    toml: Path
+    remarks: list[str]
+    is_new: bool
+
+
+def init(project: Path, catalog: Path, name: str | None) -> NewApp:
+    """Describes a project as an app of the catalog, unless it is there already."""
+    check_name(name := name or slug(project.resolve().name))
+    folder = catalog / "apps" / name
+    is_new = not (folder / "app.toml").exists()
+    return NewApp(folder / "app.toml", write_app(project, folder) if is_new else [], is_new)
+
+
+def pin(catalog: Catalog, app: str, addresses: Sequence[str], blocked: Sequence[str]) -> PinResult:
+    """Fetches the files that an app takes from other hosts, and pins them in its folder."""
+    return pin_files(catalog.app(app), addresses, blocked)
+
+
+def check_opens(roots: Sequence[Path], app: str, store: Path, *, bare: bool) -> CaseResult:
+    """Builds an app as a slot does, and opens its first page."""
+    with tempfile.TemporaryDirectory(prefix="judgefarm-init-") as scratch:
+        opening_task(app).write(Path(scratch))
+        task = Catalog([*roots, Path(scratch)]).task("opens")
+        return _judge_base(task, "init", store, bare)
+
+
+def new_from_commit(
+    roots: Sequence[Path], id: str, app: str | None, revision: str, store: Path, *, bare: bool
+) -> tuple[Path, CaseResult | None]:
+    """Writes a task. If the commit's tests judge it, also returns how its base fares with them."""
+    check_name(id)
+    folder = roots[-1] / "tasks" / id
+    if not task_from_commit(folder, _app_for_task(roots, app), revision):
+        return folder, None
+    base = _judge_base(Catalog(roots).task(id), "new", store, bare)
+    if is_spec(failure := base.verdict.first_failed or ""):
+        set_seed_fails_at(folder, failure)
+    return folder, base
+
+
+def _judge_base(task: TaskFolder, command: str, store: Path, bare: bool) -> CaseResult:
+    with closing(Harness(store, Catalog(), local=True, bare=bare)) as harness:
+        [result] = harness.run(command, [base_case(task)]).cases
+    return result
+
+
+def _app_for_task(roots: Sequence[Path], name: str | None) -> App:
+    """Returns the named app, or else the only one of the last catalog, or of all."""
+    catalog = Catalog(roots if (roots[-1] / "apps").is_dir() else roots[:-1])
+    apps = [each for each in catalog.app_names if not catalog.app(each).file.packages]
+    own = [each for each in apps if catalog.app(each).folder.parent == roots[-1] / "apps"]
+    if name is None and len(own or apps) != 1:
+        raise InputError(f"Name the task's app with --app: {', '.join(apps)}.")
+    return catalog.app(name or (own or apps)[0])
 
 
 def new(
@@ -33,11 +101,7 @@ def new(
     check_name(id)
     folder = roots[-1] / "tasks" / id
     if not (folder / "task.toml").exists():
-        catalog = Catalog(roots if (roots[-1] / "apps").is_dir() else roots[:-1])
-        apps = [name for name in catalog.app_names if not catalog.app(name).file.packages]
-        if app is None and len(apps) != 1:
-            raise InputError(f"Name the task's app with --app: {', '.join(apps)}.")
-        is_solved = start_task(folder, catalog.app(app or apps[0]))
+        is_solved = start_task(folder, _app_for_task(roots, app))
         yield WrittenPath(folder, needs_reference=not is_solved and not reference)
     elif app or not (seed or reference or variant):
         raise InputError(f"{folder} exists. Add to it with --seed, --reference or --variant.")

@@ -17,13 +17,14 @@ from judgefarm.authoring.mutation.mutants import (
 from judgefarm.authoring.mutation.results import MutantResult, MutantTally, findings, tally
 from judgefarm.candidates.predictions import Prediction, read_predictions
 from judgefarm.catalog.cases import audit_cases, candidate_case, reference_case, selftest_cases
+from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.dispatch import rejudging
 from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.dispatch.pool import usable_cores
 from judgefarm.dispatch.rejudging import RejudgePlan, VerdictChange
 from judgefarm.model.batch import JUDGE, MUTATE, REJUDGE, BadRow, BatchResult, CaseResult
 from judgefarm.model.case import Policy, Submission
-from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.errors import ExitStatus, InputError, SetupError
 from judgefarm.model.text import read_input
 from judgefarm.model.words import count
 from judgefarm.store.experiments import batches_of
@@ -45,6 +46,15 @@ class PredictionsResult(BatchResult):
     @field_serializer("bad_rows")
     def _lines_and_problems(self, rows: tuple[BadRow, ...]) -> list[dict[str, object]]:
         return [row.model_dump(include={"line", "problem"}) for row in rows]
+
+
+class SelftestBatch(BatchResult):
+    builds: dict[str, list[str]] = Field(exclude_if=lambda builds: not builds)
+    """For each Vite app whose build on a slot is not the app's own, how it differs."""
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        return ExitStatus.ERROR if self.builds else super().exit_status
 
 
 class AuditBatch(BatchResult):
@@ -126,10 +136,25 @@ def judge_predictions(
 
 def selftest(
     harness: Harness, ids: Sequence[str], suite: str | None, shard: str | None
-) -> BatchResult:
-    """Checks that each task's seed fails and its reference passes."""
+) -> SelftestBatch:
+    """Checks that each task's seed fails and its reference passes, built as the app builds it."""
     part, tasks = shard_of(shard), chosen_tasks(harness.catalog, "selftest", ids, suite)
-    return harness.run("selftest", [case for task in tasks for case in selftest_cases(task)][part])
+    batch = harness.run("selftest", [case for task in tasks for case in selftest_cases(task)][part])
+    built = {case.task for case in batch.cases if case.verdict.status == "pass"}
+    by_app = {t.app.name: t for t in tasks if t.id in built and not t.app.file.commands}
+    builds = {app: found for app, task in by_app.items() if (found := _build_differences(task))}
+    ok = batch.ok and not builds
+    return SelftestBatch(batch=batch.batch, ok=ok, cases=batch.cases, builds=builds)
+
+
+def _build_differences(task: TaskFolder) -> list[str]:
+    # Importing the kit is slow, and few commands need it in this process.
+    from judgefarm.authoring.own_build import build_differences
+
+    try:
+        return build_differences(task)
+    except SetupError as error:
+        return [str(error)]
 
 
 def audit(harness: Harness, ids: Sequence[str], suite: str | None, shard: str | None) -> AuditBatch:

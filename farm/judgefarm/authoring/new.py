@@ -38,6 +38,11 @@ def check_name(name: str) -> None:
         raise InputError(f"{name!r} is not a usable name. Use letters, digits and hyphens.")
 
 
+def check_is_empty(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} holds files already. Choose another name.")
+
+
 def start_task(folder: Path, app: App) -> bool:
     """Writes a small task. Returns whether it is solved too, which needs a plain index.html."""
     if app.file.packages:
@@ -45,8 +50,7 @@ def start_task(folder: Path, app: App) -> bool:
             f"A task on {app.name} starts from a fix in that project. Copy one of its tasks, "
             "and change [upstream] in task.toml."
         )
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} holds files but no task.toml. Choose another name.")
+    check_is_empty(folder)
     files = dict(Tree.read(TEMPLATE).files)
     files["task.toml"] = Template(files["task.toml"].decode()).substitute(app=app.name).encode()
     solved = app.source

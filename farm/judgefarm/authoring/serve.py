@@ -1,5 +1,6 @@
 """Runs a workspace for a person or an agent: its dev server and mock API, in real time."""
 
+import json
 import logging
 import os
 import socket
@@ -16,9 +17,11 @@ from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.candidates.paths import is_editable
 from judgefarm.candidates.workspaces import MARKER, read_folder
 from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.judging.bundler import SCRIPTS
 from judgefarm.model.app import SOURCE
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.tree import walk
+from judgefarm.model.vite import tree_to_build
 from judgefarm.toolchain.commands import SETTINGS, copy_installation, install_commands, path_for
 from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.node import NODE, node_environment
@@ -53,9 +56,9 @@ def serve_workspace(
                 modules.symlink_to(mirror.node_modules)
         api_port = stack.enter_context(serve_mock_api(task, scenario, Path(scratch)))
         server = subprocess.Popen(
-            [NODE, *dev_server(task, port, api_port, scratch)],
+            [NODE, *dev_server(task, port, api_port, scratch), *([mirror.rules] if mirror else [])],
             cwd=mirror.folder if mirror else folder,
-            env=environment,
+            env=environment | task.app.file.env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -97,12 +100,23 @@ class _Mirror:
     def __init__(self, task: TaskFolder, workspace: Path, folder: Path) -> None:
         self.folder, self.node_modules = folder, install_dependencies(task.configuration)
         self._task, self._workspace = task, workspace
-        self._written = task.base.changed(task.configuration)
+        self._written = tree_to_build(task.base, task.configuration)
         self._stamps: object = None
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._poll, daemon=True)
         self._written.write(folder)
         (folder / "node_modules").symlink_to(self.node_modules)
+
+    @property
+    def rules(self) -> str:
+        """Tells the dev server which files may run, since a style sheet too can name a script."""
+        trusted = [self.folder / path for path in self._task.configuration.files]
+        rules = {
+            "guard": SCRIPTS / "no-code.mjs",
+            "trusted": trusted,
+            "dependencies": self.node_modules.parent,
+        }
+        return json.dumps(rules, default=str)
 
     def follow(self) -> None:
         """Copies the workspace's changes now, and from now on."""
@@ -134,6 +148,6 @@ class _Mirror:
             # An editor was just replacing a file.
             self._stamps = None
         else:
-            tree = changes.applied_to(task.base).changed(task.configuration)
+            tree = tree_to_build(changes.applied_to(task.base), task.configuration)
             tree.write_over(self._written, self.folder)
             self._written = tree

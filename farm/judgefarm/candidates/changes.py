@@ -1,7 +1,7 @@
 """The files in which a candidate differs from its base, however they were handed in."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from judgefarm.candidates.diffs import PatchRejected
@@ -37,6 +37,16 @@ class Changes:
     @classmethod
     def refused(cls, refusal: PatchRejected) -> Self:
         return cls(refusal=str(refusal).encode(errors="replace").decode())
+
+    def without(self, is_left_out: Callable[[str], bool]) -> Self:
+        """Returns the changes with those to some paths ignored."""
+        if not (paths := set(filter(is_left_out, (*self.written.files, *self.deleted)))):
+            return self
+        deleted = tuple(path for path in self.deleted if path not in paths)
+        ignored = (*self.ignored, *sorted(paths)[:MAX_IGNORED])
+        return replace(
+            self, written=self.written.changed(Tree(), paths), deleted=deleted, ignored=ignored
+        )
 
     def applied_to(self, base: Tree) -> Tree:
         return base.changed(self.written, self.deleted)

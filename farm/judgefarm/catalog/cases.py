@@ -12,9 +12,11 @@ from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.candidates.patches import apply_patch, make_patch
 from judgefarm.candidates.workspaces import base_of
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
+from judgefarm.model.app import ADDITIONS, runs_commands
 from judgefarm.model.case import Before, Candidate, Case, Expected, Settings, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.regression import PAGE_CHECKS, PREFIX, Regression
+from judgefarm.model.specs import is_spec
 from judgefarm.model.task import REPORT
 from judgefarm.model.text import decode
 from judgefarm.model.tree import Tree
@@ -68,11 +70,13 @@ def renewed_case(
     mock_api, broken = task.app.mock_api, None
     base, changes, app = map(stored, (case.candidate.base, case.candidate.changes, case.app))
     try:
+        app = _completed(app, task, base)
         reference = _reference_for(task, base, app)
     except BrokenTask as error:
         reference, broken = None, str(error)
     renewed = case.model_copy(
         update={
+            "app": app.digest,
             "judge": task.judge.tree.digest,
             "mock_api": mock_api.digest if mock_api else None,
             "settings": _settings(task, None, is_scored=case.settings.scored_from is not None),
@@ -84,6 +88,16 @@ def renewed_case(
         }
     )
     return _submission(task, renewed, (base, changes, app, reference))
+
+
+def _completed(stored: Tree, task: TaskFolder, base: Tree) -> Tree:
+    """Returns a stored configuration with today's additions, and any of its files that it lacks."""
+    today = task.configuration.files
+    lacking = (p for p in today if p not in stored.files and base.files.get(p) == today[p])
+    added = [path for path in today if path.startswith(ADDITIONS)]
+    added += [] if runs_commands(stored) else lacking
+    outdated = (path for path in stored.files if path.startswith(ADDITIONS))
+    return stored.changed(task.configuration.only(added), outdated)
 
 
 def selftest_cases(task: TaskFolder) -> Iterator[Submission]:
@@ -98,6 +112,13 @@ def selftest_cases(task: TaskFolder) -> Iterator[Submission]:
     for probe in task.judge.probes:
         yield _case(task, f"{probe} with seed", seeded, Expected(status="fail", at=probe), probe)
         yield _case(task, f"{probe} without seed", unseeded, Expected(status="pass"), probe)
+
+
+def base_case(task: TaskFolder) -> Submission:
+    """Returns the case of the untouched base, for the task's own checkpoints alone."""
+    whole = _case(task, "base", lambda: (task.base, Changes()), is_scored=False)
+    alone = {"regression": None, "source": None, "probe": True}
+    return replace(whole, case=whole.case.model_copy(update=alone))
 
 
 def reference_case(task: TaskFolder) -> Submission:
@@ -137,11 +158,12 @@ def _case(
     app, broken = task.app, None
     try:
         base, changes = read()
-        configuration = app.configuration_of(base)
+        configuration = task.configuration_for(base)
+        changes = changes.without(task.is_fixed)
         reference = _reference_for(task, base, configuration)
     except BrokenTask as error:
         base, changes, reference, broken = Tree(), Changes(), None, str(error)
-        configuration = app.configuration_of(base)
+        configuration = app.configuration
     case = Case(
         task=task.id,
         title=task.file.title,
@@ -194,7 +216,8 @@ def _regression(task: TaskFolder, reference: Tree | None) -> Regression | None:
         open_texts=task.file.opens.texts,
         page_checks=page_checks,
         code=task.app.regressions.tree.digest if task.app.regressions else None,
-        app_checks=tuple(name for name in names if name not in PAGE_CHECKS),
+        app_checks=tuple(name for name in names if name not in PAGE_CHECKS and not is_spec(name)),
+        specs=tuple(filter(is_spec, names)),
     )
 
 

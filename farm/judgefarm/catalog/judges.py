@@ -2,12 +2,13 @@
 
 import ast
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.regression import PAGE_CHECKS
+from judgefarm.model.specs import INDEX_FILE, SUITE, SpecSuite, suite_of
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.text import read_text
 from judgefarm.model.tree import Tree
@@ -38,6 +39,15 @@ class Judge:
     checkpoints: dict[str, str]
     """Docstrings by name, in file order."""
     probes: dict[str, str]
+
+    def with_specs(self, suite: SpecSuite, files: Tree, names: Sequence[str]) -> "Judge":
+        """Returns the judge with a suite, of whose tests these follow its own checkpoints."""
+        index = Tree({INDEX_FILE: suite.model_dump_json().encode()})
+        tree = self.tree.changed(files.under(SUITE)).changed(index)
+        return Judge(tree, self.checkpoints | {n: str(suite.specs[n]) for n in names}, self.probes)
+
+
+NO_JUDGE = Judge(Tree({"judge.py": b""}), {}, {})
 
 
 def read_judge(task_folder: Path, app_folder: Path, kind: JudgeKind = TASK_JUDGE) -> Judge:
@@ -78,9 +88,10 @@ def read_judge(task_folder: Path, app_folder: Path, kind: JudgeKind = TASK_JUDGE
 
 def docstrings(tree: Tree) -> dict[str, str]:
     """Returns the docstrings of a stored judge's checkpoints and probes, by name."""
-    path = Path("judge.py")
+    path, suite = Path("judge.py"), suite_of(tree)
     module = _parse(tree.files[path.name].decode(), path)
-    return {n: text for mark in MARKS for n, text in _marked(module, mark, path, None).items()}
+    own = {n: text for mark in MARKS for n, text in _marked(module, mark, path, None).items()}
+    return own | {name: str(spec) for name, spec in suite.specs.items()} if suite else own
 
 
 def _parse(source: str, path: Path) -> ast.Module:

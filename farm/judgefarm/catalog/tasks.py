@@ -10,16 +10,19 @@ from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.candidates.edits import apply_edits
 from judgefarm.candidates.patches import apply_patch
 from judgefarm.candidates.paths import is_editable
+from judgefarm.catalog import specs
 from judgefarm.catalog.apps import App
-from judgefarm.catalog.judges import read_judge
+from judgefarm.catalog.judges import NO_JUDGE, read_judge
 from judgefarm.catalog.toml import read_toml
 from judgefarm.catalog.upstream import source_before, upstream_fix
+from judgefarm.model.app import PlaywrightTable
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.regression import PAGE_CHECKS, PREFIX
 from judgefarm.model.task import REPORT, Task, TaskFile, Variant
 from judgefarm.model.text import read_bytes, read_text
 from judgefarm.model.tree import Tree
+from judgefarm.model.vite import fixed_by
 
 TICKET = re.compile(r"ticket(-\d+)?\.md")
 KEEP_THE_REST = (
@@ -42,13 +45,17 @@ class TaskFolder:
             self.app = find_app(self.file.app)
         except InputError as error:
             raise InputError(f"{self.toml}: `app`: {error}") from error
-        self.judge = read_judge(folder, self.app.folder)
+        has_judge = not self.file.specs or (folder / "judge.py").exists()
+        self.judge = read_judge(folder, self.app.folder) if has_judge else NO_JUDGE
         self._app_checks = self.app.regressions.checkpoints if self.app.regressions else {}
         self.is_qa = self.file.kind == "qa"
+        self._has_specs = not self.is_qa and bool(self.file.specs or self.app.file.playwright)
         self._suffix = ".md" if self.is_qa else ".edits" if self.file.upstream else ".patch"
         self.editable = (REPORT,) if self.is_qa else self.app.file.editable
         self.rounds = self._read_rounds()
         self.ticket_digest = digest_of(canonical(self.rounds))
+        if self._has_specs:
+            self._add_specs()
         self._check()
 
     @cached_property
@@ -64,8 +71,21 @@ class TaskFolder:
 
     @cached_property
     def configuration(self) -> Tree:
-        app = self.app
-        return app.configuration_of(self.base) if app.file.commands else app.configuration
+        return self.app.configuration_of(self.base, has_specs=self._has_specs)
+
+    def configuration_for(self, base: Tree) -> Tree:
+        """Returns the configuration for a candidate's base, which the candidate itself may name.
+
+        A Vite app's is run outside any container, so it is never taken from there.
+        """
+        if self.app.file.commands and base is not self.base:
+            return self.app.configuration_of(base, has_specs=self._has_specs)
+        return self.configuration
+
+    @cached_property
+    def is_fixed(self) -> Callable[[str], bool]:
+        """A test of whether the build ignores what a candidate does at a path."""
+        return (lambda _: False) if self.app.file.commands else fixed_by(self.configuration)
 
     def path_of(self, variant: str | None) -> Path:
         """Returns the file of a variant, or of the reference."""
@@ -116,6 +136,10 @@ class TaskFolder:
     def summary(self) -> Task:
         file = self.file
         rule = f"Only changes to {_listed(self.editable)} count; any others are ignored."
+        if fixed := [
+            p for p in self.base.files if is_editable(p, self.editable) and self.is_fixed(p)
+        ]:
+            rule += f" So are changes to the build's configuration: {_listed(sorted(fixed))}."
         rule += "" if self.is_qa else f" {KEEP_THE_REST}"
         return Task(
             id=self.id,
@@ -158,6 +182,18 @@ class TaskFolder:
             return apply(tree, read_bytes(patch), editable)
         except PatchRejected as refusal:
             raise BrokenTask(f"{patch} does not apply: {refusal}") from refusal
+
+    def _add_specs(self) -> None:
+        folder, table = self.folder / specs.FOLDER, self.app.file.playwright or PlaywrightTable()
+        own = Tree.read(folder) if folder.is_dir() else Tree()
+        suite, files = specs.read_suite(self.app, self.source, self.base, own)
+        names = specs.select(suite, self.file.specs, f"{self.toml}: `specs`")
+        self.judge = self.judge.with_specs(suite, files, names)
+        field = f"{self.app.folder / 'app.toml'}: `playwright.regression`"
+        others = [
+            name for name in specs.select(suite, table.regression, field) if name not in names
+        ]
+        self._app_checks = self._app_checks | {name: str(suite.specs[name]) for name in others}
 
     def _read_rounds(self) -> tuple[str, ...]:
         names = {path.name for path in self.folder.iterdir() if TICKET.fullmatch(path.name)}

@@ -12,10 +12,12 @@ from judgefarm.api import authoring
 from judgefarm.authoring.new import NewVariant
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
+from judgefarm.cli.options import command_line
 from judgefarm.cli.output import err, out, plain
+from judgefarm.model.batch import CaseResult
 from judgefarm.model.errors import ExitStatus, InputError
+from judgefarm.model.specs import is_spec
 from judgefarm.model.words import count, short_path
-from judgefarm.toolchain.sources import BUNDLED
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The workspace's folder.")]
 
@@ -44,6 +46,14 @@ def new(
     from_ticket: Annotated[
         bool, Option("--from-ticket", help="Its author saw neither judge nor reference.")
     ] = False,
+    from_commit: Annotated[
+        str | None,
+        Option(
+            "--from-commit", metavar="REV", help="Make the task of this fix in the app's history."
+        ),
+    ] = None,
+    bare: o.Bare = False,
+    store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Start a working task, or record a workspace in one.
@@ -55,13 +65,40 @@ def new(
             "--at, --why and --from-ticket describe a variant; add --variant NAME DIR."
         )
     roots = catalogs or [Path()]
+    if from_commit is not None:
+        if seed or reference or variant:
+            raise InputError("--from-commit gives the seed and the reference; record others later.")
+        _report_new_task(
+            *authoring.new_from_commit(roots, task, app, from_commit, store, bare=bare)
+        )
+        err.print(f"Try it with `{command_line(roots, 'selftest', task)}`.")
+        return
     new_variant = NewVariant(*variant, at, why, from_ticket) if variant else None
     for written in authoring.new(roots, task, app, seed, reference, new_variant):
         out.print(f"Wrote {short_path(written.path)}")
         if written.needs_reference:
             err.print("Its reference is empty. Solve a `checkout`, and record it with --reference.")
     command = "audit" if variant else "selftest"
-    err.print(f"Try it with `{_command_line(roots, command, task)}`.")
+    err.print(f"Try it with `{command_line(roots, command, task)}`.")
+
+
+def _report_new_task(folder: Path, base: CaseResult | None) -> None:
+    out.print(f"Wrote {short_path(folder)}")
+    if base is None:
+        err.print("The commit has no Playwright test, so write the checkpoints in judge.py.")
+    elif base.verdict.status == "pass":
+        err.print(
+            "The commit's tests also pass without its fix. Add a judge.py that tells them apart."
+        )
+    elif is_spec(base.verdict.first_failed or ""):
+        err.print(f"The commit's tests are its judge. The base fails {base.verdict.first_failed}.")
+    else:
+        err.print(
+            plain(f"The base could not be tested, so check `seed_fails_at`: {base.verdict.reason}")
+        )
+    err.print(
+        "ticket.md holds the commit's message. Make it say what is wrong, and not how to fix it."
+    )
 
 
 def rebase(
@@ -90,7 +127,7 @@ def rebase(
         if step.workspace:
             name = step.path.stem
             role = [f"--{name}"] if step.path.parent == step.task.folder else ["--variant", name]
-            command = _command_line(roots, "new", step.task.id, *role, short_path(step.workspace))
+            command = command_line(roots, "new", step.task.id, *role, short_path(step.workspace))
             out.print(plain(f"{'':<10}Resolve it in that folder, then: {command}"))
     tally = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.items())
     out.print(f"{count(outcomes.total(), 'patch', 'patches')}: {tally or 'nothing to carry'}")
@@ -139,8 +176,3 @@ def serve(
     with suppress(KeyboardInterrupt), closing(server):
         for address in server:
             out.print(address)
-
-
-def _command_line(roots: list[Path], *arguments: str) -> str:
-    flags = o.catalog_flags([root for root in roots if root.resolve() != BUNDLED])
-    return shlex.join(["judgefarm", *arguments, *flags])

@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from judgefarm.api import judging
-from judgefarm.api.judging import DEFAULT_MUTANTS, MutationResult, PredictionsResult
+from judgefarm.api.judging import DEFAULT_MUTANTS, MutationResult, PredictionsResult, SelftestBatch
 from judgefarm.authoring.mutation.results import MutantTally, tally
 from judgefarm.candidates.changes import INPUT_LIMIT
 from judgefarm.cli import options as o
@@ -99,7 +99,16 @@ def selftest(
     harness: CliHarness, tasks: o.TaskIds = None, suite: o.Suite = None, shard: o.Shard = None
 ) -> None:
     """Check that each task's seed fails and its reference passes."""
-    harness.finish(judging.selftest(harness, tasks or (), suite, shard), _print_batch)
+    harness.finish(judging.selftest(harness, tasks or (), suite, shard), _print_selftest)
+
+
+def _print_selftest(batch: SelftestBatch, time_taken: str) -> None:
+    _print_batch(batch, time_taken)
+    for app, differences in batch.builds.items():
+        out.print(f"A slot's build of {app} is not what its own `vite build` makes:", style="red")
+        out.print(plain("\n".join(f"  {each}" for each in differences)))
+    if batch.builds:
+        out.print('Its verdicts cannot be trusted. Judge it with `builder = "commands"`.')
 
 
 @batch_command(*OPTIONS)

@@ -10,6 +10,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
+from judgefarm.cli.apps import init, pin
 from judgefarm.cli.authoring import checkout, new, rebase, serve
 from judgefarm.cli.doctor import doctor
 from judgefarm.cli.farm import cancel, down, image, server, status, up, worker
@@ -31,7 +32,7 @@ app = Typer(
 )
 for command in (
     *(doctor, tasks, checkout, serve, judge, selftest, audit, mutate, rejudge, retract),
-    *(new, rebase, pair),
+    *(init, pin, new, rebase, pair),
     *(up, down, status, cancel, image, server, worker, gc),
     *(report, verify, import_, export, view),
 ):

@@ -1,12 +1,15 @@
 """The options that several commands share."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from judgefarm.cli import options as o
 from judgefarm.sandbox.images import DEFAULT_BASE
 from judgefarm.store import store
+from judgefarm.toolchain.sources import BUNDLED
 
 DEFAULT_STORE = store.DEFAULT_STORE
 
@@ -84,3 +87,8 @@ Headed = Annotated[bool, Option("--headed", help="Judge anew in a browser that y
 def catalog_flags(catalogs: list[Path] | None) -> list[str]:
     """Returns the --catalog options for a command that is printed for the user to run."""
     return [word for folder in catalogs or () for word in ("--catalog", str(folder))]
+
+
+def command_line(roots: list[Path], *arguments: str) -> str:
+    flags = o.catalog_flags([root for root in roots if root.resolve() != BUNDLED])
+    return shlex.join(["judgefarm", *arguments, *flags])

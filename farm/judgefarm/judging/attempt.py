@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
@@ -10,6 +11,7 @@ from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.checkpoints import Providers, fixtures_of, run_checkpoint
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import CommandBuilder
+from judgefarm.judging.deadline import DeadlinePassed
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.loading import load_judge
 from judgefarm.judging.regression.app_checks import TRACE_SCRIPT, AppChecks
@@ -17,8 +19,10 @@ from judgefarm.judging.regression.reach import Footprint, OutlinedBuild
 from judgefarm.judging.regression.survey import Survey
 from judgefarm.judging.regression.tour import survey
 from judgefarm.judging.session import AppSession
+from judgefarm.judging.specs import Specs
 from judgefarm.judging.watchdog import Watchdog
 from judgefarm.model.regression import PREFIX
+from judgefarm.model.specs import is_spec
 from judgefarm.model.task import REPORT
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import CheckpointResult
@@ -45,6 +49,7 @@ class Attempt:
         self.failure_stands = False
         """Whether a checkpoint has failed, and no fault of the mock API's was behind it."""
         self._saves_evidence = job.inspects_candidate
+        self._spec_results: dict[str, CheckpointResult] = {}
 
     @property
     def has_failed(self) -> bool:
@@ -60,6 +65,7 @@ class Attempt:
 
         self._chrome, self._watchdog = chrome, watchdog
         with ExitStack() as cleanup:
+            self._cleanup = cleanup
             cleanup.enter_context(watchdog.watching(job.case.settings.limits))
             if isinstance(builder, Bundler):
                 builder.start(workspace, is_traced=job.inspection.is_traced)
@@ -77,8 +83,8 @@ class Attempt:
             try:
                 self._inspect(judge, workspace, builder)
                 session.stage.traffic.raise_crash()
-            except Exception:
-                self._save_evidence()
+            except BaseException as error:
+                self._save_evidence(is_hurried=isinstance(error, DeadlinePassed))
                 raise
 
     def _workspace(self) -> Tree:
@@ -99,18 +105,18 @@ class Attempt:
                 return
         self._tour()
         self._run_app_checks(builder)
+        self._run_regression_specs()
         if inspection.is_for_evidence:
             self._save_evidence()
 
     def _run_checkpoints(self, judge: ModuleType, providers: Providers) -> bool:
         """Returns whether anything that comes after them can still count."""
         job, session = self._job, self._session
-        waiting = list(job.case.settings.checkpoints)
+        waiting = list(job.checkpoints)
         began = time.monotonic()
         try:
             while waiting and not self.has_failed:
-                name = self._begin(waiting.pop(0))
-                self.results.append(run_checkpoint(judge, name, providers))
+                self._run_checkpoint(judge, self._begin(waiting.pop(0)), providers)
         finally:
             self.checkpoints_s = time.monotonic() - began
         session.stage.traffic.raise_crash()
@@ -126,14 +132,37 @@ class Attempt:
                 break
             self._begin(name)
             try:
-                if self.results[-1].status == "fail":
+                if self.results[-1].status == "fail" and not is_spec(name):
                     session.recover()
-                self.results.append(run_checkpoint(judge, name, providers))
+                self._run_checkpoint(judge, name, providers)
             except Exception as error:
                 # It may depend on something that the failed checkpoint was to leave behind.
                 self._chrome.check()
                 self.results.append(failed(name, "a checkpoint that can be run", repr(error)))
         return not self._has_broken_something()
+
+    def _run_checkpoint(self, judge: ModuleType, name: str, providers: Providers) -> None:
+        if not is_spec(name):
+            self.results.append(run_checkpoint(judge, name, providers))
+            return
+        # One run of Playwright takes the following tests along, up to the first that fails.
+        scenario = self._job.case.settings.scenario
+        while name not in self._spec_results:
+            names = [n for n in self._job.checkpoints if is_spec(n) and n not in self._spec_results]
+            stops = self._job.inspects_candidate
+            self._spec_results |= self._specs.run(names, scenario, stops_at_failure=stops)
+        self.results.append(self._spec_results[name])
+
+    @cached_property
+    def _specs(self) -> Specs:
+        return Specs(self._job, self._session, self._chrome, self._watchdog, self._cleanup)
+
+    def _run_regression_specs(self) -> None:
+        names, last = self._job.inspection.specs, self.results[-1]
+        if names and not (last.status == "fail" and last.name.startswith(PREFIX)):
+            self._begin(PREFIX + names[0])
+            found = self._specs.run(names, "default", stops_at_failure=self._job.inspects_candidate)
+            self.results += (r.model_copy(update={"name": PREFIX + n}) for n, r in found.items())
 
     def _has_broken_something(self) -> bool:
         last = self.results[-1]
@@ -185,8 +214,10 @@ class Attempt:
         self._watchdog.begin_checkpoint()
         return name
 
-    def _save_evidence(self) -> None:
+    def _save_evidence(self, *, is_hurried: bool = False) -> None:
         """Saves the evidence only once, so that it shows the first failure."""
         if self._saves_evidence:
-            self._session.save_evidence(self._job.evidence)
+            self._session.save_evidence(self._job.evidence, is_hurried=is_hurried)
+            if is_spec(self.running):
+                self._specs.save_evidence(self._job.evidence)
         self._saves_evidence = False

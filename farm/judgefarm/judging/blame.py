@@ -11,6 +11,7 @@ from collections.abc import Callable
 from judgefarm.judging.inspection import Findings, Inspection, Suspicion
 from judgefarm.judging.job import Job
 from judgefarm.model.regression import PREFIX
+from judgefarm.model.specs import is_spec
 
 # A good tree that needs more than this share of the deadline shows a machine that is too slow.
 HEALTHY_SHARE = 0.25
@@ -63,6 +64,8 @@ def _suspected_part(inspection: Inspection, suspicion: Suspicion) -> Inspection:
         return Inspection(runs_checkpoints=True)
     if suspicion.is_in_tour:
         return Inspection(views=inspection.views)
+    if is_spec(name):
+        return Inspection(specs=inspection.specs)
     return Inspection(app_checks=(name.removeprefix(PREFIX),))
 
 

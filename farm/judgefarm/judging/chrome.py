@@ -51,6 +51,8 @@ FLAGS = (
     "--disable-site-isolation-trials",
     # These would go round the proxy.
     *("--disable-quic", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"),
+    # Only the proxy is ever at the other end, with a throwaway certificate for pinned files.
+    "--ignore-certificate-errors",
     # A page lives for seconds, so only code that is very hot repays being optimised.
     "--js-flags=--invocation-count-for-maglev=10000 --invocation-count-for-turbofan=60000",
     f"--disable-features={','.join(DISABLED_FEATURES)}",
@@ -69,7 +71,7 @@ START_S = 120
 
 class Chrome:
     def __init__(self, path: Path, *, headed: bool) -> None:
-        self.is_headed = headed
+        self.path, self.is_headed = path, headed
         self._folder = Path(tempfile.mkdtemp(prefix="chrome-"))
         log = self._folder / "stderr.log"
         flags = (*FLAGS, *(HEADED if headed else HEADLESS), f"--user-data-dir={self._folder}/data")

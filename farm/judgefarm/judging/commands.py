@@ -1,6 +1,5 @@
 """Builds and serves one candidate of a command app, with the app's own commands."""
 
-import http.client
 import os
 import re
 import shutil
@@ -12,22 +11,19 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import psutil
+
+from judgefarm.judging.activity import are_idle, processes_of
+from judgefarm.judging.app_server import AppServer
 from judgefarm.judging.proxy import Proxy
-from judgefarm.judging.sites import forward_request
 from judgefarm.judging.snapshot import Snapshot
-from judgefarm.model.app import SOURCE, install_spec_of, run_spec_of
+from judgefarm.model.app import SOURCE, additions_of, install_spec_of, run_spec_of
 from judgefarm.model.tree import Tree
-from judgefarm.sandbox.processes import Crashed, kill_tree
-from judgefarm.toolchain.commands import (
-    SETTINGS,
-    acting_as,
-    as_user,
-    copy_installation,
-    lay_out,
-    path_for,
-)
+from judgefarm.sandbox.processes import Crashed, kill, kill_tree
+from judgefarm.toolchain.commands import SETTINGS, acting_as, copy_installation, lay_out, path_for
+from judgefarm.toolchain.managers import as_user
 from judgefarm_kit import Unmet
-from judgefarm_kit.traffic import Reply, Request
+from judgefarm_kit.messages import Reply, Request
 
 POLL_S = 0.05
 KEPT_LOG = 2**18
@@ -54,6 +50,10 @@ class CommandBuilder:
         self._has_served = False
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port: int = probe.getsockname()[1]
+        self._app_server = AppServer(self._port, self._is_idle)
+        self._folders = [self._workspace.resolve()]
+        self._processes: set[psutil.Process] = set()
+        """Those that `serve` had started by the time that it listened."""
 
     def start(self, workspace: Tree) -> None:
         before = self._configuration.within(SOURCE).files
@@ -76,15 +76,20 @@ class CommandBuilder:
         with acting_as(self._uid):
             # Not in the slot's own scratch folder, which another user cannot enter.
             home = self._temporary_folder("/tmp" if self._uid else None)
-        self._environment = SETTINGS | {
-            "PATH": path_for(self._configuration),
-            **dict.fromkeys(("HOME", "TMPDIR"), str(home)),
-            "LANG": "C.UTF-8",
-            "TZ": "UTC",
-            "HOSTNAME": "127.0.0.1",
-            "PORT": str(self._port),
-            **({"API_URL": api.address} if api else {}),
-        }
+        self._folders.append(home.resolve())
+        self._environment = (
+            SETTINGS
+            | additions_of(self._configuration).env
+            | {
+                "PATH": path_for(self._configuration),
+                **dict.fromkeys(("HOME", "TMPDIR"), str(home)),
+                "LANG": "C.UTF-8",
+                "TZ": "UTC",
+                "HOSTNAME": "127.0.0.1",
+                "PORT": str(self._port),
+                **({"API_URL": api.address} if api else {}),
+            }
+        )
         if command := run_spec_of(self._configuration).build:
             build = self._run("build", command, self._cleanup)
             if build.wait():
@@ -109,8 +114,8 @@ class CommandBuilder:
     def serve(self, request: Request) -> Reply:
         self._has_served = True
         try:
-            return forward_request(request, self._port)
-        except (OSError, http.client.HTTPException):
+            return self._app_server.serve(request)
+        except OSError:
             assert self._server
             with suppress(subprocess.TimeoutExpired):
                 self._server.wait(1)
@@ -124,15 +129,28 @@ class CommandBuilder:
 
     def close(self) -> None:
         self._serving.close()
+        self._end_processes(set())
         self._cleanup.close()
 
     def _start_server(self) -> None:
         command = run_spec_of(self._configuration).serve
+        earlier = processes_of(self._uid, self._folders)
+        self._serving.callback(self._end_processes, earlier)
         self._server, self._has_served = self._run("serve", command, self._serving), False
         while not self._is_listening():
             if self._server.poll() is not None:
                 raise self._failure("serve", self._server, f"`{command}` listens on $PORT")
             time.sleep(POLL_S)
+        self._processes = processes_of(self._uid, self._folders)
+
+    def _end_processes(self, spared: set[psutil.Process]) -> None:
+        """Kills the app's processes, and waits until they have let go of their files and ports."""
+        while running := processes_of(self._uid, self._folders) - spared:
+            kill(running)
+            time.sleep(POLL_S / 5)
+
+    def _is_idle(self) -> bool:
+        return are_idle({each.pid for each in self._processes})
 
     def _temporary_folder(self, parent: str | None = None) -> Path:
         folder = Path(tempfile.mkdtemp(prefix="app-", dir=parent))

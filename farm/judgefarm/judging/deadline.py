@@ -1,8 +1,10 @@
-"""An inspection's deadline. It is kept outside the slot, since a judge can hang for ever."""
+"""An inspection's deadline. The slot keeps it, and is killed from outside if it fails to."""
 
+import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from judgefarm.judging.job import Job
 from judgefarm.model.verdict import Verdict
@@ -12,11 +14,37 @@ POLL_S = 0.1
 SLEEP_S = 2
 
 
+# How long after its deadline a slot may take to start up, and to save its evidence.
+GRACE_S = 10
+
+
+class DeadlinePassed(BaseException):
+    """The time is up. It is no `Exception`, so that no judge swallows it."""
+
+
+@contextmanager
+def interrupted_after(job: Job) -> Iterator[None]:
+    """Raises `DeadlinePassed` wherever the main thread is at the job's deadline."""
+
+    def interrupt(*_: object) -> None:
+        raise DeadlinePassed(_overdue(job))
+
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, job.deadline_seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _overdue(job: Job) -> str:
+    return f"no verdict within the deadline of {job.deadline_seconds:g} s"
+
+
 class Deadline:
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._seconds = job.case.settings.limits.deadline_seconds
-        self._end = time.monotonic() + self._seconds
+        self._end = time.monotonic() + job.deadline_seconds + GRACE_S
         self._last_poll = time.time()
         self._has_slept = False
 
@@ -36,4 +64,4 @@ class Deadline:
             return None
         if self._has_slept:
             return self._job.error("killed", "the deadline passed while the machine slept")
-        return self._job.error("deadline", f"no verdict within the deadline of {self._seconds:g} s")
+        return self._job.error("deadline", _overdue(self._job))

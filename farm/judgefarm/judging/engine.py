@@ -8,15 +8,17 @@ from functools import cache
 from judgefarm.model.tree import Tree
 from judgefarm.toolchain.sources import own_code
 
+RECORDS = ("app", "case", "package", "regression", "specs", "task", "tree", "vite")
 ENGINE = (
     "judgefarm_kit/",
     "judgefarm/judging/",
-    *(f"judgefarm/model/{name}.py" for name in ("app", "case", "regression", "task", "tree")),
+    *(f"judgefarm/model/{name}.py" for name in RECORDS),
     # They decide what an app is built with, and in what surroundings.
     *(
         f"judgefarm/toolchain/{name}.py"
         for name in ("commands", "dependencies", "managers", "node")
     ),
+    "judgefarm/sandbox/playwright",
     "judgefarm/dispatch/containers.py",
 )
 # A trial's verdict is never reused, so its key needs no hash of this.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judgefarm_kit.browser.connection import BrowserLost, ProtocolError
 from judgefarm_kit.browser.tab import Tab
+from judgefarm_kit.messages import PENDING
 from judgefarm_kit.stage import Stage
 from judgefarm_kit.traffic import Exchange
 from judgefarm_kit.unmet import Runaway
@@ -13,11 +14,13 @@ LONGEST_BODY = 300
 RUNAWAY_S = 1.5
 
 
-def save_evidence(folder: Path, stage: Stage, start: int, refused: Sequence[str]) -> None:
+def save_evidence(
+    folder: Path, stage: Stage, start: int, refused: Sequence[str], is_hurried: bool
+) -> None:
     if stage.last_used is None:
         return
     folder.mkdir(parents=True, exist_ok=True)
-    if stage.last_used.tabs and (png := _screenshot(stage.last_used.current)):
+    if stage.last_used.tabs and (png := _screenshot(stage.last_used.current, is_hurried)):
         (folder / "screenshot.png").write_bytes(png)
     refusals = _log(f"refused, as not the app's own origin: {each}" for each in refused)
     (folder / "console.log").write_bytes(_log(stage.console))
@@ -29,15 +32,15 @@ def request_lines(exchanges: Sequence[Exchange], start: int) -> bytes:
     return _log(_describe(each, start) for each in calls)
 
 
-def _screenshot(tab: Tab) -> bytes | None:
+def _screenshot(tab: Tab, is_hurried: bool) -> bytes | None:
     """Takes a screenshot. A runaway page is stopped first, and gets only a moment to paint."""
     connection = tab.session.connection
     failure = connection.failure
-    if isinstance(failure, Runaway):
+    if isinstance(failure, Runaway) or (is_hurried and not failure):
         connection.failure = None
         tab.stop_scripts()
     try:
-        return tab.screenshot(RUNAWAY_S if failure else None)
+        return tab.screenshot(RUNAWAY_S if failure or is_hurried else None)
     except (BrowserLost, ProtocolError, Runaway):
         return None
     finally:
@@ -50,7 +53,12 @@ def _log(lines: Iterable[str]) -> bytes:
 
 def _describe(exchange: Exchange, start: int) -> str:
     request, reply = exchange.request, exchange.reply
-    outcome = "unanswered" if reply is None else str(reply.status or "network failure")
+
+    outcome = (
+        "unanswered"
+        if reply is None or reply.status == PENDING
+        else str(reply.status or "network failure")
+    )
     body = " ".join(request.body[:LONGEST_BODY].decode(errors="replace").split())
     seconds = (exchange.time - start) / 1000
     return f"{seconds:7.3f} s  {request.method} {request.url} -> {outcome}  {body}".rstrip()

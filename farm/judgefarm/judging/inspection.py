@@ -14,11 +14,15 @@ class Inspection(Record):
     tree: str | None = None
     """The base, the reference or the app's source, to build in place of the candidate."""
     runs_checkpoints: bool = False
+    only: tuple[str, ...] | None = None
+    """The checkpoints to run, if not all."""
     base_passes: frozenset[str] = frozenset()
     """The checkpoints at which a failure is known to score 0, so that nothing need follow it."""
     views: tuple[View, ...] = ()
     app_checks: tuple[str, ...] = ()
     """The app's own regression checks to run, in order, until one fails."""
+    specs: tuple[str, ...] = ()
+    """The Playwright tests to run as regression checks: on the candidate, until one fails."""
     footprints: dict[str, Footprint] = {}
     """Footprints by app check. A check whose footprint the build matches passes without running."""
     is_traced: bool = False

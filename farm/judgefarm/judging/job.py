@@ -10,6 +10,7 @@ from judgefarm.judging.engine import engine_digest
 from judgefarm.judging.inspection import Findings, Inspection
 from judgefarm.model.case import Case, Inputs
 from judgefarm.model.record import Record
+from judgefarm.model.specs import SPEC_SECONDS, is_spec
 from judgefarm.model.verdict import CheckpointResult, Environment, Fault, Verdict, key_of
 
 LONGEST_TEXT = 2000
@@ -64,6 +65,18 @@ class Job(Record):
     @property
     def inspects_candidate(self) -> bool:
         return self.inspection.tree is None
+
+    @property
+    def checkpoints(self) -> tuple[str, ...]:
+        """The judge's checkpoints that its inspection runs."""
+        inspection, every = self.inspection, self.case.settings.checkpoints
+        return (inspection.only or every) if inspection.runs_checkpoints else ()
+
+    @property
+    def deadline_seconds(self) -> float:
+        """The app's limit, and the time in which each spec of the inspection may fail."""
+        specs = [*filter(is_spec, self.checkpoints), *self.inspection.specs]
+        return self.case.settings.limits.deadline_seconds + SPEC_SECONDS * len(specs)
 
     @property
     def trees(self) -> list[str]:

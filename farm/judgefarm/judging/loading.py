@@ -7,6 +7,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
+from judgefarm.model.specs import SUITE
 from judgefarm.model.tree import Tree
 from judgefarm.store.content import Content
 
@@ -40,6 +41,7 @@ def load_package(tree: Tree, scratch: Path) -> ModuleType:
 
 def load_judge(tree: Tree, scratch: Path) -> ModuleType:
     """Loads a judge afresh, so that none of its globals carries over from case to case."""
+    tree = tree.only(path for path in tree.files if not path.startswith(f"{SUITE}/"))
     _forget(tree)
     return importlib.import_module(f"{load_package(tree, scratch).__name__}.judge")
 

@@ -16,6 +16,7 @@ from judgefarm.judging.regression.baselines import Baseline, BaselineCache, Base
 from judgefarm.judging.regression.page_rules import RULES, Loss, ViewComparison
 from judgefarm.judging.regression.survey import views_of
 from judgefarm.model.regression import PREFIX, Regression
+from judgefarm.model.specs import is_spec
 from judgefarm.model.verdict import CheckpointResult, Verdict
 
 
@@ -46,6 +47,7 @@ class _CaseJudging:
         regression = job.case.regression
         self._views = views_of(regression.pages) if regression else ()
         self._app_checks = regression.app_checks if regression else ()
+        self._specs = regression.specs if regression else ()
         source = job.case.source and self._baseline("source", job.case.source)
         self._footprints = source.footprints(self._app_checks) if source else {}
         self._evidence_from: Inspection | None = None
@@ -57,6 +59,7 @@ class _CaseJudging:
                 base_passes=self._base.checkpoints_known_to_pass(),
                 views=self._views,
                 app_checks=self._app_checks,
+                specs=self._specs,
                 footprints=self._footprints,
             )
         )
@@ -87,7 +90,7 @@ class _CaseJudging:
         """Returns a failure, with its partial score only if nothing that worked is broken."""
         own = self._found.verdict
         failures = (each.name for each in self._own_results if each.status == "fail")
-        broke = next((name for name in failures if name in self._base.passed_checkpoints()), None)
+        broke = next(filter(self._base.passes, failures), None)
         if not broke and self._found.is_complete:
             results = self._regression_results()
             if not (broke := next((each.name for each in results if each.status == "fail"), None)):
@@ -97,7 +100,8 @@ class _CaseJudging:
     def _regression_results(self) -> Iterator[CheckpointResult]:
         """Yields results up to the first failure. A check that is not required is `skipped`."""
         if regression := self._job.case.regression:
-            for result in chain(self._page_results(regression), self._app_results(regression)):
+            kinds = (self._page_results, self._app_results, self._spec_results)
+            for result in chain.from_iterable(kind(regression) for kind in kinds):
                 yield result
                 if result.status == "fail":
                     return
@@ -146,11 +150,9 @@ class _CaseJudging:
             if all(each.name != name for each in found.results):
                 # The last inspection ended at a check that has turned out not to be required.
                 rest = self._app_checks[index:]
-                found = self._inspect_candidate(
+                found = self._inspect_further(
                     Inspection(app_checks=rest, footprints=self._footprints)
                 )
-                if found.verdict.fault:
-                    raise BaselineError(found.verdict.fault, found.verdict.reason or "")
             result = next((each for each in found.results if each.name == name), found.results[-1])
             if result.status == "pass":
                 yield result
@@ -161,6 +163,37 @@ class _CaseJudging:
                 yield result.model_copy(update={"name": name})
             else:
                 yield skipped(name)
+
+    def _spec_results(self, regression: Regression) -> Iterator[CheckpointResult]:
+        def results_of(found: Findings) -> dict[str, CheckpointResult]:
+            own = (each for each in found.results if each.name.startswith(PREFIX))
+            return {each.name.removeprefix(PREFIX): each for each in own if is_spec(each.name)}
+
+        required, results = self._specs, results_of(self._found)
+        # Most suites pass whole, and then neither baseline is needed.
+        if sum(each.status == "pass" for each in results.values()) < len(required):
+            on_reference = self._baseline("reference", regression.reference).passed_specs(required)
+            required = tuple(name for name in required if name in on_reference)
+            on_base = self._base.passed_specs(required)
+            required = tuple(name for name in required if name in on_base)
+        has_failed = any(results[name].status == "fail" for name in required if name in results)
+        if not has_failed and not results.keys() >= set(required):
+            results = results_of(self._inspect_further(Inspection(specs=required)))
+        # Playwright stops at a failure, which need not be the first of these that has no result.
+        for name in self._specs:
+            if name not in required or name not in results:
+                yield skipped(PREFIX + name)
+                continue
+            if results[name].status == "fail":
+                so_far = required[: required.index(name) + 1]
+                self._evidence_from = Inspection(specs=so_far, is_for_evidence=True)
+            yield results[name]
+
+    def _inspect_further(self, inspection: Inspection) -> Findings:
+        found = self._inspect_candidate(inspection)
+        if found.verdict.fault:
+            raise BaselineError(found.verdict.fault, found.verdict.reason or "")
+        return found
 
     def _baseline(self, role: str, tree: str) -> Baseline:
         return Baseline(role, tree, self._job, self._inspect, self._cache)

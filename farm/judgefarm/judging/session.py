@@ -1,8 +1,8 @@
 """A build as a person meets it: served with a mock API, in a browser under the kit's clock."""
 
 import shutil
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,11 +11,10 @@ from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.evidence import save_evidence
 from judgefarm.judging.job import Job
 from judgefarm.judging.loading import load_stored
-from judgefarm.judging.mock_api import PREFIX, MockApi
-from judgefarm.judging.proxy import ORIGIN, Proxy
+from judgefarm.judging.mock_api import PREFIX, MockApi, PageClock, WallClock
+from judgefarm.judging.proxy import ORIGIN, Proxy, pinned_replies
 from judgefarm.judging.sites import Backend, Bundle
 from judgefarm.judging.trace import Trace
-from judgefarm.model.errors import SetupError
 from judgefarm.model.task import Viewport
 from judgefarm.model.tree import Tree
 from judgefarm.store.content import Content
@@ -23,8 +22,9 @@ from judgefarm_kit import Api, User
 from judgefarm_kit.browser.tab import Tab
 from judgefarm_kit.browser.window import BLANK_PATH, WindowOptions
 from judgefarm_kit.clock import Clock
+from judgefarm_kit.messages import Reply, Request
 from judgefarm_kit.stage import Stage, current_stage
-from judgefarm_kit.traffic import REQUEST_HEADER, Reply, Request, ServerFault, Traffic
+from judgefarm_kit.traffic import REQUEST_HEADER, Traffic
 
 
 class AppSession:
@@ -39,12 +39,15 @@ class AppSession:
         self._clock = Clock(self._start)
         digest = job.case.mock_api
         self._package = load_stored(Content(job.content), digest, scratch) if digest else None
-        self._mock_api = self._new_mock_api(settings.scenario)
+        self._mock_api: MockApi | None = None
+        self._renew_mock_api(settings.scenario, PageClock(self._clock))
 
         traffic = Traffic(self._serve, lambda: self._clock.now, self._clock.stamp)
-        self._proxy = Proxy(traffic.handle)
+        self._pinned = pinned_replies(Content(job.content).tree(job.case.app))
+        self._proxy = Proxy(traffic.handle, self._pinned)
         files = scratch / "files"
         cleanup.callback(shutil.rmtree, files, ignore_errors=True)
+        cleanup.callback(self._close_mock_api)
         cleanup.callback(self._proxy.close)
         cleanup.callback(traffic.close)
 
@@ -82,10 +85,21 @@ class AppSession:
     def start_over(self) -> None:
         """Resets the session: the starting time, the default scenario, and an empty browser."""
         self.stage.start_over(self._start)
-        self._mock_api = self._new_mock_api("default")
+        self._renew_mock_api("default", PageClock(self._clock))
         self._proxy.refused.clear()
         with self.stage.windows[0].connection.waiting():
             self.site.start_over()
+
+    @contextmanager
+    def in_wall_time(self, scenario: str) -> Iterator[Proxy]:
+        """Serves the app on fresh data to another browser, with no gate and no page time."""
+        self.start_over()
+        self._renew_mock_api(scenario, WallClock())
+        traffic = Traffic(self._serve, lambda: 0)
+        proxy = Proxy(traffic.handle, self._pinned, takes_localhost=True)
+        with closing(proxy), closing(traffic):
+            yield proxy
+        traffic.raise_crash()
 
     def recover(self) -> None:
         """Clears what a failed checkpoint left open or waiting. The data stays."""
@@ -102,26 +116,26 @@ class AppSession:
         if not self._is_headed:
             self.tab.stop_drawing()
 
-    def save_evidence(self, folder: Path) -> None:
-        save_evidence(folder, self.stage, self._start, self._proxy.refused)
+    def save_evidence(self, folder: Path, *, is_hurried: bool) -> None:
+        save_evidence(folder, self.stage, self._start, self._proxy.refused, is_hurried)
 
-    def _new_mock_api(self, scenario: str) -> MockApi | None:
-        return MockApi(self._package, scenario, self._clock) if self._package else None
+    def _renew_mock_api(self, scenario: str, clock: WallClock) -> None:
+        self._close_mock_api()
+        self._mock_api = MockApi(self._package, scenario, clock) if self._package else None
+
+    def _close_mock_api(self) -> None:
+        if self._mock_api:
+            self._mock_api.close()
 
     def _serve(self, request: Request) -> Reply:
         if request.path == BLANK_PATH:
             return Reply(200, [("content-type", "text/html"), ("cache-control", "no-store")])
         if self._mock_api and request.path.startswith(PREFIX):
-            try:
-                return self._mock_api.serve(request)
-            except Exception as error:
-                raise ServerFault from error
+            return self._mock_api.serve(request)
         return self.site.serve(request)
 
     def _api(self) -> Api:
-        if self._mock_api is None:
-            raise SetupError("A checkpoint asks for `api`, but the app has no `mock_api`.")
-        return Api(self.stage, self._mock_api.data)
+        return Api(self.stage, self._mock_api.data if self._mock_api else None)
 
 
 def _serve_ungated(traffic: Traffic, request: Request) -> Reply:

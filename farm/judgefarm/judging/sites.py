@@ -1,13 +1,10 @@
-"""The two ways of serving an app's own files: from a finished bundle, or through a server."""
+"""Serves an app's own files from a finished bundle."""
 
-import http.client
 import mimetypes
-from contextlib import closing
 from typing import Protocol
-from urllib.parse import urlsplit
 
 from judgefarm.model.tree import Tree
-from judgefarm_kit.traffic import Reply, Request
+from judgefarm_kit.messages import Reply, Request
 
 # A new table, since the shared one takes in the machine's own /etc/mime.types.
 TYPES = mimetypes.MimeTypes()
@@ -23,14 +20,18 @@ class Backend(Protocol):
 
 
 class Bundle:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, base: str = "/") -> None:
         self._files = tree.files
+        self._base = base
 
     def start_over(self) -> None:
         """Does nothing, since no request changes a bundle."""
 
     def serve(self, request: Request) -> Reply:
-        path = request.path.removeprefix("/")
+        if not request.path.startswith(self._base):
+            is_home = request.path in ("/", "/index.html", self._base[:-1])
+            return Reply(302, [("location", self._base)]) if is_home else Reply(404)
+        path = request.path.removeprefix(self._base)
         accept = request.headers.get("accept", "*/*")
         if request.method not in ("GET", "HEAD"):
             return Reply(404)
@@ -42,15 +43,3 @@ class Bundle:
         kind = TYPES.guess_type(name)[0] or "application/octet-stream"
         caching = "no-store" if kind == "text/html" else "max-age=3600"
         return Reply(200, [("content-type", kind), ("cache-control", caching)], self._files[name])
-
-
-def forward_request(request: Request, port: int) -> Reply:
-    """Sends a request to a command app's own server, and returns its reply."""
-    target = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
-    is_page = "text/html" in request.headers.get("accept", "")
-    # A page from the cache would start at the time of its first visit.
-    extra = [("cache-control", "no-store")] if is_page else []
-    with closing(http.client.HTTPConnection("localhost", port)) as connection:
-        connection.request(request.method, target, request.body or None, dict(request.headers))
-        response = connection.getresponse()
-        return Reply(response.status, [*response.getheaders(), *extra], response.read())

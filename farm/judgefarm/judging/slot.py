@@ -12,6 +12,7 @@ from judgefarm.judging.attempt import Attempt, BuildRefused
 from judgefarm.judging.bundler import Bundler
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.commands import CommandBuilder
+from judgefarm.judging.deadline import DeadlinePassed, interrupted_after
 from judgefarm.judging.engine import engine_digest
 from judgefarm.judging.inspection import Cause, Findings, Suspicion
 from judgefarm.judging.job import MIN_FREE_BYTES, Job, failed
@@ -33,7 +34,7 @@ from judgefarm_kit.unmet import Runaway
 
 MAX_BUNDLERS = 3
 # An `OSError` is the machine's, such as a full disk or a fixture that is missing.
-HARNESS_FAULTS = (BrowserLost, InputError, Killed, OSError, ServerFault, SetupError)
+HARNESS_FAULTS = (BrowserLost, DeadlinePassed, InputError, Killed, OSError, ServerFault, SetupError)
 
 
 class Slot:
@@ -55,10 +56,11 @@ class Slot:
         if job.case.trial:
             return Findings(verdict=self._run_trial(job))
         attempt = Attempt(job, self._scratch)
-        problem = None
+        problem: BaseException | None = None
         try:
-            self._run(job, attempt)
-        except Exception as error:
+            with interrupted_after(job):
+                self._run(job, attempt)
+        except (Exception, DeadlinePassed) as error:
             problem = error
             # It may be in the middle of a build, whose reply must not reach the next case.
             if len(attempt.results) < len(BUILT_IN) and not isinstance(error, BuildRefused):
@@ -150,14 +152,14 @@ class Slot:
         bundler = self._bundlers.pop(app, None)
         if bundler and bundler.mode != mode:
             bundler.close()
-        if bundler is None or not bundler.usable:
+        if bundler is None or bundler.mode != mode:
             bundler = Bundler(
                 self._scratch / f"app-{app[:16]}",
                 self._toolchain.node,
                 job.installed,
                 configuration,
                 mode,
-                cold=self._toolchain.environment.mode == "cold",
+                "whole" if self._toolchain.environment.mode == "cold" else "judged",
             )
         if len(self._bundlers) >= MAX_BUNDLERS:
             self._bundlers.pop(next(iter(self._bundlers))).close()
@@ -169,7 +171,7 @@ class Slot:
             bundler.close()
 
 
-def _suspicion(attempt: Attempt, problem: Exception) -> Suspicion | None:
+def _suspicion(attempt: Attempt, problem: BaseException) -> Suspicion | None:
     """Returns what the candidate may have caused, by the exception's class and never its text."""
     cause: Cause
     if isinstance(problem, Runaway):
@@ -192,12 +194,12 @@ def _suspicion(attempt: Attempt, problem: Exception) -> Suspicion | None:
     )
 
 
-def _error(job: Job, results: Sequence[CheckpointResult], problem: Exception) -> Verdict:
+def _error(job: Job, results: Sequence[CheckpointResult], problem: BaseException) -> Verdict:
     if isinstance(problem, Killed | BrowserLost):
         return job.error("killed", str(problem), results)
     if isinstance(problem, SetupError):
         return job.error("setup", str(problem), results)
-    if isinstance(problem, TooSlow):
+    if isinstance(problem, TooSlow | DeadlinePassed):
         return job.error("deadline", str(problem), results)
     if isinstance(problem, InputError | Runaway | BuildRefused):
         return job.error("task", str(problem), results)

@@ -25,6 +25,8 @@ IDLE_SHARE = 0.25
 SLOW_SHARE = 0.8
 # After a failure, the slot has this long to save evidence before its processes are killed.
 GRACE_S = 4
+# What Playwright's processes and its browser may take on top of the app's limit.
+PLAYWRIGHT_MB = 1024
 BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
 # Chrome starts these again silently, and the page only sees requests or storage fail.
 SERVICES = {"network.mojom.NetworkService": "network", "storage.mojom.StorageService": "storage"}
@@ -61,7 +63,7 @@ class Watchdog:
         self._usages: dict[psutil.Process, _Usage] = {}
         self._services: dict[psutil.Process, str] = {}
         self._memory_before: int | None = None
-        self._has_shown_a_page = False
+        self._has_shown_a_page = self._is_relaxed = False
         self._cpu_s = self._stalled_s = self._waited_s = 0.0
         self._last_wait: float | None = None
 
@@ -80,6 +82,16 @@ class Watchdog:
             thread.join()
             self._check_for_sleep()
             self.check_services()
+
+    @contextmanager
+    def relaxed(self) -> Iterator[None]:
+        """Lets Playwright and its browser work, which keep their own time and come and go."""
+        self._is_relaxed = True
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._is_relaxed, self._cpu_s = False, 0
 
     def begin_checkpoint(self) -> None:
         with self._lock:
@@ -104,7 +116,7 @@ class Watchdog:
             self._check_for_sleep()
             with self._lock:
                 if ticks % TICKS_PER_SEARCH == 0:
-                    self._search(SERVICES | LATE_SERVICES)
+                    self._search({} if self._is_relaxed else SERVICES | LATE_SERVICES)
                 self._count_tick()
                 breach = self._breach(limits, time.monotonic() - began)
             self.check_services()
@@ -140,7 +152,7 @@ class Watchdog:
         if self._is_past(limits.memory_mb):
             wanted = f"a page that stays under {limits.memory_mb} MB of memory"
             return Runaway(wanted, "it took more", may_be_chance=True)
-        if self._cpu_s > limits.cpu_seconds:
+        if self._cpu_s > limits.cpu_seconds and not self._is_relaxed:
             wanted = f"a page that needs under {limits.cpu_seconds:g} s of CPU time in a checkpoint"
             return Runaway(wanted, "it ran on, as an endless loop does")
         if self._stalled_s > (longest := max(STALL_S, limits.cpu_seconds / 2)):
@@ -149,8 +161,8 @@ class Watchdog:
         return None
 
     def _is_past(self, memory_mb: int) -> bool:
-        before = self._memory_before
-        return before is not None and self._memory - before > memory_mb * 2**20
+        before, extra = self._memory_before, PLAYWRIGHT_MB if self._is_relaxed else 0
+        return before is not None and self._memory - before > (memory_mb + extra) * 2**20
 
     @property
     def _memory(self) -> int:

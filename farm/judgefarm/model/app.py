@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
+from urllib.parse import unquote
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
@@ -10,6 +11,8 @@ from judgefarm.model.record import Record
 from judgefarm.model.tree import Tree
 
 INSTALL_FILE, RUN_FILE, SOURCE = "install.json", "run.json", "source"
+# The folder of a configuration for what app.toml and cdn.toml add to the app's own files.
+ADDITIONS = ".judgefarm/"
 # What a worker reports in place of its dependencies' hash if it judges command apps.
 COMMAND_APPS = "commands"
 MANAGER_PATTERN = r"(npm|pnpm|yarn)(@\d+\.\d+\.\d+(?:-[\w.]+)?)?"
@@ -52,6 +55,8 @@ PagePath = Annotated[
 ]
 Mode = Literal["production", "development"]
 ShellCommand = Annotated[str, Field(min_length=1)]
+VariableName = Annotated[str, _matching(r"[A-Za-z_]\w*", "it is no variable's name")]
+DebianPackage = Annotated[str, _matching(r"[a-z0-9][\w.+=:~-]+", "it is no Debian package's name")]
 
 
 class Limits(Record):
@@ -73,8 +78,9 @@ class Package(Record):
 
 
 class Commands(Record):
-    package_manager: Manager
-    install: ShellCommand
+    package_manager: Manager | None = None
+    system_packages: tuple[DebianPackage, ...] = ()
+    install: ShellCommand = "true"
     install_from: tuple[SourcePath, ...] = Field(default=(".",), min_length=1)
     build: ShellCommand | None = None
     serve: ShellCommand
@@ -84,6 +90,14 @@ class Commands(Record):
     def dev_command(self) -> str:
         """The command that `serve` and `pair` run: `dev`, or else `build` and then `serve`."""
         return self.dev or "\n".join(filter(None, (self.build, self.serve)))
+
+
+class PlaywrightTable(Record):
+    """The app's own Playwright suite."""
+
+    config: SourcePath | None = None
+    regression: tuple[str, ...] = (".",)
+    """The folders, files or tests that serve as regression checks."""
 
 
 class SetAside(Record):
@@ -104,6 +118,8 @@ class AppFile(Record):
     commands: Commands | None = None
     packages: dict[PackageName, Package] = {}
     mock_api: str | None = None
+    env: dict[VariableName, str] = {}
+    playwright: PlaywrightTable | None = None
     editable: tuple[SourcePath, ...] = Field(min_length=1)
     pages: tuple[PagePath, ...] = Field(default=("/",), min_length=1)
     limits: Limits = Limits()
@@ -130,15 +146,44 @@ class Layout(Record):
 
 
 class InstallSpec(Record):
-    package_manager: str
+    package_manager: str | None
     """The manager as NAME@VERSION."""
     command: str
     layout: Layout
+    system_packages: tuple[str, ...] = ()
+    has_specs: bool = False
 
 
 class RunSpec(Record):
     build: str | None
     serve: str
+
+
+class CdnFile(Record):
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    type: str = Field(pattern="^[ -~]+$")
+
+
+class Additions(Record):
+    """What a configuration holds besides the app's own files."""
+
+    env: dict[str, str] = {}
+    cdn: dict[str, CdnFile] = {}
+    """Pinned files by `cdn_key`. The content of each lies in `ADDITIONS` under its hash."""
+
+    def with_contents(self, contents: Tree) -> Tree:
+        own = {"settings.json": self.model_dump_json().encode()} if self.env or self.cdn else {}
+        return contents.changed(Tree(own)).under(ADDITIONS.rstrip("/"))
+
+
+def additions_of(configuration: Tree) -> Additions:
+    return Additions.model_validate_json(configuration.files.get(f"{ADDITIONS}settings.json", "{}"))
+
+
+def cdn_key(url: str) -> str:
+    """Returns an address without its scheme and escapes, in which a page and its source differ."""
+    host, _, path = unquote(url.partition("#")[0]).partition("//")[2].partition("/")
+    return f"{re.sub(':(80|443)$', '', host.lower())}/{path}"
 
 
 def command_configuration(install: InstallSpec, run: RunSpec, source: Tree) -> Tree:

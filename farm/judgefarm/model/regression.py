@@ -41,8 +41,10 @@ class Regression(Record):
     """The tree of the app's `regressions.py`, laid out as a judge's is."""
     app_checks: tuple[str, ...]
     """The functions to run from `code`."""
+    specs: tuple[str, ...] = ()
+    """The Playwright tests to run from the judge's tree."""
 
     @property
     def names(self) -> tuple[str, ...]:
         """The checks' names as a verdict gives them, with their prefix."""
-        return tuple(PREFIX + name for name in (*self.page_checks, *self.app_checks))
+        return tuple(PREFIX + name for name in (*self.page_checks, *self.app_checks, *self.specs))

@@ -72,6 +72,8 @@ class TaskFile(Record):
     judge_scenario: str = "default"
     judge_viewport: Viewport = Viewport()
     seed_fails_at: str
+    specs: tuple[str, ...] = ()
+    """The Playwright tests that are checkpoints: by folder, file or name."""
     opens: Opens = Opens()
     upstream: Upstream | None = None
     variants: dict[Annotated[str, Field(pattern=NAME_PATTERN)], VariantTable] = {}

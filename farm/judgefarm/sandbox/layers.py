@@ -7,8 +7,8 @@ from judgefarm.model.app import SOURCE, Layout, install_spec_of, runs_commands
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.images import Recipe
 from judgefarm.sandbox.software import Software
-from judgefarm.toolchain.commands import SETTINGS
-from judgefarm.toolchain.dependencies import manifests_of
+from judgefarm.toolchain.commands import SETTINGS, system_packages_script
+from judgefarm.toolchain.dependencies import install_command, manifests_of
 from judgefarm.toolchain.managers import QUIET, package_of
 from judgefarm.toolchain.sources import BUNDLED
 
@@ -40,14 +40,19 @@ def sandbox_base_recipe(parent: str, architecture: str) -> Recipe:
 def app_layer(parent: Recipe, configuration: Tree) -> Recipe:
     if not (source := manifests_of(configuration)).files:
         return parent
-    script = "npm ci --ignore-scripts --include=dev --include=optional; mkdir -p node_modules"
     if runs_commands(configuration):
         spec, source = install_spec_of(configuration), configuration.within(SOURCE)
         settings = " ".join(f"{name}={value}" for name, value in SETTINGS.items())
+        manager = spec.package_manager
+        script = f"export {settings}\n{layout_script(spec.layout)}{spec.command}"
+        script = system_packages_script(spec.system_packages) + script
+    else:
+        manager, command = install_command(source)
+        script = f"{command}; mkdir -p node_modules"
+    if manager:
         script = (
-            f"npm install --global --prefix {MANAGER} {package_of(spec.package_manager)}\n"
-            f"export {settings} PATH={MANAGER}/bin:$PATH\n"
-            f"{layout_script(spec.layout)}{spec.command}"
+            f"npm install --global --prefix {MANAGER} {package_of(manager)}\n"
+            f"export PATH={MANAGER}/bin:$PATH\n{script}"
         )
     return _layer(
         parent, "app", f"mkdir -p workspace; cd workspace\n{script}", source.under("workspace")

@@ -16,9 +16,14 @@ from judgefarm.sandbox.software import Software
 from judgefarm.toolchain.browser import find_browser
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
 from judgefarm.toolchain.cache import cache_folder, install_once
-from judgefarm.toolchain.commands import install_commands, path_for, run_install_script
+from judgefarm.toolchain.commands import install_commands, path_for
 from judgefarm.toolchain.dependencies import install_dependencies
-from judgefarm.toolchain.managers import QUIET, launchers, node_programs
+from judgefarm.toolchain.managers import (
+    QUIET,
+    launchers,
+    path_with,
+    run_install_script,
+)
 from judgefarm.toolchain.node import NODE
 
 log = logging.getLogger(__name__)
@@ -66,12 +71,8 @@ def container_spec(agent: Software, tool: Software, configuration: Tree) -> Sand
     )
 
 
-def bare_path() -> str:
-    return f"{node_programs()}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
-
-
 def bare_spec(agent: Software, tool: Software, configuration: Tree) -> SandboxSpec:
-    path = bare_path()
+    path = path_with(None)
     if is_commands := runs_commands(configuration):
         installed = install_commands(configuration)
     else:

@@ -2,13 +2,13 @@
 
 import logging
 import os
+import shlex
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from judgefarm.model.app import SOURCE, Layout, install_spec_of
 from judgefarm.model.errors import SetupError
@@ -16,12 +16,15 @@ from judgefarm.model.tree import Tree
 from judgefarm.toolchain.cache import cache_folder, for_this_platform, install_once
 from judgefarm.toolchain.dependencies import dependencies_digest
 from judgefarm.toolchain.inventory import inventory_of, write_inventory
-from judgefarm.toolchain.managers import QUIET, manager_programs, node_programs
+from judgefarm.toolchain.managers import (
+    QUIET,
+    path_with,
+    run_install_script,
+)
 
 log = logging.getLogger(__name__)
 
 APP_UID = 10001
-LOG_LINES = 12
 SETTINGS = QUIET | {
     "CI": "1",
     "NO_COLOR": "1",
@@ -32,8 +35,7 @@ SETTINGS = QUIET | {
 
 
 def path_for(configuration: Tree) -> str:
-    programs = (manager_programs(install_spec_of(configuration).package_manager), node_programs())
-    return os.pathsep.join([*map(str, programs), os.environ.get("PATH", os.defpath)])
+    return path_with(install_spec_of(configuration).package_manager)
 
 
 def install_commands(configuration: Tree, uid: int | None = None) -> Path:
@@ -72,11 +74,6 @@ def copy_installation(installed: Path, folder: Path, without: Collection[str] = 
                 raise SetupError(f"The app's installation cannot be copied: {message}")
 
 
-def as_user(uid: int | None) -> dict[str, Any]:
-    """Returns the arguments with which `Popen` runs a command as this user."""
-    return {} if uid is None else {"user": uid, "group": uid, "extra_groups": []}
-
-
 @contextmanager
 def acting_as(uid: int | None) -> Iterator[None]:
     with ExitStack() as restore:
@@ -104,21 +101,10 @@ def _install(configuration: Tree, workspace: Path, uid: int | None) -> None:
     write_inventory(workspace)
 
 
-def run_install_script(
-    script: str, folder: Path, environment: Mapping[str, str], uid: int | None = None
-) -> None:
-    """Runs a shell script, and raises `SetupError` with its last lines if it fails."""
-    result = subprocess.run(
-        ["sh", "-ec", script],
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        check=False,
-        **as_user(uid),
+def system_packages_script(names: Sequence[str]) -> str:
+    """Returns a script that installs Debian's packages in an image."""
+    install = f"apt-get install -y --no-install-recommends {shlex.join(names)}"
+    script = (
+        f"apt-get update\nDEBIAN_FRONTEND=noninteractive {install}\nrm -rf /var/lib/apt/lists/*\n"
     )
-    if result.returncode:
-        output = list(filter(str.strip, result.stdout.decode(errors="replace").splitlines()))
-        failure = f"`{script}` ended with status {result.returncode}:"
-        raise SetupError("\n".join([failure, *output[-LOG_LINES:]]))
+    return script if names else ""

@@ -4,11 +4,12 @@ import os
 import sys
 from pathlib import Path
 
-from judgefarm.model.app import runs_commands
+from judgefarm.model.app import SOURCE, install_spec_of, runs_commands
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import Tree
-from judgefarm.toolchain.commands import APP_UID, install_commands
+from judgefarm.toolchain.commands import APP_UID, install_commands, system_packages_script
 from judgefarm.toolchain.dependencies import dependencies_digest, install_dependencies
+from judgefarm.toolchain.managers import run_install_script
 
 APP = Path("/opt/judgefarm/app")
 
@@ -31,7 +32,12 @@ def _install() -> None:
     manifests = Tree.read(APP / "manifests")
     try:
         if runs_commands(manifests):
+            script = system_packages_script(install_spec_of(manifests).system_packages)
+            run_install_script(script, APP, os.environ)
             install_commands(manifests, APP_UID)
+            if install_spec_of(manifests).has_specs:
+                # The specs run on a copy that the app's own commands cannot change.
+                install_dependencies(manifests.within(SOURCE))
         else:
             install_dependencies(manifests)
     except SetupError as error:

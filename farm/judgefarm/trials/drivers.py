@@ -19,7 +19,8 @@ from judgefarm.model.tree import Tree
 from judgefarm.model.trial import SETTINGS_FILE, DriverCommand, DriverFile, Setup
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.sandbox.software import Origin, Software, software_of
-from judgefarm.sandbox.specs import bare_path, install_software
+from judgefarm.sandbox.specs import install_software
+from judgefarm.toolchain.managers import path_with
 from judgefarm.toolchain.toolchain import find_toolchain
 from judgefarm.trials.arms import arm_driver
 from judgefarm.trials.driver import CALLS, Driver
@@ -131,7 +132,7 @@ def _call(base: Driver, file: DriverFile, origin: Origin) -> Driver:
 def _install(base: Driver, kind: str, table: ProgramTable, software: Software) -> Driver:
     # A missing variable is reported now, and not by each attempt.
     Secrets(()).passed_to(table)
-    installed = None if software.is_empty else install_software(software, bare_path())
+    installed = None if software.is_empty else install_software(software, path_with(None))
     if kind != "call":
         _check_program(software.command[0], installed)
     build = build_digest("bare", software, table)
@@ -145,7 +146,7 @@ def _install(base: Driver, kind: str, table: ProgramTable, software: Software) -
 
 
 def _check_program(word: str, installed: Path | None) -> None:
-    path = f"{installed}/node_modules/.bin{os.pathsep}{bare_path()}"
+    path = f"{installed}/node_modules/.bin{os.pathsep}{path_with(None)}"
     if word != "{python}" and not shutil.which(word.replace("{here}", str(installed)), path=path):
         raise InputError(f"there is no program {Path(word).name}, or it is not executable.")
 

@@ -10,6 +10,7 @@ from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.judges import docstrings
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.regression import PAGE_CHECKS, PREFIX
+from judgefarm.model.specs import is_spec
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS
 from judgefarm.model.verdict import CheckpointResult, Verdict
@@ -49,6 +50,7 @@ def add_case_pages(router: APIRouter, context: WebContext) -> None:
         docs = dict(BUILT_IN_DOCS)
         with suppress(InputError, SetupError):
             docs |= docstrings(store.content.tree(verdict.inputs.judge if verdict else case.judge))
+            docs |= {PREFIX + name: text for name, text in docs.items() if is_spec(name)}
             if case.regression and case.regression.code:
                 checks = docstrings(store.content.tree(case.regression.code))
                 docs |= {PREFIX + name: text for name, text in checks.items()}

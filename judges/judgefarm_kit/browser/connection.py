@@ -126,7 +126,10 @@ class Connection:
     def _detach(self, session_id: str) -> None:
         if session := self._sessions.pop(session_id, None):
             session.is_closed = True
-        for id in [id for id, call in self._calls.items() if call.session == session_id]:
+            self.abandon_calls(session)
+
+    def abandon_calls(self, session: Session) -> None:
+        for id in [id for id, call in self._calls.items() if call.session == session.id]:
             self._finish(self._calls.pop(id), {"error": {"message": "the target has closed"}})
 
     def _finish(self, call: Call, reply: Fields) -> None:

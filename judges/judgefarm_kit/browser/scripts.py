@@ -14,7 +14,8 @@ ISOLATED_WORLD = "judgefarm"
 AGENT = f"_{secrets.token_hex(16)}"
 PING = secrets.token_hex(16)
 
-_EVERYWHERE = ("builtins", "dates", "clock", "random", "work", "requests", "workers")
+_NETWORK = ("requests", "streams", "service-workers")
+_EVERYWHERE = ("builtins", "dates", "clock", "random", "work", *_NETWORK, "workers")
 _DOCUMENT = (*_EVERYWHERE, "document", "animations", "cookies", "settle")
 _WORKER = (*_EVERYWHERE, "worker", "settle")
 _LOOK = ("tree", "clipping", "sight", "words", "roles", "names", "find", "aim", "wheel", "answer")

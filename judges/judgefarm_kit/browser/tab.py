@@ -29,6 +29,8 @@ FONTS = {
     "cursive": "Comic Sans MS",
     "fantasy": "Impact",
 }
+# The browser itself attaches to a service worker, which a second session would let start early.
+OWN_TARGETS = [{"type": "service_worker", "exclude": True}, {}]
 ONE_CORNER = {"x": 0, "y": 0, "width": 8, "height": 8, "scale": 1}
 # A frame begins only once the compositor has taken up the one before the last.
 FRAMES_TO_REACH_COMPOSITOR = 3
@@ -148,7 +150,7 @@ class Tab:
             post("Animation.setPlaybackRate", playbackRate=0),
             post(add_script, source=self._window.document_script(), runImmediately=True),
             post(add_script, source=scripts.look_script(), worldName=world, runImmediately=True),
-            post("Target.setAutoAttach", **AUTO_ATTACH),
+            post("Target.setAutoAttach", **AUTO_ATTACH, filter=OWN_TARGETS),
             post("Runtime.runIfWaitingForDebugger"),
         ]
 

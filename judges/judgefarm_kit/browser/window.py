@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from judgefarm_kit.browser import scripts
 from judgefarm_kit.browser.connection import (
@@ -22,6 +23,7 @@ from judgefarm_kit.browser.tab import Tab
 from judgefarm_kit.browser.worker import WebWorker
 from judgefarm_kit.browser.worlds import PageWorld
 from judgefarm_kit.clock import Clock
+from judgefarm_kit.messages import Request
 
 # An empty page of the app's origin, which the harness serves.
 BLANK_PATH = "/@blank"
@@ -161,9 +163,9 @@ class Window:
         self.all_tabs.append(Tab(self, target["targetId"], session_id, BLANK if is_blank else ""))
 
     def add_worker(self, event: Fields, tab: Tab | None) -> None:
-        if event["targetInfo"]["type"] in ("worker", "shared_worker"):
+        if event["targetInfo"]["type"] in ("worker", "shared_worker", "service_worker"):
             seed = f"{self.options.seed} worker {len(self._workers)}"
-            self._workers.append(WebWorker(self, tab, event["sessionId"], seed))
+            self._workers.append(WebWorker(self, tab, event, seed))
         else:
             _resume(self.connection.attach(event["sessionId"], {}))
 
@@ -171,6 +173,22 @@ class Window:
         return scripts.document_script(
             now=self.clock.now, seed=self.options.seed, cookie_shift=self.clock.cookie_shift
         )
+
+    def handshake(self, url: str, protocols: str) -> Request:
+        """Returns the request with which this browser would open a WebSocket."""
+        cookies = self.current.session.send("Network.getCookies", urls=[url])["cookies"]
+        cookie = "; ".join(f"{each['name']}={each['value']}" for each in cookies)
+        host = urlsplit(url).netloc
+        headers = {
+            "host": host,
+            "origin": f"http://{host}",
+            "accept-language": self.options.locale,
+            "connection": "Upgrade",
+            "upgrade": "websocket",
+            "cookie": cookie.encode().decode("latin-1"),
+            "sec-websocket-protocol": protocols,
+        }
+        return Request("GET", url, {name: text for name, text in headers.items() if text}, b"")
 
     def expire_cookies(self) -> None:
         for cookie in self._send("Storage.getCookies")["cookies"]:
@@ -186,6 +204,11 @@ class Window:
             if other is not tab:
                 other.close()
         tab.mouse.move((-1, -1))
+        if any(each.is_service_worker for each in self._workers):
+            # It would answer for the blank page.
+            tab.session.send(
+                "Storage.clearDataForOrigin", origin=origin, storageTypes="service_workers"
+            )
         tab.session.send("Page.navigate", url=origin + BLANK_PATH)
         self.connection.wait(lambda: tab.url == origin + BLANK_PATH and not tab.loading)
         tab.look("sessionStorage.clear(), (window.name = '')")

@@ -1,4 +1,4 @@
-"""A Web Worker, which gets the kit's clock before its own script runs."""
+"""A Web Worker or a service worker, which gets the kit's clock before its own script runs."""
 
 from __future__ import annotations
 
@@ -14,16 +14,19 @@ if TYPE_CHECKING:
 
 
 class WebWorker:
-    def __init__(self, window: Window, tab: Tab | None, session_id: str, seed: str) -> None:
-        """Attaches to a worker that waits to start. A shared worker has no tab."""
+    def __init__(self, window: Window, tab: Tab | None, event: Fields, seed: str) -> None:
+        """Attaches to a worker that waits to start. A shared or service worker has no tab."""
         self._seed = seed
+        self.is_service_worker = event["targetInfo"]["type"] == "service_worker"
         self._now = window.clock.now
         self.page_world: PageWorld | None = None
         listeners = window.console.listeners | {
             "Debugger.paused": self._install,
-            "Target.attachedToTarget": lambda event: window.add_worker(event, tab),
+            "Target.attachedToTarget": lambda inner: window.add_worker(inner, tab),
+            "Inspector.targetCrashed": self._stop,
+            "Inspector.targetReloadedAfterCrash": lambda _: self._restart(window.clock.now),
         }
-        self.session = window.connection.attach(session_id, listeners)
+        self.session = window.connection.attach(event["sessionId"], listeners)
         if tab:
             # The page may have run ahead of the kit. It now stands still, and waits for its worker.
             tab.session.post("Runtime.evaluate", self._start, expression=f"{scripts.AGENT}.now()")
@@ -40,6 +43,15 @@ class WebWorker:
         post("Debugger.enable")
         post("Debugger.setInstrumentationBreakpoint", instrumentation="beforeScriptExecution")
         post("Runtime.runIfWaitingForDebugger")
+
+    def _stop(self, _: Fields) -> None:
+        """Chrome stops a service worker without closing its session, and may start it again."""
+        self.page_world = None
+        self.session.connection.abandon_calls(self.session)
+
+    def _restart(self, now: int) -> None:
+        self._now = now
+        self._start({})
 
     def _install(self, _: Fields) -> None:
         script = scripts.worker_script(now=self._now, seed=self._seed)

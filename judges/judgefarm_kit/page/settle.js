@@ -33,8 +33,9 @@ function moveTo(time) {
 /**
  * Runs until page time `until`, or until the kit has to act: a request awaits its answer, or
  * documents come or go. `held` requests may stay open; `answered` ones are waited for.
+ * `parts` are what the server has sent on open connections.
  */
-async function run({ until, held, answered, blocked, paint, acted }) {
+async function run({ until, held, answered, parts, blocked, paint, acted }) {
   if (!runsScripts()) return null;
   const [framesBefore, postedBefore] = [frameCount(), signals.posted];
   const isInterrupted = () => signals.leaving || signals.needsKit || frameCount() !== framesBefore;
@@ -43,6 +44,10 @@ async function run({ until, held, answered, blocked, paint, acted }) {
 
   signals.changed ||= acted;
   for (const id of answered) await requests.get(id)?.done;
+  for (const part of parts.filter(({ id }) => streams.has(id))) {
+    streams.get(part.id)?.(part);
+    await drain();
+  }
   await drain();
   while (!isInterrupted() && !hasRequests()) {
     const due = nextDue();
@@ -72,6 +77,9 @@ async function run({ until, held, answered, blocked, paint, acted }) {
     has_posted: signals.posted !== postedBefore,
     requests: [...requests.keys()],
     dropped: droppedRequests.splice(0),
+    kept: [...keptRequests],
+    streams: [...streams.keys()],
+    outbox: outbox.splice(0),
     expiries: signals.expiries.splice(0),
     downloads: signals.downloads,
   };

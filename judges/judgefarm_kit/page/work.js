@@ -36,17 +36,23 @@ addEventListener("judgefarm:import", ({ detail }) => {
   detail.then(end, end);
 });
 
-const fedByScript = new WeakMap();
-wrapClass("Response", (construct, [body]) => {
-  const response = construct();
-  if (body instanceof ReadableStream) fedByScript.set(response, SHORT_PATIENCE_MS);
-  return response;
+// A stream that a script feeds may stay open for good. Whatever feeds it is counted in its place.
+const fedByScript = new WeakSet();
+const passMark = (from, to) => (fedByScript.has(from) && [to].flat().forEach((each) => fedByScript.add(each)), to);
+wrapClass("ReadableStream", (construct) => {
+  const stream = construct();
+  fedByScript.add(stream);
+  return stream;
 });
+wrapClass("Response", (construct, [body]) => passMark(body, construct()));
+wrap(Response.prototype, ["clone"], (call, response) => passMark(response, call()));
+wrapProperty(Response.prototype, "body", { get: (get, response) => passMark(response, get()) });
+wrap(ReadableStream.prototype, ["getReader", "pipeThrough", "tee"], (call, stream) => passMark(stream, call()));
+
+const unlessFedByScript = (patience) => (call, source) => (fedByScript.has(source) ? call() : track(call(), patience));
 const BODY_READERS = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
-for (const { prototype } of [Response, Request, Blob]) {
-  wrap(prototype, BODY_READERS, (call, body) => track(call(), fedByScript.get(body)));
-}
-wrap(ReadableStreamDefaultReader.prototype, ["read"], (call) => track(call(), SHORT_PATIENCE_MS));
+for (const { prototype } of [Response, Request, Blob]) wrap(prototype, BODY_READERS, unlessFedByScript(PATIENCE_MS));
+wrap(ReadableStreamDefaultReader.prototype, ["read"], unlessFedByScript(SHORT_PATIENCE_MS));
 
 const CRYPTO = "digest encrypt decrypt sign verify generateKey importKey exportKey deriveKey deriveBits";
 wrap(globalThis.SubtleCrypto?.prototype, CRYPTO.split(" "), tracked);
@@ -54,7 +60,7 @@ wrap(globalThis.Clipboard?.prototype, ["read", "readText", "write", "writeText"]
 wrap(globalThis.Permissions?.prototype, ["query"], tracked);
 wrap(globalThis.StorageManager?.prototype, ["estimate", "persist", "persisted"], tracked);
 wrap(globalThis.CacheStorage?.prototype, ["open", "match", "has", "keys", "delete"], tracked);
-wrap(globalThis.Cache?.prototype, ["match", "matchAll", "put", "keys", "delete"], tracked);
+wrap(globalThis.Cache?.prototype, ["match", "matchAll", "add", "addAll", "put", "keys", "delete"], tracked);
 wrap(WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"], tracked);
 wrap(OffscreenCanvas.prototype, ["convertToBlob"], tracked);
 wrap(globalThis, ["createImageBitmap"], tracked);
@@ -66,11 +72,6 @@ wrap(IDBFactory.prototype, ["open", "deleteDatabase"], (call) =>
   trackUntil(call(), ["success", "error", "blocked"]),
 );
 wrap(IDBDatabase.prototype, ["transaction"], (call) => trackUntil(call(), ["complete", "abort"]));
-
-// A service worker would answer requests behind the kit's back.
-wrap(globalThis.ServiceWorkerContainer?.prototype, ["register"], async () =>
-  console.warn("judgefarm does not run service workers."),
-);
 
 // React schedules its rendering through a MessageChannel, so the kit waits through one too.
 const hops = [];

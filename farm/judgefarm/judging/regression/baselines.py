@@ -13,6 +13,7 @@ from judgefarm.judging.regression.reach import Footprint
 from judgefarm.judging.regression.survey import Survey, View
 from judgefarm.model.errors import JudgefarmError
 from judgefarm.model.regression import PREFIX
+from judgefarm.model.specs import file_of
 from judgefarm.model.verdict import Fault
 
 T = TypeVar("T")
@@ -84,6 +85,7 @@ class Baseline:
         self._role = role
         self._tree = tree
         case = job.case
+        self._checkpoints = case.settings.checkpoints
         self._inspect = inspect
         self._cache = cache
         settings = case.settings.model_dump_json(exclude=TASK_SETTINGS)
@@ -99,15 +101,16 @@ class Baseline:
 
     def checkpoints_known_to_pass(self) -> frozenset[str]:
         """Returns the passed checkpoints if they are cached, without inspecting anything."""
-        return self._cache.passed_checkpoints.get(self._judge_key) or frozenset()
+        return self._cache.passed_checkpoints.get((self._judge_key, "")) or frozenset()
 
-    def passed_checkpoints(self) -> frozenset[str]:
-        key = self._judge_key
-        if (known := self._cache.passed_checkpoints.get(key)) is not None:
-            return known
-        results = self._findings(Inspection(runs_checkpoints=True)).results
-        names = frozenset(result.name for result in results if result.status == "pass")
-        return self._cache.passed_checkpoints.put(key, names)
+    def passes(self, checkpoint: str) -> bool:
+        """Runs judge.py's checkpoints, or only one file's specs, since a failing spec is slow."""
+        key = (self._judge_key, part := file_of(checkpoint))
+        if (known := self._cache.passed_checkpoints.get(key)) is None:
+            only = tuple(name for name in self._checkpoints if file_of(name) == part)
+            results = self._findings(Inspection(runs_checkpoints=True, only=only)).results
+            known = frozenset(result.name for result in results if result.status == "pass")
+        return checkpoint in self._cache.passed_checkpoints.put(key, known)
 
     def holds(self, check: str) -> bool:
         """Whether it passes one of the app's own regression checks, named as in a verdict."""
@@ -116,6 +119,15 @@ class Baseline:
             return known
         results = self._findings(Inspection(app_checks=(check.removeprefix(PREFIX),))).results
         return self._cache.holds.put(key, results[-1].status == "pass")
+
+    def passed_specs(self, names: tuple[str, ...]) -> frozenset[str]:
+        """Runs these Playwright tests together, since one may depend on another."""
+        key = (self._judge_key, names)
+        if (known := self._cache.passed_checkpoints.get(key)) is not None:
+            return known
+        results = self._findings(Inspection(specs=names)).results
+        met = frozenset(each.name.removeprefix(PREFIX) for each in results if each.status == "pass")
+        return self._cache.passed_checkpoints.put(key, met.intersection(names))
 
     def footprints(self, checks: tuple[str, ...]) -> dict[str, Footprint]:
         """Returns the app checks' footprints, once enough cases have asked for them."""

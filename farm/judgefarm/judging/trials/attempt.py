@@ -10,7 +10,7 @@ from judgefarm.judging.checkpoints import fixtures_of, run_checkpoint
 from judgefarm.judging.evidence import request_lines
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.loading import load_judge, load_stored
-from judgefarm.judging.mock_api import PREFIX, MockApi
+from judgefarm.judging.mock_api import PREFIX, MockApi, SiteClock
 from judgefarm.judging.proxy import Proxy
 from judgefarm.judging.sites import Bundle
 from judgefarm.judging.trials.driver import DriverResult, drive
@@ -24,8 +24,9 @@ from judgefarm.store.content import Content
 from judgefarm.toolchain.toolchain import Toolchain
 from judgefarm_kit import Api
 from judgefarm_kit.clock import Clock
+from judgefarm_kit.messages import Reply, Request
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.traffic import Reply, Request, Traffic
+from judgefarm_kit.traffic import Traffic
 
 # A driver may end the moment it has pressed the last button.
 QUIET_S, MAX_WAITS = 0.4, 8
@@ -48,7 +49,7 @@ class TrialAttempt:
         job, case, trial = self._job, self._job.case, self._trial
         if case.mock_api:
             package = load_stored(self._content, case.mock_api, self._scratch)
-            self._backend = MockApi(package, case.settings.scenario, self._clock)
+            self._backend = MockApi(package, case.settings.scenario, SiteClock(self._clock))
         folder = Path(trial.folder) if trial.folder else self._unpack_driver()
         proxy = Proxy(self._traffic.handle)
         url = f"{proxy.address}/"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from judgefarm.judging.mock_api import PREFIX
-from judgefarm_kit.traffic import Reply, Request
+from judgefarm_kit.messages import Reply, Request
 
 
 class Recorder:

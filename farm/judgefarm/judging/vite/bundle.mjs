@@ -1,16 +1,17 @@
-// Makes a workspace's production build. Its libraries take five sixths of that time, so a warm slot
-// bundles them apart, once for each set of them that a workspace imports.
+// Makes a workspace's production build. Its libraries take five sixths of that time, so a process
+// that is reused bundles them apart, once for each set of them that a workspace imports.
 
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { build, parseSync } from "vite";
-import { dependencies } from "./guards.mjs";
+import * as vite from "vite";
+import { dependencies, requirePages, stayInside, trackImports } from "./guards.mjs";
+import { outliner } from "./outline.mjs";
 
 const ADDRESS = "/@libraries/";
 // Whatever shapes the code that a browser runs, such as `minify` and `target`, is left to the app.
 const OUTPUT = { emptyOutDir: true, sourcemap: false, reportCompressedSize: false };
-const WORKSPACE_OUTPUT = { ...OUTPUT, outDir: path.resolve("../bundle") };
+const OUT_DIR = path.resolve("../bundle");
 
 const short = (text) => createHash("sha256").update(text).digest("hex").slice(0, 16);
 const libraries = new Map();
@@ -19,7 +20,7 @@ const folders = new Map();
 async function findLibrary(context, specifier) {
   const file = (await context.resolve(specifier, path.resolve("index.html")))?.id;
   if (!file?.startsWith(`${dependencies}/`) || !/\.[cm]?js$/.test(file)) return undefined;
-  const { hasModuleSyntax } = parseSync(file, fs.readFileSync(file, "utf8")).module;
+  const { hasModuleSyntax } = vite.parseSync(file, fs.readFileSync(file, "utf8")).module;
   return { file, name: short(path.relative(dependencies, file)), isCommonJs: !hasModuleSyntax };
 }
 
@@ -61,13 +62,8 @@ async function bundleLibraries(config, input, key) {
   const names = { entryFileNames: "[name].js", chunkFileNames: "shared-[hash].js" };
   const rolldownOptions = { input, output: names, preserveEntrySignatures: "strict" };
   try {
-    const { output } = await build(
-      config({
-        base: ADDRESS,
-        publicDir: false,
-        build: { ...OUTPUT, outDir, rolldownOptions },
-      }),
-    );
+    const settings = { base: ADDRESS, publicDir: false, build: { ...OUTPUT, outDir, rolldownOptions } };
+    const { output } = await vite.build(vite.mergeConfig(config, settings));
     // Nothing would load a library's styles, and its imports from the workspace would go stale.
     const isOwn = (id) => id.includes(`${process.cwd()}/`);
     const apart = output.every((file) => file.type === "chunk" && !file.moduleIds.some(isOwn));
@@ -77,24 +73,45 @@ async function bundleLibraries(config, input, key) {
   }
 }
 
-function buildWorkspace(config, ...plugins) {
-  const settings = config({ build: WORKSPACE_OUTPUT });
-  settings.plugins.push(...plugins);
-  return build(settings);
-}
+export class Builder {
+  #own;
+  #guarded;
+  #isReusable;
+  #watcher;
 
-/** Builds into `../bundle`, libraries included. `watch` gives a plugin for each build of the app. */
-export async function bundleWhole(config, watch) {
-  await buildWorkspace(config, watch());
-  return null;
-}
+  constructor(config, isReusable) {
+    const guards = () => [stayInside(process.cwd()), trackImports()];
+    this.#own = config;
+    this.#guarded = vite.mergeConfig(config, { plugins: guards(), worker: { plugins: guards } });
+    this.#isReusable = isReusable;
+  }
 
-/** Builds into `../bundle`, and returns the folder to serve under `/@libraries/`, if any. */
-export async function bundleApart(config, watch) {
-  const used = {};
-  await buildWorkspace(config, leaveOut(used), watch());
-  if (!Object.keys(used).length) return null;
-  const key = short(Object.keys(used).sort().join());
-  if (!folders.has(key)) folders.set(key, await bundleLibraries(config, used, key));
-  return folders.get(key) ?? bundleWhole(config, watch);
+  /**
+   * Builds into `../bundle`. Returns its base path, and the folder to serve under `/@libraries/`.
+   * The kinds are "judged", "whole" (with its libraries), and "plain" (as Vite's own command would).
+   */
+  async build({ kind, isTraced }) {
+    const found = { libraries: null };
+    const buildWith = (config, output, ...plugins) => {
+      const build = { ...output, emptyOutDir: true, outDir: OUT_DIR };
+      // Other plugins may change a build in ways that an outline does not show.
+      this.#watcher = this.#isReusable ? outliner(isTraced) : undefined;
+      return vite.build(vite.mergeConfig(config, { build, plugins: [requirePages(found), ...plugins, this.#watcher] }));
+    };
+    const { base = "/", build = {} } = this.#own;
+    if (kind === "judged" && this.#isReusable && base === "/" && !build.rollupOptions && !build.rolldownOptions) {
+      const used = {};
+      await buildWith(this.#guarded, OUTPUT, leaveOut(used));
+      if (!Object.keys(used).length) return found;
+      const key = short(Object.keys(used).sort().join());
+      if (!folders.has(key)) folders.set(key, await bundleLibraries(this.#guarded, used, key));
+      if ((found.libraries = folders.get(key))) return found;
+    }
+    await (kind === "plain" ? buildWith(this.#own, {}) : buildWith(this.#guarded, OUTPUT));
+    return found;
+  }
+
+  outline() {
+    return this.#watcher?.api.outline() ?? null;
+  }
 }

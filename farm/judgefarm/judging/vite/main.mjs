@@ -1,8 +1,10 @@
 // The bundler's process: reads a command from each line of JSON, and replies with another.
 // It runs in the workspace, and Node lets it read nothing but that and the app's dependencies.
 
+import { forbidCode } from "./no-code.mjs";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import path from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 
@@ -18,6 +20,8 @@ const orElse = (fallback, look) => (...args) => {
 };
 fs.existsSync = orElse(false, existsSync);
 fs.statSync = orElse(undefined, statSync);
+// Unlike the native function, this one asks for each folder above.
+fs.realpath = Object.assign(fs.realpath.native, { native: fs.realpath.native });
 syncBuiltinESMExports();
 
 const write = process.stdout.write.bind(process.stdout);
@@ -25,59 +29,37 @@ const reply = (message) => write(`${JSON.stringify(message)}\n`);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
 const root = process.cwd();
-const mode = process.env.NODE_ENV;
 // A message can quote the candidate, so only an error's code is believed.
 const MACHINE_FAULTS = ["ENOSPC", "ENOMEM", "EMFILE", "ENFILE"];
 
 function explain(error) {
-  const first = error.errors?.[0] ?? error;
+  const first = error.errors?.[0]?.message ? error.errors[0] : error;
   const place = first.plugin && first.id && !first.message.includes(first.id) ? `${first.id}: ` : "";
-  return stripVTControlCharacters(`${place}${first.message ?? first}`)
+  const denial = first.code === "ERR_ACCESS_DENIED" && `The build may not use ${first.resource || first.permission}`;
+  return stripVTControlCharacters(`${place}${denial || (first.message ?? first)}`)
     .replace(/\n\s+at .*/g, "")
     .replaceAll(`${root}/`, "")
     .trim();
 }
 
-async function prepare() {
-  const vite = await import("vite");
-  const { guards } = await import("./guards.mjs");
-  const environment = { command: "build", mode };
-  const own = (await vite.loadConfigFromFile(environment, undefined, root, "silent"))?.config ?? {};
-  const tsconfig = ["tsconfig.app.json", "tsconfig.json"].find((name) => fs.existsSync(name));
-  if (!tsconfig) fs.writeFileSync("../tsconfig.json", "{}");
-  const config = (extra) =>
-    vite.mergeConfig(own, {
-      root,
-      mode,
-      logLevel: "silent",
-      configFile: false,
-      envDir: false,
-      tsconfig: tsconfig ?? "../tsconfig.json",
-      css: { postcss: own.css?.postcss ?? {} },
-      plugins: guards(root),
-      worker: { plugins: () => guards(root) },
-      ...extra,
+const commands = {
+  /** Loads the configuration, while all other scripts are still empty, and adds the other commands. */
+  async configure({ files, options }) {
+    const { loadConfiguration } = await import("./configuration.mjs");
+    const { dependencies } = await import("./guards.mjs");
+    const { Builder } = await import("./bundle.mjs");
+    const { parse } = await import("./syntax.mjs");
+    const trusted = new Set(files.map((file) => path.resolve(file)));
+    const { config, isReusable } = await loadConfiguration(trusted, options).catch((error) => {
+      throw new Error(`The app's Vite configuration does not load: ${explain(error)}`);
     });
-
-  const { bundleApart, bundleWhole } = await import("./bundle.mjs");
-  const { outliner } = await import("./outline.mjs");
-  let watcher;
-  return {
-    async build({ isWhole, isTraced }) {
-      const watch = () => (watcher = outliner(isTraced));
-      return { libraries: await (isWhole ? bundleWhole : bundleApart)(config, watch) };
-    },
-    outline: () => ({ outline: watcher.api.outline() }),
-  };
-}
-
-let commands;
-try {
-  commands = await prepare();
-  reply({});
-} catch (error) {
-  reply({ crash: explain(error) });
-}
+    const throwRefusal = forbidCode({ dependencies, trusted, parse });
+    const builder = new Builder(config, isReusable);
+    commands.build = (message) => builder.build(message).finally(throwRefusal);
+    commands.outline = () => ({ outline: builder.outline() });
+    return { isReusable };
+  },
+};
 for await (const line of createInterface({ input: process.stdin })) {
   try {
     const message = JSON.parse(line);

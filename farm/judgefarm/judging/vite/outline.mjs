@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
-import { parseSync } from "vite";
+import { parse } from "./syntax.mjs";
 
 // Beyond this, an outline takes longer than the checks that it could save.
 const MAX_CHARACTERS = 1_500_000;
@@ -100,7 +100,7 @@ const hasPattern = ({ declarations }) => declarations?.some(({ id }) => id.type 
 
 function outlineChunk(name, code) {
   const [bodies, tables] = [[], []];
-  const { body } = parseSync("chunk.js", code).program;
+  const { body } = parse(code);
   let effects = 0;
   const statements = body.flatMap(partsOf).map((part) => {
     const { declares = null, node, from = "" } = part;

@@ -14,7 +14,14 @@ from judgefarm.sandbox.layers import app_layer, sandbox_base_recipe
 from judgefarm.toolchain.sources import BUNDLED
 
 HEADER = "ARG BASE\nFROM ${BASE}\n"
-MOCK_API_LIBRARIES = ("fastapi", "pydantic", "python-multipart", "starlette", "uvicorn")
+MOCK_API_LIBRARIES = (
+    "fastapi",
+    "pydantic",
+    "python-multipart",
+    "starlette",
+    "uvicorn",
+    "websockets",
+)
 TEST = f"""#!/bin/sh
 exec python -P -m judgefarm.reports.harbor.verifier /tests/case {start_app.WORKSPACE} /logs/verifier
 """
@@ -29,6 +36,7 @@ def agent_context(task: TaskFolder, base_image: str) -> Tree:
         "base.tar": task.base.to_tar(),
         "serve/start_app.py": Path(start_app.__file__).read_bytes(),
         "serve/serve.mjs": Path(workspace.__file__).with_name("serve.mjs").read_bytes(),
+        "serve/options": workspace.vite_options(task).encode(),
         "serve/scenario": task.file.agent_scenario.encode(),
         **(task.app.mock_api or Tree()).under("serve/mock_api").files,
     }

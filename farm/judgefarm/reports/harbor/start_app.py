@@ -16,12 +16,14 @@ WORKSPACE = "/app"
 HERE = Path(__file__).parent
 
 
-class WallClock:
+class ContainerClock:
     def now(self) -> datetime:
         return datetime.now(UTC)
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
+
+    wait = sleep
 
 
 def serve_mock_api() -> str:
@@ -29,7 +31,7 @@ def serve_mock_api() -> str:
     if not (HERE / "mock_api").is_dir():
         return ""
     backend = importlib.import_module("mock_api").create(
-        (HERE / "scenario").read_text(), WallClock()
+        (HERE / "scenario").read_text(), ContainerClock()
     )
     config = uvicorn.Config(backend, lifespan="off", interface="asgi3", log_level="warning")
     listener = socket.create_server(("127.0.0.1", 0))
@@ -39,6 +41,7 @@ def serve_mock_api() -> str:
 
 if __name__ == "__main__":
     command = ["node", str(HERE / "serve.mjs"), str(PORT), serve_mock_api(), "/tmp/vite"]
+    command.append((HERE / "options").read_text())
     # The dev server ends when its input closes, and so with this process.
     server = subprocess.Popen(command, cwd=WORKSPACE, stdin=subprocess.PIPE)
     sys.exit(server.wait())

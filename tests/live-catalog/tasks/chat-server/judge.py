@@ -1,0 +1,1 @@
+../chat/judge.py
