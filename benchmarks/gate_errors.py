@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from interval_coverage import DEVBROWSE, RUNS_PER_SIDE
 
-from judgefarm.model.report import Gate, PairSettings
+from judgefarm.model.reports.pairs import Gate, PairSettings
 from judgefarm.model.run import Run
 from judgefarm.reports.gates import decide_gates
 from judgefarm.reports.totals import Pair, Pairs

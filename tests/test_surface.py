@@ -18,11 +18,13 @@ from judgefarm.api import experiments, judging
 from judgefarm.cli.main import app
 from judgefarm.farm import protocol
 from judgefarm.farm.server.public import public_routes
-from judgefarm.model import report
 from judgefarm.model.app import AppFile
 from judgefarm.model.batch import BadRow
 from judgefarm.model.experiment import ExperimentFile
 from judgefarm.model.measures import Measures
+from judgefarm.model.reports.batches import AuditReport, PredictionReport
+from judgefarm.model.reports.pairs import PairReport
+from judgefarm.model.reports.trials import TrialComparison, TrialReport
 from judgefarm.model.run_record import RunRecord
 from judgefarm.model.task import TaskFile
 from judgefarm.model.trial import DriverFile, SiteFile
@@ -49,11 +51,11 @@ DOCUMENTS = {
     "trial-course.runs": list[CourseRunResult],
     "farm.status": protocol.FarmStatus,
     "farm.progress": protocol.Progress,
-    "report.pairs": report.PairReport,
-    "report.predictions": report.PredictionReport,
-    "report.audit": report.AuditReport,
-    "report.trials": report.TrialReport,
-    "report.trial-comparison": report.TrialComparison,
+    "report.pairs": PairReport,
+    "report.predictions": PredictionReport,
+    "report.audit": AuditReport,
+    "report.trials": TrialReport,
+    "report.trial-comparison": TrialComparison,
 }
 FILES = {
     "app": AppFile,

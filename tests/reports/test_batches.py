@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import judgefarm
 from judgefarm.model.batch import BadRow
-from judgefarm.model.report import PredictionRow, PredictionSettings
+from judgefarm.model.reports.batches import PredictionRow, PredictionSettings
 from judgefarm.reports.predictions import prediction_report
 from judgefarm.reports.rendering.renderer import ReportRenderer
 from judgefarm.reports.verify import first_difference

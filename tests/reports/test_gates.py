@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judgefarm.model.report import Gate, PairSettings
+from judgefarm.model.reports.pairs import Gate, PairSettings
 from judgefarm.model.run import Run
 from judgefarm.reports.pairs import pair_report
 from judgefarm.reports.verify import first_difference

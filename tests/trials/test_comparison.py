@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, fisher_exact
 
-from judgefarm.model.report import TrialRow
+from judgefarm.model.reports.trials import TrialRow
 from judgefarm.reports.rendering.renderer import ReportRenderer
 from judgefarm.reports.sides import comparison_of
 from judgefarm.reports.statistics import chance_of_drop, clopper_pearson

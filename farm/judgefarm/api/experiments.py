@@ -13,7 +13,7 @@ from judgefarm.experiments.resuming import resumed_experiment
 from judgefarm.experiments.runner import OnPair, remaining_pairs, run_experiment
 from judgefarm.model.errors import ExitStatus
 from judgefarm.model.record import Record
-from judgefarm.model.report import AnyReport
+from judgefarm.model.reports import AnyReport
 from judgefarm.model.run_record import RunRecord
 from judgefarm.reports.settings import PairOptions
 from judgefarm.reports.sources import experiment_report

@@ -10,7 +10,9 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.runs import RUNS_FILE, file_of_runs, name_of, read_runs
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.record import Record
-from judgefarm.model.report import AnyReport, PairReport, PredictionSettings
+from judgefarm.model.reports import AnyReport
+from judgefarm.model.reports.batches import PredictionSettings
+from judgefarm.model.reports.pairs import PairReport
 from judgefarm.model.run import Experiment
 from judgefarm.model.text import read_input
 from judgefarm.reports.settings import PairOptions

@@ -7,7 +7,7 @@ from pathlib import Path
 from judgefarm.api.harness import Harness
 from judgefarm.model.batch import TRIAL, BatchResult
 from judgefarm.model.errors import InputError
-from judgefarm.model.report import TrialComparison, TrialReport
+from judgefarm.model.reports.trials import TrialComparison, TrialReport
 from judgefarm.model.trial import CLEAN
 from judgefarm.reports.sides import comparison_of, find_side, stored_side
 from judgefarm.reports.trials import trial_report, trial_rows

@@ -32,6 +32,9 @@ StoreFolder = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Markdown = Annotated[bool, Option("--markdown", help="Print Markdown.")]
+Short = Annotated[
+    bool, Option("--short", help="Print a few lines of Markdown, for a pull request's comment.")
+]
 Out = Annotated[
     list[Path] | None,
     Option("--out", "-o", metavar="FILE", help="Also write .html, .md or .json. Repeatable."),

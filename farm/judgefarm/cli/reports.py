@@ -16,7 +16,7 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
 from judgefarm.cli.output import err, out, plain, print_json, write_file
 from judgefarm.model.errors import ExitStatus, InputError
-from judgefarm.model.report import AnyReport
+from judgefarm.model.reports import AnyReport
 from judgefarm.model.words import count, short_path
 from judgefarm.reports.settings import PairOptions
 from judgefarm.store.store import Store
@@ -40,12 +40,14 @@ class OutputOptions:
 
     as_json: bool = False
     as_markdown: bool = False
+    is_short: bool = False
     files: Sequence[Path] = ()
     sources: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if self.as_json and self.as_markdown:
-            raise InputError("Give --json or --markdown. --out FILE writes other formats.")
+        if self.as_json and (self.as_markdown or self.is_short):
+            other = "--markdown" if self.as_markdown else "--short"
+            raise InputError(f"Give --json or {other}. --out FILE writes other formats.")
         for file in self.files:
             if file.suffix.lower() not in SUFFIXES:
                 endings = ", ".join(SUFFIXES)
@@ -64,6 +66,8 @@ class OutputOptions:
                 written.append(short_path(path))
         if self.as_json:
             text = renderer.json()
+        elif self.is_short:
+            text = plain(renderer.short_markdown())
         else:
             width = out.width if sys.stdout.isatty() else PIPED_WIDTH
             text = plain(renderer.markdown() if self.as_markdown else renderer.text(width))
@@ -106,6 +110,7 @@ def report(
     suite: o.Suite = None,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
+    is_short: o.Short = False,
     files: o.Out = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
@@ -116,7 +121,7 @@ def report(
 
     if strict and not fail_if:
         raise InputError("--strict is about gates. Give one with --fail-if.")
-    output = OutputOptions(as_json, as_markdown, files or (), sources or ())
+    output = OutputOptions(as_json, as_markdown, is_short, files or (), sources or ())
     options = PairOptions(baseline, treatment, interval, tuple(prices or ()), tuple(fail_if or ()))
     result = reports.report(sources or (), store, options, suite, Catalog(catalogs or ()))
     output.show(result)

@@ -45,12 +45,13 @@ def run(
     seconds: o.TimeLimit = None,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
+    is_short: o.Short = False,
     files: o.Out = None,
 ) -> None:
     """Repeat drivers over sites and conditions."""
     from judgefarm.api import trials
 
-    output = OutputOptions(as_json, as_markdown, files or ())
+    output = OutputOptions(as_json, as_markdown, is_short, files or ())
     batch, report = trials.run(harness, drivers, sites or (), conditions or (), repeats, seconds)
     print_problems(batch.errors, err)
     output.show(report)
@@ -66,6 +67,7 @@ def compare(
     ] = False,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
+    is_short: o.Short = False,
     files: o.Out = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
@@ -73,7 +75,7 @@ def compare(
     from judgefarm.api import trials
 
     sources = [name for side in (baseline, candidate) for name in (side, side.rpartition(":")[0])]
-    output = OutputOptions(as_json, as_markdown, files or (), sources)
+    output = OutputOptions(as_json, as_markdown, is_short, files or (), sources)
     report = trials.compare(baseline, candidate, store, strict=strict)
     output.show(report)
     raise Exit(report.exit_status)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from judgefarm.model.report import AuditReport, AuditResult, VariantRow
+from judgefarm.model.reports.batches import AuditReport, AuditResult, VariantRow
 from judgefarm.reports.rows import digest_of_rows, group_by
 
 

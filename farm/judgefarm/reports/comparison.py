@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from judgefarm.model.errors import InputError
-from judgefarm.model.report import (
+from judgefarm.model.reports.trials import (
     CellOutcome,
     ComparedCell,
     ComparisonRow,

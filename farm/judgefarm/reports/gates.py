@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judgefarm.model.errors import ExitStatus, InputError
-from judgefarm.model.report import Estimate, Gate, GateOutcome, GateReason, GateResult
+from judgefarm.model.reports.pairs import Estimate, Gate, GateOutcome, GateReason, GateResult
 from judgefarm.model.run import Run
 from judgefarm.reports.measures import PASS_RATE
 from judgefarm.reports.totals import Pairs, PassRates, Totals

@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from judgefarm.model.errors import InputError
-from judgefarm.model.report import (
+from judgefarm.model.reports.pairs import (
     AllPairs,
     FailureCount,
     FinishedFirst,

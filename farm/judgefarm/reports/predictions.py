@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from judgefarm.model.batch import BadRow
-from judgefarm.model.report import (
+from judgefarm.model.reports.batches import (
     EarlierVerdict,
     ModelResult,
     PredictionReport,

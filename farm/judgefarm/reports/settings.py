@@ -8,7 +8,7 @@ from typing import get_args
 from pydantic import ValidationError
 
 from judgefarm.model.errors import InputError, suggest
-from judgefarm.model.report import Gate, Interval, PairSettings
+from judgefarm.model.reports.pairs import Gate, Interval, PairSettings
 from judgefarm.model.run import Design, Price, Run, price_of
 from judgefarm.reports.measures import COST, PASS_RATE, TITLES
 

@@ -5,13 +5,18 @@ from pathlib import Path
 
 from judgefarm.catalog.runs import name_of
 from judgefarm.model.errors import InputError, suggest
-from judgefarm.model.report import ComparisonRow, ComparisonSettings, TrialComparison, TrialRow
+from judgefarm.model.reports.trials import (
+    ComparisonRow,
+    ComparisonSettings,
+    TrialComparison,
+    TrialRow,
+)
 from judgefarm.model.text import read_bytes
 from judgefarm.reports.comparison import comparison_report
 from judgefarm.reports.trials import trial_rows
 from judgefarm.reports.verify import first_difference, read_report
-from judgefarm.store.batches import trial_sides
 from judgefarm.store.store import DATABASE, Store
+from judgefarm.store.trials import trial_sides
 
 Side = tuple[str, list[TrialRow]]
 """A side's name in the report, and its attempts."""

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from judgefarm.model.batch import JUDGE, MUTATE, PAIR, REJUDGE, TRIAL, StoredBatch
 from judgefarm.model.errors import InputError
-from judgefarm.model.report import AnyReport, PairReport, PredictionSettings
+from judgefarm.model.reports import AnyReport
+from judgefarm.model.reports.batches import PredictionSettings
+from judgefarm.model.reports.pairs import PairReport
 from judgefarm.model.run import Design, Experiment, Run
 from judgefarm.model.words import count
 from judgefarm.reports.audit import audit_report

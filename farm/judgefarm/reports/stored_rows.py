@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from judgefarm.candidates.predictions import UNNAMED
 from judgefarm.model.batch import JUDGE, REJUDGE, StoredBatch
-from judgefarm.model.report import CaseRow, PredictionRow, VariantRow
+from judgefarm.model.reports.batches import CaseRow, PredictionRow, VariantRow
 from judgefarm.store.batches import list_batches
 from judgefarm.store.cases import CaseSummary, case_summaries
 from judgefarm.store.samples import Sample, distinct_samples

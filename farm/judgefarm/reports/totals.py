@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from judgefarm.model.report import Change, Comparison, Estimate, NoInterval, PairSettings
+from judgefarm.model.reports.pairs import Change, Comparison, Estimate, NoInterval, PairSettings
 from judgefarm.model.run import Run
 from judgefarm.reports import statistics
 from judgefarm.reports.measures import measures, metrics_for

@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from judgefarm.model.errors import InputError
-from judgefarm.model.report import TrialCell, TrialFailure, TrialReport, TrialRow, TrialTally
+from judgefarm.model.reports.trials import (
+    TrialCell,
+    TrialFailure,
+    TrialReport,
+    TrialRow,
+    TrialTally,
+)
 from judgefarm.model.trial import CLEAN, ENDS
 from judgefarm.model.verdict import Verdict
 from judgefarm.reports.privacy import without_paths

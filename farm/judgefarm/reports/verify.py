@@ -9,8 +9,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from judgefarm.catalog.problems import explain
-from judgefarm.model import report as model
 from judgefarm.model.errors import InputError
+from judgefarm.model.reports import AnyReport
+from judgefarm.model.reports.batches import AuditReport, PredictionReport
+from judgefarm.model.reports.pairs import PairReport
+from judgefarm.model.reports.trials import TrialComparison, TrialReport
 from judgefarm.model.text import decode
 from judgefarm.reports.audit import audit_report
 from judgefarm.reports.comparison import comparison_report
@@ -21,12 +24,12 @@ from judgefarm.reports.predictions import prediction_report
 from judgefarm.reports.trials import trial_report
 
 NEWEST = {"format": 1, "rules": 2}
-KINDS: dict[str, tuple[type[model.AnyReport], Callable[..., model.AnyReport]]] = {
-    "pairs": (model.PairReport, pair_report),
-    "predictions": (model.PredictionReport, prediction_report),
-    "audit": (model.AuditReport, audit_report),
-    "trials": (model.TrialReport, trial_report),
-    "trial-comparison": (model.TrialComparison, comparison_report),
+KINDS: dict[str, tuple[type[AnyReport], Callable[..., AnyReport]]] = {
+    "pairs": (PairReport, pair_report),
+    "predictions": (PredictionReport, prediction_report),
+    "audit": (AuditReport, audit_report),
+    "trials": (TrialReport, trial_report),
+    "trial-comparison": (TrialComparison, comparison_report),
 }
 # Sums and quantiles differ in their last digits between machines.
 TOLERANCE = 1e-9
@@ -76,7 +79,7 @@ def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _recompute(document: dict[str, Any]) -> model.AnyReport:
+def _recompute(document: dict[str, Any]) -> AnyReport:
     kind, compute = KINDS[document["kind"]]
     # A report by the first rules lists no bad rows.
     values = document if "rules" in document else document | {"bad_rows": []}
@@ -91,14 +94,14 @@ def _recompute(document: dict[str, Any]) -> model.AnyReport:
             problem["loc"] = (name, *problem["loc"])
             raise InputError(explain(problem)) from error
     rows, seen = inputs.pop("rows"), set()
-    for number, run in enumerate(rows if kind is model.PairReport else ()):
+    for number, run in enumerate(rows if kind is PairReport else ()):
         if run.place in seen or run.arm not in inputs["settings"].arms:
             raise InputError(f"rows.{number} repeats an earlier row, or is of a third arm.")
         seen.add(run.place)
     return compute(rows, **inputs)
 
 
-def _restate_by_first_rules(fields: dict[str, Any], report: model.AnyReport) -> None:
+def _restate_by_first_rules(fields: dict[str, Any], report: AnyReport) -> None:
     """Rewrites a report's JSON by the rules that held before it had the field `rules`.
 
     Gates went by their interval alone, and only missing tasks counted as failed.

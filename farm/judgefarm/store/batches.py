@@ -1,14 +1,11 @@
 """Lists and finds a store's batches."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import NamedTuple
 
 from sqlalchemy import exists, func, select
 
-from judgefarm.model.batch import TRIAL, BadRow, StoredBatch
+from judgefarm.model.batch import BadRow, StoredBatch
 from judgefarm.model.errors import InputError, suggest
-from judgefarm.store.cases import FILTERS
 from judgefarm.store.schema import bad_rows, batches, cases
 from judgefarm.store.store import Store
 
@@ -60,40 +57,3 @@ def bad_rows_of(store: Store, batch: str) -> list[BadRow]:
 def count_bad_rows(store: Store, batch: str) -> int:
     with store.transaction() as connection:
         return connection.scalar(select(func.count()).where(bad_rows.c.batch == batch)) or 0
-
-
-class TrialSide(NamedTuple):
-    """The attempts of one driver in one trial."""
-
-    batch: str
-    created_at: datetime
-    driver: str
-    is_synthetic: bool
-    outcomes: dict[str, int]
-
-
-def trial_sides(store: Store) -> list[TrialSide]:
-    """Returns a summary for each driver of each trial, newest first."""
-    driver, synthetic = (
-        func.json_extract(cases.c.record, f"$.trial.{name}") for name in ("driver", "synthetic")
-    )
-    outcomes = ("pass", "fail", "error", "waiting")
-    counts = (func.count().filter(FILTERS[name]) for name in outcomes)
-    query = (
-        select(batches.c.id, batches.c.created_at, driver, synthetic, *counts)
-        .join(cases, cases.c.batch == batches.c.id)
-        .where(batches.c.command == TRIAL)
-        .group_by(batches.c.id, driver)
-        .order_by(batches.c.created_at.desc(), func.min(cases.c.position).desc())
-    )
-    with store.transaction() as connection:
-        return [
-            TrialSide(
-                batch,
-                datetime.fromisoformat(created_at),
-                name,
-                bool(is_synthetic),
-                dict(zip(outcomes, numbers, strict=True)),
-            )
-            for batch, created_at, name, is_synthetic, *numbers in connection.execute(query)
-        ]

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, exists, func, select, true
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.case import Case
 from judgefarm.model.record import digest_of_record
-from judgefarm.model.report import CaseOutcome
+from judgefarm.model.reports.batches import CaseOutcome
 from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases, retractions
 from judgefarm.store.store import Store

@@ -9,6 +9,7 @@ from judgefarm.model.errors import InputError, SetupError
 from judgefarm.store.batches import list_batches
 from judgefarm.web.batches import add_batch_pages
 from judgefarm.web.cases import add_case_pages
+from judgefarm.web.experiments import add_experiment_pages
 from judgefarm.web.reports import add_report_pages
 from judgefarm.web.runs import add_run_pages
 from judgefarm.web.site import Page, WebContext, render, templates
@@ -20,7 +21,14 @@ if TYPE_CHECKING:
 
 def page_routes(context: WebContext) -> APIRouter:
     router = APIRouter(route_class=Page, include_in_schema=False)
-    for add in (add_batch_pages, add_case_pages, add_report_pages, add_run_pages, add_trial_pages):
+    for add in (
+        add_batch_pages,
+        add_case_pages,
+        add_report_pages,
+        add_experiment_pages,
+        add_run_pages,
+        add_trial_pages,
+    ):
         add(router, context)
 
     @router.get("/farm")

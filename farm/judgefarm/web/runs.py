@@ -1,4 +1,4 @@
-"""Serves the list of experiments, their runs, and one run beside the others of its pair."""
+"""Serves an experiment's runs, and one run beside the others of its pair."""
 
 import json
 from functools import partial
@@ -23,10 +23,6 @@ def add_run_pages(router: APIRouter, context: WebContext) -> None:
     def logs_of(experiment: Experiment, row: RunRow) -> dict[str, Path]:
         paths = store.evidence.paths(row["run"]).values() if experiment.design else ()
         return {path.name: path for path in paths}
-
-    @router.get("/experiments")
-    def listing() -> Response:
-        return render("experiments.html", experiments=experiments.list_experiments(store)[::-1])
 
     @router.get("/experiments/{id}/runs")
     def runs(id: str, task: str = "", page: PageNumber = 1) -> Response:

@@ -11,6 +11,9 @@ T = TypeVar("T")
 
 # A page that waits for a result polls well within this time.
 STILL_AWAITED_S = 10
+# A large report takes seconds to compute, and much memory to keep.
+REPORTS_KEPT = 4
+WAIT_S = 0.2
 
 
 @dataclass

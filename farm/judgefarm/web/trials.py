@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from judgefarm.store.batches import trial_sides
-from judgefarm.web.reports import FileFormat, report_file
+from judgefarm.store.trials import trial_sides
+from judgefarm.web.report_files import FileFormat, report_file
 from judgefarm.web.site import WebContext, render
 
 MOST_LISTED = 200

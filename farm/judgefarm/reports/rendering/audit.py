@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.report import AuditReport, AuditResult, VariantRow
+from judgefarm.model.reports.batches import AuditReport, AuditResult, VariantRow
 from judgefarm.model.words import count
 from judgefarm.reports.audit import finding
 from judgefarm.reports.rendering.document import Cell, Document, Section, Table
@@ -12,7 +12,7 @@ from judgefarm.reports.rows import group_by
 
 def audit_document(report: AuditReport) -> Document:
     titles = [name.replace("_", " ").capitalize() for name in AuditResult.model_fields]
-    results = [(Cell(task, task=task), each) for task, each in report.by_task.items()]
+    results = [(Cell(task, where={"task": task}), each) for task, each in report.by_task.items()]
     counts = [(name, *dict(each).values()) for name, each in (*results, ("All", report.total))]
     sections = [Section("By task", [Table(("Task", *titles), counts)])]
     if wrong := [row for row in report.rows if finding(row) != "as_expected"]:
@@ -32,7 +32,7 @@ def audit_document(report: AuditReport) -> Document:
 def _cases(rows: Iterable[VariantRow]) -> Table:
     cells = [
         (
-            Cell(row.task, task=row.task),
+            Cell(row.task, where={"task": row.task}),
             row.name,
             outcome_words(row.expected, row.expected_at),
             outcome_words(row.status, row.first_failed),

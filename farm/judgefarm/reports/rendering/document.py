@@ -1,6 +1,6 @@
 """The content of a report, independent of its output format. All of its text is plain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from judgefarm.reports.rendering.figures import Figure
@@ -10,8 +10,8 @@ class Cell(NamedTuple):
     text: str
     detail: str = ""
     """Secondary text, such as an interval."""
-    task: str | None = None
-    """The task whose runs or cases a web page links this cell to."""
+    where: Mapping[str, str] | None = None
+    """The filters that select the runs or cases which it counts. A web page links to those."""
 
 
 class Table(NamedTuple):
@@ -34,6 +34,16 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
 
 
+class Summary(NamedTuple):
+    """What the short form of a report says, besides the title and the warnings."""
+
+    result: str
+    figures: Table | None = None
+    gates: Sequence[str] = ()
+    first: Sequence[str] = ()
+    """What to look at, most important first. Only the first few are shown."""
+
+
 class Document(NamedTuple):
     title: str
     lead: str
@@ -42,6 +52,7 @@ class Document(NamedTuple):
     sections: Sequence[Section]
     rows: Callable[[], dict[str, Table]]
     """Returns the report's rows, as a table for each task. Only an HTML file shows them."""
+    summary: Summary | None = None
 
     @property
     def figures(self) -> list[Figure]:

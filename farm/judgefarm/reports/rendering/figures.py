@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from judgefarm.model.report import Change, PairReport
+from judgefarm.model.reports.pairs import Change, PairReport
 from judgefarm.reports.rendering.numbers import ends, rounded, signed
 
 LEFT, RIGHT = 6, 94

@@ -6,8 +6,11 @@ from urllib.parse import quote
 
 from rich.cells import cell_len
 
-from judgefarm.reports.rendering.document import Cell, Document, Table
+from judgefarm.reports.rendering.document import Cell, Document, Summary, Table
 
+MOST_SUMMARY_ROWS = 8
+MOST_FIRST = 5
+LONGEST_SUMMARY_LINE = 400
 # An underscore within a word starts no emphasis, and checkpoints' names are full of them.
 MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 
@@ -22,11 +25,40 @@ def to_markdown(document: Document, figure_files: Mapping[str, str]) -> str:
             if isinstance(block, str):
                 blocks.append(escape(block))
             elif isinstance(block, Table):
-                rows = [list(map(_in_one_line, row)) for row in block.cells]
-                blocks.append(table(block.header, rows, numbers_from=block.text_columns))
+                blocks.append(_table_of(block))
             elif file := figure_files.get(block.name):
                 blocks.append(f"![{escape(block.title)}]({quote(file)})")
     return "\n\n".join(blocks) + "\n"
+
+
+def to_short_markdown(document: Document) -> str:
+    """Renders the document's summary, in a few lines that fit a pull request's comment."""
+    summary = document.summary or Summary(document.lead)
+    blocks = [f"### {escape(document.title)}", f"**{escape(summary.result)}**"]
+    blocks += [f"> **Note:** {escape(_shortened(warning))}" for warning in document.warnings]
+    if figures := summary.figures:
+        shown = figures._replace(rows=figures.rows[:MOST_SUMMARY_ROWS])
+        blocks.append(_table_of(shown) + _more(len(figures.rows) - MOST_SUMMARY_ROWS))
+    if summary.gates:
+        blocks += ["**Gates**", "\n".join(f"- {escape(gate)}" for gate in summary.gates)]
+    if summary.first:
+        shown_first = enumerate(summary.first[:MOST_FIRST], 1)
+        items = "\n".join(f"{number}. {escape(_shortened(text))}" for number, text in shown_first)
+        blocks += ["**Look at first**", items + _more(len(summary.first) - MOST_FIRST)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_SUMMARY_LINE else f"{text[:LONGEST_SUMMARY_LINE]}…"
+
+
+def _more(number: int) -> str:
+    return f"\n\nAnd {number:,} more, in the full report." if number > 0 else ""
+
+
+def _table_of(block: Table) -> str:
+    rows = [list(map(_in_one_line, row)) for row in block.cells]
+    return table(block.header, rows, numbers_from=block.text_columns)
 
 
 def _in_one_line(cell: Cell) -> str:

@@ -1,6 +1,7 @@
 """Formats a report's numbers, intervals and labels."""
 
-from judgefarm.model.report import Estimate, Rate
+from judgefarm.model.reports.batches import Rate
+from judgefarm.model.reports.pairs import Estimate
 
 NOTHING = "n/a"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from judgefarm.model.report import Change, GateReason, GateResult, PairReport
+from judgefarm.model.reports.pairs import Change, GateReason, GateResult, PairReport
 from judgefarm.model.run import Run
 from judgefarm.model.words import count
 from judgefarm.reports.measures import COST, MAIN, PASS_RATE, TITLES
@@ -177,7 +177,9 @@ def _by(facet: str, report: PairReport) -> Section | None:
     is_task = facet == "task"
     rows = []
     for name, each in slices.items():
-        label = Cell(name, task=name) if is_task else Cell(name, count(each.tasks, "task"))
+        label = (
+            Cell(name, where={"task": name}) if is_task else Cell(name, count(each.tasks, "task"))
+        )
         changes = (_cell(each.metrics[metric], 1, short=True) for metric in metrics)
         rows.append((label, each.pairs, " / ".join(map(str, each.passed.values())), *changes))
     header = (facet.capitalize(), "Pairs", "Passed", *(TITLES[name] for name in metrics))
@@ -205,7 +207,7 @@ def _tool_calls(report: PairReport) -> Section | None:
 
 
 def _failures(report: PairReport) -> Section:
-    rows = [(Cell(f.task, task=f.task), f.at, *f.runs.values()) for f in report.failures]
+    rows = [(Cell(f.task, where={"task": f.task}), f.at, *f.runs.values()) for f in report.failures]
     header = ("Task", "First failed checkpoint, or reason", *report.settings.arms)
     return Section("Failures", [Table(header, rows, text_columns=2) if rows else "No run failed."])
 
@@ -216,7 +218,12 @@ def _rejudging(report: PairReport) -> Section:
         return Section("Rejudging", ["No verdict was changed by rejudging."])
     passed = ", ".join(f"{arm} {before[arm]} to {after}" for arm, after in report.passed.items())
     rows = [
-        (Cell(r.task, task=r.task), r.arm, "fail to pass" if r.passed else "pass to fail", r.rep)
+        (
+            Cell(r.task, where={"task": r.task}),
+            r.arm,
+            "fail to pass" if r.passed else "pass to fail",
+            r.rep,
+        )
         for r in changed
     ]
     note = f"Rejudging changed {count(len(rows), 'verdict')}. Passed: {passed}."

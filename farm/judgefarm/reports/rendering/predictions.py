@@ -4,7 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.report import ModelResult, PredictionReport, PredictionRow, Rate, TaskResult
+from judgefarm.model.reports.batches import (
+    ModelResult,
+    PredictionReport,
+    PredictionRow,
+    Rate,
+    TaskResult,
+)
 from judgefarm.model.words import count
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.numbers import NOTHING, percent, rate_ends
@@ -149,7 +155,10 @@ def _missing(report: PredictionReport) -> Section:
 def _tasks(report: PredictionReport) -> Section:
     results = [each.by_task for each in report.models.values()]
     rows = [
-        (Cell(task, task=task), *(_share(own[task]) if task in own else NOTHING for own in results))
+        (
+            Cell(task, where={"task": task}),
+            *(_share(own[task]) if task in own else NOTHING for own in results),
+        )
         for task in sorted({row.task for row in report.rows})
     ]
     return Section("Passed by task", [Table(("Task", *report.models), rows)])
@@ -162,7 +171,11 @@ def _failures(report: PredictionReport) -> Section:
             for at, number in each.failed.items():
                 failed[task, at][model] = number
     rows = [
-        (Cell(task, task=task), at, *(failed[task, at][model] for model in report.models))
+        (
+            Cell(task, where={"task": task}),
+            at,
+            *(failed[task, at][model] for model in report.models),
+        )
         for task, at in sorted(failed, key=lambda where: (-failed[where].total(), where))
     ]
     table = Table(("Task", "Checkpoint", *report.models), rows, text_columns=2)

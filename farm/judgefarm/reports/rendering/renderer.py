@@ -3,12 +3,12 @@
 from functools import cached_property
 from pathlib import Path
 
-from judgefarm.model.report import AnyReport
+from judgefarm.model.reports import AnyReport
 from judgefarm.reports.rendering.audit import audit_document
 from judgefarm.reports.rendering.document import Document
 from judgefarm.reports.rendering.html import templates
 from judgefarm.reports.rendering.junit import NOT_XML
-from judgefarm.reports.rendering.markdown import to_markdown
+from judgefarm.reports.rendering.markdown import to_markdown, to_short_markdown
 from judgefarm.reports.rendering.pairs import pair_document
 from judgefarm.reports.rendering.predictions import prediction_document
 from judgefarm.reports.rendering.text import to_text
@@ -36,6 +36,9 @@ class ReportRenderer:
 
     def markdown(self) -> str:
         return to_markdown(self.document, {})
+
+    def short_markdown(self) -> str:
+        return to_short_markdown(self.document)
 
     def json(self) -> str:
         return self.report.model_dump_json(indent=2, ensure_ascii=True) + "\n"

@@ -4,7 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from judgefarm.model.batch import outcome_words
-from judgefarm.model.report import ComparisonRow, TrialComparison, TrialReport, TrialRow, TrialTally
+from judgefarm.model.reports.trials import (
+    ComparisonRow,
+    TrialComparison,
+    TrialReport,
+    TrialRow,
+    TrialTally,
+)
 from judgefarm.model.words import count
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.numbers import NOTHING, labelled, percent
@@ -17,7 +23,7 @@ def trial_document(report: TrialReport) -> Document:
     sections = []
     for driver, is_synthetic in report.synthetic.items():
         cells = [cell for cell in report.cells if cell.driver == driver]
-        rates = [(Cell(c.site, task=c.site), c.condition, *_rate(c)) for c in cells]
+        rates = [(Cell(c.site, where={"task": c.site}), c.condition, *_rate(c)) for c in cells]
         unmet = [(c.site, c.condition, *row) for c in cells for row in _unmet(c)]
         passed, judged = sum(c.passed for c in cells), sum(c.judged for c in cells)
         blocks: list[Block] = [
