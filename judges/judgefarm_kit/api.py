@@ -9,6 +9,7 @@ from typing import Any
 
 from judgefarm_kit.messages import Reply, Request
 from judgefarm_kit.stage import Stage
+from judgefarm_kit.steps import Step, Tables
 from judgefarm_kit.traffic import Barrier, InjectedFailure, Route
 from judgefarm_kit.unmet import Unmet
 
@@ -31,10 +32,14 @@ class Hold:
     def release(self, index: int = 0) -> None:
         """Answers one of `requests` and settles the page. -1 is the newest."""
         caught = self._barrier.caught
-        if not -len(caught) <= index < len(caught):
-            raise Unmet("a request from the page, to answer now", f"{len(caught)} waiting")
-        caught.pop(index).held_by = None
-        self._stage.settle()
+        place = index + 1 if index >= 0 else len(caught) + index + 1
+        with self._stage.log.taking(
+            Step("server", f"release no. {place} of {self._barrier.route}")
+        ):
+            if not 0 < place <= len(caught):
+                raise Unmet("a request from the page, to answer now", f"{len(caught)} waiting")
+            caught.pop(index).held_by = None
+            self._stage.settle()
 
 
 class Api:
@@ -47,6 +52,11 @@ class Api:
     @property
     def data(self) -> dict[str, list[Row]]:
         """The live tables. Change them to arrange what the page will find."""
+        self._stage.log.watch(self._tables)
+        return self._tables
+
+    @property
+    def _tables(self) -> Tables:
         if self._data is None:
             raise LookupError("the app has no `mock_api`, so a judge has no tables to read")
         return self._data
@@ -63,14 +73,16 @@ class Api:
         """Returns the one row that has these values. None, or several, is a failure."""
         rows = self.rows(table, **fields)
         if len(rows) != 1:
-            raise Unmet(f"one row of {table} with {fields}", f"{len(rows)} rows")
+            expected = f"one row of {table} with {fields}"
+            with self._stage.log.taking(Step("expectation", f"expect {expected}")):
+                raise Unmet(expected, f"{len(rows)} rows")
         return rows[0]
 
     def count(self, table: str, /, **fields: object) -> int:
         return len(self._matching(table, fields))
 
     def _matching(self, table: str, fields: Row) -> list[Row]:
-        rows = self.data[table]
+        rows = self._tables[table]
         if rows and (unknown := set(fields).difference(*rows)):
             raise KeyError(f"the table {table!r} has no field {min(unknown)!r}")
         return [row for row in rows if all(row.get(k) == v for k, v in fields.items())]
@@ -87,9 +99,11 @@ class Api:
 
     def disconnect(self, route: str, where: Where = None) -> None:
         """Breaks off the open WebSockets and streams of a route, as a failing network does."""
-        if not self._stage.traffic.streams.cut(Route(route, where).matches):
-            raise Unmet(f"an open connection to {route}", "there is none")
-        self._stage.settle()
+        pattern = Route(route, where)
+        with self._stage.log.taking(Step("server", f"disconnect {pattern}")):
+            if not self._stage.traffic.streams.cut(pattern.matches):
+                raise Unmet(f"an open connection to {route}", "there is none")
+            self._stage.settle()
 
     @contextmanager
     def hold(self, route: str, where: Where = None, *, reply_only: bool = False) -> Iterator[Hold]:
@@ -97,19 +111,20 @@ class Api:
 
         With `reply_only`, the server acts at once and only its reply is late. What the server sends
         on a matching stream or socket that is already open waits too.
-
         """
         barrier = Barrier(Route(route, where), reply_only)
         streams = self._stage.traffic.streams.open.values()
         barrier.streams = [each for each in streams if barrier.route.matches(each.request)]
+        self._stage.log.note("server", f"hold {'replies to ' if reply_only else ''}{barrier.route}")
         self._stage.traffic.barriers.append(barrier)
         try:
             yield Hold(self._stage, barrier)
         finally:
             self._stage.traffic.barriers.remove(barrier)
-        while barrier.caught:
-            barrier.caught.pop().held_by = None
-        self._stage.settle()
+        with self._stage.log.taking(Step("server", f"stop holding {barrier.route}")):
+            while barrier.caught:
+                barrier.caught.pop().held_by = None
+            self._stage.settle()
 
     @contextmanager
     def fail(
@@ -125,8 +140,13 @@ class Api:
         body = json.dumps({"detail": detail}).encode()
         reply = Reply(status, [("content-type", "application/json")], body)
         failure = InjectedFailure(Route(route, where), reply, times)
+        how = f"with {status} {json.dumps(detail)}" + (
+            f", times={times}" if times is not None else ""
+        )
+        self._stage.log.note("server", f"fail {failure.route} {how}")
         self._stage.traffic.faults.append(failure)
         try:
             yield
         finally:
             self._stage.traffic.faults.remove(failure)
+        self._stage.log.note("server", f"stop failing {failure.route}")

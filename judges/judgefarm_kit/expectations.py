@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar, overload
 
 from judgefarm_kit.controls import Control
 from judgefarm_kit.stage import current_stage
+from judgefarm_kit.steps import Step
 from judgefarm_kit.unmet import Unmet
 
 T = TypeVar("T")
@@ -112,29 +113,35 @@ class Expectation(Generic[T]):
     def to_satisfy(self, test: Callable[[T], object], wanted: str) -> T:
         """Expects `test` to accept the value. `wanted` says in words what it accepts."""
         subject = self._subject
+        expected = f"{self._what}: {wanted}" if self._what else wanted
 
         def read() -> T:
             value: T = subject() if callable(subject) else subject
             if not test(value):
-                raise Unmet(f"{self._what}: {wanted}" if self._what else wanted, _show(value))
+                raise Unmet(expected, _show(value))
             return value
 
-        return self._retry(read) if callable(subject) else read()
+        return self._check(read, expected, is_read_again=callable(subject))
 
     def _of_control(self, wanted: str, problem_with: Callable[[Control], str | None]) -> T:
         control = _as(Control, self._subject)
+        expected = f"{self._what or control} {wanted}"
 
         def read() -> Any:
             if problem := problem_with(control):
-                raise Unmet(f"{self._what or control} {wanted}", problem)
+                raise Unmet(expected, problem)
             return control
 
-        return self._retry(read)
+        return self._check(read, expected, is_read_again=True)
 
-    def _retry(self, read: Callable[[], T]) -> T:
+    def _check(self, read: Callable[[], T], expected: str, *, is_read_again: bool) -> T:
         if (stage := current_stage.get(None)) is None:
             return read()
-        return stage.retry(read, Unmet, round(self._seconds * 1000))
+        # A reading such as `control.content` is about its control too.
+        subject = getattr(self._subject, "__self__", self._subject)
+        window = subject._window if isinstance(subject, Control) else None
+        with stage.log.taking(Step("expectation", f"expect {expected}", window, [subject])):
+            return stage.retry(read, Unmet, round(self._seconds * 1000) if is_read_again else 0)
 
 
 def _as(kind: type, value: object) -> Any:

@@ -12,7 +12,7 @@ from judgefarm_kit.browser.window import Browser, Window, WindowOptions
 from judgefarm_kit.browser.worlds import PageWorld
 from judgefarm_kit.clock import Clock
 from judgefarm_kit.page_state import Handshake, PageState
-from judgefarm_kit.steps import StepListener
+from judgefarm_kit.steps import StepLog
 from judgefarm_kit.traffic import Traffic
 from judgefarm_kit.unmet import Unmet
 
@@ -39,7 +39,7 @@ class Stage:
         self.windows: list[Window] = []
         self.console: list[str] = []
         self.last_used: Window | None = None
-        self.step_listener: StepListener | None = None
+        self.log = StepLog(clock, traffic)
         self._storm = False
 
     def open_first_window(self, browser: Browser, options: WindowOptions) -> Window:
@@ -70,6 +70,7 @@ class Stage:
         self.clock.start_over(now)
         self.settle_ms, self.last_used, self._storm = SETTLE_MS, None, False
         self.console.clear()
+        self.log.start_over()
 
     def close(self) -> None:
         while self.windows:

@@ -40,10 +40,14 @@ class Route:
         parts = re.fullmatch(r"([A-Z|]+|\*) (/[^\s?]*)", text)
         if not parts:
             raise ValueError(f'{text!r} is not a route; write one like "PATCH /api/tasks/*"')
+        self._text = text
         self._methods = parts[1].split("|")
         path = re.escape(parts[2]).replace(r"\*\*", ".*").replace(r"\*", "[^/]+")
         self._path = re.compile(f"{path}/?")
         self._where = where
+
+    def __str__(self) -> str:
+        return self._text if self._where is None else f"{self._text} (some of them)"
 
     def matches(self, request: Request) -> bool:
         return (
@@ -62,6 +66,7 @@ class Exchange:
     time: int
     admitted: bool = False
     held_by: "Barrier | None" = None
+    was_held: bool = False
     reply: Reply | None = None
     answered: threading.Event = field(default_factory=threading.Event)
 
@@ -209,7 +214,7 @@ class Traffic:
             self.log.append(exchange)
             barrier = next((b for b in self.barriers if b.route.matches(exchange.request)), None)
             if barrier:
-                exchange.held_by = barrier
+                exchange.held_by, exchange.was_held = barrier, True
                 barrier.caught.append(exchange)
                 if barrier.reply_only:
                     self._process(exchange)

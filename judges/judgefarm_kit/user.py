@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
@@ -19,7 +19,7 @@ from judgefarm_kit.navigation import Navigator
 from judgefarm_kit.pixels import AREAS, painted_contrasts
 from judgefarm_kit.pointer import Pointer, Target
 from judgefarm_kit.stage import Stage
-from judgefarm_kit.steps import step
+from judgefarm_kit.steps import Step, call_in_words, step
 from judgefarm_kit.unmet import NotYet, Unmet
 
 PRESS_MS = 80
@@ -99,7 +99,10 @@ class User(Scope):
 
     def another(self, *, timezone: str | None = None, locale: str | None = None) -> User:
         """Returns a second person, in a browser of their own, on the same server and clock."""
-        return User(self._stage, self._stage.open_another_window(timezone, locale))
+        other = User(self._stage, self._stage.open_another_window(timezone, locale))
+        options = other._window.options
+        other._note(f"start a browser, in {options.timezone} and {options.locale}")
+        return other
 
     # Time
 
@@ -112,10 +115,12 @@ class User(Scope):
     def settling(self, seconds: float) -> Iterator[None]:
         """Lets this much page time pass after each action, instead of one second."""
         usual, self._stage.settle_ms = self._stage.settle_ms, round(seconds * 1000)
+        self._note(f"from here on, let {seconds:g} s pass after each action")
         try:
             yield
         finally:
             self._stage.settle_ms = usual
+        self._note(f"from here on, let {usual / 1000:g} s pass after each action")
 
     # Looking
 
@@ -182,6 +187,7 @@ class User(Scope):
             target = self._pointer.reach(control)
         except Unmet:
             return False
+        self._stage.log.aimed(target)
         # Only the markup says that an `aria-disabled` control is off, so it is clicked anyway.
         self._click(target.point)
         self._settle()
@@ -246,13 +252,16 @@ class User(Scope):
         self, source: Control, to: Control, *, at: Point | None = None, to_at: Point | None = None
     ) -> Iterator[None]:
         """Drags as `drag` does, but lets go only at the end of the block."""
-        self._drag_to(source, to, at, to_at)
-        try:
-            self._settle()
+        places = {name: point for name, point in (("at", at), ("to_at", to_at)) if point}
+        with ExitStack() as pressed:
+            with self._stage.log.taking(self._step("start dragging", source, to, **places)):
+                self._drag_to(source, to, at, to_at)
+                pressed.callback(self._pointer.mouse.up)
+                self._settle()
             yield
-        finally:
-            self._pointer.mouse.up()
-        self._settle()
+            with self._stage.log.taking(self._step("drop")):
+                pressed.close()
+                self._settle()
 
     def _drag_to(self, source: Control, to: Control, at: Point | None, to_at: Point | None) -> None:
         # It may be a scroll bar that is dragged, which the compositor handles.
@@ -337,15 +346,16 @@ class User(Scope):
     @contextmanager
     def holding(self, *keys: str) -> Iterator[None]:
         """Keeps these keys down during the block."""
-        try:
-            for key in keys:
-                self._tab.keyboard.down(key)
-            self._settle()
+        with ExitStack() as pressed:
+            with self._stage.log.taking(self._step("hold down", *keys)):
+                for key in keys:
+                    self._tab.keyboard.down(key)
+                    pressed.callback(self._release, key)
+                self._settle()
             yield
-        finally:
-            for key in reversed(keys):
-                self._tab.keyboard.up(key)
-        self._settle()
+            with self._stage.log.taking(self._step("let go of", *keys)):
+                pressed.close()
+                self._settle()
 
     @step
     def tab_to(self, control: Control) -> None:
@@ -414,15 +424,28 @@ class User(Scope):
     def answering(self, answer: bool | str) -> Iterator[None]:
         """Cancels native dialogs (False), or fills in prompts. Otherwise they are accepted."""
         usual, self._window.answer = self._window.answer, answer
+        self._note(call_in_words("from here on, answer native dialogs with", [answer], {}))
         try:
             yield
         finally:
             self._window.answer = usual
+        self._note(call_in_words("from here on, answer native dialogs with", [usual], {}))
 
     @property
     def _tab(self) -> Tab:
         self._stage.last_used = self._window
         return self._window.current
+
+    def _step(self, name: str, /, *args: object, **kwargs: object) -> Step:
+        text, subjects = call_in_words(name, args, kwargs), [*args, *kwargs.values()]
+        size = self._window.tabs[0].size if self._window.tabs else None
+        return Step("action", text, self._window, subjects, size=size)
+
+    def _note(self, text: str) -> None:
+        self._stage.log.note("action", text, self._window)
+
+    def _release(self, key: str) -> None:
+        self._tab.keyboard.up(key)
 
     def _inside(self, description: str, step: str, *arguments: object) -> Control:
         return Control(self._window, description, (step, None, *arguments))
@@ -449,7 +472,9 @@ class User(Scope):
             raise ValueError(f"{control} was found through another user")
         if self.url() == BLANK and not self._stage.traffic.log:
             raise RuntimeError("the judge acts before it has opened a page; call user.open()")
-        return self._stage.retry(reach, NotYet)
+        target = self._stage.retry(reach, NotYet)
+        self._stage.log.aimed(target)
+        return target
 
     def _click(
         self, point: Point, button: Button = "left", holding: Sequence[str] = (), times: int = 1

@@ -16,6 +16,7 @@ NEUTRAL = {
         judging.trials.attempt judging.trials.browser judging.trials.cdp judging.trials.driver
         judging.trials.recorder model.experiment model.run model.trial sandbox.secrets""",
     "It holds records and errors, and decides nothing.": "model.errors model.gc model.record model.verdict",
+    "It only shapes evidence.": "model.replay model.steps",
     "It stores files, which are checked against their hash.": "store.content store.evidence",
     "It starts and ends processes. A fault of its own is an `error`.": """
         sandbox.containers sandbox.docker sandbox.processes toolchain.browser_sandbox

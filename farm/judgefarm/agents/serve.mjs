@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 
-const [port, apiPort, cacheDir, options, rules] = process.argv.slice(2);
+const [port, apiPort, cacheDir, options, rules, shift] = process.argv.slice(2);
 // Outside a sandbox, the workspace's code must not run here. The guard has to come before any tool.
 const { guard, trusted, dependencies } = JSON.parse(rules ?? "{}");
 const { forbidCode } = guard ? await import(pathToFileURL(guard)) : {};
@@ -14,7 +14,20 @@ const target = `http://127.0.0.1:${apiPort}`;
 const proxy = apiPort ? { "/api": { target, changeOrigin: false, ws: true } } : {};
 const { root, config, base, env } = JSON.parse(options);
 Object.assign(process.env, env);
+// It runs in the page, and moves the page's date by as much as the mock API's.
+function shiftDate(ms) {
+  const Real = Date;
+  const now = () => Real.now() + ms;
+  globalThis.Date = new Proxy(Real, {
+    apply: () => String(new Real(now())),
+    construct: (_, parts, kind) => Reflect.construct(Real, parts.length ? parts : [now()], kind),
+    get: (_, name) => (name === "now" ? now : Real[name]),
+  });
+}
+const shifting = { name: "judgefarm:date", transformIndexHtml: () => [{ tag: "script", children: `(${shiftDate})(${shift})` }] };
+
 const server = await createServer({
+  plugins: Number(shift) ? [shifting] : [],
   root,
   configFile: config,
   base,

@@ -2,9 +2,11 @@
 
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
@@ -45,13 +47,22 @@ def vite_options(task: TaskFolder) -> str:
 
 
 @contextmanager
-def serve_mock_api(task: TaskFolder, scenario: str, scratch: Path) -> Iterator[int | None]:
-    """Serves the app's mock API with fresh data, and yields its port, or None if it has none."""
+def serve_mock_api(
+    task: TaskFolder,
+    scenario: str,
+    scratch: Path,
+    shift: timedelta = timedelta(),
+    wrap: Callable[[Any], Any] = lambda backend: backend,
+) -> Iterator[int | None]:
+    """Serves the app's mock API with fresh data, and yields its port, or None if it has none.
+
+    `shift` moves its clock, and `wrap` puts another ASGI app in front of it.
+    """
     if task.app.mock_api is None:
         yield None
         return
-    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, WallClock())
-    config = uvicorn.Config(backend, lifespan="off", interface="asgi3", log_level="warning")
+    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, WallClock(shift))
+    config = uvicorn.Config(wrap(backend), lifespan="off", interface="asgi3", log_level="warning")
     server = uvicorn.Server(config)
     listener = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=server.run, args=([listener],), daemon=True).start()

@@ -13,6 +13,7 @@ from judgefarm.authoring.init import opening_task, write_app
 from judgefarm.authoring.new import NewVariant, check_name, record, record_variant, start_task
 from judgefarm.authoring.pin import PinResult, pin_files
 from judgefarm.authoring.rebase import RebaseStep, earlier_catalog, rebase_task
+from judgefarm.authoring.server_steps import ServerSteps
 from judgefarm.catalog.apps import App
 from judgefarm.catalog.cases import base_case
 from judgefarm.catalog.catalog import Catalog
@@ -134,16 +135,21 @@ def rebase(roots: list[Path], ids: Sequence[str], source: str, store: Path) -> I
 
 def checkout(
     task: TaskFolder, folder: Path, store: Path, variant: str | None, *, reference: bool
-) -> WrittenPath:
+) -> None:
     """Makes a workspace of the task's base, with a variant or the reference on top if asked."""
     solution = task.solution(variant) if reference or variant is not None else None
     with closing(Store(store)) as opened:
         check_out(task, folder, opened, solution)
-    return WrittenPath(folder)
 
 
 def serve(
-    task: TaskFolder, folder: Path, scenario: str | None, port: int | None, *, bare: bool
+    task: TaskFolder,
+    folder: Path,
+    scenario: str | None,
+    port: int | None,
+    steps: ServerSteps | None = None,
+    *,
+    bare: bool,
 ) -> Generator[str, None, None]:
     """Runs a workspace until the generator is closed, and yields its address once it is ready."""
     # It imports a web server and Playwright, which no other command needs in this process.
@@ -154,4 +160,5 @@ def serve(
             f"{task.app.name} is a command app, so this would run the workspace's code on this "
             "machine. If you trust that code, add --bare."
         )
-    return serve_workspace(task, folder, scenario or task.file.agent_scenario, port)
+    usual = task.file.judge_scenario if steps else task.file.agent_scenario
+    return serve_workspace(task, folder, scenario or usual, port, steps)

@@ -19,13 +19,16 @@ IDENTITY = {
 }
 
 
-def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | None) -> None:
+def check_out(
+    task: TaskFolder, folder: Path, store: Store, solution: Changes | None, base: Tree | None = None
+) -> None:
     """Makes a git repository whose only commit is the base, with `solution` uncommitted on top."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder. Choose a new one.")
-    store.add_tree(task.base)
+    base = base or task.base
+    store.add_tree(base)
     try:
-        task.base.changed(Tree({MARKER: marker(task.id, task.base)})).write(folder)
+        base.changed(Tree({MARKER: marker(task.id, base)})).write(folder)
         lay_out(folder, task.app.layout)
     except OSError as error:
         raise InputError(f"Cannot write the workspace {folder}: {error.strerror}.") from error
@@ -35,4 +38,4 @@ def check_out(task: TaskFolder, folder: Path, store: Store, solution: Changes | 
     # `serve` links the dependencies in, and a pattern with a closing slash misses a link.
     Tree({".git/info/exclude": b"node_modules\n"}).write(folder)
     if solution:
-        solution.applied_to(task.base).write_over(task.base, folder)
+        solution.applied_to(base).write_over(base, folder)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from urllib.parse import urldefrag, urljoin
 
-import httpx
 import tomlkit
 
 from judgefarm.catalog.apps import App
@@ -22,6 +22,9 @@ from judgefarm.model.app import CdnFile
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import digest_of
 from judgefarm.toolchain.files import write_atomically
+
+if TYPE_CHECKING:
+    import httpx
 
 MAX_FILES = 500
 MAX_BYTES = 20_000_000
@@ -53,6 +56,9 @@ def pin_files(app: App, addresses: Sequence[str], blocked: Sequence[str]) -> Pin
     wanted = [*addresses, *essential_addresses(app.source, app.file.editable)]
     waiting, failed = [(url, url) for url in wanted], dict[str, str]()
     headers = {"user-agent": USER_AGENT}
+    # Importing httpx would slow every other command.
+    import httpx
+
     with httpx.Client(follow_redirects=True, timeout=TIMEOUT_S, headers=headers) as client:
         for url, source in waiting:
             if url in failed or not unpinned([url], pins):
@@ -75,7 +81,7 @@ def pin_files(app: App, addresses: Sequence[str], blocked: Sequence[str]) -> Pin
     return PinResult([url for url in pins.files if url not in before.files], failed, not missing)
 
 
-def _fetch(client: httpx.Client, url: str) -> tuple[bytes, str, str]:
+def _fetch(client: "httpx.Client", url: str) -> tuple[bytes, str, str]:
     """Returns a file's content, its media type, and its address after any redirects."""
     with client.stream("GET", url) as response:
         response.raise_for_status()

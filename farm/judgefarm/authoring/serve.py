@@ -10,15 +10,18 @@ import tempfile
 import threading
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from judgefarm.agents.workspace import DEV_SERVER_PORT, dev_server, serve_mock_api
+from judgefarm.authoring.server_steps import ServerSteps
 from judgefarm.candidates.diffs import PatchRejected
 from judgefarm.candidates.paths import is_editable
 from judgefarm.candidates.workspaces import MARKER, read_folder
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.judging.bundler import SCRIPTS
 from judgefarm.model.app import SOURCE
+from judgefarm.model.case import START
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.tree import walk
 from judgefarm.model.vite import tree_to_build
@@ -33,9 +36,13 @@ POLL_S = 0.15
 
 
 def serve_workspace(
-    task: TaskFolder, folder: Path, scenario: str, port: int | None
+    task: TaskFolder, folder: Path, scenario: str, port: int | None, steps: ServerSteps | None
 ) -> Generator[str, None, None]:
-    """Serves until it is closed or interrupted, and yields the app's address once it is ready."""
+    """Serves until it is closed or interrupted, and yields the app's address once it is ready.
+
+    With `steps`, the mock API takes those, and the date is the one on which a judge starts.
+    """
+    shift = START - datetime.now(UTC) if steps else timedelta()
     if not (folder / "package.json").is_file() and not (folder / MARKER).is_file():
         raise InputError(f"{folder} is not a workspace. Make one: judgefarm checkout {task.id} DIR")
     port, configuration, modules = _free_port(port), task.configuration, folder / "node_modules"
@@ -54,9 +61,11 @@ def serve_workspace(
             if modules.is_symlink() or not modules.exists():
                 modules.unlink(missing_ok=True)
                 modules.symlink_to(mirror.node_modules)
-        api_port = stack.enter_context(serve_mock_api(task, scenario, Path(scratch)))
+        wrap = steps.before if steps else lambda backend: backend
+        api_port = stack.enter_context(serve_mock_api(task, scenario, Path(scratch), shift, wrap))
+        own = [mirror.rules, str(round(shift.total_seconds() * 1000))] if mirror else []
         server = subprocess.Popen(
-            [NODE, *dev_server(task, port, api_port, scratch), *([mirror.rules] if mirror else [])],
+            [NODE, *dev_server(task, port, api_port, scratch), *own],
             cwd=mirror.folder if mirror else folder,
             env=environment | task.app.file.env,
             stdin=subprocess.PIPE,
@@ -71,6 +80,8 @@ def serve_workspace(
                 if line.startswith("listening "):
                     if mirror:
                         mirror.follow()
+                    if steps and api_port:
+                        steps.start()
                     yield f"http://localhost:{line.split()[1]}/"
                 else:
                     sys.stderr.write(line)

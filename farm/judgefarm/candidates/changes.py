@@ -24,6 +24,8 @@ class Changes:
     deleted: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     refusal: str | None = None
+    submitted: bytes | None = None
+    """The text that was refused."""
 
     @classmethod
     def between(cls, before: Tree, after: Tree, ignored: Iterable[str] = ()) -> Self:
@@ -35,8 +37,9 @@ class Changes:
         return cls(Tree(written), tuple(sorted(set(before.files) - set(after.files))), tuple(names))
 
     @classmethod
-    def refused(cls, refusal: PatchRejected) -> Self:
-        return cls(refusal=str(refusal).encode(errors="replace").decode())
+    def refused(cls, refusal: PatchRejected, submitted: bytes | None = None) -> Self:
+        kept = submitted if submitted and len(submitted) <= SIZE_LIMIT else None
+        return cls(refusal=str(refusal).encode(errors="replace").decode(), submitted=kept)
 
     def without(self, is_left_out: Callable[[str], bool]) -> Self:
         """Returns the changes with those to some paths ignored."""

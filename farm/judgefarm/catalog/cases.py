@@ -13,7 +13,7 @@ from judgefarm.candidates.patches import apply_patch, make_patch
 from judgefarm.candidates.workspaces import base_of
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
 from judgefarm.model.app import ADDITIONS, runs_commands
-from judgefarm.model.case import Before, Candidate, Case, Expected, Settings, Submission
+from judgefarm.model.case import SUBMITTED, Before, Candidate, Case, Expected, Settings, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.regression import PAGE_CHECKS, PREFIX, Regression
 from judgefarm.model.specs import is_spec
@@ -32,7 +32,7 @@ def candidate_case(
     """Returns the case of a workspace, or of a patch or report given as a file or as bytes."""
 
     def read() -> tuple[Tree, Changes]:
-        base = task.base
+        base, content = task.base, None
         try:
             if isinstance(source, Path) and source.is_dir():
                 base = base_of(source, task.id, base, stored)
@@ -44,7 +44,7 @@ def candidate_case(
                 return base, Changes(Tree({REPORT: decode(content).encode()}))
             return base, apply_patch(base, content, task.editable)
         except PatchRejected as refusal:
-            return base, Changes.refused(refusal)
+            return base, Changes.refused(refusal, content)
 
     return _case(task, name, read, labels=labels)
 
@@ -83,11 +83,20 @@ def renewed_case(
             "regression": _regression(task, reference),
             "broken": broken,
             "title": task.file.title,
-            "expected": None,
+            "expected": case.expected and _expectations(task).get(case.name, case.expected),
             "before": before,
         }
     )
-    return _submission(task, renewed, (base, changes, app, reference))
+    submitted = stored(case.submitted) if case.submitted else None
+    return _submission(task, renewed, (base, changes, app, reference, submitted))
+
+
+def _expectations(task: TaskFolder) -> dict[str, Expected]:
+    """Returns the verdicts that the task expects of its own candidates, by their names."""
+    return {
+        "seed": Expected(status="fail", at=task.file.seed_fails_at),
+        **{name: Expected(status=v.expect, at=v.at) for name, v in task.file.variants.items()},
+    }
 
 
 def _completed(stored: Tree, task: TaskFolder, base: Tree) -> Tree:
@@ -164,6 +173,7 @@ def _case(
     except BrokenTask as error:
         base, changes, reference, broken = Tree(), Changes(), None, str(error)
         configuration = app.configuration
+    submitted = Tree({SUBMITTED: changes.submitted}) if changes.submitted else None
     case = Case(
         task=task.id,
         title=task.file.title,
@@ -177,10 +187,11 @@ def _case(
         expected=expected,
         labels=dict(labels or {}),
         ticket=task.ticket_digest,
+        submitted=submitted.digest if submitted else None,
         probe=probe is not None,
         broken=broken,
     )
-    return _submission(task, case, (base, changes.written, configuration, reference))
+    return _submission(task, case, (base, changes.written, configuration, reference, submitted))
 
 
 def _submission(task: TaskFolder, case: Case, own: Sequence[Tree | None]) -> Submission:

@@ -1,6 +1,7 @@
 """The commands that write tasks and workspaces: new, rebase, checkout and serve."""
 
 import shlex
+import sys
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from judgefarm.api import authoring
+from judgefarm.api import attempts, authoring
 from judgefarm.authoring.new import NewVariant
+from judgefarm.authoring.server_steps import ServerSteps
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
 from judgefarm.cli.options import command_line
@@ -143,15 +145,23 @@ def checkout(
     variant: Annotated[
         str | None, Option("--variant", metavar="NAME", help="Lay this variant on top.")
     ] = None,
+    attempt: Annotated[
+        str | None, Option("--attempt", metavar="ID", help="Lay this attempt's candidate on top.")
+    ] = None,
+    local: o.Local = False,
+    farm: o.Farm = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Make a git workspace whose only commit is the task's base."""
-    if reference and variant is not None:
-        raise InputError("Give --reference or --variant, not both.")
+    if sum((reference, variant is not None, attempt is not None)) > 1:
+        raise InputError("Give only one of --reference, --variant and --attempt.")
     task_folder = Catalog(catalogs or ()).task(task)
-    written = authoring.checkout(task_folder, folder, store, variant, reference=reference)
-    out.print(f"Checked out {task} into {written.path}")
+    if attempt is None:
+        authoring.checkout(task_folder, folder, store, variant, reference=reference)
+    else:
+        attempts.checkout(task_folder, folder, attempt, store, farm, local=local)
+    out.print(f"Checked out {task} into {folder}")
     rest = shlex.join([task, str(folder), *o.catalog_flags(catalogs)])
     err.print(f"Run it with `judgefarm serve {rest}`; judge it with `judgefarm judge {rest}`.")
 
@@ -166,13 +176,24 @@ def serve(
         str | None,
         Option("--scenario", metavar="NAME", help="The mock API's, in place of the task's."),
     ] = None,
+    as_judged: Annotated[
+        bool,
+        Option(
+            "--as-judged",
+            help="Start on the judge's date and scenario, and read the server's steps, such as "
+            "`hold`, from standard input.",
+        ),
+    ] = False,
     bare: Annotated[
         bool, Option("--bare", help="Agree to run a command app's workspace on this machine.")
     ] = False,
     catalogs: o.Catalogs = None,
 ) -> None:
     """Run a workspace's dev server with its mock API, until Ctrl-C."""
-    server = authoring.serve(Catalog(catalogs or ()).task(task), folder, scenario, port, bare=bare)
+    steps = ServerSteps(sys.stdin, lambda reply: err.print(plain(reply))) if as_judged else None
+    server = authoring.serve(
+        Catalog(catalogs or ()).task(task), folder, scenario, port, steps, bare=bare
+    )
     with suppress(KeyboardInterrupt), closing(server):
         for address in server:
             out.print(address)

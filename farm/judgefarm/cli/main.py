@@ -18,7 +18,7 @@ from judgefarm.cli.judging import audit, judge, mutate, rejudge, selftest
 from judgefarm.cli.output import err, plain
 from judgefarm.cli.pair import pair
 from judgefarm.cli.reports import report, verify, view
-from judgefarm.cli.stores import export, gc, import_, retract
+from judgefarm.cli.stores import export, gc, import_, replay, retract
 from judgefarm.cli.tasks import tasks
 from judgefarm.cli.trials import trial
 from judgefarm.model.errors import ExitStatus, JudgefarmError
@@ -34,7 +34,7 @@ for command in (
     *(doctor, tasks, checkout, serve, judge, selftest, audit, mutate, rejudge, retract),
     *(init, pin, new, rebase, pair),
     *(up, down, status, cancel, image, server, worker, gc),
-    *(report, verify, import_, export, view),
+    *(report, verify, import_, export, view, replay),
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(trial)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.model.batch import CaseResult
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.regression import PREFIX
+from judgefarm.model.steps import read_steps
 from judgefarm.model.verdict import Verdict
 from judgefarm.model.words import count, short_path
 from judgefarm.reports.rendering.text import align_columns
@@ -30,6 +32,8 @@ MARKS = {
 }
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 LABEL_WIDTH = 11
+LAST_STEPS = 5
+LONGEST_STEP = 140
 
 
 def plain(text: str) -> str:
@@ -97,7 +101,7 @@ def print_verdict(case: CaseResult) -> None:
     score = "" if verdict.score is None else f"score {verdict.score:.2f}, "
     style = f"bold {COLOURS['error' if case.unstable else verdict.status]}"
     out.print(Text.assemble(f"\n{case.task}: ", (case.summary, style), f" ({score}{time})"))
-    _print_details(out, verdict)
+    _print_details(out, verdict, last_steps=LAST_STEPS)
 
 
 def _checkpoint_lines(verdict: Verdict) -> list[tuple[str, str]]:
@@ -144,7 +148,20 @@ def print_problems(cases: Sequence[CaseResult], console: Console) -> None:
         _print_details(console, case.verdict)
 
 
-def _print_details(console: Console, verdict: Verdict) -> None:
+def _print_details(console: Console, verdict: Verdict, last_steps: int = 0) -> None:
+    if last_steps and (file := verdict.evidence.get("steps")):
+        with file.open(encoding="utf-8", errors="replace") as lines:
+            found = read_steps(lines)
+        if len(found.steps) > 1:
+            # What was not met follows in full.
+            brief = (
+                s._replace(details=s.details[: None if s.is_met else -1][:3]) for s in found.steps
+            )
+            shown = found._replace(steps=tuple(brief)).text(last_steps).splitlines()
+            cut = (
+                line if len(line) <= LONGEST_STEP else f"{line[:LONGEST_STEP]}…" for line in shown
+            )
+            _print_field(console, "last steps", textwrap.dedent("\n".join(cut)))
     for checkpoint in verdict.checkpoints:
         if checkpoint.status == "fail":
             _print_field(console, "expected", checkpoint.expected or "")

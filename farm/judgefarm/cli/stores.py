@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from judgefarm.api import stores
+from judgefarm.api import attempts, stores
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
 from judgefarm.cli.output import out, plain, print_json, write_file
@@ -130,6 +130,31 @@ def retract(
     places = f"{short_path(store)} and on {done.farm}" if done.farm else short_path(store)
     out.print(plain(f"Retracted {count(len(done.attempts), 'attempt')}{before} in {places}."))
     out.print("`judgefarm rejudge` judges again what is left without a verdict.")
+
+
+def replay(
+    attempt: Annotated[str, Argument(metavar="ATTEMPT", help="The id of an attempt that failed.")],
+    trusts: Annotated[
+        bool, Option("--trust", help="Run the stored judge, though no catalog has it.")
+    ] = False,
+    bare: o.Bare = False,
+    local: o.Local = False,
+    farm: o.Farm = None,
+    store: o.StoreFolder = o.DEFAULT_STORE,
+    catalogs: o.Catalogs = None,
+) -> None:
+    """Add a picture of each step, and the reference's beside it, to a failure's page."""
+    made = attempts.replay(
+        attempt, store, Catalog(catalogs or ()), farm, local=local, bare=bare, trusts=trusts
+    )
+    places = [*(["`judgefarm view`"] if made.file else []), *filter(None, [made.farm])]
+    out.print(
+        plain(
+            f"The replay is on the case's page, in {' and at '.join(places)}."
+            if made.file
+            else f"The replay is on the case's page at {made.farm}."
+        )
+    )
 
 
 def gc(

@@ -1,7 +1,7 @@
 """Where slots run, and what they need installed there."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -26,12 +26,16 @@ class SlotBackend:
     serves: str | None
     """The apps that it can judge, in the form of `WorkerStatus.dependencies`."""
     install: Callable[[Tree], Path]
-    new_slot: Callable[[], SlotHandle]
+    new_inspector: Callable[[], Inspector]
+    cache: BaselineCache = field(default_factory=BaselineCache)
+
+    def new_slot(self) -> SlotHandle:
+        return CaseRunner(self.new_inspector(), self.cache)
 
 
 def vite_backend(toolchain: Toolchain) -> SlotBackend:
-    new_slot = _slot_factory(partial(SlotProcess, toolchain))
-    return SlotBackend(toolchain.environment, image_dependencies(), install_dependencies, new_slot)
+    process = partial(SlotProcess, toolchain)
+    return SlotBackend(toolchain.environment, image_dependencies(), install_dependencies, process)
 
 
 def bare_backend(toolchain: Toolchain) -> SlotBackend:
@@ -40,8 +44,7 @@ def bare_backend(toolchain: Toolchain) -> SlotBackend:
     Its `image` is its own, so these cases never reach a worker that has not agreed to run them.
     """
     environment = toolchain.environment.in_image(BARE)
-    new_slot = _slot_factory(partial(SlotProcess, toolchain))
-    return SlotBackend(environment, COMMAND_APPS, install_commands, new_slot)
+    return SlotBackend(environment, COMMAND_APPS, install_commands, partial(SlotProcess, toolchain))
 
 
 def container_backend() -> SlotBackend:
@@ -49,10 +52,4 @@ def container_backend() -> SlotBackend:
     from judgefarm.dispatch.containers import ContainerInspector
 
     containers = ContainerInspector()
-    new_slot = _slot_factory(lambda: containers)
-    return SlotBackend(containers.environment, COMMAND_APPS, containers.install, new_slot)
-
-
-def _slot_factory(new_inspector: Callable[[], Inspector]) -> Callable[[], SlotHandle]:
-    cache = BaselineCache()
-    return lambda: CaseRunner(new_inspector(), cache)
+    return SlotBackend(containers.environment, COMMAND_APPS, containers.install, lambda: containers)

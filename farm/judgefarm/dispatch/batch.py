@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from judgefarm.judging.engine import engine_digest
 from judgefarm.judging.job import Job
+from judgefarm.judging.steps import end_steps
 from judgefarm.model.batch import BadRow, BatchResult, CaseResult, RoundResult
 from judgefarm.model.case import Case, Policy, Submission
 from judgefarm.model.verdict import Environment, Fault, Verdict, key_of
@@ -97,11 +98,15 @@ class Batch:
 
     def _combine(self, verdicts: Sequence[Verdict], attempts: int) -> Verdict:
         verdict = next((each for each in verdicts if each.status == "error"), verdicts[0])
+        evidence = self._store.evidence
+        # No slot has seen a candidate that was refused, or a task that is broken.
+        if attempts and verdict.status != "pass" and "steps" not in evidence.paths(verdict.attempt):
+            end_steps(evidence.folder_of(verdict.attempt), verdict)
         return verdict.model_copy(
             update={
                 "cached": attempts == 0,
                 "unstable": self._store.standing(verdict.key).unstable,
-                "evidence": self._store.evidence.paths(verdict.attempt),
+                "evidence": evidence.paths(verdict.attempt),
             }
         )
 

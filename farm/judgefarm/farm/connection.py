@@ -14,7 +14,7 @@ import httpx
 from pydantic import ValidationError
 
 from judgefarm.farm import protocol
-from judgefarm.farm.protocol import BatchStatus, FarmStatus, Progress, pack, unpack
+from judgefarm.farm.protocol import BatchStatus, FarmStatus, JudgedAttempt, Progress, pack, unpack
 from judgefarm.judging.job import Job
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.gc import GcRequest, GcResult
@@ -117,6 +117,21 @@ class FarmConnection:
 
     def evidence(self, attempt: str) -> dict[str, bytes]:
         return unpack(self._request("GET", f"/v1/attempts/{attempt}/evidence").content)
+
+    def attempt(self, attempt: str) -> JudgedAttempt | None:
+        """Returns an attempt's case and verdict, or None if the farm does not have it."""
+        with self._transport_errors():
+            response = self._client.get(f"/private/attempts/{quote(attempt, safe='')}")
+            if response.status_code == httpx.codes.NOT_FOUND:
+                return None
+            self._check(response)
+        return JudgedAttempt.model_validate_json(response.content)
+
+    def blobs(self, tree: str) -> list[bytes]:
+        return list(unpack(self._request("GET", f"/private/trees/{tree}").content).values())
+
+    def add_replay(self, attempt: str, replay: bytes) -> None:
+        self._request("POST", f"/private/attempts/{attempt}/replay", content=replay)
 
     def collect(self, request: GcRequest) -> GcResult:
         response = self._post("/private/gc", request, timeout=None)

@@ -125,6 +125,11 @@ class HeartbeatReply(Record):
     """The user and password with which a worker can take jobs, if Redis needs any."""
 
 
+class JudgedAttempt(Record):
+    case: Case
+    verdict: Verdict
+
+
 class Retraction(Record):
     attempts: tuple[str, ...] = Field(min_length=1)
     why: str

@@ -29,6 +29,8 @@ from judgefarm.model.verdict import CheckpointResult
 from judgefarm.store.content import Content
 from judgefarm_kit import Report, Unmet
 
+TOUR = "regression: the tour of the pages"
+
 
 class BuildRefused(Unmet):
     """The tree does not build, or its server does not start."""
@@ -48,7 +50,7 @@ class Attempt:
         self.checkpoints_s = 0.0
         self.failure_stands = False
         """Whether a checkpoint has failed, and no fault of the mock API's was behind it."""
-        self._saves_evidence = job.inspects_candidate
+        self._saves_evidence = job.inspects_candidate or job.inspection.is_replay
         self._spec_results: dict[str, CheckpointResult] = {}
 
     @property
@@ -124,7 +126,9 @@ class Attempt:
             return True
         self.failure_stands = True
         self._save_evidence()
-        if job.inspects_candidate and not job.conclude(self.results).score:
+        if job.inspection.is_replay or (
+            job.inspects_candidate and not job.conclude(self.results).score
+        ):
             return False
         # A partial score depends on the later checkpoints too, if the base passes them.
         for name in waiting:
@@ -172,12 +176,12 @@ class Attempt:
         regression, views = self._job.case.regression, self._job.inspection.views
         if not regression or not views:
             return
-        self._begin(regression.names[0])
+        self._begin(regression.names[0], TOUR)
         self.is_in_tour = True
         self._session.start_over()
         for before, view in pairwise((None, *views)):
             assert view
-            self._begin(regression.names[0])
+            self._begin(regression.names[0], TOUR)
             self.surveys.append(survey(self._session, view, before))
         self.is_in_tour = False
 
@@ -209,8 +213,9 @@ class Attempt:
             if build and (reach := checks.trace(name)):
                 self.footprints[name] = build.footprint(reach)
 
-    def _begin(self, name: str) -> str:
+    def _begin(self, name: str, heading: str | None = None) -> str:
         self.running = name
+        self._session.stage.log.begin_checkpoint(heading or name)
         self._watchdog.begin_checkpoint()
         return name
 
@@ -219,5 +224,6 @@ class Attempt:
         if self._saves_evidence:
             self._session.save_evidence(self._job.evidence, is_hurried=is_hurried)
             if is_spec(self.running):
-                self._specs.save_evidence(self._job.evidence)
+                failures = (each.name for each in self.results if each.status == "fail")
+                self._specs.save_evidence(self._job.evidence, next(failures, self.running))
         self._saves_evidence = False

@@ -28,8 +28,25 @@ def save_evidence(
 
 
 def request_lines(exchanges: Sequence[Exchange], start: int) -> bytes:
-    calls = (each for each in exchanges if each.id or each.request.path.startswith("/api/"))
-    return _log(_describe(each, start) for each in calls)
+    return _log(_describe(each, start) for each in filter(is_call, exchanges))
+
+
+def is_call(exchange: Exchange) -> bool:
+    """Returns whether a script or a form made the request, and not the loading of a page."""
+    return bool(exchange.id) or exchange.request.path.startswith("/api/")
+
+
+def outcome_of(exchange: Exchange) -> str:
+    reply = exchange.reply
+    return (
+        "unanswered"
+        if reply is None or reply.status == PENDING
+        else str(reply.status or "network failure")
+    )
+
+
+def body_of(exchange: Exchange) -> str:
+    return " ".join(exchange.request.body[:LONGEST_BODY].decode(errors="replace").split())
 
 
 def _screenshot(tab: Tab, is_hurried: bool) -> bytes | None:
@@ -52,13 +69,6 @@ def _log(lines: Iterable[str]) -> bytes:
 
 
 def _describe(exchange: Exchange, start: int) -> str:
-    request, reply = exchange.request, exchange.reply
-
-    outcome = (
-        "unanswered"
-        if reply is None or reply.status == PENDING
-        else str(reply.status or "network failure")
-    )
-    body = " ".join(request.body[:LONGEST_BODY].decode(errors="replace").split())
-    seconds = (exchange.time - start) / 1000
-    return f"{seconds:7.3f} s  {request.method} {request.url} -> {outcome}  {body}".rstrip()
+    request, seconds = exchange.request, (exchange.time - start) / 1000
+    outcome = f"{outcome_of(exchange)}  {body_of(exchange)}"
+    return f"{seconds:7.3f} s  {request.method} {request.url} -> {outcome}".rstrip()

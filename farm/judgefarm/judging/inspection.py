@@ -29,6 +29,8 @@ class Inspection(Record):
     """Whether to find the app checks' footprints, instead of their results."""
     is_for_evidence: bool = False
     """Whether to keep a screenshot and the logs at the end, for a failure that is known already."""
+    is_replay: bool = False
+    """Whether to keep a picture of each step up to the first failure, whichever the tree is."""
 
 
 Cause = Literal["build", "limit", "slowness", "crash", "exception"]

@@ -6,7 +6,7 @@ import threading
 from collections.abc import MutableMapping
 from contextlib import suppress
 from contextvars import ContextVar
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from types import ModuleType
 from typing import Any
 from urllib.parse import urlsplit
@@ -33,8 +33,11 @@ def create_backend(package: ModuleType, scenario: str, clock: object) -> Any:
 class WallClock:
     """The clock of a mock API that serves a person, an agent or a Playwright spec."""
 
+    def __init__(self, shift: timedelta = timedelta()) -> None:
+        self._shift = shift
+
     def now(self) -> datetime:
-        return datetime.now(UTC)
+        return datetime.now(UTC) + self._shift
 
     async def sleep(self, seconds: float) -> None:
         await self.wait(seconds)

@@ -15,6 +15,7 @@ from judgefarm.judging.job import Inspector, Job, failed, passed, skipped
 from judgefarm.judging.regression.baselines import Baseline, BaselineCache, BaselineError
 from judgefarm.judging.regression.page_rules import RULES, Loss, ViewComparison
 from judgefarm.judging.regression.survey import views_of
+from judgefarm.judging.steps import end_steps
 from judgefarm.model.regression import PREFIX, Regression
 from judgefarm.model.specs import is_spec
 from judgefarm.model.verdict import CheckpointResult, Verdict
@@ -28,6 +29,7 @@ class CaseRunner:
     def judge(self, job: Job, cancelled: threading.Event) -> Verdict:
         began = time.monotonic()
         verdict = _CaseJudging(job, self._inspector, self._cache, cancelled).verdict()
+        end_steps(job.evidence, verdict)
         return verdict.model_copy(update={"duration_s": round(time.monotonic() - began, 3)})
 
     def close(self) -> None:
@@ -48,11 +50,12 @@ class _CaseJudging:
         self._views = views_of(regression.pages) if regression else ()
         self._app_checks = regression.app_checks if regression else ()
         self._specs = regression.specs if regression else ()
-        source = job.case.source and self._baseline("source", job.case.source)
-        self._footprints = source.footprints(self._app_checks) if source else {}
+
         self._evidence_from: Inspection | None = None
 
     def verdict(self) -> Verdict:
+        source = self._job.case.source and self._baseline("source", self._job.case.source)
+        self._footprints = source.footprints(self._app_checks) if source else {}
         self._found = self._inspect_candidate(
             Inspection(
                 runs_checkpoints=True,
@@ -73,7 +76,6 @@ class _CaseJudging:
             if own.status == "fail" and problem.fault in ("task", "exception"):
                 return own.model_copy(update={"score": 0.0})
             verdict = job.error(problem.fault, str(problem), self._own_results)
-
         return verdict.model_copy(update={"checkpoints_s": own.checkpoints_s})
 
     @property

@@ -4,9 +4,11 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from datetime import UTC
 from functools import partial
 from pathlib import Path
 
+from judgefarm.judging.camera import Camera
 from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.evidence import save_evidence
 from judgefarm.judging.job import Job
@@ -14,7 +16,9 @@ from judgefarm.judging.loading import load_stored
 from judgefarm.judging.mock_api import PREFIX, MockApi, PageClock, WallClock
 from judgefarm.judging.proxy import ORIGIN, Proxy, pinned_replies
 from judgefarm.judging.sites import Backend, Bundle
+from judgefarm.judging.steps import logged_steps, save_steps, save_uploads
 from judgefarm.judging.trace import Trace
+from judgefarm.model.steps import NO_PAGE, Steps
 from judgefarm.model.task import Viewport
 from judgefarm.model.tree import Tree
 from judgefarm.store.content import Content
@@ -60,9 +64,12 @@ class AppSession:
         )
         self.user = User(self.stage, self.stage.open_first_window(chrome.browser, options))
         self.stop_drawing()
+        self.stage.log.observer = self._camera = (
+            Camera(self.stage) if job.inspection.is_replay else None
+        )
         if job.trace and job.inspects_candidate and not job.inspection.is_for_evidence:
             trace = Trace(self.stage)
-            self.stage.step_listener = trace.step
+            self.stage.log.observer = trace
             cleanup.callback(trace.save, job.evidence / "trace.zip")
 
     @property
@@ -117,10 +124,29 @@ class AppSession:
             self.tab.stop_drawing()
 
     def save_evidence(self, folder: Path, *, is_hurried: bool) -> None:
+        logged = logged_steps(self.stage, self._start)
+        if logged:
+            save_steps(folder, Steps(self._circumstances, tuple(logged.values())))
+            save_uploads(folder, list(logged))
+            if self._camera:
+                self._camera.save(folder, logged)
         save_evidence(folder, self.stage, self._start, self._proxy.refused, is_hurried)
+
+    @property
+    def _circumstances(self) -> str:
+        settings = self._settings
+        if not (size := next((each.size for each in self.stage.log.steps if each.size), None)):
+            return NO_PAGE
+        parts = [
+            f"{settings.start.astimezone(UTC):%Y-%m-%d %H:%M} UTC",
+            f"window {size[0]} x {size[1]}",
+        ]
+        parts += [f"zone {settings.timezone}", f"locale {settings.locale}"]
+        return ", ".join([*parts, f"scenario {self._scenario}"] if self._package else parts)
 
     def _renew_mock_api(self, scenario: str, clock: WallClock) -> None:
         self._close_mock_api()
+        self._scenario = scenario
         self._mock_api = MockApi(self._package, scenario, clock) if self._package else None
 
     def _close_mock_api(self) -> None:

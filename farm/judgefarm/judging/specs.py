@@ -11,10 +11,12 @@ from judgefarm.judging.chrome import Chrome
 from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.proxy import ORIGIN
 from judgefarm.judging.session import AppSession
+from judgefarm.judging.steps import save_steps
 from judgefarm.judging.watchdog import Watchdog
 from judgefarm.model.app import SOURCE, additions_of, runs_commands
 from judgefarm.model.errors import SetupError
 from judgefarm.model.specs import SUITE, suite_of
+from judgefarm.model.steps import NOT_MET, LoggedStep, Steps
 from judgefarm.model.verdict import CheckpointResult
 from judgefarm.sandbox.playwright_test import SpecEvent, SpecRunner
 from judgefarm.sandbox.processes import Crashed
@@ -80,8 +82,19 @@ class Specs:
             results |= {name: self._result(name, self._failure) for name in missing[:1]}
         return results
 
-    def save_evidence(self, folder: Path) -> None:
-        """Keeps the trace and the screenshot of the last run's first failure."""
+    def save_evidence(self, folder: Path, checkpoint: str) -> None:
+        """Keeps the steps, the trace and the screenshot of the last run's first failure."""
+        if failure := self._failure:
+            steps = (
+                LoggedStep(
+                    checkpoint,
+                    each.seconds,
+                    each.text,
+                    (NOT_MET + each.problem,) if each.problem else (),
+                )
+                for each in failure.steps
+            )
+            save_steps(folder, Steps("a Playwright test, in wall time", tuple(steps)))
         files = self._failure.files if self._failure else {}
         for name in files.keys() & EVIDENCE.keys():
             folder.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,9 @@ from judgefarm.model.record import digest_of
 from judgefarm_kit.browser.connection import ProtocolError
 from judgefarm_kit.browser.window import Window
 from judgefarm_kit.browser.worlds import ScriptError
+from judgefarm_kit.pointer import Target
 from judgefarm_kit.stage import Stage
+from judgefarm_kit.steps import Step
 from judgefarm_kit.traffic import Exchange
 
 # The viewer reads this and all earlier versions of its format.
@@ -48,11 +50,17 @@ class Trace:
             }
         ]
 
+    def aimed(self, step: Step, target: Target) -> None:
+        """Does nothing, since the viewer shows the page before and after each action."""
+
     @contextmanager
-    def step(self, window: Window, title: str) -> Iterator[None]:
+    def around(self, step: Step) -> Iterator[None]:
+        if step.kind != "action" or not (window := step.window):
+            yield
+            return
         call = f"step@{len(self._events)}"
         start = {"startTime": self._now, "class": "User", "method": "step", "params": {}}
-        self._events.append({"type": "before", "callId": call, "title": title, **start})
+        self._events.append({"type": "before", "callId": call, "title": step.text, **start})
         self._add_snapshot(window, call, "before")
         end: dict[str, Any] = {"type": "after", "callId": call}
         try:

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from judgefarm.model.app import Limits, Mode
-from judgefarm.model.record import Record, canonical, digest_of, digest_of_record
+from judgefarm.model.record import IF_ANY, Record, canonical, digest_of, digest_of_record
 from judgefarm.model.regression import Regression
 from judgefarm.model.task import BUILT_IN, Viewport
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ENDS, Trial
+
+START = datetime(2026, 3, 11, 10, tzinfo=UTC)
+SUBMITTED = "submitted.txt"
+"""The one file of the tree that `Case.submitted` names."""
 
 
 class Candidate(Record):
@@ -31,7 +35,7 @@ class Candidate(Record):
 class Settings(Record):
     scenario: str = "default"
     viewport: Viewport = Viewport()
-    start: datetime = datetime(2026, 3, 11, 10, tzinfo=UTC)
+    start: datetime = START
     timezone: str = "UTC"
     locale: str = "en-US"
     limits: Limits = Limits()
@@ -100,6 +104,8 @@ class Case(Record):
     """
     ticket: str | None = None
     """The hash of what the candidate's author was asked for. It cannot change the verdict."""
+    submitted: Annotated[str | None, IF_ANY] = None
+    """The hash of a tree with what was handed in, if that was a text and was refused."""
     probe: bool = False
     """Whether this tests a QA task's seed, and is not a submitted solution."""
     broken: str | None = None
@@ -127,7 +133,7 @@ class Case(Record):
     @property
     def trees(self) -> list[str]:
         solved = (self.regression.reference if self.regression else None, self.source)
-        return [*self.candidate_trees, *filter(None, solved)]
+        return [*self.candidate_trees, *filter(None, (*solved, self.submitted))]
 
     def inputs(self, engine: str) -> Inputs:
         settings = digest_of_record(self.settings)

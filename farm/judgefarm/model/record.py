@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 def digest_of(content: bytes) -> str:
@@ -20,3 +20,7 @@ class Record(BaseModel):
 
 def digest_of_record(record: Record) -> str:
     return digest_of(canonical(record.model_dump(mode="json")))
+
+
+# So that a record with nothing to put in a later field keeps its JSON, and so its hash.
+IF_ANY = Field(exclude_if=lambda value: value in (None, (), {}))

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from judgefarm.model.record import Record
+from judgefarm.model.record import IF_ANY, Record
 
 
 def _no_boolean(value: object) -> object:
@@ -32,8 +32,6 @@ Seconds = Annotated[float, Field(ge=0, le=10**15), BeforeValidator(_no_boolean)]
 N = TypeVar("N", int, float)
 Amount = Annotated[float, Field(ge=0, le=10**9)]
 Place = Literal["container", "bare"]
-# So that a report with nothing to put in a later field stays as it was published.
-IF_ANY = Field(exclude_if=lambda value: value in (None, (), {}))
 
 
 def check_cached(used: "Run | RunCounts") -> None:

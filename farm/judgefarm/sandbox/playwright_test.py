@@ -21,6 +21,12 @@ SCRIPTS = Tree.read(Path(__file__).parent / "playwright")
 PROGRAMS = ("@playwright/test/cli.js", "playwright/cli.js")
 
 
+class SpecStep(Record):
+    seconds: float
+    text: str
+    problem: str | None
+
+
 class SpecEvent(Record):
     """A line that `playwright/reporter.cjs` writes."""
 
@@ -29,6 +35,7 @@ class SpecEvent(Record):
     message: str = ""
     files: dict[str, Path] = {}
     """The trace and the screenshot of a failure."""
+    steps: tuple[SpecStep, ...] = ()
     timed_out: bool = False
 
 

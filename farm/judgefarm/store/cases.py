@@ -207,3 +207,11 @@ def environment_of(store: Store, batch: str) -> Environment:
     with store.transaction() as connection:
         found = connection.execute(select(batches.c.environment).filter_by(id=batch)).scalar_one()
     return Environment.model_validate_json(found)
+
+
+def attempt_named(store: Store, id: str) -> tuple[Case, Verdict] | None:
+    """Returns an attempt's case and verdict, if the store has the attempt."""
+    query = select(cases.c.record, attempts.c.record).select_from(attempts.join(cases))
+    with store.transaction() as connection:
+        row = connection.execute(query.where(attempts.c.id == id)).first()
+    return (Case.model_validate_json(row[0]), Verdict.model_validate_json(row[1])) if row else None

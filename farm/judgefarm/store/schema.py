@@ -38,7 +38,7 @@ cases = Table(
     Column("key", Text, nullable=False),
     Column("record", Text, nullable=False),
     Column("candidate", Text),
-    # The outcome, in words, that the case is expected to have or had before a rejudge.
+    # The outcome, in words, that the case had before a rejudge, or else is expected to have.
     Column("foreseen", Text),
     # How it ended in this batch, and whether that is not as foreseen: see `verdicts.end_cases`.
     Column("attempt", Text),

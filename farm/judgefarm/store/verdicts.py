@@ -160,6 +160,6 @@ def standings(connection: Connection, keys: Collection[str]) -> dict[str, Standi
 
 
 def _expected_outcome(case: Case) -> str | None:
-    if case.expected:
-        return outcome_words(case.expected.status, case.expected.at)
-    return outcome_words(case.before.status, case.before.first_failed) if case.before else None
+    if case.before:
+        return outcome_words(case.before.status, case.before.first_failed)
+    return outcome_words(case.expected.status, case.expected.at) if case.expected else None

@@ -10,6 +10,7 @@ from judgefarm.farm import protocol
 from judgefarm.farm.protocol import (
     BatchPart,
     HeartbeatReply,
+    JudgedAttempt,
     Retraction,
     WorkerStatus,
     pack,
@@ -20,9 +21,11 @@ from judgefarm.model.case import Case
 from judgefarm.model.errors import InputError
 from judgefarm.model.gc import GcRequest, GcResult
 from judgefarm.model.record import Record
+from judgefarm.model.replay import REPLAY_FILE
 from judgefarm.model.task import NAME_PATTERN
 from judgefarm.model.verdict import Verdict
-from judgefarm.store.content import Content, DamagedContent
+from judgefarm.store.cases import attempt_named
+from judgefarm.store.content import DIGEST_PATTERN, Content, DamagedContent
 from judgefarm.store.gc import collect
 from judgefarm.store.retractions import retract
 
@@ -68,6 +71,25 @@ def private_routes(scheduler: Scheduler) -> APIRouter:
     def retractions(body: RawBody) -> None:
         retraction = _parsed(Retraction, body)
         retract(store, retraction.attempts, retraction.why)
+
+    def find(attempt: str) -> JudgedAttempt:
+        if not (found := attempt_named(store, attempt)):
+            raise HTTPException(404, f"It has no attempt {attempt!r}.")
+        return JudgedAttempt(case=found[0], verdict=found[1])
+
+    @router.get("/attempts/{attempt}")
+    def judged(attempt: str) -> Response:
+        return Response(find(attempt).model_dump_json(), media_type="application/json")
+
+    @router.post("/attempts/{attempt}/replay")
+    def add_replay(attempt: str, replay: RawBody) -> None:
+        find(attempt)
+        with store.translating_errors():
+            store.evidence.add(attempt, {REPLAY_FILE: replay})
+
+    @router.get("/trees/{digest}")
+    def whole_tree(digest: Annotated[str, Path(pattern=DIGEST_PATTERN)]) -> Response:
+        return Response(pack(dict(store.content.blobs(digest))))
 
     @router.post("/gc")
     def gc(body: RawBody) -> GcResult:

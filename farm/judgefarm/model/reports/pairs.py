@@ -3,9 +3,9 @@
 from typing import Annotated, Literal
 
 from judgefarm.model.errors import ExitStatus
-from judgefarm.model.record import Record
+from judgefarm.model.record import IF_ANY, Record
 from judgefarm.model.reports.base import BaseReport
-from judgefarm.model.run import IF_ANY, Price, Run, ToolUse
+from judgefarm.model.run import Price, Run, ToolUse
 
 Interval = Literal["jackknife", "bootstrap"]
 NoInterval = Literal["no pair", "one task", "a total of zero"]

@@ -15,6 +15,17 @@ function specOf(test) {
   return { project, file: path.relative(root, file.location.file), titles };
 }
 
+const SHOWN = ["pw:api", "expect", "test.step"];
+
+// What hooks do counts, and what fixtures do to start and end the browser does not.
+function stepsIn(steps, began) {
+  return steps.filter((step) => step.category !== "fixture").flatMap((step) => {
+    const own = { seconds: Math.max(0, step.startTime - began) / 1000, text: [step.title, step.subtitle].join(" ").trim().toWellFormed() };
+    const problem = step.error && step.category !== "test.step" ? textOf(step.error) : null;
+    return [...(SHOWN.includes(step.category) ? [{ ...own, problem }] : []), ...stepsIn(step.steps, began)];
+  });
+}
+
 module.exports = class {
   constructor({ supporting }) {
     this.isSupporting = (test) => supporting.includes(specOf(test).project);
@@ -25,12 +36,13 @@ module.exports = class {
     for (const test of suite.allTests().filter(counts)) write({ kind: "found", spec: specOf(test) });
   }
 
-  onTestEnd(test, { status, errors, attachments }) {
+  onTestEnd(test, { status, errors, attachments, steps, startTime }) {
     const isMet = status === test.expectedStatus && status !== "skipped";
     const message = errors.map(textOf).join("\n\n") || `its status is "${status}"`;
     const files = Object.fromEntries(attachments.filter((each) => each.path).map((each) => [each.name, each.path]));
     if (isMet && this.isSupporting(test)) return;
-    write({ kind: isMet ? "passed" : "failed", spec: specOf(test), message, files, timed_out: status === "timedOut" });
+    const failure = { files, steps: isMet ? [] : stepsIn(steps, startTime), timed_out: status === "timedOut" };
+    write({ kind: isMet ? "passed" : "failed", spec: specOf(test), message, ...failure });
   }
 
   onError(error) {
