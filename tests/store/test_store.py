@@ -15,7 +15,8 @@ from judgefarm.judging.job import Job, failed, passed
 from judgefarm.model.tree import Tree
 from judgefarm.model.verdict import Environment, key_of
 from judgefarm.store.batches import list_batches
-from judgefarm.store.cases import case_summaries, count_cases, history_of
+from judgefarm.store.case_filters import count_cases
+from judgefarm.store.cases import case_summaries, history_of
 from judgefarm.store.database import open_database
 from judgefarm.store.retractions import retract
 from judgefarm.store.schema import metadata

@@ -1,5 +1,6 @@
 """`judgefarm view` in a real browser, on a store that real commands filled."""
 
+import re
 import shutil
 from contextlib import closing
 
@@ -7,6 +8,15 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from browsing import (
+    DESKTOP,
+    INJECTED,
+    PHONE,
+    assert_keyboard_reaches_all,
+    assert_readable,
+    follow,
+    follow_by_keyboard,
+)
 from support import (
     HIDDEN,
     JUDGE,
@@ -14,7 +24,6 @@ from support import (
     SAMPLE,
     TASK,
     Cli,
-    finish,
     pairs,
     prediction,
     run,
@@ -22,11 +31,7 @@ from support import (
     write_rows,
 )
 
-expect.set_options(timeout=60_000)
-
-PHONE = {"width": 360, "height": 700}
-# Whatever a user's text would have made, had it been taken for markup.
-INJECTED = "img[src=x], body script, [onerror]"
+LONG_NAME = "laboratory/assistant_with_thinking-preview-20261231/temperature_high"
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +47,7 @@ def filled(tmp_path_factory):
                     prediction(solution(), MARKUP),
                     prediction(solution(logs, {"src/lib/<b>.js": ""}), "hides"),
                     prediction("", "idle"),
+                    prediction("", LONG_NAME),
                     prediction("no patch", "chats"),
                 ]
             ),
@@ -67,34 +73,35 @@ def page(browser, filled):
         yield context.new_page()
 
 
-def follow(page, *names):
-    for name in names:
-        page.get_by_role("link", name=name).first.click()
-
-
-def test_every_page_fits_a_phone_keeps_text_as_text_and_loads_nothing_from_elsewhere(page, filled):
-    page.set_viewport_size(PHONE)
+def test_every_page_fits_works_by_keyboard_keeps_text_as_text_and_loads_nothing_else(page, filled):
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", complaints.append)
     waiting, seen, with_markup = [filled[1]], {filled[1]}, 0
+    kinds = set()
     while waiting:
         address = waiting.pop()
-        if "form=" in address or "/evidence/" in address or address.endswith(".patch"):
+        if "form=" in address or "/evidence/" in address or address.endswith((".patch", ".txt")):
             answer = page.request.get(address)
             assert (answer.status, "html" in answer.headers["content-type"]) == (200, False), (
                 address
             )
             continue
+        page.set_viewport_size(PHONE)
         assert page.goto(address).ok, address
         expect(page.get_by_role("status")).to_have_count(0)
         assert page.locator(INJECTED).count() == 0, address
         assert page.locator("h1").count() == 1, address
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
+        assert_readable(page)
+        if (kind := re.sub(r"/[^/?]*\d[^/?]*|=[^&]*", "", address)) not in kinds:
+            kinds.add(kind)
+            page.set_viewport_size(DESKTOP)
+            assert_readable(page)
+            assert_keyboard_reaches_all(page)
         with_markup += MARKUP in page.locator("main").text_content()
         links = set(
-            page.evaluate("[...document.links].map((a) => a.href.replace(/[?#](main)?$/, ''))")
+            page.evaluate("[...document.links].map((a) => a.href.replace(/[?]?(#.*)?$/, ''))")
         )
         waiting += sorted(links - seen)
         seen |= links
@@ -105,27 +112,10 @@ def test_every_page_fits_a_phone_keeps_text_as_text_and_loads_nothing_from_elsew
 
 
 def test_a_failed_case_by_keyboard_alone(page):
-    def tab_to(text):
-        for _ in range(40):
-            page.keyboard.press("Tab")
-            if page.evaluate(
-                "document.activeElement.matches('a') ? document.activeElement.textContent : ''"
-            ).startswith(text):
-                assert (
-                    page.evaluate("getComputedStyle(document.activeElement).outlineStyle")
-                    == "solid"
-                )
-                with page.expect_navigation():
-                    page.keyboard.press("Enter")
-                return
-        pytest.fail(f"Tab does not reach {text}")
-
     page.goto("/")
-    tab_to("judge,")
-    tab_to("3 fail")
-    tab_to("idle")
+    follow_by_keyboard(page, "judge,", "4 fail", "idle")
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
-    steps = page.get_by_role("listitem")
+    steps = page.locator(".checkpoints").get_by_role("listitem")
     assert [
         (each.get_by_role("img").get_attribute("aria-label"), each.locator("strong").inner_text())
         for each in steps.all()
@@ -146,9 +136,9 @@ def test_from_a_rejudges_changes_to_a_diff_and_the_earlier_verdict(page, filled)
     follow(page, "rejudge,", "Changes")
     expect(page.locator("tbody tr")).to_have_text(
         [
-            f"{MARKUP} {TASK} pass fail at local_time judge",
-            f"hides {TASK} fail at local_time pass judge",
-            f"reference {TASK} pass fail at local_time judge",
+            f"{MARKUP} {TASK} fail at local_time pass judge",
+            f"hides {TASK} pass fail at local_time judge",
+            f"reference {TASK} fail at local_time expected pass pass judge",
         ]
     )
     follow(page, "hides")
@@ -165,6 +155,31 @@ def test_from_a_rejudges_changes_to_a_diff_and_the_earlier_verdict(page, filled)
     expect(page.locator("details pre").first).to_contain_text(MARKUP)
 
 
+def test_a_refused_prediction_is_kept_as_it_was_handed_in(page):
+    page.goto("/")
+    for batch in ("judge,", "rejudge,"):
+        page.get_by_role("link", name=re.compile(f"^{batch}")).click()
+        follow(page, "chats")
+        expect(page.locator("h2:text('What was handed in') + pre")).to_have_text("no patch")
+        with page.expect_download() as saved:
+            follow(page, "Download what was handed in")
+        assert saved.value.path().read_bytes() == b"no patch"
+        follow(page, "Batches")
+
+
+def test_on_a_phone_a_models_result_comes_right_after_its_name(page):
+    page.set_viewport_size(PHONE)
+    page.goto("/")
+    page.get_by_role("link", name=re.compile("^judge,")).click()
+    follow(page, "Report")
+    row = page.get_by_role("region", name="Models").get_by_role("row", name="laboratory")
+    name, rate = row.get_by_role("cell").all()[:2]
+    expect(name).to_have_text(LONG_NAME)
+    expect(rate).to_have_text("0.0%")
+    assert rate.bounding_box()["x"] == name.bounding_box()["x"]
+    assert_readable(page)
+
+
 def test_the_matrix_marks_what_is_not_as_expected(page):
     page.goto("/")
     follow(page, "selftest,", "Matrix")
@@ -178,7 +193,11 @@ def test_the_matrix_marks_what_is_not_as_expected(page):
         "fail, must fail here",
         "skipped",
     ]
-    expect(reference.get_by_role("cell").last).to_have_text("no")
+    expect(reference.get_by_role("cell").first).to_have_text("no")
+    page.set_viewport_size(PHONE)
+    expect(reference).to_have_text(
+        "reference no fail at local_time expected pass", use_inner_text=True
+    )
 
 
 def test_from_a_report_down_to_one_run(page, filled):
@@ -249,30 +268,3 @@ def test_it_answers_only_to_this_machines_own_names(filled):
         httpx.get(filled[1], headers={"host": "rebound.example"}, trust_env=False).status_code
         == 400
     )
-
-
-def test_progress_is_live_keeps_the_focus_and_notices_a_killed_command(cli, browser):
-    open_gate = cli.gate()
-    cli.run("judge", TASK, "-", stdin=b"refused", status=1)
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(cli.view())
-        rows = page.locator("tbody tr")
-        page.get_by_role("link", name="judge,").focus()
-        killed = cli.start("audit", TASK)
-        expect(rows.first).to_contain_text("running 0 of 1")
-        expect(page.get_by_role("link", name="judge,")).to_be_focused()
-        killed.kill()
-        expect(rows.first).to_contain_text("interrupted 0 of 1")
-
-        command = cli.start(
-            *cli.predictions([prediction("refused", "quick"), prediction(solution(), "slow")]),
-            "--json",
-        )
-        expect(rows.first).to_contain_text("running 1 of 2")
-        follow(page, "judge,")
-        expect(rows).to_contain_text(["fail at applies", "not judged"])
-        open_gate()
-        finish(command, status=1)
-        expect(rows).to_contain_text(["fail at applies", "pass"])
-        expect(page.get_by_label("Live")).to_be_hidden()

@@ -149,9 +149,9 @@ def cancel(farm: str | None, ids: Sequence[str]) -> Iterator[BatchStatus]:
 def run_server(store: Path, redis: str, host: str, port: int, lease_s: float) -> None:
     """Runs a farm's server, with the web pages, until it is interrupted."""
     from judgefarm.farm.server.main import serve
-    from judgefarm.web.routes import farm_pages
+    from judgefarm.web.farm import add_farm_pages
 
-    serve(store, redis, (host, port), os.environ.get("JUDGEFARM_TOKEN"), lease_s, farm_pages)
+    serve(store, redis, (host, port), os.environ.get("JUDGEFARM_TOKEN"), lease_s, add_farm_pages)
 
 
 def run_worker(

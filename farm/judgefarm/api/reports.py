@@ -8,6 +8,7 @@ from pydantic import Field
 
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.runs import RUNS_FILE, file_of_runs, name_of, read_runs
+from judgefarm.model.batch import Part
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.record import Record
 from judgefarm.model.reports import AnyReport
@@ -30,7 +31,12 @@ class Verification(Record):
 
 
 def report(
-    sources: Sequence[str], store: Path, options: PairOptions, suite: str | None, catalog: Catalog
+    sources: Sequence[str],
+    store: Path,
+    options: PairOptions,
+    suite: str | None,
+    catalog: Catalog,
+    part: Part | None = None,
 ) -> AnyReport:
     """Computes the report on a file of runs, a store's folder, batches or an experiment."""
     if files := [file for source in sources if (file := file_of_runs(source))]:
@@ -55,7 +61,7 @@ def report(
                 "Arms, intervals, prices and gates are for paired runs, and a batch has none."
             )
         tasks = tuple(sorted(task.id for task in catalog.select(suite=suite))) if suite else ()
-        return batch_report(opened, found, PredictionSettings(suite=suite, tasks=tasks))
+        return batch_report(opened, found, PredictionSettings(suite=suite, tasks=tasks), part)
 
 
 def gate_statuses(report: PairReport, *, strict: bool) -> list[ExitStatus]:

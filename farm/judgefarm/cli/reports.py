@@ -12,9 +12,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from judgefarm.api import attempts
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli import options as o
 from judgefarm.cli.output import err, out, plain, print_json, write_file
+from judgefarm.model.batch import Part
 from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.reports import AnyReport
 from judgefarm.model.words import count, short_path
@@ -108,6 +110,10 @@ def report(
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Exit 1 on an undecided gate too.")] = False,
     suite: o.Suite = None,
+    part: Annotated[
+        Part | None,
+        Option("--part", help="The kind of a rejudge's candidates to report on."),
+    ] = None,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
     is_short: o.Short = False,
@@ -123,7 +129,7 @@ def report(
         raise InputError("--strict is about gates. Give one with --fail-if.")
     output = OutputOptions(as_json, as_markdown, is_short, files or (), sources or ())
     options = PairOptions(baseline, treatment, interval, tuple(prices or ()), tuple(fail_if or ()))
-    result = reports.report(sources or (), store, options, suite, Catalog(catalogs or ()))
+    result = reports.report(sources or (), store, options, suite, Catalog(catalogs or ()), part)
     output.show(result)
     if result.kind == "pairs":
         if not baseline and not treatment:
@@ -163,6 +169,7 @@ def view(
     local: o.Local = False,
     farm: o.Farm = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
+    catalogs: o.Catalogs = None,
 ) -> None:
     """Serve web pages on the store, to this machine only."""
     from judgefarm.web.viewer import open_browser, serve_pages
@@ -173,5 +180,8 @@ def view(
         if opens and sys.stdout.isatty():
             open_browser(address)
 
+    def replay(attempt: str) -> None:
+        attempts.replay(attempt, store, Catalog(catalogs or ()), None, local=True)
+
     with closing(Store.existing(store)) as opened, suppress(KeyboardInterrupt):
-        serve_pages(opened, port, announce, farm, local=local)
+        serve_pages(opened, port, announce, replay, farm, local=local)

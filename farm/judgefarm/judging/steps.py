@@ -31,7 +31,7 @@ def logged_steps(stage: Stage, start: int) -> dict[Step, LoggedStep]:
         if step.kind == "checkpoint":
             checkpoint = step.text
             continue
-        details = [*_changes(*step.tables)] if step.tables else []
+        details = [*changes_between(*step.tables)] if step.tables else []
         details += _requests(exchanges[step.first_request : end])
         details += [NOT_MET + _shortened(step.problem)] if step.problem is not None else []
         person = stage.windows.index(step.window) + 1 if step.window in stage.windows else 1
@@ -97,7 +97,7 @@ def _requests(exchanges: Sequence[Exchange]) -> Iterator[str]:
         yield f"and {len(calls) - MOST_REQUESTS_PER_STEP} more requests"
 
 
-def _changes(before: Tables, after: Tables) -> Iterator[str]:
+def changes_between(before: Tables, after: Tables) -> Iterator[str]:
     """Yields the edits that turn one set of tables into another, as `serve` reads them."""
     for table, new in after.items():
         if (old := before.get(table, [])) == new:

@@ -12,6 +12,10 @@ from judgefarm.model.verdict import Verdict
 
 # Commands by which stored batches are told apart.
 JUDGE, MUTATE, PAIR, REJUDGE, TRIAL = "judge", "mutate", "pair", "rejudge", "trial"
+TESTS_OF_JUDGES = ("selftest", "audit")
+
+Part = Literal["predictions", "variants", "runs"]
+"""Where a candidate came from: `judge`, a selftest or an audit, or `pair`. A rejudge mixes them."""
 
 
 class CaseResult(Record):

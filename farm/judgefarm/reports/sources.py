@@ -2,7 +2,16 @@
 
 from collections.abc import Sequence
 
-from judgefarm.model.batch import JUDGE, MUTATE, PAIR, REJUDGE, TRIAL, StoredBatch
+from judgefarm.model.batch import (
+    JUDGE,
+    MUTATE,
+    PAIR,
+    REJUDGE,
+    TESTS_OF_JUDGES,
+    TRIAL,
+    Part,
+    StoredBatch,
+)
 from judgefarm.model.errors import InputError
 from judgefarm.model.reports import AnyReport
 from judgefarm.model.reports.batches import PredictionSettings
@@ -14,8 +23,16 @@ from judgefarm.reports.pairs import pair_report
 from judgefarm.reports.predictions import prediction_report
 from judgefarm.reports.privacy import without_paths
 from judgefarm.reports.settings import PairOptions
-from judgefarm.reports.stored_rows import prediction_rows, rejudged_rows, variant_rows
+from judgefarm.reports.stored_rows import (
+    prediction_rows,
+    rejudged,
+    run_rows,
+    submitted,
+    tested,
+    variant_rows,
+)
 from judgefarm.reports.trials import trial_report, trial_rows
+from judgefarm.store.case_filters import changes_by_part
 from judgefarm.store.experiments import runs_of
 from judgefarm.store.samples import distinct_bad_rows
 from judgefarm.store.store import Store
@@ -37,31 +54,49 @@ def experiment_report(store: Store, experiment: Experiment, options: PairOptions
 
 
 def batch_report(
-    store: Store, batches: Sequence[StoredBatch], settings: PredictionSettings = EVERY_TASK
+    store: Store,
+    batches: Sequence[StoredBatch],
+    settings: PredictionSettings = EVERY_TASK,
+    part: Part | None = None,
 ) -> AnyReport:
+    """Returns the report on some batches. That on a rejudge is on one `part`, or on its first."""
     commands = {batch.command for batch in batches}
     ids = [batch.batch for batch in batches]
     source = f"batch {', '.join(ids)}" if len(ids) <= MOST_NAMED else f"{len(ids)} batches"
-    if commands <= {"selftest", "audit"}:
-        refuse_suite(settings.suite)
-        return audit_report(variant_rows(store, batches), source)
+    if part and commands != {REJUDGE}:
+        raise InputError("Only the report on a rejudge has parts.")
     if commands == {TRIAL} and len(batches) == 1:
         refuse_suite(settings.suite)
         return trial_report(trial_rows(store, ids[0]), source)
-    if commands == {JUDGE}:
-        rows = prediction_rows(store, batches)
+    if commands <= {*TESTS_OF_JUDGES}:
+        part, counted = "variants", tested(store, batches)
+    elif commands in ({JUDGE}, {PAIR}):
+        part, counted = "runs" if PAIR in commands else "predictions", submitted(store, batches)
+    elif commands == {REJUDGE} and len(batches) == 1:
+        parts = list(changes_by_part(store, ids[0]))
+        if (part := part or parts[0]) not in parts:
+            raise InputError(f"This rejudge has no {part}, only {' and '.join(parts)}.")
+        source = f"the {part} of {source}" if parts[1:] else source
+        counted, batches = rejudged(store, batches[0], part)
     elif MUTATE in commands:
         raise InputError("`mutate` reports by itself. Run it again: it reuses its verdicts.")
-    elif PAIR in commands:
-        raise InputError("A batch of `pair` holds one pair's verdicts. Report on its experiment.")
-    elif commands == {REJUDGE} and len(batches) == 1:
-        rows, batches = rejudged_rows(store, batches[0])
     else:
         raise InputError(
             f"One report cannot cover these batches of {' and '.join(sorted(commands))}. Name "
             "batches of judge, whose rejudges it finds itself; or one rejudge or trial; or "
             "those of selftest and audit."
         )
+    own = {*ids, *(batch.batch for batch in batches)}
+    if part != "predictions":
+        refuse_suite(settings.suite)
+    if part == "variants":
+        return audit_report(variant_rows(counted, own), source)
+    if part == "runs":
+        experiments = tuple(sorted({each.summary.labels["experiment"] for each in counted}))
+        return prediction_report(
+            run_rows(counted, own), [], PredictionSettings(experiments=experiments), source
+        )
+    rows = prediction_rows(counted, own)
     if not (chosen := [row for row in rows if not settings.suite or row.task in settings.tasks]):
         rest = f" in the suite {settings.suite}, and {count(len(rows), 'other')}" if rows else ""
         raise InputError(f"There is no prediction to report on{rest}, in {source}.")

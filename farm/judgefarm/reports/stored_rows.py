@@ -1,11 +1,11 @@
 """Reads a report's rows from stored batches: each candidate once, with its current verdict."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from judgefarm.candidates.predictions import UNNAMED
-from judgefarm.model.batch import JUDGE, REJUDGE, StoredBatch
-from judgefarm.model.reports.batches import CaseRow, PredictionRow, VariantRow
+from judgefarm.model.batch import REJUDGE, Part, StoredBatch
+from judgefarm.model.reports.batches import CaseRow, PredictionRow, StoredAt, VariantRow
 from judgefarm.store.batches import list_batches
 from judgefarm.store.cases import CaseSummary, case_summaries
 from judgefarm.store.samples import Sample, distinct_samples
@@ -18,59 +18,103 @@ Summaries = dict[Hashable, CaseSummary]
 """Cases by the identity of their samples."""
 
 
-def variant_rows(store: Store, batches: Sequence[StoredBatch]) -> list[VariantRow]:
-    """Returns a row for each variant. If several batches judged one, the latest counts."""
+class Counted(NamedTuple):
+    """One sample, with the case whose verdict counts."""
+
+    summary: CaseSummary
+    sample: Sample
+    before: tuple[str, str | None]
+    """Its status and first failed checkpoint before rejudging."""
+
+
+def tested(store: Store, batches: Sequence[StoredBatch]) -> list[Counted]:
+    """Returns each variant once. If several batches judged one, the latest counts."""
     latest: dict[tuple[str, str], CaseSummary] = {}
     for batch in batches:
         for summary in case_summaries(store, batch):
             if summary.status != "unjudged" or (summary.task, summary.name) not in latest:
                 latest[summary.task, summary.name] = summary
-    return [
-        _make(VariantRow, summary, expected=expected["status"], expected_at=expected["at"])
-        for summary in latest.values()
-        if (expected := summary.expected)
-    ]
+    return [Counted(each, Sample.of_summary(each), _outcome(each)) for each in latest.values()]
 
 
-def prediction_rows(store: Store, batches: Sequence[StoredBatch]) -> list[PredictionRow]:
-    """Returns the predictions after the latest rejudge, with these batches' first verdicts."""
+def submitted(store: Store, batches: Sequence[StoredBatch]) -> list[Counted]:
+    """Returns the samples after the latest rejudge, with these batches' first verdicts."""
     first, latest, samples = _submitted(store, batches)
     _apply_rejudges(store, latest, list_batches(store, command=REJUDGE))
     return [
-        _row(summary, sample, first[identity].status, first[identity].first_failed)
+        Counted(summary, sample, _outcome(first[identity]))
         for identity, summary in latest.items()
         for sample in samples[identity]
     ]
 
 
-def rejudged_rows(
-    store: Store, rejudge: StoredBatch
-) -> tuple[list[PredictionRow], list[StoredBatch]]:
-    """Returns the predictions before and after this rejudge, and the batches that submitted them.
+def rejudged(
+    store: Store, rejudge: StoredBatch, part: Part
+) -> tuple[list[Counted], list[StoredBatch]]:
+    """Returns one part's samples before and after a rejudge, and the batches that submitted them.
 
     A rejudge takes only the candidates of tasks that changed. The rest of their batches is included
     too, or the pass rates would not be those that were published.
     """
-    summaries = list(case_summaries(store, rejudge))
+    summaries = [each for each in case_summaries(store, rejudge) if each.part == part]
     ids = {summary.before["batch"] for summary in summaries if summary.before}
-    origins = [each for each in list_batches(store, command=JUDGE) if each.batch in ids]
+    origins = [each for each in list_batches(store) if each.batch in ids]
     _, latest, samples = _submitted(store, origins)
     rejudges = list_batches(store, command=REJUDGE)
     _apply_rejudges(store, latest, (b for b in rejudges if b.created_at < rejudge.created_at))
-    rejudged, submitted = {}, set(latest)
+    renewed, known = {}, set(latest)
     for summary in summaries:
-        rejudged[identity := (sample := Sample.of_summary(summary)).identity] = summary
-        # A farm's store has only the rejudge, if the predictions were first judged elsewhere.
-        if identity not in submitted and "model" in summary.labels:
+        renewed[identity := (sample := Sample.of_summary(summary)).identity] = summary
+        # A farm's store has only the rejudge, if the candidates were first judged elsewhere.
+        if identity not in known:
             latest[identity] = summary
             samples.setdefault(identity, []).append(sample)
-    rows = []
+    counted = []
     for identity, summary in latest.items():
-        before: tuple[str, str | None] = summary.status, summary.first_failed
-        if (new := rejudged.get(identity)) and new.before and new.status in SETTLED:
-            summary, before = new, (new.before["status"], new.before["first_failed"])
-        rows += [_row(summary, sample, *before) for sample in samples[identity]]
-    return rows, origins
+        before = _outcome(summary)
+        if (new := renewed.get(identity)) and new.before and new.status in SETTLED:
+            summary, before = (
+                _renewed(summary, new),
+                (new.before["status"], new.before["first_failed"]),
+            )
+        counted += [Counted(summary, sample, before) for sample in samples[identity]]
+    return counted, origins
+
+
+def variant_rows(counted: Iterable[Counted], batches: Collection[str]) -> list[VariantRow]:
+    """`batches` are those that the report is on."""
+    return [
+        _row(VariantRow, each, batches, expected=expected["status"], expected_at=expected["at"])
+        for each in counted
+        if (expected := each.summary.expected)
+    ]
+
+
+def prediction_rows(counted: Iterable[Counted], batches: Collection[str]) -> list[PredictionRow]:
+    return [
+        _row(
+            PredictionRow,
+            each,
+            batches,
+            model=each.summary.labels.get("model", UNNAMED),
+            sample=each.sample.number,
+        )
+        for each in counted
+    ]
+
+
+def run_rows(counted: Sequence[Counted], batches: Collection[str]) -> list[PredictionRow]:
+    """Returns what runs left as predictions, with each arm for a model."""
+    are_mixed = len({each.summary.labels["experiment"] for each in counted}) > 1
+
+    def arm(labels: dict[str, str]) -> str:
+        name = f"{labels['arm']} in {labels['experiment']}" if are_mixed else labels["arm"]
+        return f"{name} (synthetic)" if labels.get("synthetic") else name
+
+    return [
+        _row(PredictionRow, each, batches, model=arm(each.summary.labels), sample=None)
+        for each in counted
+    ]
 
 
 def _submitted(
@@ -100,16 +144,32 @@ def _apply_rejudges(store: Store, latest: Summaries, rejudges: Iterable[StoredBa
             for summary in case_summaries(store, batch):
                 known = latest.get(identity := Sample.of_summary(summary).identity)
                 if known and known.asked_at < summary.asked_at and summary.status in SETTLED:
-                    latest[identity] = summary
+                    latest[identity] = _renewed(known, summary)
 
 
-def _row(summary: CaseSummary, sample: Sample, status: str, at: str | None) -> PredictionRow:
-    changed = (status, at) != (summary.status, summary.first_failed)
-    before = {"status": status, "first_failed": at} if changed else None
-    model = summary.labels.get("model", UNNAMED)
-    return _make(PredictionRow, summary, model=model, sample=sample.number, before=before)
+def _renewed(earlier: CaseSummary, later: CaseSummary) -> CaseSummary:
+    """Returns the later case. A rejudge of format 1 did not keep what was expected."""
+    return (
+        later
+        if later.expected or not earlier.expected
+        else later._replace(expected=earlier.expected)
+    )
 
 
-def _make(kind: type[R], summary: CaseSummary, **fields: object) -> R:
+def _outcome(summary: CaseSummary) -> tuple[str, str | None]:
+    return summary.status, summary.first_failed
+
+
+def _row(kind: type[R], counted: Counted, batches: Collection[str], **fields: object) -> R:
     """Returns a row with these fields, and the summary's fields of the same name for the rest."""
-    return kind.model_validate(summary._asdict() | fields, extra="ignore")
+    case, _, (status, at) = counted
+    other = None if case.made_in in batches or case.made_in == case.batch else case.made_in
+    attempt, reused_from = (None, other) if case.has_ended else (case.attempt, None)
+    fields |= {
+        "before": None
+        if (status, at) == _outcome(case)
+        else {"status": status, "first_failed": at},
+        "from_batch": None if case.has_ended else other,
+        "stored_at": StoredAt(case.batch, case.position, case.name, attempt, reused_from),
+    }
+    return kind.model_validate(case._asdict() | fields, extra="ignore")

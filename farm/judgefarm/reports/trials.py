@@ -16,7 +16,7 @@ from judgefarm.model.verdict import Verdict
 from judgefarm.reports.privacy import without_paths
 from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.statistics import clopper_pearson
-from judgefarm.store.cases import StoredCase, environment_of, list_cases
+from judgefarm.store.cases import StoredCase, cases_at, environment_of
 from judgefarm.store.store import Store
 
 ROWS_AT_ONCE = 500
@@ -25,7 +25,7 @@ ROWS_AT_ONCE = 500
 def trial_rows(store: Store, batch: str) -> list[TrialRow]:
     browser = environment_of(store, batch).browser
     rows: list[TrialRow] = []
-    while page := list_cases(store, batch, "", "all", len(rows), ROWS_AT_ONCE):
+    while page := cases_at(store, batch, range(len(rows), len(rows) + ROWS_AT_ONCE)):
         rows += [_row(stored, browser) for stored in page]
     return rows
 

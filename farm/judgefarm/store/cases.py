@@ -6,24 +6,20 @@ from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic_core import from_json
-from sqlalchemy import ColumnElement, exists, func, select, true
+from sqlalchemy import exists, func, select
 
-from judgefarm.model.batch import StoredBatch
+from judgefarm.model.batch import Part, StoredBatch
 from judgefarm.model.case import Case
 from judgefarm.model.record import digest_of_record
 from judgefarm.model.reports.batches import CaseOutcome
 from judgefarm.model.verdict import Environment, Verdict
+from judgefarm.store.case_filters import PART
 from judgefarm.store.schema import IS_RETRACTED, attempts, batches, cases, retractions
 from judgefarm.store.store import Store
 from judgefarm.store.verdicts import KEYS_PER_QUERY, is_unstable, standings
 
 _PASS_OR_FAIL = ("pass", "fail")
-FILTERS: dict[str, ColumnElement[bool]] = {
-    "all": true(),
-    **{name: cases.c.outcome == name for name in ("pass", "fail", "error", "unstable")},
-    "waiting": cases.c.outcome.is_(None),
-    "differs": cases.c.outcome.in_(_PASS_OR_FAIL) & cases.c.differs.is_(True),
-}
+
 _RETRACTED = {"status": "error", "score": None, "first_failed": None, "reason": "It was retracted."}
 
 V = TypeVar("V", bound=Verdict | None)
@@ -63,6 +59,15 @@ class CaseSummary(NamedTuple):
     judge: str
     expected: dict[str, str] | None
     before: dict[str, str] | None
+    part: Part
+    batch: str
+    position: int
+    attempt: str | None
+    """The attempt whose outcome it has."""
+    made_in: str | None
+    """The batch that made that attempt, or the case's own if it has made an equal one."""
+    has_ended: bool
+    """Whether the case's own batch has given it that outcome."""
 
 
 class StoredAttempt(NamedTuple):
@@ -70,25 +75,6 @@ class StoredAttempt(NamedTuple):
     finished_at: datetime
     verdict: Verdict
     why_retracted: str | None
-
-
-def count_cases(store: Store, batch: str, task: str | None = None) -> dict[str, int]:
-    """Returns how many cases of a batch, or of one task in it, match each of `FILTERS`."""
-    counts = (func.count().filter(test).label(name) for name, test in FILTERS.items())
-    query = select(*counts).where(_in_batch(batch, task))
-    with store.transaction() as connection:
-        return dict(connection.execute(query).mappings().one())
-
-
-def list_cases(
-    store: Store, batch: str, task: str, show: str, start: int, most: int
-) -> list[StoredCase[Verdict | None]]:
-    """Returns one page of the cases that match the filter `show`, and `task` unless it is empty."""
-    matching = select(cases.c.position).where(_in_batch(batch, task), FILTERS[show])
-    with store.transaction() as connection:
-        page = matching.order_by(cases.c.position).offset(start).limit(most)
-        positions = connection.scalars(page).all()
-    return cases_at(store, batch, positions)
 
 
 def cases_at(
@@ -176,7 +162,8 @@ def case_summaries(store: Store, batch: StoredBatch) -> Iterator[CaseSummary]:
     attempt = attempts.alias()
     query = (
         select(cases.c.task, cases.c.candidate, cases.c.key, is_unstable(cases.c.key))
-        .add_columns(attempt.c.status, attempt.c.first_failed)
+        .add_columns(attempt.c.status, attempt.c.first_failed, attempt.c.id, attempt.c.batch)
+        .add_columns(cases.c.position, cases.c.outcome, cases.c.attempt, PART)
         .add_columns(func.json_extract(cases.c.record, *fields))
         .outerjoin_from(cases, attempt, attempt.c.number == number)
         .where(cases.c.batch == batch.batch)
@@ -184,15 +171,18 @@ def case_summaries(store: Store, batch: StoredBatch) -> Iterator[CaseSummary]:
     )
     with store.transaction() as connection:
         found = connection.execute(query).all()
-    for task, candidate, key, unstable, status, at, rest in found:
-        outcome = ("unstable", None) if unstable else (status or "unjudged", at)
+    for task, candidate, key, unstable, status, at, id, made_in, *of_case in found:
+        position, own_outcome, own_attempt, part, rest = of_case
+        has_ended = own_outcome is not None and (bool(unstable) or own_outcome == status)
+        if unstable:
+            status, at = "unstable", None
+        name, labels, judge, expected, before = from_json(rest)
         yield CaseSummary(
-            task, candidate, key, browser, batch.created_at, *outcome, *from_json(rest)
+            *(task, candidate, key, browser, batch.created_at, status or "unjudged", at),
+            *(name, labels, judge, expected, before, part, batch.batch, position, id),
+            made_in=batch.batch if has_ended and own_attempt != id else made_in,
+            has_ended=has_ended,
         )
-
-
-def _in_batch(batch: str, task: str | None) -> ColumnElement[bool]:
-    return (cases.c.batch == batch) & (cases.c.task == task if task else true())
 
 
 def _stored_case(row: Any, verdict: V, is_retracted: bool = False) -> StoredCase[V]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from judgefarm.model.batch import TRIAL
-from judgefarm.store.cases import FILTERS
+from judgefarm.store.case_filters import OUTCOMES
 from judgefarm.store.schema import batches, cases
 from judgefarm.store.store import Store
 
@@ -27,7 +27,7 @@ def trial_sides(store: Store) -> list[TrialSide]:
         func.json_extract(cases.c.record, f"$.trial.{name}") for name in ("driver", "synthetic")
     )
     outcomes = ("pass", "fail", "error", "waiting")
-    counts = (func.count().filter(FILTERS[name]) for name in outcomes)
+    counts = (func.count().filter(OUTCOMES[name]) for name in outcomes)
     query = (
         select(batches.c.id, batches.c.created_at, driver, synthetic, *counts)
         .join(cases, cases.c.batch == batches.c.id)

@@ -1,18 +1,27 @@
 """Serves the list of batches, and each batch as a list of cases, a matrix or its changes."""
 
-from functools import partial
 from itertools import groupby
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Depends, HTTPException, Response
 
-from judgefarm.model.batch import StoredBatch
+from judgefarm.model.batch import REJUDGE, StoredBatch
 from judgefarm.store.batches import count_bad_rows, list_batches
-from judgefarm.store.cases import FILTERS, count_cases, environment_of, list_cases
+from judgefarm.store.case_filters import (
+    OUTCOMES,
+    CaseFilter,
+    changes_by_part,
+    count_cases,
+    positions_of,
+)
+from judgefarm.store.cases import cases_at, environment_of
 from judgefarm.web.site import PageNumber, WebContext, paged, render
 
 BATCHES_PER_PAGE = 30
 CASES_PER_PAGE = 100
 SQUARES_PER_PAGE = 1000
+
+Chosen = Annotated[CaseFilter, Depends()]
 
 
 def batch_header(context: WebContext, batch: StoredBatch) -> dict[str, object]:
@@ -28,18 +37,26 @@ def batch_header(context: WebContext, batch: StoredBatch) -> dict[str, object]:
 def add_batch_pages(router: APIRouter, context: WebContext) -> None:
     store = context.store
 
-    def cases_page(template: str, id: str, task: str, show: str, page: int, size: int) -> Response:
+    def cases_page(
+        template: str, id: str, chosen: CaseFilter, show: str, page: int, size: int
+    ) -> Response:
         batch = context.batch(id)
-        if show not in FILTERS:
-            raise HTTPException(400, f"`show` is one of {', '.join(FILTERS)}.")
-        cases = paged(page, size, partial(list_cases, store, id, task, show))
+        if show not in OUTCOMES:
+            raise HTTPException(400, f"`show` is one of {', '.join(OUTCOMES)}.")
+        cases = paged(
+            page,
+            size,
+            lambda *part: cases_at(store, id, positions_of(store, id, chosen, show, *part)),
+        )
+        has_changes = template == "changes.html" and batch.command == REJUDGE
         return render(
             template,
             **batch_header(context, batch),
-            counts=count_cases(store, id, task),
+            counts=count_cases(store, id, chosen),
             cases=cases,
             by_task=[(t, list(group)) for t, group in groupby(cases.items, lambda c: c.case.task)],
-            task=task,
+            by_part=changes_by_part(store, id, chosen) if has_changes else {},
+            filters=chosen.given,
             show=show,
         )
 
@@ -52,14 +69,14 @@ def add_batch_pages(router: APIRouter, context: WebContext) -> None:
         return render("batches.html", batches=found, rows=rows)
 
     @router.get("/batches/{id}")
-    def cases(id: str, task: str = "", show: str = "all", page: PageNumber = 1) -> Response:
-        return cases_page("batch.html", id, task, show, page, CASES_PER_PAGE)
+    def cases(id: str, chosen: Chosen, show: str = "all", page: PageNumber = 1) -> Response:
+        return cases_page("batch.html", id, chosen, show, page, CASES_PER_PAGE)
 
     @router.get("/batches/{id}/changes")
-    def changes(id: str, task: str = "", page: PageNumber = 1) -> Response:
-        return cases_page("changes.html", id, task, "differs", page, CASES_PER_PAGE)
+    def changes(id: str, chosen: Chosen, page: PageNumber = 1) -> Response:
+        return cases_page("changes.html", id, chosen, "differs", page, CASES_PER_PAGE)
 
     @router.get("/batches/{id}/matrix")
     def matrix(id: str, task: str = "", page: PageNumber = 1) -> Response:
         size = CASES_PER_PAGE if task else SQUARES_PER_PAGE
-        return cases_page("matrix.html", id, task, "all", page, size)
+        return cases_page("matrix.html", id, CaseFilter(task), "all", page, size)

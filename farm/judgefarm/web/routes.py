@@ -1,10 +1,9 @@
 """Collects the routes of all pages."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import InputError, SetupError
 from judgefarm.store.batches import list_batches
 from judgefarm.web.batches import add_batch_pages
@@ -14,9 +13,6 @@ from judgefarm.web.reports import add_report_pages
 from judgefarm.web.runs import add_run_pages
 from judgefarm.web.site import Page, WebContext, render, templates
 from judgefarm.web.trials import add_trial_pages
-
-if TYPE_CHECKING:
-    from judgefarm.farm.server.scheduler import Scheduler
 
 
 def page_routes(context: WebContext) -> APIRouter:
@@ -48,14 +44,3 @@ def page_routes(context: WebContext) -> APIRouter:
         return Response(text, media_type="text/css" if kind == "css" else "text/javascript")
 
     return router
-
-
-def farm_pages(scheduler: "Scheduler") -> APIRouter:
-    """Returns the pages that a farm's server offers on its store."""
-
-    def state_of(batch: StoredBatch) -> str:
-        # The ledger knows nothing of a batch that was merged into the server's store.
-        found = scheduler.batch(batch.batch)
-        return found.state if found else "finished" if batch.finished else "interrupted"
-
-    return page_routes(WebContext(scheduler.store, scheduler.status, state_of))

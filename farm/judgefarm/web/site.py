@@ -1,5 +1,6 @@
 """Holds what all pages share: their context, paging, templates, headers and error pages."""
 
+import shlex
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -23,6 +24,7 @@ from judgefarm.store.batches import list_batches
 from judgefarm.store.content import DamagedContent
 from judgefarm.store.experiments import list_experiments
 from judgefarm.store.store import Store
+from judgefarm.web.replay_queue import ReplayQueue
 
 T = TypeVar("T")
 
@@ -36,6 +38,8 @@ HEADERS = {
     "cache-control": "no-cache",
 }
 
+NO_SUCH_PAGE = "There is no page at this address."
+
 PageNumber = Annotated[int, Query(ge=1, le=10**9)]
 Position = Annotated[int, Path(ge=0, lt=2**63)]
 
@@ -45,6 +49,8 @@ class WebContext:
     store: Store
     farm: Callable[[], FarmStatus | None]
     state_of: Callable[[StoredBatch], str]
+    replays: ReplayQueue | None = None
+    """None on a farm's server, which has no browser and runs no judge."""
 
     def batch(self, id: str) -> StoredBatch:
         if not (found := list_batches(self.store, id=id)):
@@ -100,7 +106,9 @@ def render(template: str, status: int = 200, /, **variables: object) -> Response
 
 
 def problem_page(status: int, problem: str) -> Response:
-    return render("problem.html", status, problem=problem, is_missing=status == 404)
+    response = render("problem.html", status, problem=problem, is_missing=status == 404)
+    response.headers.update(HEADERS)
+    return response
 
 
 def download(content: str | bytes, name: str) -> Response:
@@ -126,8 +134,13 @@ def templates() -> Environment:
         "count": count,
         "outcome_words": outcome_words,
         "when": _when,
+        "command": _command,
     }
     return environment
+
+
+def _command(*words: str) -> str:
+    return shlex.join(["judgefarm", *words])
 
 
 def _when(moment: datetime) -> str:

@@ -21,6 +21,7 @@ class _Entry(Generic[T]):
     version: object
     future: Future[T] = field(default_factory=Future)
     awaited_until: float = 0
+    is_stale: bool = False
 
 
 class BackgroundCache(Generic[T]):
@@ -42,6 +43,7 @@ class BackgroundCache(Generic[T]):
             if not entry or (entry.version != version and entry.awaited_until < time.monotonic()):
                 entry = _Entry(version)
                 threading.Thread(target=_fill, args=[entry.future, compute], daemon=True).start()
+            entry.is_stale = entry.version != version
             self._entries[key] = entry
             for oldest in list(self._entries)[: -self._most_kept]:
                 del self._entries[oldest]
@@ -52,6 +54,10 @@ class BackgroundCache(Generic[T]):
         if entry.future.exception():
             self._entries.pop(key, None)
         return entry.future.result()
+
+    def is_stale(self, key: Hashable) -> bool:
+        """Returns whether the last `get` asked for a later version than it was given."""
+        return bool((entry := self._entries.get(key)) and entry.is_stale)
 
 
 def _fill(future: Future[T], compute: Callable[[], T]) -> None:

@@ -22,8 +22,9 @@ from judgefarm.model.batch import StoredBatch
 from judgefarm.model.errors import SetupError
 from judgefarm.sandbox.listening import NO_TELEMETRY, listen, run
 from judgefarm.store.store import Store
+from judgefarm.web.replay_queue import ReplayQueue
 from judgefarm.web.routes import page_routes
-from judgefarm.web.site import WebContext, problem_page
+from judgefarm.web.site import NO_SUCH_PAGE, WebContext, problem_page
 
 DEFAULT_PORT = 8760
 SOCKETS = (Path("/proc/net/tcp"), Path("/proc/net/tcp6"))
@@ -33,11 +34,15 @@ def serve_pages(
     store: Store,
     port: int | None,
     announce: Callable[[str], None],
+    replay: Callable[[str], None],
     farm: str | None,
     *,
     local: bool,
 ) -> None:
-    """Serves the pages until it is interrupted, after passing their address to `announce`."""
+    """Serves the pages until it is interrupted, after passing their address to `announce`.
+
+    `replay` makes the replay of an attempt, given its id.
+    """
 
     def farm_status() -> FarmStatus | None:
         if local or not (connection := find_farm(farm)):
@@ -52,12 +57,13 @@ def serve_pages(
         is_finished = batch.finished or context.batch(batch.batch).finished
         return "finished" if is_finished else "interrupted"
 
-    context = WebContext(store, farm_status, state_of)
+    context = WebContext(store, farm_status, state_of, ReplayQueue(replay))
     app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     # Or any web site could point a name of its own at this machine, and read the store.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
     app.add_middleware(OwnUserOnly)
-    app.add_exception_handler(404, lambda *_: problem_page(404, "There is no such page."))
+    app.add_exception_handler(404, lambda *_: problem_page(404, NO_SUCH_PAGE))
+    app.add_exception_handler(405, lambda *_: problem_page(405, NO_SUCH_PAGE))
     app.include_router(page_routes(context))
     # Loaded now, or the first report would wait for NumPy and SciPy, however small it is.
     import_module("judgefarm.reports.rendering.renderer")

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from judgefarm.farm.protocol import RELEASE_HEADER, UPLOAD_LIMIT, release, worker_token
 
 HEALTH = "/health"
+CHALLENGE = {"www-authenticate": 'Basic realm="judgefarm: any name, and the token"'}
 # The only routes that a worker's token opens.
 WORKER_ROUTES = "/private/worker/"
 
@@ -33,9 +34,8 @@ class AuthMiddleware:
                 detail = "This is a worker's token, which only takes jobs and delivers verdicts."
                 return JSONResponse({"detail": detail}, 403)
         elif path != HEALTH and not hmac.compare_digest(given, self._token):
-            challenge = {"www-authenticate": 'Basic realm="judgefarm: any name, and the token"'}
             detail = "The token is wrong or missing. Set JUDGEFARM_TOKEN to this farm's."
-            return JSONResponse({"detail": detail}, 401, challenge)
+            return JSONResponse({"detail": detail}, 401, CHALLENGE)
         if path.startswith("/private/") and (theirs := headers.get(RELEASE_HEADER)) != release():
             detail = (
                 f"The server runs judgefarm {release()}, and the caller {theirs or 'none'}. "

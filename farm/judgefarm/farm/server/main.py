@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, closing
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi_offline import FastAPIOffline
@@ -27,6 +27,8 @@ from judgefarm.toolchain.files import write_atomically
 
 log = logging.getLogger(__name__)
 
+AddPages = Callable[[FastAPI, Scheduler], None]
+
 SHORTEST_TOKEN = 16
 ABOUT = (
     "Follow and cancel a farm's batches, and fetch what they left. Batches are submitted by the "
@@ -35,7 +37,7 @@ ABOUT = (
 )
 
 
-def create_app(scheduler: Scheduler, token: str, pages: APIRouter) -> FastAPI:
+def create_app(scheduler: Scheduler, token: str, add_pages: AddPages) -> FastAPI:
     app = FastAPIOffline(
         title="judgefarm",
         version=version("judgefarm"),
@@ -47,7 +49,7 @@ def create_app(scheduler: Scheduler, token: str, pages: APIRouter) -> FastAPI:
     app.add_middleware(AuthMiddleware, token=token)
     app.include_router(private_routes(scheduler))
     app.include_router(public_routes(scheduler), tags=["farm"])
-    app.include_router(pages)
+    add_pages(app, scheduler)
 
     @app.get(HEALTH, tags=["farm"])
     async def health() -> dict[str, bool]:
@@ -78,14 +80,14 @@ def serve(
     address: tuple[str, int],
     token: str | None,
     lease_s: float,
-    pages: Callable[[Scheduler], APIRouter],
+    add_pages: AddPages,
 ) -> None:
-    """Runs the server until it is interrupted. `pages` makes the routes of its web pages."""
+    """Runs the server until it is interrupted."""
     host, port = address
     queues = RedisQueues(redis)
     with closing(Store(folder)) as store, _server_lock(store), listen(host, port) as listener:
         scheduler = Scheduler(store, queues, lease_s)
-        app = create_app(scheduler, _token(store, token), pages(scheduler))
+        app = create_app(scheduler, _token(store, token), add_pages)
         stopping = threading.Event()
         threading.Thread(target=scheduler.run, args=[stopping], daemon=True).start()
         port = listener.getsockname()[1]

@@ -1,9 +1,12 @@
 """The reports on predictions, and on a selftest or an audit."""
 
-from typing import Literal
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from judgefarm.model.batch import BadRow
-from judgefarm.model.record import Record
+from judgefarm.model.record import IF_ANY, Record
 from judgefarm.model.reports.base import BaseReport
 
 CaseOutcome = Literal["pass", "fail", "error", "unstable", "unjudged"]
@@ -12,6 +15,18 @@ CaseOutcome = Literal["pass", "fail", "error", "unstable", "unjudged"]
 class EarlierVerdict(Record):
     status: CaseOutcome
     first_failed: str | None
+
+
+class StoredAt(NamedTuple):
+    """Where a store has the verdict that a row counts."""
+
+    batch: str
+    position: int
+    name: str
+    attempt: str | None
+    """The attempt, unless the case ended with an equal one."""
+    reused_from: str | None
+    """The batch that made the verdict, if the report's own batches only reused it."""
 
 
 class CaseRow(Record):
@@ -25,6 +40,9 @@ class CaseRow(Record):
     key: str
     judge: str
     browser: str
+    from_batch: Annotated[str | None, IF_ANY] = None
+    """The batch whose verdict stands in, since the case's own batch has given it none."""
+    stored_at: SkipJsonSchema[StoredAt | None] = Field(default=None, exclude=True)
 
 
 class PredictionRow(CaseRow):
@@ -38,6 +56,8 @@ class VariantRow(CaseRow):
     name: str
     expected: Literal["pass", "fail"]
     expected_at: str | None
+    before: Annotated[EarlierVerdict | None, IF_ANY] = None
+    """The previous verdict, if rejudging changed it."""
 
 
 class Rate(Record):
@@ -78,6 +98,8 @@ class PredictionSettings(Record):
     suite: str | None = None
     tasks: tuple[str, ...] = ()
     """The ids of the suite's tasks."""
+    experiments: Annotated[tuple[str, ...], IF_ANY] = ()
+    """The experiments whose runs made the candidates. A row's `model` is then its arm."""
 
 
 class PredictionReport(BaseReport):
