@@ -1,4 +1,7 @@
-"""How long `view` takes over each kind of page, on stores of 100,000 made-up verdicts."""
+"""How long `view` takes over each kind of page, on stores of made-up verdicts.
+
+An argument gives the number of verdicts, which is 10,000 by default.
+"""
 
 import random
 import subprocess
@@ -10,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 from uuid import uuid4
+from zipfile import ZipFile
 
 import httpx
 from report_speed import write_runs
@@ -17,15 +21,20 @@ from report_speed import write_runs
 from judgefarm.catalog.cases import audit_cases
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.judging.job import Job, failed, passed
+from judgefarm.judging.steps import save_steps
 from judgefarm.model.case import Before, Case
+from judgefarm.model.replay import INDEX, REPLAY_FILE, Frame, Picture, Recording, Replay
+from judgefarm.model.steps import LoggedStep, Steps
 from judgefarm.model.task import BUILT_IN
 from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store import verdicts as statements
 from judgefarm.store.experiments import list_experiments
 from judgefarm.store.store import Store
 
-VERDICTS = 100_000
+VERDICTS = int(sys.argv[1]) if sys.argv[1:] else 10_000
+STEPS = 60
 REPEATS = 5
+PICTURE = Picture(file="picture.png", width=1280, height=800, boxes=((0, 0, 80, 30),))
 NOWHERE = Environment(
     browser="none", node="none", playwright="none", system="none", architecture="none", mode="warm"
 )
@@ -73,6 +82,16 @@ def fill(store: Store, batch_size: int) -> dict[str, str]:
     judged = list(predictions(variants, VERDICTS))
     batches = [judged[n : n + batch_size] for n in range(0, VERDICTS, batch_size)]
     batch = add(store, "judge", batches)
+    position, failure = next((n, v) for n, (_, v) in enumerate(batches[-1]) if v.status == "fail")
+    steps = [LoggedStep(failure.first_failed or "", n, f'press button "{n}"') for n in range(STEPS)]
+    frames = tuple(
+        Frame(checkpoint=each.checkpoint, text=each.text, problem=None, after=PICTURE)
+        for each in steps
+    )
+    save_steps(folder := store.evidence.folder_of(failure.attempt), Steps("made up", tuple(steps)))
+    with ZipFile(folder / REPLAY_FILE, "w") as archive:
+        recording = Recording(frames=frames)
+        archive.writestr(INDEX, Replay(candidate=recording, reference=recording).model_dump_json())
     audit = add(
         store, "audit", [[(c, made_up(c, c.expected.at if c.expected else None)) for c in variants]]
     )
@@ -98,6 +117,7 @@ def fill(store: Store, batch_size: int) -> dict[str, str]:
         "cases, last page": f"/batches/{batch}?page={batch_size // 100 or 1}",
         "cases of a task that failed": f"/batches/{batch}?task={task}&show=fail",
         "a case": f"/batches/{batch}/cases/{batch_size // 2}",
+        "a failure with its replay": f"/batches/{batch}/cases/{position}",
         "audit matrix": f"/batches/{audit}/matrix",
         "a task's matrix": f"/batches/{audit}/matrix?task={task}",
         "a rejudge's changes": f"/batches/{rejudge}/changes",
@@ -106,6 +126,7 @@ def fill(store: Store, batch_size: int) -> dict[str, str]:
         "report on 400 runs": experiment,
         "report on the audit": f"/batches/{audit}/report",
         "report on the batch": f"/batches/{batch}/report",
+        "the cases behind a count": f"/batches/{batch}/report/cases?model=model-1&show=judged",
         "report on the rejudge": f"/batches/{rejudge}/report",
     }
 

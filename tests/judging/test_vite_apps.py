@@ -177,6 +177,15 @@ def test_what_a_slot_cannot_reproduce_is_refused_by_name(tmp_path, fields, named
         OwnApp(tmp_path, with_package(**fields)).judge()
 
 
+@pytest.mark.parametrize("lock", ["vite5", "vite6", "vite8"])
+def test_a_lock_file_that_lacks_a_dependency_is_never_filled_in(tmp_path, lock):
+    package = json.loads(locked(lock).files["package.json"])
+    package["dependencies"] = {"is-number": "7.0.0"}
+    files = {"package.json": json.dumps(package), "src/main.js": f'{SHOW}"Live";'}
+    [verdict] = OwnApp(tmp_path, files, lock=lock).judge()
+    assert verdict.status == "error" and "lock" in verdict.reason.lower(), verdict.reason
+
+
 def test_a_configuration_that_makes_no_pages_is_an_error(tmp_path):
     files = {
         "vite.config.js": 'export default { base: "https://cdn.example/" };',
