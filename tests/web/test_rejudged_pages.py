@@ -8,6 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import follow
+from judgefarm.candidates.patches import make_patch
+from judgefarm.catalog.catalog import Catalog
+from judgefarm.model.tree import Tree
 from support import HIDDEN, JUDGE, SAMPLE, TASK, Cli, prediction, solution
 
 
@@ -16,7 +19,11 @@ def rejudged(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rejudged")
     with closing(Cli(folder, shutil.copytree(SAMPLE, folder / "catalog"))) as cli:
         shutil.copytree(cli.task, cli.task.with_name("twin"))
-        (cli.task / "variants/fixed-zone.patch").write_bytes(solution(HIDDEN))
+        solved = Catalog([SAMPLE]).task(TASK).solved
+        hiding = Tree({"src/main.js": HIDDEN.encode() + solved.files["src/main.js"]})
+        (cli.task / "variants/fixed-zone.patch").write_bytes(
+            make_patch(solved, solved.changed(hiding))
+        )
         rows = [
             *[prediction(solution(), "a")] * 2,
             prediction(solution(), "a", "twin"),
