@@ -1,12 +1,26 @@
 import asyncio
+import multiprocessing
 import sys
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
 
 import judgefarm
-from support import REFERENCE, SAMPLE, TASK, alive, solution, wait_until, with_argument
+from edit_forms import codex
+from judgefarm.catalog.catalog import Catalog
+from support import (
+    HIDDEN,
+    JUDGE,
+    REFERENCE,
+    SAMPLE,
+    TASK,
+    alive,
+    solution,
+    wait_until,
+    with_argument,
+)
 
 ENDLESS = solution("for (;;);")
 
@@ -49,6 +63,66 @@ def test_many_come_back_in_order_and_equal_ones_are_judged_once(client):
         "applies",
     ]
     assert len({verdict.attempt for verdict in verdicts}) == 3
+
+
+def test_one_bad_candidate_is_one_verdict(client, tmp_path):
+    solved = Catalog([SAMPLE]).task(TASK).solved.files["src/main.js"]
+    good = [{"src/main.js": solved.decode()}, {Path("src/main.js"): solved, "notes.md": "x"}]
+    bad = [7, ["a"], {"src/main.js": 7}, tmp_path / "missing", tmp_path, "\ud800"]
+    verdicts = client.judge_many((TASK, each) for each in (*good, None, {}, *bad))
+    assert [each.first_failed for each in verdicts] == [
+        *[None] * 2,
+        *["mark_under_pointer"] * 2,
+        *["applies"] * len(bad),
+    ]
+    assert "of the type int" in verdicts[4].reason
+    with pytest.raises(judgefarm.InputError, match="Cannot read"):
+        client.judge(TASK, tmp_path / "missing")
+
+
+def test_rewards_are_for_the_last_answer_and_none_only_for_an_error(cli):
+    task = Catalog([SAMPLE]).task(TASK)
+    fix, draft = codex(task.base, task.solved), solution(HIDDEN).decode()
+    completions = [
+        fix,
+        f"<think>\n{draft}</think>\n{fix}",
+        [
+            {"role": "assistant", "content": draft},
+            {"role": "assistant", "content": [{"type": "text", "text": fix}]},
+        ],
+        draft,
+        f"<think>\n{fix}",
+        [{"role": "user", "content": fix}],
+        fix[:-20],
+        None,
+    ]
+    cases = [(TASK, each) for each in completions]
+    with judgefarm.Client(store=None, catalogs=[cli.catalog], jobs=1) as client:
+        assert client.rewards(cases) == [1, 1, 1, 0, 0, 0, 0, 0]
+    with (cli.catalog / JUDGE).open("a") as judge:
+        judge.write("\n@checkpoint\ndef more(user):\n    user.see(user.button('More'))\n")
+    with judgefarm.Client(store=None, catalogs=[cli.catalog], jobs=1) as client:
+        assert client.rewards(cases[:1]) == [0]
+        assert asyncio.run(client.rewards_async(cases[:1], score=True)) == [pytest.approx(2 / 3)]
+    cli.edit(JUDGE, "to_equal(255)", "to_equal(1 / 0)")
+    with judgefarm.Client(store=None, catalogs=[cli.catalog], jobs=1) as client:
+        assert client.rewards([(TASK, fix), (TASK, "no edit")]) == [None, 0]
+
+
+def test_a_timeout_ends_the_call_and_frees_its_slot(client):
+    with pytest.raises(TimeoutError, match="over 1 s"):
+        client.rewards([(TASK, ENDLESS)], timeout=1)
+    assert client.judge(TASK, REFERENCE, fresh=True, timeout=600).status == "pass"
+    with pytest.raises(judgefarm.InputError, match="timeout"):
+        client.judge(TASK, REFERENCE, timeout=0)
+
+
+def test_a_pickled_client_works_in_another_process(client, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as processes:
+        call = processes.submit(client.rewards, [(TASK, REFERENCE), (TASK, "no edit")])
+        assert call.result() == [1, 0]
+    assert list(tmp_path.glob("judgefarm-*")) == []
 
 
 def test_async_calls_can_be_cancelled(client):

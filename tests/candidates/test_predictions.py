@@ -144,3 +144,20 @@ def test_the_work_on_bad_rows_grows_with_their_number(monkeypatch):
     _, bad = read(text)
     assert len(bad) == 6000
     assert sum(lengths) < 3 * len(text)
+
+
+def test_openhands_rows_and_mappings_of_files():
+    about = {"metadata": {"llm_config": {"model": "m"}}, "instance_id": "a"}
+    rows = [
+        about | {"test_result": {"git_patch": "diff"}, "history": [{"id": 1}]},
+        about | {"test_result": {}, "error": "It crashed."},
+        about | {"model_name_or_path": "m", "model_patch": {"src/a.ts": "text"}},
+        about | {"instance_id": "unknown", "test_result": {"git_patch": "diff"}},
+    ]
+    found, [bad] = read_predictions("\n".join(map(json.dumps, rows)).encode(), {"a"})
+    assert [(each.model, each.sample, each.patch) for each in found] == [
+        ("m", 1, b"diff"),
+        ("m", 2, b""),
+        ("m", 3, b'{"src/a.ts": "text"}'),
+    ]
+    assert (bad.line, bad.models) == (4, ("m",))

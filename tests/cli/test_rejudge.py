@@ -1,9 +1,22 @@
 import shutil
 import signal
+import sys
 
 import pytest
 
-from support import HIDDEN, JUDGE, REFERENCE, TASK, finish, prediction, solution, wait_until
+from edit_forms import search_replace
+from judgefarm.catalog.catalog import Catalog
+from support import (
+    HIDDEN,
+    JUDGE,
+    REFERENCE,
+    TASK,
+    finish,
+    outcomes,
+    prediction,
+    solution,
+    wait_until,
+)
 
 
 def changes(result):
@@ -96,3 +109,27 @@ def test_a_change_to_the_app_alone_turns_no_pass_into_a_fail(cli):
 def test_a_folder_without_a_store(cli):
     assert "There is no store in .judgefarm" in cli.run("rejudge", status=2).stderr
     assert not (cli.folder / ".judgefarm").exists()
+
+
+WITH_GIT_ALONE = """
+from judgefarm.candidates.patches import apply_patch
+from judgefarm.catalog import cases
+from judgefarm.cli.main import main
+
+cases.apply_edit = apply_patch
+main()
+"""
+
+
+def test_a_text_that_was_refused_for_its_form_is_taken_up(cli):
+    task = Catalog([cli.catalog]).task(TASK)
+    fix = search_replace(task.base, task.solved)
+    program, cli.program = cli.program, [sys.executable, "-c", WITH_GIT_ALONE]
+    first = cli.json(*cli.predictions([prediction(fix), prediction("No idea.")]), status=1)
+    assert outcomes(first) == [("fail", "applies")] * 2
+    cli.program = program
+    [change] = cli.json("rejudge")["changes"]
+    assert (change["after"]["status"], change["parts"]) == ("pass", ["candidate"])
+    report = cli.json("report", first["batch"])
+    assert (report["changed"], report["models"]["model"]["passed"]) == (1, 1)
+    assert cli.json("rejudge")["cases"] == []

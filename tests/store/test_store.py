@@ -166,6 +166,6 @@ def test_a_case_ends_as_its_worst_round_did(one_case):
         }
 
     assert count_cases(one_case.store, one_case.batch)["waiting"] == 1
-    assert end("1", "mark_under_pointer") == {"all", "fail"}
+    assert end("1", "mark_under_pointer") == {"all", "judged", "fail"}
     assert end("2", "builds") == {"all", "unstable"}
     assert end("3", "error") == end("4", "builds") == {"all", "error"}

@@ -78,14 +78,14 @@ def test_the_original_report_leads_to_the_verdict_that_counts(page, rejudged):
     batches = rejudged[1]
     page.goto(f"/batches/{batches['judge']}/report")
     page.get_by_role("region", name="Passed by task").get_by_role("link", name="0 of 2").click()
-    follow(page, "a #1")
+    follow(page, "a #2")
     assert batches["rejudge"] in page.url
     expect(page.locator(".verdict .badge")).to_have_text("fail")
     expect(page.locator(".warning")).to_have_count(0)
     counted = page.url
     for other, status in (("judge", "pass"), ("error", "error")):
         page.goto(f"/batches/{batches[other]}")
-        follow(page, "a #1")
+        follow(page, "a #2")
         expect(page.locator(".verdict .badge")).to_have_text(status)
         expect(page.locator(".warning")).to_contain_text("Reports do not count this verdict")
         page.locator(".warning").get_by_role("link", name="fail at local_time").click()

@@ -5,12 +5,17 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import time
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from judgefarm.api import judging
+from judgefarm.api.candidates import CandidateSource, Completion, answer_of, content_and_name
 from judgefarm.api.harness import Harness
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.batch import BatchObserver
@@ -22,7 +27,7 @@ from judgefarm.reports.settings import PairOptions
 from judgefarm.store.store import DEFAULT_STORE
 
 StrPath = str | os.PathLike[str]
-CandidateSource = str | bytes | os.PathLike[str]
+Cases = Iterable[tuple[str, object]]
 
 # Threads here only wait for slots, so there can be more of them than asyncio's default pool has.
 MOST_WAITING_CALLS = 256
@@ -31,10 +36,11 @@ MOST_WAITING_CALLS = 256
 class Client:
     """Judges candidates on warm slots, until it is closed. Threads and tasks may share one.
 
-    A candidate is a `Path` to a workspace, patch or report, or the text or bytes of a patch or
-    report. With `store=None`, nothing outlasts the client, evidence included. With `farm`, the
-    address of a server, its workers judge; the token is `token` or `JUDGEFARM_TOKEN`. With
-    `bare`, a command app's candidates run on this machine, and not in containers.
+    A candidate is a `Path` to a workspace, edit or report, the text or bytes of an edit or report,
+    or a mapping of paths to texts. With `store=None`, nothing outlasts the client, evidence
+    included. With `farm`, the address of a server, its workers judge; the token is `token` or
+    `JUDGEFARM_TOKEN`. With `bare`, a command app's candidates run on this machine, and not in
+    containers. A pickled client comes back as a new one, with the same arguments.
     """
 
     def __init__(
@@ -53,11 +59,24 @@ class Client:
             raise InputError("bare works only on this machine; leave farm out.")
         self._pid = os.getpid()
         catalog = _catalog(catalogs)
-        self._temporary = store is None
         folder = Path(tempfile.mkdtemp(prefix="judgefarm-") if store is None else store)
+        # A copy that pickle has made for a worker process is seldom closed.
+        self._remove_store = weakref.finalize(
+            self, _remove, folder if store is None else None, self._pid
+        )
+        self._arguments: dict[str, Any] = {
+            "store": None if store is None else folder.absolute(),
+            "catalogs": [Path(each).absolute() for each in catalogs],
+            "jobs": jobs,
+            "farm": farm,
+            "token": token,
+            "bare": bare,
+        }
         self._harness = Harness(
             folder, catalog, jobs, local=not farm, farm=farm, token=token, bare=bare
         )
+        # A copy that pickle has made for a worker process is seldom closed.
+        self._release = weakref.finalize(self, _release, self._harness, store is None, self._pid)
         self._threads = ThreadPoolExecutor(MOST_WAITING_CALLS)
         self._calls: set[threading.Event] = set()
         self._calls_changed = threading.Condition()
@@ -69,32 +88,80 @@ class Client:
             self.close()
             raise
 
-    def judge(self, task: str, candidate: CandidateSource, *, fresh: bool = False) -> Verdict:
-        """Returns the verdict on one candidate. A stored verdict is reused unless `fresh`."""
-        return self.judge_many([(task, candidate)], fresh=fresh)[0]
+    def judge(
+        self,
+        task: str,
+        candidate: CandidateSource,
+        *,
+        fresh: bool = False,
+        timeout: float | None = None,
+    ) -> Verdict:
+        """Returns the verdict on one candidate. A stored verdict is reused unless `fresh`.
+
+        Every call that takes a `timeout` ends its cases after that many seconds, and raises
+        `TimeoutError`.
+        """
+        return self._judge([(task, candidate)], fresh, timeout, threading.Event(), is_batch=False)[
+            0
+        ]
 
     def judge_many(
-        self, cases: Iterable[tuple[str, CandidateSource]], *, fresh: bool = False
+        self,
+        cases: Iterable[tuple[str, CandidateSource]],
+        *,
+        fresh: bool = False,
+        timeout: float | None = None,
     ) -> list[Verdict]:
-        """Judges (task, candidate) pairs on all slots, and returns the verdicts in their order."""
-        return self._judge(cases, fresh, threading.Event())
+        """Judges (task, candidate) pairs on all slots, and returns the verdicts in their order.
+
+        A candidate that cannot be read fails at `applies`.
+        """
+        return self._judge(cases, fresh, timeout, threading.Event())
+
+    def rewards(
+        self,
+        cases: Iterable[tuple[str, Completion]],
+        *,
+        score: bool = False,
+        timeout: float | None = None,
+    ) -> list[float | None]:
+        """Returns a reward for each (task, completion) pair: 1 for a pass and 0 for a fail.
+
+        With `score`, a fail gets its verdict's score. An `error`, which is never the candidate's
+        fault, gets None. A completion is a candidate, or a chat whose last answer is one.
+        """
+        verdicts = self._judge(_answers(cases), False, timeout, threading.Event())
+        return [_reward(each, score=score) for each in verdicts]
 
     async def judge_async(
-        self, task: str, candidate: CandidateSource, *, fresh: bool = False
+        self,
+        task: str,
+        candidate: CandidateSource,
+        *,
+        fresh: bool = False,
+        timeout: float | None = None,
     ) -> Verdict:
-        return (await self.judge_many_async([(task, candidate)], fresh=fresh))[0]
+        return (await self._judge_async([(task, candidate)], fresh, timeout, is_batch=False))[0]
 
     async def judge_many_async(
-        self, cases: Iterable[tuple[str, CandidateSource]], *, fresh: bool = False
+        self,
+        cases: Iterable[tuple[str, CandidateSource]],
+        *,
+        fresh: bool = False,
+        timeout: float | None = None,
     ) -> list[Verdict]:
         """Works like `judge_many`. Cancelling the awaiting task frees its cases' slots."""
-        self._refuse_if_forked()
-        cancelled = threading.Event()
-        loop = asyncio.get_running_loop()
-        try:
-            return await loop.run_in_executor(self._threads, self._judge, cases, fresh, cancelled)
-        finally:
-            cancelled.set()
+        return await self._judge_async(cases, fresh, timeout)
+
+    async def rewards_async(
+        self,
+        cases: Iterable[tuple[str, Completion]],
+        *,
+        score: bool = False,
+        timeout: float | None = None,
+    ) -> list[float | None]:
+        verdicts = await self._judge_async(_answers(cases), False, timeout)
+        return [_reward(each, score=score) for each in verdicts]
 
     def cancel(self) -> None:
         """Makes all running calls raise `CancelledError`. Their verdicts so far are kept."""
@@ -112,9 +179,10 @@ class Client:
             self.cancel()
             self._calls_changed.wait_for(lambda: not self._calls)
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._harness.close()
-        if self._temporary:
-            shutil.rmtree(self._harness.store_folder, ignore_errors=True)
+        self._release()
+
+    def __reduce__(self) -> tuple[Callable[[], "Client"], tuple[()]]:
+        return partial(type(self), **self._arguments), ()
 
     def __enter__(self) -> Self:
         return self
@@ -129,8 +197,25 @@ class Client:
                 "a new one in this process."
             )
 
+    async def _judge_async(
+        self, cases: Cases, fresh: bool, timeout: float | None, *, is_batch: bool = True
+    ) -> list[Verdict]:
+        self._refuse_if_forked()
+        cancelled = threading.Event()
+        call = partial(self._judge, cases, fresh, timeout, cancelled, is_batch=is_batch)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+        finally:
+            cancelled.set()
+
     def _judge(
-        self, cases: Iterable[tuple[str, CandidateSource]], fresh: bool, cancelled: threading.Event
+        self,
+        cases: Cases,
+        fresh: bool,
+        timeout: float | None,
+        cancelled: threading.Event,
+        *,
+        is_batch: bool = True,
     ) -> list[Verdict]:
         self._refuse_if_forked()
         with self._calls_changed:
@@ -138,9 +223,12 @@ class Client:
                 raise RuntimeError("This client is closed.")
             self._calls.add(cancelled)
         try:
-            candidates = ((task, *_content_and_name(source)) for task, source in cases)
+            candidates = ((task, *content_and_name(source)) for task, source in cases)
             policy, observer = Policy(fresh=fresh), BatchObserver(cancelled)
-            batch = judging.judge(self._harness, candidates, policy, observer)
+            with _time_limit(timeout, cancelled):
+                batch = judging.judge(
+                    self._harness, candidates, policy, observer, refuses_unreadable=is_batch
+                )
             return [case.verdict for case in batch.cases]
         finally:
             with self._calls_changed:
@@ -193,8 +281,39 @@ def _catalog(folders: Sequence[StrPath]) -> Catalog:
     return Catalog([Path(folder) for folder in folders])
 
 
-def _content_and_name(source: CandidateSource) -> tuple[Path | bytes, str]:
-    if isinstance(source, str):
-        # Text from a model is never opened as a file, even if it happens to name one.
-        source = source.encode(errors="replace")
-    return (source, "-") if isinstance(source, bytes) else (Path(source), str(Path(source)))
+def _answers(cases: Cases) -> Cases:
+    return ((task, answer_of(completion)) for task, completion in cases)
+
+
+def _reward(verdict: Verdict, *, score: bool) -> float | None:
+    if verdict.status == "error":
+        return None
+    return verdict.score if score else float(verdict.status == "pass")
+
+
+@contextmanager
+def _time_limit(seconds: float | None, cancelled: threading.Event) -> Iterator[None]:
+    if seconds is None:
+        yield
+        return
+    if not 0 < seconds <= threading.TIMEOUT_MAX:
+        raise InputError(f"timeout is a number of seconds above 0, or None; not {seconds}.")
+    deadline, timer = time.monotonic() + seconds, threading.Timer(seconds, cancelled.set)
+    timer.start()
+    try:
+        yield
+    except CancelledError:
+        if time.monotonic() < deadline:
+            raise
+        raise TimeoutError(
+            f"The call took over {seconds:g} s. The verdicts so far are in the store."
+        ) from None
+    finally:
+        timer.cancel()
+
+
+def _release(harness: Harness, is_temporary: bool, owner: int) -> None:
+    if os.getpid() == owner:
+        harness.close()
+        if is_temporary:
+            shutil.rmtree(harness.store_folder, ignore_errors=True)

@@ -16,7 +16,13 @@ from judgefarm.authoring.mutation.mutants import (
 )
 from judgefarm.authoring.mutation.results import MutantResult, MutantTally, findings, tally
 from judgefarm.candidates.predictions import Prediction, read_predictions
-from judgefarm.catalog.cases import audit_cases, candidate_case, reference_case, selftest_cases
+from judgefarm.catalog.cases import (
+    audit_cases,
+    candidate_case,
+    reference_case,
+    refused_case,
+    selftest_cases,
+)
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.dispatch import rejudging
 from judgefarm.dispatch.batch import BatchObserver
@@ -89,17 +95,32 @@ class MutationResult(BatchResult):
 
 def judge(
     harness: Harness,
-    candidates: Iterable[tuple[str, Path | bytes, str]],
+    candidates: Iterable[tuple[str, Path | bytes | InputError, str]],
     policy: Policy | None = None,
     observer: BatchObserver | None = None,
+    *,
+    refuses_unreadable: bool = False,
 ) -> BatchResult:
-    """Judges candidates, each given as its task's id, its path or content, and its name."""
+    """Judges candidates, each given as its task's id, its path or content, and its name.
+
+    An error in place of the content, and with `refuses_unreadable` a path that cannot be read,
+    fails at `applies`.
+    """
     submissions = []
     for id, source, name in candidates:
         if observer and observer.cancelled.is_set():
             raise CancelledError
         task = harness.catalog.task(id)
-        submissions.append(candidate_case(task, source, name, harness.store.content.find))
+        if isinstance(source, InputError):
+            submissions.append(refused_case(task, name, str(source)))
+            continue
+        try:
+            submissions.append(candidate_case(task, source, name, harness.store.content.find))
+        except InputError as error:
+            if not refuses_unreadable:
+                raise
+            # This raises in turn if the task is at fault, and not the candidate.
+            submissions.append(refused_case(task, name, str(error)))
     return harness.run(JUDGE, submissions, (), policy, observer)
 
 

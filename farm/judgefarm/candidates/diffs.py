@@ -6,12 +6,15 @@ hunk failed, so the patch is taken apart here.
 
 import codecs
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from judgefarm.model.errors import JudgefarmError
 from judgefarm.model.text import COLOUR, decode_exactly
 
 HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@", re.ASCII)
+ANY_HUNK = re.compile(r"@@(?: |$)")
 COMBINED = re.compile(r"diff --(?:cc|combined) (.+)")
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 EXTENDED = re.compile(
@@ -23,7 +26,7 @@ BINARY_LINE = re.compile(r"(?:literal|delta) [0-9]{1,15}|[A-Za-z][!-~]{5,65}|")
 ONLY_IN = re.compile(r"Only in (.+?): (.+)")
 EPOCH = re.compile(r"1970-01-01|1969-12-31|Jan +1 .*1970|Dec 31 .*1969")
 FIRST_HEADER = re.compile(r"^([ \t]*)(?:diff -.*|--- \S.*\n[ \t]*\+\+\+ \S.*)$", re.MULTILINE)
-HEADER_STARTS = ("diff --", "--- ", "@@ -", "Binary files ", "Files ", "Only in ")
+HEADER_STARTS = ("diff --", "--- ", "@@", "Binary files ", "Files ", "Only in ")
 # Headers are matched on this much of a line, which bounds the time of the patterns above.
 MAX_HEADER_LENGTH = 5000
 
@@ -36,7 +39,16 @@ class PatchRejected(JudgefarmError):
 class Hunk:
     header: str
     old_start: int
+    """Its first line in the old file, or -1 if the header does not say."""
     lines: list[str]
+    anchors: Sequence[str] = ()
+    """Lines that it comes after, such as the first of its function."""
+    ends_file: bool = False
+    may_be_in_line: bool = False
+    """Whether what it replaces may begin or end within a line."""
+    doubt: Literal["last", "short", "alone short"] | None = None
+    """Why it may have been cut off: the text ends in it; it also has fewer lines than its header
+    says; or other hunks have been counted rightly too."""
 
 
 @dataclass
@@ -48,6 +60,8 @@ class FileDiff:
     hunks: list[Hunk] = field(default_factory=list)
     headers: dict[str, str] = field(default_factory=dict)
     binary: list[str] = field(default_factory=list)
+    content: bytes | None = None
+    """The whole of the new file, if that is given in place of hunks."""
     content_missing: bool = False
     damage: str | None = None
     """Why the diff cannot be applied. That matters only if its file is editable."""
@@ -55,7 +69,7 @@ class FileDiff:
     @property
     def size(self) -> int:
         parts = (self.binary, *(hunk.lines for hunk in self.hunks))
-        return sum(len(lines) + sum(map(len, lines)) for lines in parts)
+        return len(self.content or b"") + sum(len(each) + sum(map(len, each)) for each in parts)
 
     @property
     def paths(self) -> list[str]:
@@ -70,10 +84,11 @@ class Patch:
 
 
 def parse(content: bytes) -> Patch:
-    return _Parser(_clean(content)).parse()
+    return Parser(lines_of(content)).parse()
 
 
-def _clean(content: bytes) -> list[str]:
+def lines_of(content: bytes) -> list[str]:
+    """Returns a patch's lines, without the colours, line ends or indent that saving it added."""
     text = decode_exactly(content)
     # No line of a diff starts with an escape code, unless the diff was coloured.
     if re.search(r"^\x1b\[", text, re.MULTILINE):
@@ -111,7 +126,7 @@ def _git_names(rest: str) -> tuple[str, str]:
     return rest[: len(rest) // 2], rest[len(rest) // 2 + 1 :]
 
 
-class _Parser:
+class Parser:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self._at = 0
@@ -146,7 +161,7 @@ class _Parser:
                 damage = f"line {self._at + 1} starts the combined diff of a merge"
                 patch.files.append(FileDiff(path, path, damage=damage))
                 self._take()
-            elif HUNK.match(line):
+            elif HUNK.match(line) or (patch.files and ANY_HUNK.match(line)):
                 # It may be meant for an editable file, even if the diff before it is ignored.
                 problem = f"the hunk at line {self._at + 1} follows no file header"
                 raise PatchRejected((patch.files and patch.files[-1].damage) or problem)
@@ -208,8 +223,10 @@ class _Parser:
                 break
             self._at += ahead
             diff.hunks.append(self._hunk(numbers))
-        if not diff.hunks:
-            raise PatchRejected(f"line {self._at + 1} should start a hunk, like `@@ -1,3 +1,4 @@`")
+        if not diff.hunks or ANY_HUNK.match(self._peek(ahead) or ""):
+            raise PatchRejected(
+                f"line {self._at + ahead + 1} should start a hunk, like `@@ -1,3 +1,4 @@`"
+            )
 
     def _skip_hunks(self) -> None:
         while (line := self._peek()) is not None and line.rstrip()[:1] in " +-@\\":
@@ -246,9 +263,9 @@ class _Parser:
             raise PatchRejected(f"{where} has more lines than its header says")
         return hunk
 
-    def _looking_at_next_file(self) -> bool:
+    def _looking_at_next_file(self, hunk_start: str = "@@ -") -> bool:
         """Returns whether a file header follows, which a short hunk would take for two lines."""
-        if not self._looking_at("--- ", "+++ ", "@@ -"):
+        if not self._looking_at("--- ", "+++ ", hunk_start):
             return False
         old, new = (_header_name(self._peek(ahead) or "") for ahead in (0, 1))
         return not old or not new or old.rpartition("/")[2] == new.rpartition("/")[2]

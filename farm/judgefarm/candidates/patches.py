@@ -4,14 +4,14 @@ import re
 import tempfile
 import zlib
 from base64 import b85decode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from pathlib import Path
 
 from judgefarm.candidates import diffs
 from judgefarm.candidates.cache import cached_tree
 from judgefarm.candidates.changes import Changes, check_size
-from judgefarm.candidates.diffs import FileDiff, Hunk, PatchRejected
+from judgefarm.candidates.diffs import FileDiff, Hunk, Patch, PatchRejected
 from judgefarm.candidates.paths import check_name, is_editable, localise
 from judgefarm.model.errors import SetupError
 from judgefarm.model.record import canonical, digest_of
@@ -30,8 +30,18 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
         if b"@\0@\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise PatchRejected("it is UTF-16 without a byte-order mark; save it as UTF-8")
         raise PatchRejected("it holds no unified diff; make one with `git diff` or `diff -ruN`")
-    removed, added = localise(patch, base.files)
+    return changes_of(patch, base, editable, apply_with_git, localise(patch, base.files))
 
+
+def changes_of(
+    patch: Patch,
+    base: Tree,
+    editable: Sequence[str],
+    apply: Callable[[Tree, list[FileDiff]], Tree],
+    only_named: tuple[list[str], list[str]] = ([], []),
+) -> Changes:
+    """Applies a patch's diffs of editable files. `only_named` is what `localise` has returned."""
+    removed, added = only_named
     ignored = [path for path in (*added, *removed) if not is_editable(path, editable)]
     lacking = [path for path in added if is_editable(path, editable)]
     ignored += [f"{path} (the diff lacks its content: use diff -N)" for path in lacking]
@@ -58,7 +68,7 @@ def apply_patch(base: Tree, content: bytes, editable: Sequence[str] = (".",)) ->
     check_size(sum(diff.size for diff in kept))
     check_size(_unpacked_size(kept, base))
     touched = {check_name(path) for diff in kept for path in diff.paths}
-    result = _apply(base.only(touched), kept)
+    result = apply(base.only(touched), kept)
     allowed = [path for path in touched if is_editable(path, editable)]
     after = base.changed(result.only(allowed), deleted=[*allowed, *removed])
     parents = {path.rpartition("/")[0] + "/" for path in after.files}
@@ -112,7 +122,7 @@ def _binary_size(lines: list[str]) -> int:
     return max(int(stated), sum((byte & 0x7F) << 7 * index for index, byte in enumerate(new)))
 
 
-def _apply(before: Tree, kept: list[FileDiff]) -> Tree:
+def apply_with_git(before: Tree, kept: list[FileDiff]) -> Tree:
     """Returns what git makes of the diffs. The cache's key is all that git is given."""
     if not (parts := [text for diff in kept if (text := _render(diff, before))]):
         return before

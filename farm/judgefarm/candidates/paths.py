@@ -35,14 +35,14 @@ def localise(patch: Patch, known: Collection[str]) -> tuple[list[str], list[str]
             if source not in known and roots:
                 source = source.removeprefix(roots[0][2:])
                 target = target.removeprefix(roots[1][2:])
-            diff.old, diff.new = _inside_workspace(source), _inside_workspace(target)
+            diff.old, diff.new = inside_workspace(source), inside_workspace(target)
             continue
         # In `diff file.orig file` and `diff file file.new`, one of the two names is the file's.
         names = [_strip(name, roots, tops) for name in (new, old)]
         path = next((name for name in names if name in known), names[0])
         if all(_has_prefix(name, tops) for name in (old, new)):
-            _inside_workspace(old[2:])
-        path = _inside_workspace(path)
+            inside_workspace(old[2:])
+        path = inside_workspace(path)
         diff.old, diff.new = diff.old and path, diff.new and path
 
     removed, added = [], []
@@ -94,7 +94,7 @@ def _strip(name: str, roots: tuple[str, str] | None, tops: Collection[str]) -> s
     return name[2:] if _has_prefix(name, tops) else name.removeprefix("./")
 
 
-def _inside_workspace(path: str) -> str:
+def inside_workspace(path: str) -> str:
     if path.startswith("/") or ".." in path.split("/") or re.match(r"[A-Za-z]:/", path):
         raise PatchRejected(f"the path {path!r} lies outside the workspace")
     return posixpath.normpath(path)

@@ -1,11 +1,13 @@
-"""Reads predictions in SWE-bench's form: as JSON Lines, a list, or a mapping by id."""
+"""Reads SWE-bench's or OpenHands' predictions: as JSON Lines, a list, or a mapping by id."""
 
 import json
 import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
+from judgefarm.candidates.forms.mappings import mapping_as_json
 from judgefarm.model.batch import BadRow
 from judgefarm.model.errors import suggest
 from judgefarm.model.json_rows import JsonRow, RowReader
@@ -63,7 +65,7 @@ def _broken_lines(row: JsonRow) -> list[JsonRow]:
 
 def _bad_row(row: JsonRow, problem: str, tasks: Collection[str]) -> BadRow:
     """Returns the bad row with its task and its model, as far as they can still be read."""
-    fields = row.value if isinstance(row.value, dict) else {}
+    fields = _in_swe_bench_form(row.value) if isinstance(row.value, dict) else {}
     if row.problem:
         fields = dict(reversed(TEXT_FIELD.findall(str(row.value))))
         fields = {name: text for name, text in fields.items() if "\\" not in text}
@@ -82,12 +84,14 @@ def _fields(row: JsonRow, tasks: Collection[str], *, suggests: bool) -> tuple[st
         raise ValueError(row.problem)
     if not isinstance(fields := row.value, dict):
         raise ValueError(f"a row is an object with `{ID}`, `{MODEL}` and `{PATCH}`.")
-    fields = ({ID: row.key} if row.key is not None else {}) | fields
+    fields = ({ID: row.key} if row.key is not None else {}) | _in_swe_bench_form(fields)
     for name in (ID, PATCH):
         if name not in fields:
             others = f" It has: {', '.join(list(fields)[:8])}." if fields else ""
             raise ValueError(f"`{name}` is missing.{others}")
     task, model, patch = fields[ID], fields.get(MODEL), fields[PATCH]
+    if isinstance(patch, dict):
+        patch = mapping_as_json(patch).decode()
     for name, value in ((ID, task), (MODEL, model), (PATCH, patch)):
         if not isinstance(value, str) and (value is not None or name == ID):
             raise ValueError(f"`{name}` must be text.")
@@ -97,6 +101,20 @@ def _fields(row: JsonRow, tasks: Collection[str], *, suggests: bool) -> tuple[st
     if row.key in tasks and row.key != task:
         raise ValueError(f"`{ID}` is {task!r}, under the key {row.key!r}.")
     return task, _model_name(model or ""), (patch or "").encode(errors="replace")
+
+
+def _in_swe_bench_form(fields: dict[str, Any]) -> dict[str, Any]:
+    """Adds the patch and the model of an OpenHands row. A run that crashed has no patch."""
+    if PATCH in fields or not fields.keys() & {"test_result", "git_patch"}:
+        return fields
+    patch = _nested(fields, "test_result", "git_patch") or fields.get("git_patch")
+    return {PATCH: patch, MODEL: _nested(fields, "metadata", "llm_config", "model")} | fields
+
+
+def _nested(value: object, *path: str) -> object:
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
 
 
 def _model_name(text: str) -> str:

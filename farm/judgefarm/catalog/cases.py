@@ -9,6 +9,8 @@ from pathlib import Path
 from judgefarm.candidates import diffs
 from judgefarm.candidates.changes import INPUT_LIMIT, Changes, check_size
 from judgefarm.candidates.diffs import PatchRejected
+from judgefarm.candidates.forms import apply_edit
+from judgefarm.candidates.forms.mappings import mapping_diffs
 from judgefarm.candidates.patches import apply_patch, make_patch
 from judgefarm.candidates.workspaces import base_of
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
@@ -39,14 +41,23 @@ def candidate_case(
                 return base, task.app.read_workspace(base, source, task.editable)
             content = _read_file(source) if isinstance(source, Path) else source
             check_size(len(content), INPUT_LIMIT)
-            if task.is_qa and not _patches_report(content):
-                check_size(len(content))
-                return base, Changes(Tree({REPORT: decode(content).encode()}))
-            return base, apply_patch(base, content, task.editable)
+            return base, _changes_in(task, base, content)
         except PatchRejected as refusal:
             return base, Changes.refused(refusal, content)
 
     return _case(task, name, read, labels=labels)
+
+
+def refused_case(task: TaskFolder, name: str, why: str) -> Submission:
+    """Returns the case of something that cannot be read as a candidate."""
+    return _case(task, name, lambda: (task.base, Changes.refused(PatchRejected(why.rstrip(".")))))
+
+
+def _changes_in(task: TaskFolder, base: Tree, content: bytes) -> Changes:
+    if task.is_qa and not _patches_report(content):
+        check_size(len(content))
+        return Changes(Tree({REPORT: decode(content).encode()}))
+    return apply_edit(base, content, task.editable)
 
 
 def candidate_of(base: Tree, changes: Changes) -> Candidate:
@@ -65,17 +76,25 @@ def renewed_case(
     """Returns a stored candidate's case with today's judge, checks, settings and mock API.
 
     It keeps its base and the configuration that the base was built with: under another lock file,
-    a correct change could fail through no fault of its own.
+    a correct change could fail through no fault of its own. A text that was refused is read again.
     """
     mock_api, broken = task.app.mock_api, None
     base, changes, app = map(stored, (case.candidate.base, case.candidate.changes, case.app))
+    submitted, candidate = stored(case.submitted) if case.submitted else None, case.candidate
     try:
+        if submitted and candidate.refusal:
+            with suppress(PatchRejected):
+                taken_up = _changes_in(task, base, submitted.files[SUBMITTED]).without(
+                    task.is_fixed
+                )
+                candidate, changes = candidate_of(base, taken_up), taken_up.written
         app = _completed(app, task, base)
         reference = _reference_for(task, base, app)
     except BrokenTask as error:
         reference, broken = None, str(error)
     renewed = case.model_copy(
         update={
+            "candidate": candidate,
             "app": app.digest,
             "judge": task.judge.tree.digest,
             "mock_api": mock_api.digest if mock_api else None,
@@ -87,7 +106,6 @@ def renewed_case(
             "before": before,
         }
     )
-    submitted = stored(case.submitted) if case.submitted else None
     return _submission(task, renewed, (base, changes, app, reference, submitted))
 
 
@@ -253,8 +271,8 @@ def _read_file(path: Path) -> bytes:
 
 
 def _patches_report(content: bytes) -> bool:
-    """Returns whether this is a patch that writes the report, not a report that quotes a patch."""
+    """Returns whether this is an edit that writes the report, not a report that quotes one."""
     with suppress(PatchRejected):
-        files = diffs.parse(content).files
+        files = diffs.parse(content).files or mapping_diffs(decode(content), Tree()) or []
         return any((diff.new or "").endswith(REPORT) and not diff.damage for diff in files)
     return False

@@ -180,6 +180,11 @@ def _comparison(before: JudgedCase, after: CaseResult, task: TaskFolder) -> Verd
         parts=(
             # The candidate is the same. Its stored hash may still cover the ignored files.
             *(part for part in old.inputs.differences(new.inputs) if part != "candidate"),
+            *(
+                ["candidate"]
+                if before.case.submitted and old.inputs.candidate != new.inputs.candidate
+                else []
+            ),
             *(["environment"] if old.environment != new.environment else []),
         ),
         outdated=_outdated(before.case, task),

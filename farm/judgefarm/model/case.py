@@ -105,13 +105,20 @@ class Case(Record):
     ticket: str | None = None
     """The hash of what the candidate's author was asked for. It cannot change the verdict."""
     submitted: Annotated[str | None, IF_ANY] = None
-    """The hash of a tree with what was handed in, if that was a text and was refused."""
+    """The hash of a tree with what was handed in, if that was a text and was at first refused."""
     probe: bool = False
     """Whether this tests a QA task's seed, and is not a submitted solution."""
     broken: str | None = None
     """What is wrong with the task itself, which makes the verdict an `error`."""
     trial: Trial | None = None
     """Set for a trial, in which `task` is a site and the candidate is its pages with a driver."""
+
+    @property
+    def candidate_id(self) -> str:
+        """The hash by which the store knows the candidate, even if a rejudge reads it anew."""
+        if self.submitted:
+            return digest_of(canonical([self.candidate.base, self.submitted]))
+        return digest_of_record(self.candidate)
 
     @property
     def checkpoints(self) -> tuple[str, ...]:

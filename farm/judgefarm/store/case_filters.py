@@ -86,6 +86,6 @@ def changes_by_part(store: Store, batch: str, chosen: CaseFilter = ANY_CASE) -> 
     changed = func.count().filter(OUTCOMES["differs"])
     query = select(PART.label("part"), changed).where(chosen.within(batch)).group_by("part")
     with store.transaction() as connection:
-        found = dict(connection.execute(query).tuples().all())
+        found = dict(connection.execute(query).all())
     order: tuple[Part, ...] = ("predictions", "variants", "runs")
     return {part: found[part] for part in order if part in found}

@@ -10,7 +10,6 @@ from sqlalchemy import exists, func, select
 
 from judgefarm.model.batch import Part, StoredBatch
 from judgefarm.model.case import Case
-from judgefarm.model.record import digest_of_record
 from judgefarm.model.reports.batches import CaseOutcome
 from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store.case_filters import PART
@@ -97,7 +96,7 @@ def history_of(
     store: Store, case: Case, most: int, attempt: str | None = None
 ) -> list[StoredAttempt]:
     """Returns the latest attempts at a case's candidate, by any judge or batch, newest first."""
-    candidate = digest_of_record(case.candidate)
+    candidate = case.candidate_id
     keys = select(cases.c.key).filter_by(candidate=candidate, task=case.task)
     numbers = select(attempts.c.number).where(attempts.c.key.in_(keys))
     if attempt:

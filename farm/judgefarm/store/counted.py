@@ -6,7 +6,6 @@ from sqlalchemy import select
 
 from judgefarm.model.batch import REJUDGE
 from judgefarm.model.case import Case
-from judgefarm.model.record import digest_of_record
 from judgefarm.model.verdict import Verdict
 from judgefarm.store.case_filters import field
 from judgefarm.store.samples import Sample
@@ -33,7 +32,7 @@ def counted_verdict(store: Store, batch: str, position: int, case: Case) -> Coun
     query = (
         select(cases.c.batch, cases.c.position, cases.c.key, cases.c.attempt, cases.c.record)
         .join(batches)
-        .where(cases.c.candidate == digest_of_record(case.candidate), cases.c.task == case.task)
+        .where(cases.c.candidate == case.candidate_id, cases.c.task == case.task)
         .where(field("labels.model").is_not_distinct_from(case.labels.get("model")))
         .where(is_later | cases.c.batch.in_((first, batch)))
         .order_by(batches.c.created_at.desc(), cases.c.position != position)

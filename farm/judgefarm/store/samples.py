@@ -31,7 +31,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of_case(cls, case: Case) -> "Sample":
-        return cls._of(case.task, case.name, case.labels, case.candidate)
+        return cls._of(case.task, case.name, case.labels, case.candidate_id)
 
     @classmethod
     def _of(cls, task: str, name: str, labels: Mapping[str, str], candidate: Hashable) -> "Sample":

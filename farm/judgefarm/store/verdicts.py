@@ -13,7 +13,6 @@ from sqlalchemy.dialects.sqlite import insert
 
 from judgefarm.model.batch import BadRow, outcome_words
 from judgefarm.model.case import Case
-from judgefarm.model.record import digest_of_record
 from judgefarm.model.verdict import Environment, Verdict
 from judgefarm.store.schema import IS_RETRACTED, attempts, bad_rows, batches, cases
 
@@ -95,7 +94,7 @@ def add_cases(connection: Connection, batch: str, keyed: Iterable[tuple[int, str
             "task": case.task,
             "key": key,
             "record": case.model_dump_json(),
-            "candidate": digest_of_record(case.candidate),
+            "candidate": case.candidate_id,
             "foreseen": _expected_outcome(case),
         }
         for position, key, case in keyed

@@ -110,6 +110,10 @@ def run_install_script(
         **as_user(uid),
     )
     if result.returncode:
-        output = list(filter(str.strip, result.stdout.decode(errors="replace").splitlines()))
+        # npm follows a lock file's problems with pages of its usage.
+        text = result.stdout.decode(errors="replace").partition(
+            "npm error Clean install a project"
+        )[0]
+        output = list(filter(str.strip, text.splitlines()))
         failure = f"`{script}` ended with status {result.returncode}:"
         raise SetupError("\n".join([failure, *output[-LOG_LINES:]]))
