@@ -60,10 +60,6 @@ class Client:
         self._pid = os.getpid()
         catalog = _catalog(catalogs)
         folder = Path(tempfile.mkdtemp(prefix="judgefarm-") if store is None else store)
-        # A copy that pickle has made for a worker process is seldom closed.
-        self._remove_store = weakref.finalize(
-            self, _remove, folder if store is None else None, self._pid
-        )
         self._arguments: dict[str, Any] = {
             "store": None if store is None else folder.absolute(),
             "catalogs": [Path(each).absolute() for each in catalogs],

@@ -62,7 +62,8 @@ def anchors_of(header: str) -> list[str]:
 
 
 def _ends_in_header(last: FileDiff, line: str) -> bool:
-    has_body = last.hunks or last.binary or last.content_missing or last.damage
+    is_damaged = last.damage and not line.startswith("+++ ")
+    has_body = last.hunks or last.binary or last.content_missing or is_damaged
     needs_none = last.headers.keys() & {"rename to", "copy to", "new mode"} or (
         EMPTY_BLOB in last.headers.get("index", "")
     )
