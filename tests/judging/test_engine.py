@@ -14,7 +14,8 @@ ENTRY_POINTS = ("judging.runner", "judging.__main__", "judging.slot_process", "d
 NEUTRAL = {
     "It only serves trials, whose verdicts are never reused.": """
         judging.trials.attempt judging.trials.browser judging.trials.cdp judging.trials.driver
-        judging.trials.recorder model.experiment model.run model.trial sandbox.secrets""",
+        judging.trials.logs judging.trials.recorder model.experiment model.run model.trial
+        sandbox.secrets""",
     "It holds records and errors, and decides nothing.": "model.errors model.gc model.record model.verdict",
     "It only shapes evidence.": "model.replay model.steps",
     "It stores files, which are checked against their hash.": "store.content store.evidence",

@@ -14,6 +14,8 @@ CLEAN = "clean"
 LAUNCH_FILE, SETTINGS_FILE, ARCHIVE, HERE = "launch.json", "settings.json", "here.tar.gz", "here"
 # EX_TEMPFAIL, with which a driver asks for its attempt to be left out of the rates.
 TRY_AGAIN = 75
+# What `ends` observes of a driver that hung. Reports tell a hang from a crash by these words.
+RAN_ON = "it ran on, and was stopped"
 
 Setup = dict[str, str]
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from judgefarm.agents.arms import build_digest, tool_of
 from judgefarm.catalog.toml import read_toml
-from judgefarm.judging.trials.driver import last_error_line, run_driver
+from judgefarm.judging.trials.driver import run_driver
+from judgefarm.judging.trials.logs import last_error
 from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.experiment import ProgramTable
 from judgefarm.model.record import digest_of
@@ -171,7 +172,7 @@ def _inspect(driver: Driver) -> Setup:
         status, logs = run_driver(launch, folder, empty, find_toolchain(quiet=True), {}, CHECK_S)
     if status != 0 or "result.json" not in logs:
         raise InputError(
-            f"the function cannot be loaded. {last_error_line(logs) or 'It took too long.'}\n"
+            f"the function cannot be loaded. {last_error(logs) or 'It took too long.'}\n"
             "It runs in a copy, with only the `files` and `pass_env` that a driver's file names."
         )
     return dict(json.loads(logs["result.json"]))

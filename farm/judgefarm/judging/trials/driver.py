@@ -15,9 +15,10 @@ from pathlib import Path
 import psutil
 
 from judgefarm.judging.trials.browser import DriverBrowser
+from judgefarm.judging.trials.logs import last_error, last_line
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import fill_placeholders
-from judgefarm.model.trial import LAUNCH_FILE, SETTINGS_FILE, TRY_AGAIN, DriverCommand
+from judgefarm.model.trial import LAUNCH_FILE, RAN_ON, SETTINGS_FILE, TRY_AGAIN, DriverCommand
 from judgefarm.sandbox.processes import ParentDeathGuard, descendants, kill_tree
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
@@ -44,24 +45,17 @@ class DriverResult:
     def failure(self) -> str | None:
         """How the driver ended, unless it exited with 0."""
         if self.status is None:
-            return "it ran on, and was stopped"
+            return RAN_ON
         if self.status < 0:
             return f"it was ended by signal {-self.status}"
-        message = f"it exited with {self.status}: {last_error_line(self.logs)}"
+        message = f"it exited with {self.status}: {last_error(self.logs)}"
         return message.removesuffix(": ") if self.status else None
 
     @property
     def exclusion_reason(self) -> str | None:
         """Why this attempt is left out of the rates."""
-        message = f"The driver could not try. {last_error_line(self.logs)}"
+        message = f"The driver could not try. {last_line(self.logs)}"
         return message if self.status == TRY_AGAIN else None
-
-
-def last_error_line(logs: Mapping[str, bytes]) -> str:
-    lines = logs.get("driver.log", b"").decode(errors="replace").splitlines()
-    # Python's exception is the last line that is not indented, but for Playwright's log.
-    unindented = (line for line in lines[::-1] if line[:1].strip() and line != "Call log:")
-    return next(unindented, "")[:300]
 
 
 @contextmanager
