@@ -99,11 +99,11 @@ def chance_of_drop(cells: Iterable[tuple[Counts, Counts]]) -> Fraction:
     ways, observed = Counter({0: 1}), 0
     for (their_passes, theirs), (passes, tries) in cells:
         observed, total = observed + passes, their_passes + passes
-        here = {k: math.comb(tries, k) * math.comb(theirs, total - k) for k in range(total + 1)}
+        possible = range(max(0, total - theirs), min(total, tries) + 1)
+        here = {k: math.comb(tries, k) * math.comb(theirs, total - k) for k in possible}
         before, ways = ways, Counter[int]()
         for (so_far, many), (more, each) in product(before.items(), here.items()):
             ways[so_far + more] += many * each
-        ways = +ways
     return Fraction(sum(many for sum_, many in ways.items() if sum_ <= observed), ways.total())
 
 
