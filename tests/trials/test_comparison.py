@@ -107,7 +107,14 @@ def test_it_tells_which_checkpoint_came_first_and_how_consistently():
     assert report.cells[0].diverges_at == "a"
     assert report.cells[0].candidate.met == {"a": 4, "b": 1, "ends": 1}
     forms = ReportRenderer(report)
-    assert "b                       3 of 4 failures  some b" in forms.text(200)
+    lines = [" ".join(line.split()) for line in forms.text(200).splitlines()]
+    for counts in (
+        "a 5 of 5 pass 1 of 5 fail. Expected: some a.",
+        " 3 of 4 fail. Expected: some b.",
+    ):
+        assert any(counts in line for line in lines)
+    of_trial = ReportRenderer(trial_report(attempts("new", "babb."), "a trial"))
+    assert "b                       3 of 4 failures  some b" in of_trial.text(200)
     assert MARKUP not in forms.html() + forms.markdown()
 
 
@@ -125,6 +132,38 @@ def test_it_says_what_differed():
     )
 
 
+def test_the_totals_are_the_sums_of_the_table_and_say_what_was_compared():
+    lead = ReportRenderer(compared(["..", "..", "aa"], [".a", "ee"])).document.lead
+    assert lead.startswith("The comparison is incomplete, so a regression is not ruled out.")
+    assert "The baseline passed 4 of 6, and the candidate passed 1 of 2 (2 errors)." in lead
+    assert "Where they could be compared, they passed 2 of 2 and 1 of 2." in lead
+
+
+def test_the_short_form_of_a_comparison_has_the_result_the_gate_and_the_worst_cell_first():
+    short = ReportRenderer(compared(["..."] * 3, ["...", "..b", "aaa"])).short_markdown()
+    assert "**It regressed in 1 of 3 cells. The baseline passed 9 of 9, and" in short
+    assert "- No regression in pass rates: FAIL (exit status 1)." in short
+    assert "1. site-2, clean: at a, 3 of 3 fail, and for the baseline 3 of 3 pass." in short
+    assert "2. site-1, clean: at b, 1 of 3 fail" in short
+    assert MARKUP not in short
+
+
+@pytest.mark.parametrize(
+    ("cells", "result", "gate"),
+    [
+        ([".."], "passed 2 of 2", "pass"),
+        ([".e"], "passed 1 of 1 (1 error)", "undecided"),
+        (["??"], "has no pass or fail (2 not judged)", "undecided"),
+        ([".a", "bb"], "passed 1 of 4", "FAIL"),
+    ],
+)
+def test_the_short_form_of_a_trial(cells, result, gate):
+    short = ReportRenderer(trial_report(attempts("new", *cells), "a trial")).short_markdown()
+    assert f"**new (synthetic) {result}.**" in short
+    assert f"- Every attempt passes: {gate}" in short
+    assert ("1. site-1, clean: new failed at b in 2 of 2." in short) == (gate == "FAIL")
+
+
 SIDE = st.lists(st.text(".abe?", min_size=1, max_size=5), min_size=1, max_size=3)
 
 
@@ -135,6 +174,7 @@ def test_any_report_verifies_whatever_the_order_of_its_rows(before, after, rando
         random.shuffle(document["rows"])
         assert first_difference(document) is None
         assert ReportRenderer(report).html()
+        assert ReportRenderer(report).short_markdown()
 
 
 @pytest.mark.thorough

@@ -1,5 +1,6 @@
 """Finds the attempts that each side of `trial compare` names, in a file or in the store."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -13,10 +14,10 @@ from judgefarm.model.reports.trials import (
 )
 from judgefarm.model.text import read_bytes
 from judgefarm.reports.comparison import comparison_report
-from judgefarm.reports.trials import trial_rows
+from judgefarm.reports.trials import rows_by_position
 from judgefarm.reports.verify import first_difference, read_report
 from judgefarm.store.store import DATABASE, Store
-from judgefarm.store.trials import trial_sides
+from judgefarm.store.trials import TrialSide, trial_sides
 
 Side = tuple[str, list[TrialRow]]
 """A side's name in the report, and its attempts."""
@@ -35,17 +36,27 @@ def comparison_of(baseline: Side, candidate: Side, *, strict: bool = False) -> T
 
 
 def stored_side(store: Store, named: str) -> Side:
-    """Finds a side given as BATCH or BATCH:DRIVER, or as DRIVER for its latest trial."""
+    (side,) = named_sides(store, [named])
+    return side.name, list(rows_by_position(store, side.batch, side.driver).values())
+
+
+def named_sides(store: Store, names: Sequence[str]) -> list[TrialSide]:
+    """Finds sides given as BATCH or BATCH:DRIVER, or as DRIVER for its latest trial."""
+    batches = {name.partition(":")[0] for name in names}
+    known = trial_sides(store, batches)
+    if {each.batch for each in known} != batches:
+        known = trial_sides(store)
+    return [_named_side(known, name) for name in names]
+
+
+def _named_side(known: Sequence[TrialSide], named: str) -> TrialSide:
     batch, _, driver = named.partition(":")
-    known = trial_sides(store)
-    if not any(each.batch == batch for each in known):
-        if not (latest := next((each for each in known if each.driver == named), None)):
-            names = {name for each in known for name in (each.batch, each.driver)}
-            raise InputError(
-                f"There is no file, trial or driver {named!r}. {suggest(batch, names)}"
-            )
-        batch, driver = latest.batch, named
-    return _of_one_driver(batch, batch, driver, trial_rows(store, batch))
+    if of_batch := {each.driver: each for each in known if each.batch == batch}:
+        return of_batch[_one_driver(batch, driver, of_batch)]
+    if not (latest := next((each for each in known if each.driver == named), None)):
+        names = {name for each in known for name in (each.batch, each.driver)}
+        raise InputError(f"There is no file, trial or driver {named!r}. {suggest(batch, names)}")
+    return latest
 
 
 def find_side(named: str, store: Path) -> Side:
@@ -53,7 +64,9 @@ def find_side(named: str, store: Path) -> Side:
     if Path(named).is_file() or not Path(path).is_file():
         path, driver = named, ""
     if Path(path).is_file():
-        return _of_one_driver(path, name_of(Path(path)), driver, _rows_in(Path(path)))
+        rows = _rows_in(Path(path))
+        driver = _one_driver(path, driver, (row.driver for row in rows))
+        return f"{name_of(Path(path))}:{driver}", [row for row in rows if row.driver == driver]
     if not (store / DATABASE).is_file():
         raise InputError(f"There is no file {named}, and no store in {store} to look in.")
     with closing(Store.existing(store)) as opened:
@@ -69,11 +82,12 @@ def _rows_in(file: Path) -> list[TrialRow]:
     return [TrialRow.model_validate(row) for row in document["rows"]]
 
 
-def _of_one_driver(given: str, title: str, driver: str, rows: list[TrialRow]) -> Side:
-    drivers = sorted({row.driver for row in rows})
+def _one_driver(given: str, driver: str, names: Iterable[str]) -> str:
+    """Returns the driver that is named, or else the only one of a trial or a file."""
+    drivers = sorted(set(names))
     if not driver and len(drivers) != 1:
         choices = " or ".join(f"{given}:{each}" for each in drivers)
         raise InputError(f"{given} holds {len(drivers)} drivers. Name one: {choices}")
     if (driver := driver or drivers[0]) not in drivers:
         raise InputError(f"{given} has no driver {driver!r}. {suggest(driver, drivers)}")
-    return f"{title}:{driver}", [row for row in rows if row.driver == driver]
+    return driver

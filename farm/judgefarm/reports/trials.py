@@ -18,16 +18,24 @@ from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.statistics import clopper_pearson
 from judgefarm.store.cases import StoredCase, cases_at, environment_of
 from judgefarm.store.store import Store
+from judgefarm.store.trials import trial_positions
 
 ROWS_AT_ONCE = 500
 
 
 def trial_rows(store: Store, batch: str) -> list[TrialRow]:
+    return list(rows_by_position(store, batch).values())
+
+
+def rows_by_position(store: Store, batch: str, driver: str | None = None) -> dict[int, TrialRow]:
+    """Returns a trial's attempts, or those of one driver."""
     browser = environment_of(store, batch).browser
-    rows: list[TrialRow] = []
-    while page := cases_at(store, batch, range(len(rows), len(rows) + ROWS_AT_ONCE)):
-        rows += [_row(stored, browser) for stored in page]
-    return rows
+    positions = trial_positions(store, batch, driver)
+    return {
+        stored.position: _row(stored, browser)
+        for start in range(0, len(positions), ROWS_AT_ONCE)
+        for stored in cases_at(store, batch, positions[start : start + ROWS_AT_ONCE])
+    }
 
 
 def trial_report(attempts: Iterable[TrialRow], source: str) -> TrialReport:

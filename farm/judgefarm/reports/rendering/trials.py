@@ -4,123 +4,106 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from judgefarm.model.batch import outcome_words
+from judgefarm.model.errors import ExitStatus
 from judgefarm.model.reports.trials import (
+    ComparedCell,
     ComparisonRow,
+    TrialCell,
     TrialComparison,
     TrialReport,
     TrialRow,
     TrialTally,
 )
 from judgefarm.model.words import count
-from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
-from judgefarm.reports.rendering.numbers import NOTHING, labelled, percent
+from judgefarm.reports.rendering import findings
+from judgefarm.reports.rendering.attempts import (
+    failure_words,
+    left_out_words,
+    mishaps_in,
+    passed_words,
+    rate_words,
+    total_words,
+    without_verdict,
+)
+from judgefarm.reports.rendering.checkpoints import (
+    CheckpointCount,
+    CheckpointPair,
+    SideBySide,
+    side_by_side,
+)
+from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Summary, Table
+from judgefarm.reports.rendering.numbers import labelled
 from judgefarm.reports.rows import group_by
 
 UNMET = ("Site", "Condition", "First unmet checkpoint", "Came first in", "Expected", "Observed")
 
 
 def trial_document(report: TrialReport) -> Document:
-    sections = []
-    for driver, is_synthetic in report.synthetic.items():
-        cells = [cell for cell in report.cells if cell.driver == driver]
-        rates = [(Cell(c.site, where={"task": c.site}), c.condition, *_rate(c)) for c in cells]
-        unmet = [(c.site, c.condition, *row) for c in cells for row in _unmet(c)]
-        passed, judged = sum(c.passed for c in cells), sum(c.judged for c in cells)
-        blocks: list[Block] = [
-            Table(("Site", "Condition", "Passed", "Rate (95% interval)"), rates, text_columns=2),
-            *([Table(UNMET, unmet, text_columns=6)] if unmet else []),
-            _setup([row for row in report.rows if row.driver == driver]),
-        ]
-        title = f"{labelled(driver, is_synthetic)}: {passed} of {judged} passed"
-        sections.append(Section(title, blocks))
+    cells = group_by(report.cells, lambda cell: cell.driver)
+    rows = group_by(report.rows, lambda row: row.driver)
+    names = {driver: labelled(driver, flag) for driver, flag in report.synthetic.items()}
+    result = "; ".join(total_words(name, cells[driver]) for driver, name in names.items()) + "."
+    mishaps = [each.sentence(driver) for driver in names for each in mishaps_in(rows[driver])]
+    failing = sorted((cell for cell in report.cells if cell.failed), key=lambda c: c.rate or 0)
     return Document(
         title=labelled("Trial", all(report.synthetic.values())),
         lead=f"{count(len(report.rows), 'attempt')} in "
         f"{' and '.join(sorted({row.browser for row in report.rows}))}. Source: {report.source}",
-        warnings=list(_without_verdict(report.rows)),
-        sections=sections,
+        warnings=list(without_verdict(report.rows)),
+        sections=[_driver(name, cells[driver], rows[driver]) for driver, name in names.items()],
         rows=lambda: _rows(report.rows),
+        summary=Summary(
+            result,
+            gates=[_trial_gate(report)],
+            first=mishaps
+            + [f"{c.site}, {c.condition}: {c.driver} {failure_words(c)}" for c in failing],
+        ),
     )
 
 
-def comparison_document(report: TrialComparison) -> Document:
-    before, after = report.baseline, report.candidate
-    rates = [
-        (c.site, c.condition, _result(c.result), *_rate(c.baseline), *_rate(c.candidate))
-        for c in report.cells
-    ]
-    header = ("Site", "Condition", "Result", "Baseline", "Rate (95%)", "Candidate", "Rate (95%)")
-    sections = [Section("By cell", [Table(header, rates, text_columns=3)])]
-    for side in ("candidate", "baseline"):
-        tallies = ((cell, getattr(cell, side)) for cell in report.cells)
-        if unmet := [(c.site, c.condition, *row) for c, tally in tallies for row in _unmet(tally)]:
-            sections.append(Section(f"Where the {side} failed", [Table(UNMET, unmet, 6)]))
-    differences = [
-        (f"{d.part} of {d.of}" if d.of else d.part, d.baseline or "none", d.candidate or "none")
-        for d in report.differences
-    ]
-    table = Table(("Part", "Baseline", "Candidate"), differences, text_columns=3)
-    sections.append(Section("What differed", [table if differences else "No recorded difference."]))
-    old, new = (f"{side.passed} of {side.passed + side.failed}" for side in (before, after))
-    return Document(
-        title=f"{labelled(after.driver, after.synthetic)} against "
-        f"{labelled(before.driver, before.synthetic)}",
-        lead=f"{_finding(report)} The baseline passed {old}, and the candidate {new}. "
-        f"Source: {report.source}",
-        warnings=[*_caveats(report), *_without_verdict(report.rows)],
-        sections=sections,
-        rows=lambda: _rows(report.rows),
-    )
+def _trial_gate(report: TrialReport) -> str:
+    statuses = {row.status for row in report.rows}
+    unless_failed = ExitStatus.OK if statuses == {"pass"} else ExitStatus.ERROR
+    status = ExitStatus.FAILED if "fail" in statuses else unless_failed
+    return f"Every attempt passes: {findings.GATE_WORDS[status]}."
 
 
-def _result(result: str) -> str:
-    return result.upper() if result == "regression" else result
+def _driver(name: str, cells: Sequence[TrialCell], rows: Sequence[TrialRow]) -> Section:
+    blocks: list[Block] = [each.sentence(rows[0].driver) for each in mishaps_in(rows)]
+    blocks.append(_rates(cells))
+    if unmet := [row for cell in cells for row in _unmet(cell)]:
+        blocks.append(Table(UNMET, unmet, text_columns=6))
+    is_judged = any(cell.judged for cell in cells)
+    result = f"{passed_words(*cells)} passed" if is_judged else left_out_words(*cells)
+    return Section(f"{name}: {result}", [*blocks, _setup(rows)])
 
 
-def _finding(report: TrialComparison) -> str:
-    if report.p is None:
-        return "The two sides have no cell in common."
-    cells = count(sum(cell.result != "not compared" for cell in report.cells), "cell")
-    if flagged := sum(cell.result == "regression" for cell in report.cells):
-        return f"It regressed in {flagged} of {cells}."
-    if report.regressed:
-        return f"It regressed over all {cells} together (p = {report.p:.2g}), though in none alone."
-    lower = sum(cell.result == "lower" for cell in report.cells)
-    chance = f" It is lower in {lower}, by no more than chance; more repeats would tell."
-    return f"No regression was found in {cells}.{chance if lower else ''}"
+def _counted(text: object, number: int, cell: TrialCell, **filters: str) -> Cell:
+    """Returns a count with the filters that select its attempts. Zero has nothing to select."""
+    where = {"task": cell.site, "driver": cell.driver, "condition": cell.condition} | filters
+    return Cell(str(text), where=where if number else None)
 
 
-def _caveats(report: TrialComparison) -> Iterator[str]:
-    for part in ("site", "condition"):
-        if places := [str(each.of) for each in report.differences if each.part == part]:
-            yield (
-                f"The two sides ran on different versions of the {part} {' and '.join(places)}, "
-                "so a change there may not be the driver's."
-            )
-    if report.baseline.synthetic != report.candidate.synthetic:
-        yield "One side is synthetic: a script, and no model, made its choices."
-    if lacking := [f"{c.site}, {c.condition}" for c in report.cells if c.result == "not compared"]:
-        yield f"Not compared, since a side has no verdict there: {'; '.join(lacking)}."
+def _rates(cells: Sequence[TrialCell]) -> Table:
+    columns: dict[str, list[object]] = {
+        "Site": [Cell(c.site, where={"task": c.site, "driver": c.driver}) for c in cells],
+        "Condition": [_counted(c.condition, 1, c) for c in cells],
+        "Passed": [_counted(passed_words(c), c.passed, c, show="pass") for c in cells],
+    }
+    if any(c.errors for c in cells):
+        columns["Errors"] = [_counted(c.errors, c.errors, c, show="error") for c in cells]
+    if any(c.unjudged for c in cells):
+        columns["Not judged"] = [_counted(c.unjudged, c.unjudged, c, show="waiting") for c in cells]
+    columns["Rate (95% interval)"] = [rate_words(c) for c in cells]
+    return Table(list(columns), list(zip(*columns.values(), strict=True)), text_columns=2)
 
 
-def _without_verdict(rows: Sequence[TrialRow]) -> Iterator[str]:
-    if errors := [row.mishap for row in rows if row.status == "error"]:
-        yield f"Left out of every rate: {count(len(errors), 'error')}, such as this. {errors[0]}"
-    if unjudged := sum(row.status == "unjudged" for row in rows):
-        yield f"The trial is not complete: {count(unjudged, 'attempt')} not made."
-
-
-def _rate(tally: TrialTally) -> tuple[str, str]:
-    if tally.low is None or tally.high is None:
-        return NOTHING, NOTHING
-    ends = f"{tally.low * 100:.0f} to {tally.high * 100:.0f}"
-    return f"{tally.passed} of {tally.judged}", f"{percent(tally.rate, 0)} ({ends})"
-
-
-def _unmet(tally: TrialTally) -> Iterator[tuple[str, ...]]:
-    for each in tally.unmet:
-        share = f"{each.attempts} of {count(tally.failed, 'failure')}"
-        yield each.checkpoint, share, each.expected or "", each.observed or ""
+def _unmet(cell: TrialCell) -> Iterator[tuple[object, ...]]:
+    for each in cell.unmet:
+        text = f"{each.attempts} of {count(cell.failed, 'failure')}"
+        share = _counted(text, each.attempts, cell, show="fail", at=each.checkpoint)
+        details = each.expected or "", each.observed or ""
+        yield cell.site, cell.condition, each.checkpoint, share, *details
 
 
 def _setup(rows: Sequence[TrialRow]) -> str:
@@ -128,10 +111,78 @@ def _setup(rows: Sequence[TrialRow]) -> str:
     for row in rows:
         for part, value in row.setup.items():
             parts[part][value] = None
-    crashes = [row.mishap for row in rows if row.status == "fail" and row.mishap]
-    intro = f"In {count(len(crashes), 'attempt')} it hung or crashed; in the first, "
     setup = "; ".join(f"{part} {', '.join(values)}" for part, values in parts.items())
-    return (f"{intro}{str(crashes[0]).rstrip('.')}. " if crashes else "") + f"Setup: {setup}."
+    return f"Setup: {setup}."
+
+
+def comparison_document(report: TrialComparison) -> Document:
+    before, after, cells = report.baseline, report.candidate, side_by_side(report)
+    result = f"{findings.finding(report)} {findings.totals(report)}"
+    rates = [
+        (c.site, c.condition, _result(c), *_side(c.baseline), *_side(c.candidate))
+        for c in report.cells
+    ]
+    header = ("Site", "Condition", "Result", "Baseline", "Rate (95%)", "Candidate", "Rate (95%)")
+    differences = differences_in(report)
+    brief = [
+        (f"{c.site}, {c.condition}", _result(c), _side(c.baseline)[0], _side(c.candidate)[0])
+        for c, _ in cells
+    ]
+    return Document(
+        title=f"{labelled(after.driver, after.synthetic)} against "
+        f"{labelled(before.driver, before.synthetic)}",
+        lead=f"{result} Source: {report.source}",
+        warnings=list(findings.warnings(report)),
+        sections=[
+            Section("By cell", [Table(header, rates, text_columns=3)]),
+            Section("Checkpoints side by side", list(_checkpoint_blocks(cells))),
+            Section(
+                "What differed", [differences if differences.rows else "No recorded difference."]
+            ),
+        ],
+        rows=lambda: _rows(report.rows),
+        summary=Summary(
+            result,
+            Table(("Cell", "Result", "Baseline", "Candidate"), brief, text_columns=2),
+            gates=[findings.gate(report)],
+            first=list(findings.look_at_first(cells)),
+        ),
+    )
+
+
+def differences_in(report: TrialComparison) -> Table:
+    rows = [
+        (f"{d.part} of {d.of}" if d.of else d.part, d.baseline or "none", d.candidate or "none")
+        for d in report.differences
+    ]
+    return Table(("Part", "Baseline", "Candidate"), rows, text_columns=3)
+
+
+def _result(cell: ComparedCell) -> str:
+    return cell.result.upper() if cell.result == "regression" else cell.result
+
+
+def _side(tally: TrialTally) -> tuple[Cell, str]:
+    if not tally.judged:
+        return Cell(left_out_words(tally) or "not run"), rate_words(tally)
+    return Cell(passed_words(tally), left_out_words(tally)), rate_words(tally)
+
+
+def _checkpoint_blocks(cells: Sequence[SideBySide]) -> Iterator[Block]:
+    """Yields a title and a table for each cell. A site's conditions share one if theirs agree."""
+    alike = group_by(cells, lambda each: (each.cell.site, _result(each.cell), each.checkpoints))
+    for (site, result, pairs), own in alike.items():
+        yield f"{site}, {' / '.join(each.cell.condition for each in own)}: {result}"
+        rows = [(_name(p), _in_words(p.baseline), _in_words(p.candidate)) for p in pairs]
+        yield Table(("Checkpoint", "Baseline", "Candidate"), rows, text_columns=3)
+
+
+def _name(pair: CheckpointPair) -> Cell:
+    return Cell(pair.name, f"first divergence: {pair.divergence}" if pair.divergence else "")
+
+
+def _in_words(counted: CheckpointCount) -> str:
+    return ". ".join((counted.text, *counted.details))
 
 
 def _rows(rows: Sequence[TrialRow]) -> dict[str, Table]:
