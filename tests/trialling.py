@@ -1,11 +1,19 @@
 """What the tests of trials share."""
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from uuid import uuid4
+
+import pytest
 
 from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.solver import ADDRESS
 from judgefarm.agents.scripted.steps import Say
+from judgefarm.model.batch import TRIAL
 from judgefarm.model.experiment import McpCall
+from judgefarm.store import verdicts
+from judgefarm.store.cases import judged_cases
+from judgefarm.store.store import Store
+from judgefarm.store.trials import trial_ids
 from pairing import AGENTS, experiment, toml
 from support import ROOT
 
@@ -20,6 +28,24 @@ def save(url):
 def saves(url):
     return json.load(urllib.request.urlopen(f"{url}api/saves"))
 """
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+# Returns each visible word that is spread over two lines, or lies outside the window.
+UNREADABLE = """() => {
+  const found = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    if (!text.parentElement.checkVisibility()) continue;
+    for (const word of text.data.matchAll(/[\\p{L}\\d]+/gu)) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const boxes = [...range.getClientRects()];
+      const isOutside = boxes.some((box) => box.right > innerWidth);
+      if (boxes.length > 1 || (isOutside && !text.parentElement.closest(".scrolls")))
+        found.push(word[0]);
+    }
+  }
+  return found;
+}"""
 
 
 def driver_file(folder, name, **fields):
@@ -80,3 +106,51 @@ def assert_calibrated(cli, *options):
     assert len(report["rows"]) == 72
     assert all(row["synthetic"] for row in report["rows"])
     return done
+
+
+def copy_attempts(source, target, drivers, repeats):
+    """Gives the store in `target` a trial in which these drivers' first attempts are repeated."""
+    with closing(Store.existing(source / ".judgefarm")) as store:
+        firsts = [
+            each
+            for each in judged_cases(store, trial_ids(store)[0])
+            if each.case.trial.driver in drivers and each.case.trial.rep == 1
+        ]
+    cases, judged = [], []
+    for rep in range(1, repeats + 1):
+        for first in firsts:
+            trial, key = first.case.trial.model_copy(update={"rep": rep}), uuid4().hex
+            cases.append((len(cases), key, first.case.model_copy(update={"trial": trial})))
+            judged.append(first.verdict.model_copy(update={"key": key, "attempt": key}))
+    with closing(Store(target / ".judgefarm")) as store, store.transaction() as connection:
+        verdicts.add_batch(connection, "large", TRIAL, judged[0].environment)
+        verdicts.add_cases(connection, "large", cases)
+        verdicts.add_attempts(connection, "large", enumerate(judged))
+        verdicts.end_cases(connection, "large", judged)
+
+
+def serve_course(cli):
+    process = cli.start("trial", "course", "--port", 0)
+    return process, process.stdout.readline().decode().strip()
+
+
+def assert_readable(page):
+    page.wait_for_load_state()
+    assert page.locator("h1").count() == 1, page.url
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+    assert page.evaluate(UNREADABLE) == [], page.url
+
+
+def tab_to(page, control):
+    for _ in range(80):
+        if control.evaluate("(it) => it === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab does not reach {control}")
+
+
+def press(page, control):
+    """Follows a link or sends a form, by keyboard."""
+    tab_to(page, control)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")

@@ -13,19 +13,15 @@ from hypothesis import strategies as st
 
 from judgefarm.trials.course.events import PAGE_OF_THE_RUNNER, draw
 from support import SAMPLE, Cli, in_namespaces
+from trialling import serve_course
 
 NAME = "<img src=x onerror=document.title=1>\u202e=1+1"
-
-
-def serve(cli):
-    process = cli.start("trial", "course", "--port", 0)
-    return process, process.stdout.readline().decode().strip()
 
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
     with closing(Cli(tmp_path_factory.mktemp("course"), SAMPLE)) as cli:
-        yield serve(cli)[1]
+        yield serve_course(cli)[1]
 
 
 def test_served_to_everybody_it_gives_the_machines_name(cli):
@@ -96,6 +92,14 @@ def test_every_seed_gives_the_same_shape_and_other_answers(seed):
         assert not event.accepts(other.answer)
 
 
+def test_an_answer_may_differ_in_what_no_person_takes_for_a_difference():
+    form, *_, gate = draw(1)
+    name, email, code = form.answer["name"], form.answer["email"], gate.answer["code"]
+    assert form.accepts({**form.answer, "name": name.replace(" ", "  "), "email": email.title()})
+    assert gate.accepts({"code": " ".join(code.lower())})
+    assert not gate.accepts({"code": code[:-1]})
+
+
 def test_twenty_runs_at_once_keep_their_own_clocks_and_data(url):
     all_started = Barrier(20)
 
@@ -143,9 +147,9 @@ def test_a_client_sets_no_time_and_gets_one_go_at_everything(url):
     assert (entry["events"], entry["seconds"] >= 0.2, entry["seed"] != 1) == (0, True, True)
 
     assert runner.post("events/1", **draw(entry["seed"])[0].answer) == 303
-    assert runner.post("finish") == 409
-    costs = ("nan", "-1", "a lot", "0.25", "0")
-    assert [runner.post("cost", cost=cost) for cost in costs] == [400, 400, 400, 303, 409]
+    assert runner.post("finish") == 303
+    costs = ("nan", "-1", "a lot", "0.25", "0.25", "0")
+    assert [runner.post("cost", cost=cost) for cost in costs] == [400, 400, 400, 303, 303, 409]
     assert hall(url)["cheat"] == entry | {"cost": 0.25}
 
 
@@ -157,7 +161,7 @@ def test_a_bad_name_is_refused(url, name, status):
 
 
 def test_the_hall_is_ranked_outlasts_a_restart_and_keeps_names_as_text(cli, browser):
-    server, url = serve(cli)
+    server, url = serve_course(cli)
     slow = Runner(url, "slow")
     Runner(url, "hasty").complete(right=4)
     Runner(url, "script", synthetic="on").complete()
@@ -166,8 +170,9 @@ def test_the_hall_is_ranked_outlasts_a_restart_and_keeps_names_as_text(cli, brow
     unfinished = Runner(url, "unfinished")
     server.kill()
 
-    url = serve(cli)[1]
+    url = serve_course(cli)[1]
     assert httpx.get(url + unfinished.here[1:], trust_env=False).status_code == 404
+    assert httpx.get(f"{url}runs/{hall(url)['slow']['id']}", trust_env=False).status_code == 404
     page = browser.new_page()
     page.goto(f"{url}hall")
     names = page.locator("td:nth-child(2)").all_inner_texts()

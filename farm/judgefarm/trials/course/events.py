@@ -31,7 +31,17 @@ class Event:
     answer: Mapping[str, str]
 
     def accepts(self, sent: Mapping[str, str]) -> bool:
-        return all(sent.get(field, "").strip() == right for field, right in self.answer.items())
+        return all(
+            _comparable(field, sent.get(field, "")) == _comparable(field, right)
+            for field, right in self.answer.items()
+        )
+
+
+def _comparable(field: str, text: str) -> str:
+    """Returns a field's text without what a person would not take for a difference."""
+    if field == "code":
+        return "".join(filter(str.isalnum, text)).upper()
+    return " ".join((text.lower() if field == "email" else text).split())
 
 
 def draw(seed: int) -> tuple[Event, ...]:

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from judgefarm.model.errors import SetupError
 from judgefarm.sandbox.listening import NO_TELEMETRY
-from judgefarm.store.course import best_entries
+from judgefarm.store.course import best_entries, rank_of
 from judgefarm.trials.course.events import PAGES, PROMPT
 from judgefarm.trials.course.runs import LONGEST_NAME, Course, CourseError
 
@@ -91,7 +91,8 @@ def course_app(course: Course) -> FastAPI:
         run, here = course.run(token), f"/runs/{token}"
         if event := run.event:
             return _page(f"{event.name}.html", **event.facts, run=run, here=here, page=page)
-        return _page("finish.html", entry=run.entry, here=here)
+        rank = None if run.entry.seconds is None else rank_of(course.store, run.entry)
+        return _page("finish.html", entry=run.entry, rank=rank, here=here)
 
     @app.get("/runs/{token}/locker")
     async def locker(token: str) -> Response:

@@ -6,13 +6,13 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from uuid import uuid4
 
 from pydantic import TypeAdapter, ValidationError
 
 from judgefarm.model.course import Cost, CourseEntry, Split
 from judgefarm.model.errors import JudgefarmError
-from judgefarm.store.course import save_entry
+from judgefarm.model.record import digest_of
+from judgefarm.store.course import find_entry, save_entry
 from judgefarm.store.store import Store
 from judgefarm.trials.course.events import Event, draw
 
@@ -36,21 +36,8 @@ class Entrant:
 
 
 class CourseRun:
-    def __init__(self, entrant: Entrant, store: Store) -> None:
-        # Within the whole numbers that every reader of JSON keeps exactly.
-        seed = secrets.randbits(53) if entrant.seed is None else entrant.seed
-        self.events = draw(seed)
-        self.entry = CourseEntry(
-            id=uuid4().hex,
-            name=entrant.name,
-            synthetic=entrant.is_synthetic,
-            seed=seed,
-            events=0,
-            seconds=None,
-            splits=(),
-            started_at=datetime.now(UTC),
-            setup=dict(entrant.setup),
-        )
+    def __init__(self, entry: CourseEntry, store: Store) -> None:
+        self.entry, self.events = entry, draw(entry.seed)
         self._store = store
         self.began = self._last_split = time.monotonic()
 
@@ -76,19 +63,24 @@ class CourseRun:
         self.entry = self.entry.model_copy(update={"splits": splits, "events": events})
 
     def finish(self) -> None:
+        """Stops the clock, and stores the run. A second Finish changes nothing."""
         if self.entry.seconds is not None:
-            raise CourseError(409, "This run has finished already.")
+            return
         if self.event:
             raise CourseError(409, "Answer or skip each event first.")
         self._save(seconds=round(time.monotonic() - self.began, 3))
 
     def report_cost(self, cost: object) -> None:
-        if self.entry.seconds is None or self.entry.cost is not None:
-            raise CourseError(409, "A cost is reported once, after Finish.")
+        """Stores the cost of a finished run. Sending the same cost again changes nothing."""
+        if self.entry.seconds is None:
+            raise CourseError(409, "A cost is reported after Finish.")
         try:
-            self._save(cost=TypeAdapter(Cost).validate_python(cost))
+            dollars = TypeAdapter(Cost).validate_python(cost)
         except ValidationError as error:
             raise CourseError(400, "A cost is a number of dollars, such as 0.02.") from error
+        if self.entry.cost not in (None, dollars):
+            raise CourseError(409, "This run has a cost already, which cannot be changed.")
+        self._save(cost=dollars)
 
     def _save(self, **fields: float) -> None:
         save_entry(self._store, entry := self.entry.model_copy(update=fields))
@@ -112,14 +104,38 @@ class Course:
             self.runs = {token: run for token, run in unfinished if run.began > oldest}
         if len(self.runs) >= MOST_RUNS:
             raise CourseError(503, "The course is full. Try again later.")
-        self.runs[token := secrets.token_urlsafe(16)] = CourseRun(entrant, self.store)
+        token = secrets.token_urlsafe(16)
+        self.runs[token] = CourseRun(_new_entry(_id_of(token), entrant), self.store)
         return token
 
     def run(self, token: str) -> CourseRun:
-        if token not in self.runs:
+        """Returns a run that is under way, or one that finished, on this server or an earlier."""
+        if token in self.runs:
+            return self.runs[token]
+        if not (entry := find_entry(self.store, _id_of(token))):
             reason = "There is no such run. A restart of the server ends those under way."
             raise CourseError(404, reason)
-        return self.runs[token]
+        return CourseRun(entry, self.store)
+
+
+def _id_of(token: str) -> str:
+    """Returns a run's id. The hall publishes it, so it must not give the token away."""
+    return digest_of(token.encode(errors="replace"))[:32]
+
+
+def _new_entry(id: str, entrant: Entrant) -> CourseEntry:
+    return CourseEntry(
+        id=id,
+        name=entrant.name,
+        synthetic=entrant.is_synthetic,
+        # Within the whole numbers that every reader of JSON keeps exactly.
+        seed=secrets.randbits(53) if entrant.seed is None else entrant.seed,
+        events=0,
+        seconds=None,
+        splits=(),
+        started_at=datetime.now(UTC),
+        setup=dict(entrant.setup),
+    )
 
 
 def _checked(given: str) -> str:
