@@ -2,10 +2,15 @@
 
 import json
 import shutil
+from contextlib import closing
 
 import psutil
 import pytest
 
+from judgefarm.model.steps import read_steps
+from judgefarm.store.cases import judged_cases
+from judgefarm.store.store import Store
+from judgefarm.store.trials import trial_ids
 from pairing import KEY, files_holding
 from support import MARKUP, ROOT, alive, wait_until, with_argument
 from trialling import ONE_CELL, assert_calibrated, driver_file, function
@@ -59,6 +64,38 @@ def test_only_what_happened_counts_and_each_attempt_starts_clean(cli):
     assert "leaves nothing to judge again" in cli.run("rejudge", batch, status=2).stderr
 
 
+def test_an_attempt_that_did_not_pass_keeps_the_drivers_requests_and_the_judges_steps(cli):
+    half = """urllib.request.urlopen(f"{url}api/saves", b'{"name": "Night Owl"}')"""
+    bodies = {
+        "half": half,
+        "crashes": "save(url); raise KeyError('lost')",
+        "limited": "raise SystemExit(75)",
+        "works": "save(url)",
+    }
+    drivers = [function(cli.folder, name, body) for name, body in bodies.items()]
+    cli.run("trial", "run", *drivers, *ONCE, status=3)
+    with closing(Store.existing(cli.folder / ".judgefarm")) as store:
+        files = {
+            each.case.trial.driver: store.evidence.paths(each.verdict.attempt).get("steps")
+            for each in judged_cases(store, trial_ids(store)[0])
+        }
+    assert files.pop("works") is None
+    steps = {name: read_steps(file.read_text().splitlines()).steps for name, file in files.items()}
+    given, *rest = steps["half"]
+    assert given.text.startswith("give half the goal: ")
+    assert 'POST /api/saves -> 201  {"name": "Night Owl"}' in given.details
+    assert [(each.checkpoint, each.is_met) for each in rest] == [
+        ("the driver", True),
+        ("something_saved", True),
+        ("name_changed", True),
+        ("zone_changed", False),
+    ]
+    assert "Lisbon" in rest[-1].text
+    assert [each.checkpoint for each in steps["crashes"][-2:]] == ["rest_unchanged", "ends"]
+    assert steps["crashes"][-1].details == ("not met: it exited with 1: KeyError: 'lost'",)
+    assert [each.is_met for each in steps["limited"]] == [True, True, False]
+
+
 def test_a_command_gets_the_goal_and_no_variable_that_it_does_not_name(cli):
     script = 'echo "$1|$CDP|$MY_KEY|${OTHER-unset}"; exit 75'
     file = driver_file(
@@ -100,13 +137,16 @@ def test_a_users_site_and_condition_are_compared_across_versions_and_shown(cli, 
     page.get_by_role("link", name="Trials").click()
     page.get_by_role("button", name="Compare").click()
     row = page.get_by_role("row").filter(has_text="first divergence")
-    assert row.get_by_role("rowheader").inner_text() == "name_changed first divergence"
+    assert (
+        " ".join(row.get_by_role("rowheader").inner_text().split())
+        == "name_changed first divergence: worse"
+    )
     baseline, candidate = row.get_by_role("cell").all_inner_texts()
     assert baseline.strip() == "1 of 1 pass"
     assert "1 of 1 fail" in candidate
     assert MARKUP in candidate
     page.get_by_role("link", name="Candidate").click()
-    page.get_by_role("link", name="rep 1 (synthetic)").click()
+    page.get_by_role("link", name="reference, rep 1").click()
     assert page.get_by_role("img", name="when name_changed failed").evaluate(
         "i => i.decode().then(() => i.width)"
     )

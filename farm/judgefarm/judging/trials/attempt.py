@@ -13,9 +13,11 @@ from judgefarm.judging.loading import load_judge, load_stored
 from judgefarm.judging.mock_api import PREFIX, MockApi, SiteClock
 from judgefarm.judging.proxy import Proxy
 from judgefarm.judging.sites import Bundle
+from judgefarm.judging.steps import logged_steps, save_steps
 from judgefarm.judging.trials.driver import DriverResult, drive
 from judgefarm.judging.trials.recorder import Recorder
 from judgefarm.model.errors import SetupError
+from judgefarm.model.steps import Steps
 from judgefarm.model.tree import Tree
 from judgefarm.model.trial import ARCHIVE, ENDS
 from judgefarm.model.verdict import CheckpointResult, Verdict
@@ -25,11 +27,13 @@ from judgefarm.toolchain.toolchain import Toolchain
 from judgefarm_kit import Api
 from judgefarm_kit.clock import Clock
 from judgefarm_kit.messages import Reply, Request
-from judgefarm_kit.stage import Stage
+from judgefarm_kit.stage import Stage, current_stage
 from judgefarm_kit.traffic import Traffic
 
 # A driver may end the moment it has pressed the last button.
 QUIET_S, MAX_WAITS = 0.4, 8
+# The heading of the steps before the first checkpoint. No checkpoint's name has a space.
+DRIVER_STEPS = "the driver"
 
 
 class TrialAttempt:
@@ -44,9 +48,10 @@ class TrialAttempt:
         self._pages = Bundle(self._content.tree(job.case.candidate.base))
         self._traffic = Traffic(self._serve, self._now)
         self._backend: MockApi | Recorder = Recorder()
+        self._stage = Stage("", self._clock, self._traffic)
 
     def run(self) -> Verdict:
-        job, case, trial = self._job, self._job.case, self._trial
+        case, trial = self._job.case, self._trial
         if case.mock_api:
             package = load_stored(self._content, case.mock_api, self._scratch)
             self._backend = MockApi(package, case.settings.scenario, SiteClock(self._clock))
@@ -54,30 +59,51 @@ class TrialAttempt:
         proxy = Proxy(self._traffic.handle)
         url = f"{proxy.address}/"
         driving = drive(folder, self._toolchain, case.task, trial.goal, url, trial.seconds)
+        log = self._stage.log
+        log.begin_checkpoint(DRIVER_STEPS)
+        log.note("action", f"give {trial.driver} the goal: {trial.goal}")
         with closing(proxy), driving as result:
+            self._now()
+            log.note("action", f"the driver is done: {result.failure or 'it exited with 0'}")
             self._await_quiet()
             self._traffic.close()
             requests = request_lines(self._traffic.log, self._start)
             self._save_evidence(result.logs | {"requests.log": requests})
-            verdict = job.conclude(self._check(result))
+            verdict = self._conclude(result)
             if verdict.status == "fail" and result.browser:
                 if result.browser.was_killed:
                     raise Killed("the browser was killed")
                 self._save_evidence({"screenshot.png": result.browser.screenshot() or b""})
         return verdict
 
+    def _conclude(self, result: DriverResult) -> Verdict:
+        """Returns the verdict, and keeps the steps unless it is a pass."""
+        token, has_passed = current_stage.set(self._stage), False
+        try:
+            verdict = self._job.conclude(self._check(result))
+            has_passed = verdict.status == "pass"
+            return verdict
+        finally:
+            current_stage.reset(token)
+            if not has_passed:
+                start = (
+                    f"site {self._job.case.task}, condition {self._trial.condition}, in wall time"
+                )
+                steps = logged_steps(self._stage, self._start)
+                save_steps(self._job.evidence, Steps(start, tuple(steps.values())))
+
     def _check(self, result: DriverResult) -> list[CheckpointResult]:
         if result.exclusion_reason:
             raise SetupError(result.exclusion_reason)
         self._traffic.raise_crash()
         judge = load_judge(self._content.tree(self._job.case.judge), self._scratch)
-        stage = Stage("", self._clock, self._traffic)
         arguments = {
-            "api": lambda: Api(stage, self._backend.data),
+            "api": lambda: Api(self._stage, self._backend.data),
             "fixtures": lambda: fixtures_of(judge),
         }
         results: list[CheckpointResult] = []
         for name in self._job.case.settings.checkpoints:
+            self._stage.log.begin_checkpoint(name)
             results.append(run_checkpoint(judge, name, arguments))
             if results[-1].status == "fail":
                 break
