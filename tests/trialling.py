@@ -33,15 +33,14 @@ DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 UNREADABLE = """() => {
   const found = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode()); ) {
-    if (!text.parentElement.checkVisibility()) continue;
+    const head = text.parentElement.closest(".cards thead");
+    if (!text.parentElement.checkVisibility() || head?.offsetWidth === 1) continue;
     for (const word of text.data.matchAll(/[\\p{L}\\d]+/gu)) {
       const range = new Range();
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);
       const boxes = [...range.getClientRects()];
-      const isOutside = boxes.some((box) => box.right > innerWidth);
-      if (boxes.length > 1 || (isOutside && !text.parentElement.closest(".scrolls")))
-        found.push(word[0]);
+      if (boxes.length > 1 || boxes.some((box) => box.right > innerWidth)) found.push(word[0]);
     }
   }
   return found;

@@ -26,7 +26,7 @@ HEADERS = {
     # Back must show the event that is due, and not one that has been answered.
     "cache-control": "no-store",
 }
-# The course shares the macros and style sheets of the other pages.
+# The course shares the style sheets of the other pages.
 FOLDERS = ("trials/course/templates", "web/templates", "reports/rendering/templates")
 TEMPLATES = Environment(
     loader=ChoiceLoader([PackageLoader("judgefarm", folder) for folder in FOLDERS]),
