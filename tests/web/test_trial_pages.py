@@ -152,6 +152,9 @@ def test_each_page_is_readable_and_begins_with_its_result(page, size):
     page.on("console", lambda message: complaints.append(message.text))
     page.goto("/trials")
     assert_readable(page)
+    page.get_by_role("link", name="works").click()
+    expect(page.get_by_text("Crashed in 2 of 2 attempts of node")).to_be_visible()
+    assert_readable(page)
     for candidate in ("wrong", "raises", "limited"):
         compare(page, "works", candidate)
         for link in (None, "preferences, clean", "Candidate"):
@@ -182,6 +185,18 @@ def test_the_keyboard_leads_from_the_list_to_an_attempt_and_back(page, size):
     press(page, page.locator("main").get_by_role("link", name="Trials"))
     chosen = [text.split(",")[0] for text in page.locator("option:checked").all_inner_texts()]
     assert chosen == ["works", "raises"]
+
+
+def test_a_count_leads_to_exactly_the_attempts_that_it_counts(page):
+    attempts = page.get_by_role("link", name="clean, rep")
+    expected = [f"raises, clean, rep {number} (synthetic)" for number in (1, 2)]
+    page.goto("/trials")
+    row = page.get_by_role("row").filter(has_text="raises")
+    row.get_by_role("link", name="2 fail").click()
+    expect(attempts).to_have_text(expected)
+    page.get_by_role("link", name="Report").click()
+    page.get_by_role("region", name="raises").get_by_role("link", name="2 of 2 failures").click()
+    expect(attempts).to_have_text(expected)
 
 
 def test_a_wrong_choice_or_address_gets_a_page_that_says_so(page):
@@ -230,11 +245,19 @@ def test_open_pages_follow_a_trial_until_it_is_interrupted(browser, cli):
             expect(page.get_by_text("trial is running, with 2 attempts waiting")).to_be_visible()
         cell.get_by_role("link", name="preferences, clean").click()
 
+        listed.get_by_label("Baseline").select_option(index=0)
+        chosen = listed.get_by_label("Baseline").input_value()
+        compared.locator("summary").press("Enter")
+
         (cli.folder / "a").touch()
         expect(row).to_contain_text("running 1 pass 1 waiting")
         for page in (compared, cell):
             expect(page.locator(".verdict")).to_contain_text("the candidate passed 1 of 1")
             assert "No regression" not in page.locator(".verdict").inner_text()
+
+        expect(listed.get_by_label("Baseline")).to_have_value(chosen)
+        expect(compared.locator("summary")).to_be_focused()
+        expect(compared.get_by_role("link", name="Baseline")).to_be_hidden()
 
         trial.send_signal(signal.SIGINT)
         trial.communicate()

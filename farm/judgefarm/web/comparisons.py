@@ -12,7 +12,7 @@ from judgefarm.reports.sides import comparison_of
 from judgefarm.reports.trials import rows_by_position
 from judgefarm.store.store import Store
 from judgefarm.store.trials import TrialSide
-from judgefarm.web.slow import REPORTS_KEPT, WAIT_S, BackgroundCache
+from judgefarm.web.slow import REPORTS_KEPT, BackgroundCache
 
 # A comparison of so few attempts is quicker than a notice that it is being computed.
 MOST_AWAITED = 500
@@ -58,17 +58,10 @@ class Comparisons:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._cache = BackgroundCache[ShownComparison](REPORTS_KEPT)
-        self._last: ShownComparison | None = None
 
     def get(self, sides: list[ShownSide]) -> ShownComparison | None:
-        """Returns a comparison, or None while a large one is computed for the first time."""
+        """Returns a comparison, or None while a large one is being computed."""
         names = tuple(side.trial.name for side in sides)
         size = sum(number for side in sides for number in side.trial.outcomes.values())
         compute = partial(ShownComparison, self._store, sides)
-        if found := self._cache.get(names, sides, compute, WAIT_S if size > MOST_AWAITED else None):
-            self._last = found
-            return found
-        # A live page keeps what it shows, and does not turn into a notice after each attempt.
-        last = self._last
-        is_same = last and tuple(side.trial.name for side in last.sides) == names
-        return last if last and is_same and last.variables["is_live"] else None
+        return self._cache.get(names, sides, compute, 0 if size > MOST_AWAITED else None)
