@@ -10,24 +10,23 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
-from uuid import uuid4
 from zipfile import ZipFile
 
 import httpx
+from made_up import add, made_up
+from page_speed_trials import fill_trials
 from report_speed import write_runs
 
 from judgefarm.catalog.cases import audit_cases
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.job import Job, failed, passed
 from judgefarm.judging.steps import save_steps
 from judgefarm.model.case import Before, Case
 from judgefarm.model.replay import INDEX, REPLAY_FILE, Frame, Picture, Recording, Replay
 from judgefarm.model.steps import LoggedStep, Steps
-from judgefarm.model.task import BUILT_IN
-from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import verdicts as statements
+from judgefarm.model.verdict import Verdict
 from judgefarm.store.experiments import list_experiments
 from judgefarm.store.store import Store
 
@@ -35,27 +34,6 @@ VERDICTS = int(sys.argv[1]) if sys.argv[1:] else 10_000
 STEPS = 60
 REPEATS = 5
 PICTURE = Picture(file="picture.png", width=1280, height=800, boxes=((0, 0, 80, 30),))
-NOWHERE = Environment(
-    browser="none", node="none", playwright="none", system="none", architecture="none", mode="warm"
-)
-
-
-def made_up(case: Case, fails_at: str | None) -> Verdict:
-    names = [*BUILT_IN, *case.settings.checkpoints]
-    results = [passed(name) for name in names[: names.index(fails_at) if fails_at else None]]
-    results += [failed(fails_at, "one thing", "another")] if fails_at else []
-    return Job.of(case, uuid4().hex, NOWHERE, trace=False).conclude(results)
-
-
-def add(store: Store, command: str, batches: Sequence[Sequence[tuple[Case, Verdict]]]) -> str:
-    """Returns the last one's id."""
-    with store.transaction() as connection:
-        for judged in batches:
-            statements.add_batch(connection, id := uuid4().hex, command, NOWHERE)
-            statements.add_cases(connection, id, ((n, v.key, c) for n, (c, v) in enumerate(judged)))
-            statements.add_attempts(connection, id, enumerate(verdict for _, verdict in judged))
-            statements.end_cases(connection, id, (verdict for _, verdict in judged))
-    return id
 
 
 def predictions(variants: Sequence[Case], number: int) -> Iterator[tuple[Case, Verdict]]:
@@ -164,11 +142,17 @@ def measure(folder: str, pages: dict[str, str]) -> None:
 
 
 def main() -> None:
-    for batch_size in (VERDICTS, 10):
-        print(f"{VERDICTS:,} verdicts, in batches of {batch_size:,}:", flush=True)
+    stores = {
+        f"{VERDICTS:,} verdicts in one batch": partial(fill, batch_size=VERDICTS),
+        f"{VERDICTS:,} verdicts in batches of ten": partial(fill, batch_size=10),
+        "10,000 attempts in one trial": partial(fill_trials, repeats=417),
+        "10,000 attempts in trials of 72": partial(fill_trials, repeats=3),
+    }
+    for name, fill_store in stores.items():
+        print(f"{name}:", flush=True)
         with tempfile.TemporaryDirectory() as folder:
             with closing(Store(Path(folder))) as store:
-                pages = fill(store, batch_size)
+                pages = fill_store(store)
             measure(folder, pages)
 
 

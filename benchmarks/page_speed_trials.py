@@ -6,21 +6,18 @@ from pathlib import Path
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from made_up import add, made_up
+
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.judging.job import Job, failed, passed
 from judgefarm.model.batch import TRIAL
 from judgefarm.model.case import Case
-from judgefarm.model.verdict import Environment, Verdict
-from judgefarm.store import verdicts as statements
+from judgefarm.model.verdict import Verdict
 from judgefarm.store.store import Store
 from judgefarm.trials.cases import Grid
 from judgefarm.trials.drivers import BUILT_IN, DriverContext, find_driver
 
 ATTEMPTS = 10_000
 PASS_RATE = 0.9
-NOWHERE = Environment(
-    browser="none", node="none", playwright="none", system="none", architecture="none", mode="warm"
-)
 
 
 def fill_trials(store: Store, repeats: int) -> dict[str, str]:
@@ -38,13 +35,8 @@ def fill_trials(store: Store, repeats: int) -> dict[str, str]:
         submissions = grid.submissions(Path(scratch))
     for tree in {tree.digest: tree for each in submissions for tree in each.trees}.values():
         store.add_tree(tree)
-    with store.transaction() as connection:
-        for _ in range(0, ATTEMPTS, len(submissions)):
-            judged = [_made_up(each.case, draw) for each in submissions]
-            statements.add_batch(connection, id := uuid4().hex, TRIAL, NOWHERE)
-            statements.add_cases(connection, id, ((n, v.key, c) for n, (c, v) in enumerate(judged)))
-            statements.add_attempts(connection, id, enumerate(verdict for _, verdict in judged))
-            statements.end_cases(connection, id, (verdict for _, verdict in judged))
+    trials = range(0, ATTEMPTS, len(submissions))
+    id = add(store, TRIAL, [[_attempt(each.case, draw) for each in submissions] for _ in trials])
     baseline, candidate = (f"{id}:{name}" for name in BUILT_IN)
     sides = urlencode({"baseline": baseline, "candidate": candidate})
     return {
@@ -55,11 +47,7 @@ def fill_trials(store: Store, repeats: int) -> dict[str, str]:
     }
 
 
-def _made_up(case: Case, draw: random.Random) -> tuple[Case, Verdict]:
+def _attempt(case: Case, draw: random.Random) -> tuple[Case, Verdict]:
     assert case.trial
     case = case.model_copy(update={"trial": case.trial.model_copy(update={"nonce": uuid4().hex})})
-    names = case.checkpoints
-    met = len(names) if draw.random() < PASS_RATE else draw.randrange(len(names))
-    results = [passed(name) for name in names[:met]]
-    results += [failed(name, "one thing", "another") for name in names[met : met + 1]]
-    return case, Job.of(case, uuid4().hex, NOWHERE, trace=False).conclude(results)
+    return case, made_up(case, None if draw.random() < PASS_RATE else draw.choice(case.checkpoints))
