@@ -70,6 +70,7 @@ bench: setup
 	$(BIN)/python benchmarks/farm_vs_embedded.py --shard 1/8 $(ARGS)
 	$(BIN)/python benchmarks/slot_use.py audit $(ARGS)
 	$(BIN)/python benchmarks/real_projects.py
+	$(BIN)/python benchmarks/workspace_speed.py
 	$(BIN)/python benchmarks/queue_speed.py
 	$(BIN)/python benchmarks/pair_fairness.py
 	$(BIN)/python benchmarks/course_speed.py

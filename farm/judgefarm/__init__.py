@@ -9,11 +9,12 @@ from judgefarm.model.verdict import CheckpointResult, Verdict
 
 if TYPE_CHECKING:
     from judgefarm.api.client import Client, judge, report, tasks
+    from judgefarm.api.workspace import Workspace
 else:
 
     def __getattr__(name: str) -> object:
         # Every slot's process imports this package, and does not need the store's libraries.
-        if name in ("Client", "judge", "report", "tasks"):
+        if name in ("Client", "Workspace", "judge", "report", "tasks"):
             return getattr(import_module("judgefarm.api.client"), name)
         raise AttributeError(f"module 'judgefarm' has no attribute {name!r}")
 
@@ -26,6 +27,7 @@ __all__ = [
     "SetupError",
     "Task",
     "Verdict",
+    "Workspace",
     "judge",
     "report",
     "tasks",

@@ -1,6 +1,7 @@
 // A workspace's own dev server, with /api sent to the mock API. It ends when its input does.
 
 import { createRequire } from "node:module";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 const [port, apiPort, cacheDir, options, rules, shift] = process.argv.slice(2);
@@ -26,8 +27,27 @@ function shiftDate(ms) {
 }
 const shifting = { name: "judgefarm:date", transformIndexHtml: () => [{ tag: "script", children: `(${shiftDate})(${shift})` }] };
 
+// With a guard, this folder is a copy. A page that is opened just after an edit must show it.
+const waiting = [];
+let version = "0";
+const updating = {
+  name: "judgefarm:update",
+  configureServer({ middlewares, moduleGraph }) {
+    middlewares.use(async (request, _, next) => {
+      if (!request.headers.accept?.includes("text/html")) return next();
+      const latest = await new Promise((resolve) => {
+        waiting.push(resolve);
+        console.log("judgefarm: update");
+      });
+      if (latest !== version) moduleGraph.invalidateAll();
+      version = latest;
+      next();
+    });
+  },
+};
+
 const server = await createServer({
-  plugins: Number(shift) ? [shifting] : [],
+  plugins: [Number(shift) ? shifting : null, guard ? updating : null],
   root,
   configFile: config,
   base,
@@ -41,6 +61,7 @@ server.config.server.fs.allow.push(installed.slice(0, installed.indexOf("/node_m
 await preprocessCSS("", "empty.css", server.config);
 server.restart = async () => {};
 forbidCode?.({ dependencies, trusted: new Set(trusted), parse: parseAst });
-await server.listen();
+// Vite takes the port 0 for its default one.
+await (Number(port) ? server.listen() : new Promise((resolve) => server.httpServer.listen(0, "127.0.0.1", resolve)));
 console.log(`listening ${server.httpServer.address().port}`);
-process.stdin.on("end", () => process.exit()).resume();
+createInterface(process.stdin).on("line", (line) => waiting.shift()?.(line)).on("close", () => process.exit());

@@ -12,7 +12,7 @@ import uvicorn
 
 from judgefarm.candidates.workspaces import git_ignored
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.judging.loading import load_package
+from judgefarm.judging.loading import loaded_apart
 from judgefarm.judging.mock_api import WallClock, create_backend
 from judgefarm.model.errors import SetupError
 from judgefarm.model.tree import IGNORED_NAMES
@@ -61,15 +61,16 @@ def serve_mock_api(
     if task.app.mock_api is None:
         yield None
         return
-    backend = create_backend(load_package(task.app.mock_api, scratch), scenario, WallClock(shift))
-    config = uvicorn.Config(wrap(backend), lifespan="off", interface="asgi3", log_level="warning")
-    server = uvicorn.Server(config)
-    listener = socket.create_server(("127.0.0.1", 0))
-    threading.Thread(target=server.run, args=([listener],), daemon=True).start()
-    try:
-        yield listener.getsockname()[1]
-    finally:
-        server.should_exit = True
+    with loaded_apart(task.app.mock_api, scratch) as package:
+        app = wrap(create_backend(package, scenario, WallClock(shift)))
+        config = uvicorn.Config(app, lifespan="off", interface="asgi3", log_level="warning")
+        server = uvicorn.Server(config)
+        listener = socket.create_server(("127.0.0.1", 0))
+        threading.Thread(target=server.run, args=([listener],), daemon=True).start()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
 
 
 async def start_workspace(sandbox: Sandbox, task: TaskFolder, api_port: int | None) -> str:

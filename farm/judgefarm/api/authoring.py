@@ -1,5 +1,6 @@
 """The operations that write apps, tasks and workspaces: init, pin, new, rebase, checkout, serve."""
 
+import sys
 import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -19,7 +20,7 @@ from judgefarm.catalog.cases import base_case
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.batch import CaseResult
-from judgefarm.model.errors import InputError
+from judgefarm.model.errors import InputError, SetupError
 from judgefarm.model.specs import is_spec
 from judgefarm.sandbox.images import slug
 from judgefarm.store.store import Store
@@ -153,7 +154,7 @@ def serve(
 ) -> Generator[str, None, None]:
     """Runs a workspace until the generator is closed, and yields its address once it is ready."""
     # It imports a web server and Playwright, which no other command needs in this process.
-    from judgefarm.authoring.serve import serve_workspace
+    from judgefarm.authoring.serve import ServeOptions, serve_workspace
 
     if task.app.file.commands and not bare:
         raise InputError(
@@ -161,4 +162,8 @@ def serve(
             "machine. If you trust that code, add --bare."
         )
     usual = task.file.judge_scenario if steps else task.file.agent_scenario
-    return serve_workspace(task, folder, scenario or usual, port, steps)
+    options = ServeOptions(scenario or usual, port, steps, sys.stderr.write)
+    with serve_workspace(task, folder, options) as served:
+        yield served.url
+        served.wait()
+    raise SetupError("The dev server ended; its own message is above.")

@@ -17,6 +17,7 @@ from typing import Any, Self
 from judgefarm.api import judging
 from judgefarm.api.candidates import CandidateSource, Completion, answer_of, content_and_name
 from judgefarm.api.harness import Harness
+from judgefarm.api.workspace import Workspace
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.model.case import Policy
@@ -77,6 +78,7 @@ class Client:
         self._calls: set[threading.Event] = set()
         self._calls_changed = threading.Condition()
         self._closed = False
+        self._workspaces = weakref.WeakSet[Workspace]()
         try:
             # Started now, so that threads never race to do it, and a bad address fails at once.
             _ = self._harness.runner
@@ -159,6 +161,23 @@ class Client:
         verdicts = await self._judge_async(_answers(cases), False, timeout)
         return [_reward(each, score=score) for each in verdicts]
 
+    def workspace(self, task: str) -> Workspace:
+        """Returns a new workspace, once its browser shows the app. Use it in a `with` block."""
+        self._refuse_if_forked()
+        folder = self._harness.catalog.task(task)
+        if folder.app.file.commands and not self._harness.bare:
+            raise InputError(
+                f"{folder.app.name} is a command app, so its workspace would run an agent's code "
+                "on this machine. If you trust that code, make the client with bare=True."
+            )
+
+        def judge(path: Path, fresh: bool, timeout: float | None) -> Verdict:
+            return self._judge([(task, path)], fresh, timeout, threading.Event())[0]
+
+        with self._call(threading.Event()):
+            self._workspaces.add(workspace := Workspace(folder, self._harness.store, judge))
+        return workspace
+
     def cancel(self) -> None:
         """Makes all running calls raise `CancelledError`. Their verdicts so far are kept."""
         self._refuse_if_forked()
@@ -174,6 +193,8 @@ class Client:
             self._closed = True
             self.cancel()
             self._calls_changed.wait_for(lambda: not self._calls)
+        for workspace in list(self._workspaces):
+            workspace.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._release()
 
@@ -214,18 +235,23 @@ class Client:
         is_batch: bool = True,
     ) -> list[Verdict]:
         self._refuse_if_forked()
+        candidates = ((task, *content_and_name(source)) for task, source in cases)
+        policy, observer = Policy(fresh=fresh), BatchObserver(cancelled)
+        with self._call(cancelled), _time_limit(timeout, cancelled):
+            batch = judging.judge(
+                self._harness, candidates, policy, observer, refuses_unreadable=is_batch
+            )
+        return [case.verdict for case in batch.cases]
+
+    @contextmanager
+    def _call(self, cancelled: threading.Event) -> Iterator[None]:
+        """Surrounds a call, which `close` then cancels and waits for."""
         with self._calls_changed:
             if self._closed:
                 raise RuntimeError("This client is closed.")
             self._calls.add(cancelled)
         try:
-            candidates = ((task, *content_and_name(source)) for task, source in cases)
-            policy, observer = Policy(fresh=fresh), BatchObserver(cancelled)
-            with _time_limit(timeout, cancelled):
-                batch = judging.judge(
-                    self._harness, candidates, policy, observer, refuses_unreadable=is_batch
-                )
-            return [case.verdict for case in batch.cases]
+            yield
         finally:
             with self._calls_changed:
                 self._calls.discard(cancelled)

@@ -1,68 +1,74 @@
 """Runs a workspace for a person or an agent: its dev server and mock API, in real time."""
 
-import json
-import logging
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
-from collections.abc import Generator
-from contextlib import ExitStack, suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from judgefarm.agents.workspace import DEV_SERVER_PORT, dev_server, serve_mock_api
+from judgefarm.authoring.mirror import Mirror
 from judgefarm.authoring.server_steps import ServerSteps
-from judgefarm.candidates.diffs import PatchRejected
-from judgefarm.candidates.paths import is_editable
-from judgefarm.candidates.workspaces import MARKER, read_folder
+from judgefarm.candidates.workspaces import MARKER
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.judging.bundler import SCRIPTS
 from judgefarm.model.app import SOURCE
 from judgefarm.model.case import START
 from judgefarm.model.errors import InputError, SetupError
-from judgefarm.model.tree import walk
-from judgefarm.model.vite import tree_to_build
 from judgefarm.toolchain.commands import SETTINGS, copy_installation, install_commands, path_for
-from judgefarm.toolchain.dependencies import install_dependencies
 from judgefarm.toolchain.node import NODE, node_environment
 
-log = logging.getLogger(__name__)
-
 SHUTDOWN_S = 2
-POLL_S = 0.15
+LINES_KEPT = 15
+# What `serve.mjs` prints before it serves a page. It then waits for the mirror's version.
+UPDATE = "judgefarm: update\n"
 
 
-def serve_workspace(
-    task: TaskFolder, folder: Path, scenario: str, port: int | None, steps: ServerSteps | None
-) -> Generator[str, None, None]:
-    """Serves until it is closed or interrupted, and yields the app's address once it is ready.
+class ServeOptions(NamedTuple):
+    scenario: str
+    port: int | None
+    """0 for any free one, and None for the usual one if it is free."""
+    steps: ServerSteps | None = None
+    """With these, the mock API takes them, and the date is the one on which a judge starts."""
+    show: Callable[[str], object] = lambda _: None
+    """Is given each line that the dev server prints."""
+    scratch: Path | None = None
+    """Where temporary files go."""
 
-    With `steps`, the mock API takes those, and the date is the one on which a judge starts.
-    """
-    shift = START - datetime.now(UTC) if steps else timedelta()
+
+class Served(NamedTuple):
+    url: str
+    wait: Callable[[], None]
+    """Returns when the dev server has ended."""
+
+
+@contextmanager
+def serve_workspace(task: TaskFolder, folder: Path, options: ServeOptions) -> Iterator[Served]:
+    """Serves a workspace during the block, which begins once the server is ready."""
     if not (folder / "package.json").is_file() and not (folder / MARKER).is_file():
         raise InputError(f"{folder} is not a workspace. Make one: judgefarm checkout {task.id} DIR")
-    port, configuration, modules = _free_port(port), task.configuration, folder / "node_modules"
-    with tempfile.TemporaryDirectory(prefix="judgefarm-serve-") as scratch, ExitStack() as stack:
+    steps, is_vite = options.steps, not task.app.file.commands
+    shift = START - datetime.now(UTC) if steps else timedelta()
+    # Vite can pick its own port, which no other process can then take first.
+    port = 0 if options.port == 0 and is_vite else _free_port(options.port)
+    with ExitStack() as stack:
+        scratch = stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="judgefarm-serve-", dir=options.scratch)
+        )
         # A command app needs no mirror, since its user has agreed to run its code.
-        if task.app.file.commands:
-            if not modules.exists():
-                source = configuration.within(SOURCE).files.keys()
-                copy_installation(install_commands(configuration), folder, without=source)
-            mirror, environment = None, os.environ | SETTINGS | {"PATH": path_for(configuration)}
-        else:
-            mirror = _Mirror(task, folder, Path(scratch).resolve() / "workspace")
+        mirror = Mirror(task, folder, Path(scratch).resolve() / "workspace") if is_vite else None
+        if mirror:
             stack.callback(mirror.close)
-            environment = node_environment()
-            # This link is for editors and type checkers. The dev server has its own.
-            if modules.is_symlink() or not modules.exists():
-                modules.unlink(missing_ok=True)
-                modules.symlink_to(mirror.node_modules)
+        environment = _prepare(task, folder, mirror)
         wrap = steps.before if steps else lambda backend: backend
-        api_port = stack.enter_context(serve_mock_api(task, scenario, Path(scratch), shift, wrap))
+        api = serve_mock_api(task, options.scenario, Path(scratch), shift, wrap)
+        api_port = stack.enter_context(api)
         own = [mirror.rules, str(round(shift.total_seconds() * 1000))] if mirror else []
         server = subprocess.Popen(
             [NODE, *dev_server(task, port, api_port, scratch), *own],
@@ -70,28 +76,72 @@ def serve_workspace(
             env=environment | task.app.file.env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
+            errors="replace",
             start_new_session=True,
         )
-        stack.enter_context(server)
-        assert server.stdin and server.stdout
-        try:
-            for line in server.stdout:
-                if line.startswith("listening "):
-                    if mirror:
-                        mirror.follow()
-                    if steps and api_port:
-                        steps.start()
-                    yield f"http://localhost:{line.split()[1]}/"
-                else:
-                    sys.stderr.write(line)
-        finally:
-            # When its input closes, the server ends the processes that it started.
-            server.stdin.close()
-            with suppress(subprocess.TimeoutExpired):
-                server.wait(SHUTDOWN_S)
-            server.kill()
-    raise SetupError("The dev server ended; its own message is above.")
+        address = Future[str]()
+        reader = threading.Thread(
+            target=_read, args=(server, mirror, address, options.show), daemon=True
+        )
+        reader.start()
+        stack.callback(_stop, server)
+        url = address.result()
+        if mirror:
+            mirror.follow()
+        if steps and api_port:
+            steps.start()
+        yield Served(url, reader.join)
+
+
+def _prepare(task: TaskFolder, folder: Path, mirror: Mirror | None) -> dict[str, str]:
+    """Gives the workspace its dependencies, and returns the dev server's environment."""
+    configuration, modules = task.configuration, folder / "node_modules"
+    if not mirror:
+        if not modules.exists():
+            source = configuration.within(SOURCE).files.keys()
+            copy_installation(install_commands(configuration), folder, without=source)
+        return os.environ | SETTINGS | {"PATH": path_for(configuration)}
+    # This link is for editors and type checkers. The dev server has its own.
+    if modules.is_symlink() or not modules.exists():
+        modules.unlink(missing_ok=True)
+        modules.symlink_to(mirror.node_modules)
+    return node_environment()
+
+
+def _read(
+    server: subprocess.Popen[str],
+    mirror: Mirror | None,
+    address: Future[str],
+    show: Callable[[str], object],
+) -> None:
+    assert server.stdin and server.stdout
+    last = deque[str](maxlen=LINES_KEPT)
+    with server.stdout:
+        for line in server.stdout:
+            if line.startswith("listening ") and not address.done():
+                address.set_result(f"http://localhost:{line.split()[1]}/")
+            elif line == UPDATE and mirror:
+                # The server may just be stopping.
+                with suppress(OSError, ValueError):
+                    print(mirror.update(), file=server.stdin, flush=True)
+            else:
+                last.append(line)
+                show(line)
+    if not address.done():
+        address.set_exception(SetupError(f"The dev server did not start:\n{''.join(last)}".strip()))
+
+
+def _stop(server: subprocess.Popen[str]) -> None:
+    assert server.stdin
+    # When its input closes, the server ends the processes that it started.
+    with suppress(OSError):
+        server.stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        server.wait(SHUTDOWN_S)
+    server.kill()
+    server.wait()
 
 
 def _free_port(wanted: int | None) -> int:
@@ -99,66 +149,3 @@ def _free_port(wanted: int | None) -> int:
         with suppress(OSError), socket.create_server(("127.0.0.1", port)) as probe:
             return int(probe.getsockname()[1])
     raise InputError(f"Port {wanted} is taken or not allowed. Choose another, or leave --port out.")
-
-
-class _Mirror:
-    """The folder that a Vite app is served from.
-
-    A dev server runs its folder's configuration and packages as the user. So it starts on the
-    task's own base, and only then gets the workspace's editable files, the ones that are judged.
-    """
-
-    def __init__(self, task: TaskFolder, workspace: Path, folder: Path) -> None:
-        self.folder, self.node_modules = folder, install_dependencies(task.configuration)
-        self._task, self._workspace = task, workspace
-        self._written = tree_to_build(task.base, task.configuration)
-        self._stamps: object = None
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._poll, daemon=True)
-        self._written.write(folder)
-        (folder / "node_modules").symlink_to(self.node_modules)
-
-    @property
-    def rules(self) -> str:
-        """Tells the dev server which files may run, since a style sheet too can name a script."""
-        trusted = [self.folder / path for path in self._task.configuration.files]
-        rules = {
-            "guard": SCRIPTS / "no-code.mjs",
-            "trusted": trusted,
-            "dependencies": self.node_modules.parent,
-        }
-        return json.dumps(rules, default=str)
-
-    def follow(self) -> None:
-        """Copies the workspace's changes now, and from now on."""
-        self._update()
-        self._thread.start()
-
-    def close(self) -> None:
-        self._closed.set()
-        if self._thread.is_alive():
-            self._thread.join()
-
-    def _poll(self) -> None:
-        while not self._closed.wait(POLL_S):
-            self._update()
-
-    def _update(self) -> None:
-        task = self._task
-        editable = task.app.file.editable
-        try:
-            found = ((n, p.lstat()) for n, p in walk(self._workspace) if is_editable(n, editable))
-            stamps = [(name, each.st_size, each.st_ctime_ns) for name, each in found]
-            if stamps == self._stamps:
-                return
-            self._stamps = stamps
-            changes = read_folder(task.base, self._workspace, editable)
-        except PatchRejected as refusal:
-            log.warning("The last change is not served: %s.", refusal)
-        except (OSError, InputError):
-            # An editor was just replacing a file.
-            self._stamps = None
-        else:
-            tree = tree_to_build(changes.applied_to(task.base), task.configuration)
-            tree.write_over(self._written, self.folder)
-            self._written = tree

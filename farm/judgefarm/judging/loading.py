@@ -3,9 +3,12 @@
 import importlib
 import importlib.util
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
+from uuid import uuid4
 
 from judgefarm.model.specs import SUITE
 from judgefarm.model.tree import Tree
@@ -39,6 +42,16 @@ def load_package(tree: Tree, scratch: Path) -> ModuleType:
     return package
 
 
+@contextmanager
+def loaded_apart(tree: Tree, scratch: Path) -> Iterator[ModuleType]:
+    """Loads a copy of a package for the block, which shares no globals or files with another."""
+    own = tree.changed(Tree({".copy": uuid4().bytes}))
+    try:
+        yield load_package(own, scratch)
+    finally:
+        _forget(own)
+
+
 def load_judge(tree: Tree, scratch: Path) -> ModuleType:
     """Loads a judge afresh, so that none of its globals carries over from case to case."""
     tree = tree.only(path for path in tree.files if not path.startswith(f"{SUITE}/"))
@@ -47,7 +60,9 @@ def load_judge(tree: Tree, scratch: Path) -> ModuleType:
 
 
 def _forget(tree: Tree) -> None:
-    for name in [name for name in sys.modules if name.partition(".")[0] == _name(tree.digest)]:
+    for name in [
+        name for name in list(sys.modules) if name.partition(".")[0] == _name(tree.digest)
+    ]:
         del sys.modules[name]
 
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -20,10 +21,12 @@ class Crashed(Killed):
 
 
 class ParentDeathGuard:
-    """Kills a process group when this process dies, however it dies, unless closed before."""
+    """Kills a process group, or removes a folder, when this process dies, unless closed before."""
 
-    def __init__(self, group: int) -> None:
-        command = ["sh", "-c", 'read -r _ || kill -s KILL -- "-$0"', str(group)]
+    def __init__(self, target: int | Path) -> None:
+        # Other guards first end the processes that write to the folder.
+        action = 'kill -s KILL -- "-$0"' if isinstance(target, int) else 'sleep 2; rm -rf -- "$0"'
+        command = ["sh", "-c", f"read -r _ || {{ {action}; }}", str(target)]
         self._watch = subprocess.Popen(
             command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
         )

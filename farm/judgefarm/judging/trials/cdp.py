@@ -3,6 +3,7 @@
 import itertools
 import json
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
@@ -27,8 +28,9 @@ class Cdp:
         if address.startswith("http"):
             with build_opener(ProxyHandler({})).open(f"{address}/json/version") as response:
                 address = json.load(response)["webSocketDebuggerUrl"]
-        self._socket = connect(
-            address, max_size=None, compression=None, proxy=None, ping_interval=None
+        self._opened = ExitStack()
+        self._socket = self._opened.enter_context(
+            connect(address, max_size=None, compression=None, proxy=None, ping_interval=None)
         )
         self._ids = itertools.count(1)
         self._on_event = on_event
@@ -37,7 +39,7 @@ class Cdp:
         """The tab that calls go to."""
 
     def close(self) -> None:
-        self._socket.close()
+        self._opened.close()
 
     def tabs(self) -> dict[str, str]:
         """Returns the title of each tab, by its id."""
