@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use
+from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use, parts_of
 from judgefarm.model.experiment import McpCall
 
 
@@ -26,26 +26,32 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
         "output_tokens": 1,
     }
     message: Json = {"id": f"msg_{id}", "type": "message", "role": "assistant", "content": []}
-    if isinstance(step, Say):
-        block: Json = {"type": "text", "text": ""}
-        delta = {"type": "text_delta", "text": step.text}
-    else:
-        use = _use(step)
-        block = {"type": "tool_use", "id": f"toolu_{id}", "name": use.name, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
     thinking = {"thinking_tokens": usage.reasoning}
     message |= {"model": request["model"], "usage": counts}
     return [
         {"type": "message_start", "message": message},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
+        *(event for n, part in enumerate(parts_of(step)) for event in _block(part, id, n)),
         {
             "type": "message_delta",
             "delta": {"stop_reason": "end_turn" if isinstance(step, Say) else "tool_use"},
             "usage": {"output_tokens": usage.output, "output_tokens_details": thinking},
         },
         {"type": "message_stop"},
+    ]
+
+
+def _block(step: Step, id: str, index: int) -> list[Json]:
+    if isinstance(step, Say):
+        block: Json = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": step.text}
+    else:
+        use = _use(step)
+        block = {"type": "tool_use", "id": f"toolu_{id}{index}", "name": use.name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
+    return [
+        {"type": "content_block_start", "index": index, "content_block": block},
+        {"type": "content_block_delta", "index": index, "delta": delta},
+        {"type": "content_block_stop", "index": index},
     ]
 
 

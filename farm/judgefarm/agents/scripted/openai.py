@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use
+from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use, parts_of
 from judgefarm.model.experiment import McpCall
 
 # After this long, Codex hands back a call that is still running.
@@ -31,9 +31,10 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
         "output_tokens_details": {"reasoning_tokens": usage.reasoning},
         "total_tokens": usage.input + usage.output,
     }
+    items = [_item(s, f"call_{id}{n}", in_code=in_code) for n, s in enumerate(parts_of(step))]
     return [
         {"type": "response.created", "response": {"id": f"resp_{id}"}},
-        {"type": "response.output_item.done", "item": _item(step, f"call_{id}", in_code=in_code)},
+        *({"type": "response.output_item.done", "item": item} for item in items),
         {"type": "response.completed", "response": {"id": f"resp_{id}", "usage": counts}},
     ]
 

@@ -58,8 +58,19 @@ class Refuse:
     message: str
 
 
-Step = Say | Shell | McpCall | Use | Refuse
+@dataclass(frozen=True)
+class Parallel:
+    """Several calls in one answer."""
+
+    calls: tuple[Shell | McpCall | Use, ...]
+
+
+Step = Say | Shell | McpCall | Use | Parallel | Refuse
 """A `McpCall` goes to the browser tool."""
+
+
+def parts_of(step: Step) -> tuple[Step, ...]:
+    return step.calls if isinstance(step, Parallel) else (step,)
 
 
 @dataclass(frozen=True)
