@@ -11,8 +11,8 @@ import pytest
 
 from judgefarm.agents.presets import PRESETS, SNAPSHOT_CALLS
 from judgefarm.agents.scripted.model import ScriptedModel
+from judgefarm.agents.scripted.replies import Say
 from judgefarm.agents.scripted.solver import Solver
-from judgefarm.agents.scripted.steps import Say
 from judgefarm.catalog.catalog import Catalog
 from support import REFERENCE, SAMPLE, TASK, wait_until
 
@@ -80,8 +80,8 @@ class Model(ScriptedModel):
         solver = Solver([Catalog([SAMPLE]).task(task)], visit)
 
         def script(turn):
-            steps = [*before, *solver.steps(turn)] if turn.prompts else []
-            return override(turn) or [*steps[len(turn.results) :], Say("Done.")][0]
+            replies = [*before, *solver.replies(turn)] if turn.prompts else []
+            return override(turn) or [*replies[len(turn.results) :], Say("Done.")][0]
 
         super().__init__(script)
         self.tool = tool

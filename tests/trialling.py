@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 
 from judgefarm.agents.scripted.model import ScriptedModel
+from judgefarm.agents.scripted.replies import Say
 from judgefarm.agents.scripted.solver import ADDRESS
-from judgefarm.agents.scripted.steps import Say
 from judgefarm.model.batch import TRIAL
 from judgefarm.model.experiment import McpCall
 from judgefarm.store import verdicts

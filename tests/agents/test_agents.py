@@ -12,7 +12,7 @@ import pytest
 
 from judgefarm.agents.agent import provider_fault
 from judgefarm.agents.presets import PRESETS
-from judgefarm.agents.scripted.steps import Refuse, Say, Shell, Use
+from judgefarm.agents.scripted.replies import Refuse, Say, Shell, Use
 from judgefarm.model.experiment import McpCall
 from pairing import (
     AGENTS,

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from judgefarm.agents.presets import SNAPSHOT_CALLS
-from judgefarm.agents.scripted.steps import Refuse, Shell
+from judgefarm.agents.scripted.replies import Refuse, Shell
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.model.experiment import McpCall
 from judgefarm.sandbox.specs import LABEL

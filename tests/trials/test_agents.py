@@ -10,7 +10,7 @@ import time
 import pytest
 from scripted_chooser import ScriptedChooser, as_chat
 
-from judgefarm.agents.scripted.steps import Refuse
+from judgefarm.agents.scripted.replies import Refuse
 from judgefarm.model.record import digest_of
 from judgefarm.toolchain.cache import cache_folder
 from pairing import KEY, KEYS, files_holding

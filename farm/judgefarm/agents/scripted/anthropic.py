@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use, parts_of
+from judgefarm.agents.scripted.replies import Json, Reply, Say, Shell, Usage, Use, parts_of
 from judgefarm.model.experiment import McpCall
 
 
@@ -17,7 +17,7 @@ def conversation(request: Json) -> Iterator[tuple[bool, str]]:
             yield is_result, "\n".join(part.get("text", "") for part in parts)
 
 
-def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
+def answer(request: Json, reply: Reply, usage: Usage) -> list[Json]:
     id = uuid4().hex
     counts = {
         "input_tokens": usage.input - usage.cached - usage.written,
@@ -30,22 +30,22 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
     message |= {"model": request["model"], "usage": counts}
     return [
         {"type": "message_start", "message": message},
-        *(event for n, part in enumerate(parts_of(step)) for event in _block(part, id, n)),
+        *(event for n, part in enumerate(parts_of(reply)) for event in _block(part, id, n)),
         {
             "type": "message_delta",
-            "delta": {"stop_reason": "end_turn" if isinstance(step, Say) else "tool_use"},
+            "delta": {"stop_reason": "end_turn" if isinstance(reply, Say) else "tool_use"},
             "usage": {"output_tokens": usage.output, "output_tokens_details": thinking},
         },
         {"type": "message_stop"},
     ]
 
 
-def _block(step: Step, id: str, index: int) -> list[Json]:
-    if isinstance(step, Say):
+def _block(reply: Reply, id: str, index: int) -> list[Json]:
+    if isinstance(reply, Say):
         block: Json = {"type": "text", "text": ""}
-        delta = {"type": "text_delta", "text": step.text}
+        delta = {"type": "text_delta", "text": reply.text}
     else:
-        use = _use(step)
+        use = _use(reply)
         block = {"type": "tool_use", "id": f"toolu_{id}{index}", "name": use.name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
     return [
@@ -55,13 +55,13 @@ def _block(step: Step, id: str, index: int) -> list[Json]:
     ]
 
 
-def _use(step: Step) -> Use:
-    if isinstance(step, Shell):
-        return Use("Bash", {"command": step.command})
-    if isinstance(step, McpCall):
-        return Use(f"mcp__{SERVER}__{step.name}", step.arguments)
-    assert isinstance(step, Use)
-    return step
+def _use(reply: Reply) -> Use:
+    if isinstance(reply, Shell):
+        return Use("Bash", {"command": reply.command})
+    if isinstance(reply, McpCall):
+        return Use(f"mcp__{SERVER}__{reply.name}", reply.arguments)
+    assert isinstance(reply, Use)
+    return reply
 
 
 def _blocks(content: str | list[Json]) -> list[Json]:

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from judgefarm.agents.scripted import anthropic, openai
-from judgefarm.agents.scripted.steps import Refuse, ScriptInput, Step, Usage
+from judgefarm.agents.scripted.replies import Refuse, Reply, ScriptInput, Usage
 
-Script = Callable[[ScriptInput], Step]
+Script = Callable[[ScriptInput], Reply]
 APIS = {"responses": openai, "messages": anthropic}
 CHARACTERS_PER_TOKEN = 4
 
@@ -17,7 +17,7 @@ CHARACTERS_PER_TOKEN = 4
 class ScriptedModel:
     def __init__(self, script: Script) -> None:
         self.script = script
-        self.served: list[tuple[ScriptInput, Step, Usage]] = []
+        self.served: list[tuple[ScriptInput, Reply, Usage]] = []
 
     @contextmanager
     def listening(self) -> Iterator[str]:
@@ -52,14 +52,14 @@ class ScriptedModel:
             return 404, b"{}"
         request = json.loads(body)
         turn = ScriptInput.of(key, api.conversation(request))
-        if isinstance(step := self.script(turn), Refuse):
-            error = {"type": step.code, "code": step.code, "message": step.message}
-            return step.status, json.dumps({"type": "error", "error": error}).encode()
+        if isinstance(reply := self.script(turn), Refuse):
+            error = {"type": reply.code, "code": reply.code, "message": reply.message}
+            return reply.status, json.dumps({"type": "error", "error": error}).encode()
         # Made-up figures that grow with the conversation, as real ones do.
-        total, output = (len(each) // CHARACTERS_PER_TOKEN for each in (body, repr(step)))
+        total, output = (len(each) // CHARACTERS_PER_TOKEN for each in (body, repr(reply)))
         cached = total * 9 // 10 if turn.results else 0
         usage = Usage(total, cached, (total - cached) // 2, output, output // 3)
-        self.served.append((turn, step, usage))
-        events = api.answer(request, step, usage)
+        self.served.append((turn, reply, usage))
+        events = api.answer(request, reply, usage)
         stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
         return 200, stream.encode()

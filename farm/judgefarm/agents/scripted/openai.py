@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.steps import Json, Say, Shell, Step, Usage, Use, parts_of
+from judgefarm.agents.scripted.replies import Json, Reply, Say, Shell, Usage, Use, parts_of
 from judgefarm.model.experiment import McpCall
 
 # After this long, Codex hands back a call that is still running.
@@ -20,7 +20,7 @@ def conversation(request: Json) -> Iterator[tuple[bool, str]]:
             yield False, _text(item["content"])
 
 
-def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
+def answer(request: Json, reply: Reply, usage: Usage) -> list[Json]:
     id = uuid4().hex
     in_code = any(item.get("type") == "additional_tools" for item in request["input"])
     cache = {"cached_tokens": usage.cached, "cache_write_tokens": usage.written}
@@ -31,7 +31,7 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
         "output_tokens_details": {"reasoning_tokens": usage.reasoning},
         "total_tokens": usage.input + usage.output,
     }
-    items = [_item(s, f"call_{id}{n}", in_code=in_code) for n, s in enumerate(parts_of(step))]
+    items = [_item(s, f"call_{id}{n}", in_code=in_code) for n, s in enumerate(parts_of(reply))]
     return [
         {"type": "response.created", "response": {"id": f"resp_{id}"}},
         *({"type": "response.output_item.done", "item": item} for item in items),
@@ -39,18 +39,18 @@ def answer(request: Json, step: Step, usage: Usage) -> list[Json]:
     ]
 
 
-def _item(step: Step, id: str, *, in_code: bool) -> Json:
-    """Returns a step as an output item. With `in_code`, it calls its tool from JavaScript."""
-    if isinstance(step, Say):
-        content = [{"type": "output_text", "text": step.text}]
+def _item(reply: Reply, id: str, *, in_code: bool) -> Json:
+    """Returns a reply as an output item. With `in_code`, it calls its tool from JavaScript."""
+    if isinstance(reply, Say):
+        content = [{"type": "output_text", "text": reply.text}]
         return {"type": "message", "role": "assistant", "content": content}
-    if isinstance(step, Shell):
-        use = Use("exec_command", {"cmd": step.command, "login": False, "yield_time_ms": WAIT_MS})
-    elif isinstance(step, McpCall):
-        use = Use(step.name, step.arguments, f"mcp__{SERVER}")
+    if isinstance(reply, Shell):
+        use = Use("exec_command", {"cmd": reply.command, "login": False, "yield_time_ms": WAIT_MS})
+    elif isinstance(reply, McpCall):
+        use = Use(reply.name, reply.arguments, f"mcp__{SERVER}")
     else:
-        assert isinstance(step, Use)
-        use, in_code = step, False
+        assert isinstance(reply, Use)
+        use, in_code = reply, False
     arguments = json.dumps(use.arguments)
     if in_code:
         name = "__".join(filter(None, (use.namespace, use.name))).replace("-", "_")

@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judgefarm.agents.scripted.steps import Say, ScriptInput, Shell, Step
+from judgefarm.agents.scripted.replies import Reply, Say, ScriptInput, Shell
 from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.experiment import McpCall, fill_placeholders
@@ -20,12 +20,12 @@ class Solver:
     visit: Sequence[McpCall] = ()
     """The calls that look at the page `{url}`."""
 
-    def __call__(self, turn: ScriptInput) -> Step:
-        steps = self.steps(turn) if turn.prompts else []
-        return steps[len(turn.results)] if len(turn.results) < len(steps) else Say("Done.")
+    def __call__(self, turn: ScriptInput) -> Reply:
+        replies = self.replies(turn) if turn.prompts else []
+        return replies[len(turn.results)] if len(turn.results) < len(replies) else Say("Done.")
 
-    def steps(self, turn: ScriptInput) -> list[Step]:
-        """Returns a round's steps. Each round writes some files, so a pass shows that all ran."""
+    def replies(self, turn: ScriptInput) -> list[Reply]:
+        """Returns a round's replies. Each round writes some files, so a pass shows that all ran."""
         task = next(t for t in self.tasks if t.summary.prompts[0] in turn.prompts[0])
         solved = task.solution().applied_to(task.base)
         paths = sorted({*task.solution().written.files, *task.solution().deleted})
@@ -33,8 +33,8 @@ class Solver:
         patch = b64encode(make_patch(task.base.only(share), solved.only(share))).decode()
         edit = f"echo {shlex.quote(patch)} | base64 -d | git apply" if share else "git status"
         values = {"url": ADDRESS.findall(turn.prompts[-1])[-1]}
-        steps: list[Step] = [Shell("ls src"), Shell(edit)]
-        return steps + [
+        replies: list[Reply] = [Shell("ls src"), Shell(edit)]
+        return replies + [
             McpCall(name=c.name, arguments=fill_placeholders(c.arguments, values))
             for c in self.visit
         ]

@@ -65,12 +65,12 @@ class Parallel:
     calls: tuple[Shell | McpCall | Use, ...]
 
 
-Step = Say | Shell | McpCall | Use | Parallel | Refuse
+Reply = Say | Shell | McpCall | Use | Parallel | Refuse
 """A `McpCall` goes to the browser tool."""
 
 
-def parts_of(step: Step) -> tuple[Step, ...]:
-    return step.calls if isinstance(step, Parallel) else (step,)
+def parts_of(reply: Reply) -> tuple[Reply, ...]:
+    return reply.calls if isinstance(reply, Parallel) else (reply,)
 
 
 @dataclass(frozen=True)
