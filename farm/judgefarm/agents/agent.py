@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
 
+from judgefarm.agents.measures import Log, measures_of
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable, fill_placeholders
 from judgefarm.model.measures import Measures
@@ -87,8 +88,12 @@ class Agent(ABC):
     def on_exit(self, program: Program) -> None:
         """Sets `failure`, unless the round went well."""
 
-    @abstractmethod
-    def measures(self, durations: Sequence[float], finished: int) -> Measures: ...
+    def parsed_log(self) -> Log | None:
+        """Returns the requests and calls so far, if the agent keeps a log of them."""
+        return None
+
+    def measures(self, durations: Sequence[float], finished: int) -> Measures:
+        return measures_of(self.parsed_log(), durations, finished)
 
     async def check(self) -> str | None:
         """Checks that the agent can start, and returns what it prints as its version."""

@@ -7,10 +7,9 @@ from uuid import uuid4
 
 from judgefarm.agents.agent import MCP_CONFIG, TOOL_START_S, Agent, LogEvent, provider_fault
 from judgefarm.agents.claude_log import read_claude_log
-from judgefarm.agents.measures import measures_of
+from judgefarm.agents.measures import Log
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable
-from judgefarm.model.measures import Measures
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.claude"
@@ -96,5 +95,5 @@ class ClaudeCode(Agent):
             tail = program.output_tail if program.err else ""
             self.failure = "crashed", f"Claude Code exited with {program.status}.\n{tail}"
 
-    def measures(self, durations: Sequence[float], finished: int) -> Measures:
-        return measures_of(read_claude_log(self.events), durations, finished)
+    def parsed_log(self) -> Log | None:
+        return read_claude_log(self.events)

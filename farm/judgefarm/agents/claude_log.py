@@ -1,22 +1,27 @@
 """Reads Claude Code's transcripts, those of its subagents, and what its hooks recorded."""
 
+from dataclasses import replace
+
 from judgefarm.agents.agent import LogEvent, LogEvents, time_of
+from judgefarm.agents.context import size_of
 from judgefarm.agents.measures import Log, ModelRequest, ToolCall
 
 CACHE = ("cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 def read_claude_log(files: LogEvents) -> Log | None:
-    events = [each for own in files.values() for each in own]
+    events = [(name, *each) for name, own in files.items() for each in own]
     if not events:
         return None
     log = Log()
     requests: dict[str, ModelRequest] = {}
-    calls: dict[str, tuple[str, str, float]] = {}
-    results: dict[str, tuple[bool, float]] = {}
+    calls: dict[str, ToolCall] = {}
+    results: dict[str, tuple[LogEvent, float]] = {}
     seconds: dict[str, float] = {}
-    for number, event in events:
-        is_own = not event.get("isSidechain")
+    # A request starts after the last prompt, result or answer of its conversation.
+    ready_at: dict[str, float] = {}
+    for file, number, event in events:
+        thread = file if event.get("isSidechain") else ""
         match event:
             case {"hook_event_name": _, "tool_use_id": id, "duration_ms": duration}:
                 seconds[id] = duration / 1000
@@ -25,27 +30,41 @@ def read_claude_log(files: LogEvents) -> Log | None:
                 pass
             case {"type": "assistant", "message": message}:
                 # Each block of an answer has its own event, and the last has the final counts.
-                started_in = first.round if (first := requests.get(message["id"])) else number
-                requests[message["id"]] = _request(started_in, message["usage"])
+                id, at = message["id"], time_of(event)
+                first = requests.get(id)
+                requests[id] = replace(
+                    _request(first.round if first else number, message["usage"]),
+                    id=id,
+                    thread=thread,
+                    started_at=first.started_at if first else ready_at.get(thread, at),
+                    ended_at=at,
+                )
+                ready_at[thread] = max(at, ready_at.get(thread, at))
                 for block in _blocks(message, "tool_use"):
                     name = block["name"].removeprefix("mcp__").replace("__", ".", 1)
-                    calls[block["id"]] = name, message["id"], time_of(event)
-                if is_own:
-                    log.ends[number] = time_of(event)
+                    calls[block["id"]] = ToolCall(name, id, number, called_at=at)
+                if not thread:
+                    log.ends[number] = at
                     log.models.append(message.get("model"))
                     log.efforts.append(event.get("effort"))
-            case {"type": "user", "message": message}:
-                if is_own and "turnPosition" in event:
-                    log.starts.setdefault(number, time_of(event))
+            case {"type": "user", "message": message, "timestamp": _}:
+                ready_at[thread] = at = time_of(event)
+                if not thread and "turnPosition" in event:
+                    log.starts.setdefault(number, at)
                 for block in _blocks(message, "tool_result"):
-                    results[block["tool_use_id"]] = bool(block.get("is_error")), time_of(event)
+                    results[block["tool_use_id"]] = block, at
     log.requests, log.requested_calls = list(requests.values()), len(calls)
-    for id, (name, request, called_at) in calls.items():
-        failed, ended_at = results.get(id, (None, None))
-        # No hook runs for a call that was refused before it began.
-        duration_s = seconds.get(id, ended_at and max(0, ended_at - called_at))
-        log.calls.append(ToolCall(name, request, failed, duration_s, ended_at))
+    for id, call in calls.items():
+        timed = replace(call, seconds=seconds.get(id))
+        log.calls.append(_answered(timed, *results[id]) if id in results else timed)
     return log
+
+
+def _answered(call: ToolCall, result: LogEvent, at: float) -> ToolCall:
+    # No hook runs for a call that was refused before it began.
+    seconds = max(0, at - (call.called_at or at)) if call.seconds is None else call.seconds
+    failed, size = bool(result.get("is_error")), size_of(result.get("content"))
+    return replace(call, failed=failed, seconds=seconds, ended_at=at, size=size)
 
 
 def _request(number: int, usage: LogEvent) -> ModelRequest:

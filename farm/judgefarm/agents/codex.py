@@ -6,10 +6,9 @@ import tomlkit
 
 from judgefarm.agents.agent import TOOL_START_S, Agent, LogEvent, provider_fault
 from judgefarm.agents.codex_log import read_codex_log
-from judgefarm.agents.measures import measures_of
+from judgefarm.agents.measures import Log
 from judgefarm.agents.prompts import SERVER
 from judgefarm.model.experiment import AgentTable
-from judgefarm.model.measures import Measures
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.codex"
@@ -87,8 +86,8 @@ class Codex(Agent):
             is_tool = b"required MCP server" in program.err
             self.failure = "tool died" if is_tool else "crashed", message
 
-    def measures(self, durations: Sequence[float], finished: int) -> Measures:
-        return measures_of(read_codex_log(self.events), durations, finished)
+    def parsed_log(self) -> Log | None:
+        return read_codex_log(self.events)
 
     async def check(self) -> str | None:
         if not self.sandbox.spec.image:

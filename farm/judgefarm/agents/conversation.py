@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from judgefarm.agents.agent import Agent, json_object
 from judgefarm.agents.prepared import PreparedArm
+from judgefarm.agents.timeline import Activity, activity_of
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.measures import Measures
 from judgefarm.model.run import Price
@@ -38,6 +39,11 @@ class Conversation:
     @property
     def measures(self) -> Measures:
         return self._agent.measures(self._durations, self._finished)
+
+    @property
+    def activity(self) -> Activity | None:
+        durations = [turn.duration_s for turn in self.measures.turns]
+        return activity_of(self._agent.parsed_log(), durations)
 
     @property
     def spend(self) -> float | None:

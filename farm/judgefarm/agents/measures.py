@@ -17,16 +17,29 @@ class ModelRequest:
     written: int | None
     output: int | None
     reasoning: int | None
+    id: object = None
+    """Any value that identifies the request."""
+    thread: str = ""
+    """The name of the subagent that made it, if one did."""
+    started_at: float | None = None
+    ended_at: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ToolCall:
     name: str
-    request: object = None
-    """Any value that identifies the model request in which the call was made."""
+    request: object
+    """The `id` of the model request in which the call was made."""
+    round: int
+    called_at: float | None = None
     failed: bool | None = None
     seconds: float | None = None
     ended_at: float | None = None
+    size: int = 0
+    """An estimate of its result's tokens."""
+    is_code: bool = False
+    """Whether it runs the model's code, which may make calls of its own."""
+    is_from_code: bool = False
 
 
 @dataclass

@@ -5,6 +5,7 @@ import tempfile
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from judgefarm.candidates.patches import make_patch
 from judgefarm.candidates.workspaces import MARKER
@@ -12,13 +13,15 @@ from judgefarm.catalog.cases import candidate_case
 from judgefarm.experiments.launch import ActiveRun
 from judgefarm.experiments.plan import PlannedPair
 from judgefarm.model.case import Submission
-from judgefarm.model.measures import Measures
-from judgefarm.model.record import digest_of_record
+from judgefarm.model.record import Record, digest_of_record
 from judgefarm.model.run import RunStatus
 from judgefarm.model.run_record import Ending, RunRecord
 from judgefarm.model.task import REPORT
+from judgefarm.model.timeline import Timeline
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.toolchain.git import git
+
+R = TypeVar("R", bound=Record)
 
 LONGEST_CAUSE = 2000
 # A finished run's status is its verdict's: see store/run_verdicts.py.
@@ -54,6 +57,7 @@ class RunResult:
     submission: Submission | None
     logs: dict[str, bytes]
     cause: str
+    timeline: Timeline | None
 
 
 def result_of(
@@ -68,6 +72,10 @@ def result_of(
         if context.is_synthetic:
             name, labels["synthetic"] = f"{name} (synthetic)", "true"
         submission = _submission(run, name, labels, secrets)
+    timeline = None
+    if activity := run.activity:
+        timeline = _redacted(activity.timeline, secrets)
+        measures = measures.model_copy(update={"call_breakdown": activity.breakdown})
     status, reason = OUTCOMES[run.ending]
     setup, is_mirasim = run.prepared.setup, arm.tool and arm.tool.preset == "mirasim"
     record = RunRecord(
@@ -88,7 +96,7 @@ def result_of(
         started_at=run.started_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         wall_span_s=round(run.span_s, 3),
         # Only the measures come from the agent, and so could hold a key.
-        measures=Measures.model_validate_json(secrets.redact_text(measures.model_dump_json())),
+        measures=_redacted(measures, secrets),
         spend=run.spend,
         files_changed=_files_changed(submission) if submission else None,
         off_model=_differs(measures.model, arm.agent.model)
@@ -103,7 +111,12 @@ def result_of(
         candidate=digest_of_record(submission.case.candidate) if submission else None,
     )
     logs = {name: secrets.redact(content) for name, content in run.logs.items() if content}
-    return RunResult(record, submission, logs, secrets.redact_text(run.cause)[:LONGEST_CAUSE])
+    cause = secrets.redact_text(run.cause)[:LONGEST_CAUSE]
+    return RunResult(record, submission, logs, cause, timeline)
+
+
+def _redacted(record: R, secrets: Secrets) -> R:
+    return record.model_validate_json(secrets.redact_text(record.model_dump_json()))
 
 
 def _differs(logged: str | None, requested: str | None) -> bool:

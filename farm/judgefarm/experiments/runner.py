@@ -57,10 +57,13 @@ def run_experiment(
         design = design.model_copy(update={"setups": setups})
         earlier = None if fresh else resumed_experiment(store, design, plan.is_synthetic)
 
-        experiment = launches.save_experiment(store, earlier, design, plan.is_synthetic)
+        experiment = stack.enter_context(
+            launches.running(store, earlier, design, plan.is_synthetic)
+        )
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judgefarm-pair-")))
         loop = _PairLoop(plan, experiment, store, runner, prepared_arms, secrets, scratch)
-        return experiment, loop.run(on_pair)
+        stop = loop.run(on_pair)
+        return launches.end_experiment(store, experiment, "stopped" if stop else "finished"), stop
 
 
 def remaining_pairs(
@@ -174,10 +177,11 @@ class _PairLoop:
     ) -> None:
         submissions = [each.submission for each in results if each.submission]
         records, cases = [each.run for each in results], [each.case for each in submissions]
+        timelines = {each.run.id: each.timeline for each in results if each.timeline}
         with self.store.content_lock():
             for tree in (tree for each in submissions for tree in each.trees):
                 self.store.add_tree(tree)
-            launches.end_launch(self.store, context.launch, outcome, records, cases)
+            launches.end_launch(self.store, context.launch, outcome, records, cases, timelines)
         for each in results:
             run = each.run
             with self.store.translating_errors():

@@ -1,7 +1,7 @@
 """What is measured of a run."""
 
 from judgefarm.model.record import Record
-from judgefarm.model.run import Count, RunCounts, Seconds
+from judgefarm.model.run import Count, RunCounts, RunPart, Seconds
 
 
 class Turn(Record):
@@ -17,3 +17,4 @@ class Measures(RunCounts):
     duration_s: Seconds | None = None
     turns: tuple[Turn, ...] = ()
     browser_span_s: Seconds | None = None
+    call_breakdown: tuple[RunPart, ...] | None = None

@@ -32,6 +32,8 @@ Seconds = Annotated[float, Field(ge=0, le=10**15), BeforeValidator(_no_boolean)]
 N = TypeVar("N", int, float)
 Amount = Annotated[float, Field(ge=0, le=10**9)]
 Place = Literal["container", "bare"]
+PartKind = Literal["prompts", "model", "call"]
+ExperimentEnding = Literal["finished", "stopped"]
 
 
 def check_cached(used: "Run | RunCounts") -> None:
@@ -106,6 +108,28 @@ def by_name(uses: Iterable[ToolUse]) -> tuple[ToolUse, ...]:
     )
 
 
+class RunPart(Record):
+    """What a run's time and input tokens went to: the prompts, the model, or one tool's calls."""
+
+    kind: PartKind
+    tool: SafeText | None = None
+    purpose: SafeText | None = None
+    """What the tool is for. Rows hold it, so that a report verifies after we learn more names."""
+    count: Count
+    """The number of calls, or of model requests."""
+    seconds: Seconds | None
+    input_tokens: Count | None
+    """Its tokens, counted once for every request that held them."""
+    estimated: bool = False
+    """Whether `input_tokens` rests on more than the provider's usage."""
+
+    @model_validator(mode="after")
+    def _names_its_tool(self) -> Self:
+        if (self.kind == "call") != bool(self.tool):
+            raise ValueError("a part has a `tool` if, and only if, its `kind` is 'call'")
+        return self
+
+
 class RunCounts(Record):
     """The counts that an agent logs or reports. One that it does not give is null."""
 
@@ -168,6 +192,7 @@ class Run(Record):
     crashed: bool | None = None
     """Whether its agent crashed."""
     by_tool: ByTool | None = None
+    call_breakdown: Annotated[tuple[RunPart, ...] | None, IF_ANY] = None
 
     @property
     def place(self) -> tuple[str, int, str]:
@@ -218,6 +243,8 @@ class Experiment(Record):
     runs: int
     design: Design | None = None
     """None for an imported experiment."""
+    ending: ExperimentEnding | None = "finished"
+    """How its latest command ended. None while that runs, and for good if it was interrupted."""
 
     @property
     def origin(self) -> str:

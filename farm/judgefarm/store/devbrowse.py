@@ -20,7 +20,6 @@ LAST_COLUMNS = (
 
 
 def to_row(run: RunRecord) -> RunRow:
-
     fields = {RENAMED.get(name, name): each for name, each in run.model_dump(mode="json").items()}
     fields |= fields["measures"] | {
         "pass": run.status == "pass",

@@ -1,26 +1,28 @@
 """Records the experiments that `pair` runs, and every launch of a pair, kept or not."""
 
 import json
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
 from filelock import Timeout
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from judgefarm.model.case import Case
 from judgefarm.model.errors import SetupError
-from judgefarm.model.run import Design, Experiment
+from judgefarm.model.run import Design, Experiment, ExperimentEnding
 from judgefarm.model.run_record import RunRecord
+from judgefarm.model.timeline import Timeline
 from judgefarm.store.devbrowse import to_row
-from judgefarm.store.experiments import record_of, upsert_experiment
+from judgefarm.store.experiments import list_experiments, record_of, upsert_experiment
 from judgefarm.store.schema import launches, runs
 from judgefarm.store.store import Store
 from judgefarm.store.verdicts import execute_many, now
 
+ExperimentState = Literal["running", "finished", "stopped", "interrupted"]
 LaunchOutcome = Literal["kept", "discarded", "given up"]
 """How a launch ended. The runs of one that was given up count as errors until it is repeated."""
 
@@ -45,9 +47,11 @@ def experiment_lock(store: Store, design: Design) -> AbstractContextManager[obje
             ) from error
 
 
-def save_experiment(
+@contextmanager
+def running(
     store: Store, earlier: Experiment | None, design: Design, synthetic: bool
-) -> Experiment:
+) -> Iterator[Experiment]:
+    """Stores a new or resumed experiment, which is running while this process is in the block."""
     created_at = earlier.created_at if earlier else datetime.now(UTC)
     experiment = Experiment(
         id=earlier.id if earlier else f"{design.name}-{created_at:%Y%m%d}-{uuid4().hex[:8]}",
@@ -57,9 +61,28 @@ def save_experiment(
         created_at=created_at,
         runs=0,
         design=design,
+        ending=None,
     )
-    upsert_experiment(store, experiment)
-    return experiment
+    # Pages test this lock. If they tested `experiment_lock`, they could make a command refuse.
+    with store.translating_errors():
+        lock = store.lock_of(experiment.id).acquire()
+    with lock:
+        upsert_experiment(store, experiment)
+        yield experiment
+
+
+def end_experiment(store: Store, experiment: Experiment, ending: ExperimentEnding) -> Experiment:
+    upsert_experiment(store, ended := experiment.model_copy(update={"ending": ending}))
+    return ended
+
+
+def state_of(store: Store, experiment: Experiment) -> ExperimentState:
+    if experiment.ending:
+        return experiment.ending
+    if store.is_running(experiment.id):
+        return "running"
+    # It is read again, since it may have ended just now.
+    return list_experiments(store, id=experiment.id)[0].ending or "interrupted"
 
 
 def list_launches(store: Store, experiment: str) -> list[PairLaunch]:
@@ -89,24 +112,47 @@ def end_launch(
     outcome: LaunchOutcome,
     records: Sequence[RunRecord],
     cases: Sequence[Case],
+    timelines: Mapping[str, Timeline],
 ) -> None:
     """Stores a pair's runs, all or none, with their cases, so that judging can be resumed."""
-    rows = list(map(to_row, records))
-    record = json.dumps({"rows": rows, "cases": [case.model_dump(mode="json") for case in cases]})
+    record = json.dumps(
+        {
+            "rows": list(map(to_row, records)),
+            "cases": [case.model_dump(mode="json") for case in cases],
+            # These are kept out of the rows, all of which every report reads.
+            "timelines": {
+                run: each.model_dump(mode="json", exclude_defaults=True)
+                for run, each in timelines.items()
+            },
+        }
+    )
     ended = update(launches).filter_by(id=launch).values(outcome=outcome, record=record)
     with store.transaction() as connection:
         experiment = connection.execute(ended.returning(launches.c.experiment)).scalar_one()
         rebuild_runs(connection, experiment)
 
 
+def timeline_of(store: Store, run: str) -> Timeline | None:
+    """Returns the timeline of a run that `pair` made, whose id begins with its launch's."""
+    query = select(_part_of_record("timelines")).where(launches.c.id == run.rpartition("-")[0])
+    with store.transaction() as connection:
+        found = json.loads(connection.scalar(query) or "{}").get(run)
+    return Timeline.model_validate(found) if found else None
+
+
+def _part_of_record(name: str) -> ColumnElement[Any]:
+    return func.json_extract(launches.c.record, f"$.{name}").label(name)
+
+
 def rebuild_runs(connection: Connection, experiment: str) -> None:
     """Rewrites `runs` from each pair's first kept launch, or else the last that was given up."""
-    query = select(launches).filter_by(experiment=experiment).order_by(launches.c.started_at)
+    query = select(launches.c.task, launches.c.rep, launches.c.outcome, _part_of_record("rows"))
+    query = query.where(launches.c.experiment == experiment).order_by(launches.c.started_at)
     standing: dict[tuple[str, int], Any] = {}
     for each in connection.execute(query.where(launches.c.outcome.in_(("kept", "given up")))):
         if (each.task, each.rep) not in standing or standing[each.task, each.rep].outcome != "kept":
             standing[each.task, each.rep] = each
-    rows = [row for each in standing.values() for row in json.loads(each.record)["rows"]]
+    rows = [row for each in standing.values() for row in json.loads(each.rows)]
     connection.execute(delete(runs).filter_by(experiment=experiment))
     new = [{"position": n, "task": r["task"], "record": record_of(r)} for n, r in enumerate(rows)]
     execute_many(connection, insert(runs).values(experiment=experiment), new)
