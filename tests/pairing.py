@@ -11,7 +11,7 @@ import pytest
 
 from judgefarm.agents.presets import PRESETS, SNAPSHOT_CALLS
 from judgefarm.agents.scripted.model import ScriptedModel
-from judgefarm.agents.scripted.replies import Say
+from judgefarm.agents.scripted.replies import Say, Use
 from judgefarm.agents.scripted.solver import Solver
 from judgefarm.catalog.catalog import Catalog
 from support import REFERENCE, SAMPLE, TASK, wait_until
@@ -21,6 +21,12 @@ KEYS = {"OPENAI_API_KEY": KEY, "ANTHROPIC_API_KEY": KEY}
 AGENTS = {
     "codex": {"cli": "codex", "model": "gpt-6.1-sol", "effort": "medium"},
     "claude-code": {"cli": "claude-code", "model": "claude-opus-4-7", "effort": "medium"},
+}
+CHILDREN = {
+    "codex": Use("spawn_agent", {"task_name": "child", "message": "Help."}, "collaboration"),
+    "claude-code": Use(
+        "Agent", {"description": "Child", "prompt": "Help.", "run_in_background": False}
+    ),
 }
 PRICES = {"input": 2, "cached": 0.2, "cache_write": 2.5, "output": 10}
 RELAUNCH_AT_ONCE = {"relaunch_wait_seconds": 0}

@@ -12,10 +12,11 @@ import pytest
 
 from judgefarm.agents.agent import provider_fault
 from judgefarm.agents.presets import PRESETS
-from judgefarm.agents.scripted.replies import Refuse, Say, Shell, Use
+from judgefarm.agents.scripted.replies import Refuse, Say, Shell
 from judgefarm.model.experiment import McpCall
 from pairing import (
     AGENTS,
+    CHILDREN,
     KEY,
     PRICES,
     RELAUNCH_AT_ONCE,
@@ -34,12 +35,6 @@ CODEX_FIRST = pytest.mark.parametrize(
     "agent", ["codex", pytest.param("claude-code", marks=pytest.mark.thorough)]
 )
 RATE_LIMIT = Refuse(429, "rate_limit_error", "Slow down.")
-CHILDREN = {
-    "codex": Use("spawn_agent", {"task_name": "child", "message": "Help."}, "collaboration"),
-    "claude-code": Use(
-        "Agent", {"description": "Child", "prompt": "Help.", "run_in_background": False}
-    ),
-}
 
 
 def run_pair(cli, agent, a, b, status=0, env=None, **fields):

@@ -17,18 +17,13 @@ from judgefarm.model.reports.pairs import (
     RejudgeSummary,
 )
 from judgefarm.model.run import Run, by_name
+from judgefarm.reports import selection
+from judgefarm.reports.calls import call_differences
 from judgefarm.reports.gates import decide_gates
 from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.totals import EVERY_TASK, Pair, Pairs, Totals
 
-NO_REASON = "(no reason given)"
 INCIDENTS = ("relaunches", "tool_died", "crashed", "off_model")
-FACETS: dict[str, Callable[[Run], Iterable[str | None]]] = {
-    "part": lambda run: [run.part],
-    "group": lambda run: [run.group],
-    "action": lambda run: set(run.actions or ()),
-    "task": lambda run: [run.task],
-}
 
 
 def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> PairReport:
@@ -38,7 +33,7 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
     paired = [run for pair in pairs for run in pair]
     by_arm = {arm: [run for run in paired if run.arm == arm] for arm in arms}
     table = Pairs(pairs, settings)
-    same_model = np.array([len({(r.model, r.reasoning_effort) for r in p}) == 1 for p in pairs])
+    same_model = np.array(list(map(selection.has_same_model, pairs)))
     compare, passed = table.comparer(), table.overall.passed
 
     def total(value: Callable[[Run], int | None]) -> dict[str, int]:
@@ -69,7 +64,7 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
         same_model=table.comparer(same_model)(EVERY_TASK),
         by={
             facet: {name: compare(tasks) for name, tasks in _slices(pairs, table, names_of)}
-            for facet, names_of in FACETS.items()
+            for facet, names_of in selection.FACETS.items()
         },
         failures=_failures(arms, paired),
         rejudging=RejudgeSummary(
@@ -84,6 +79,7 @@ def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> Pai
         setups=_setups(by_arm),
         by_tool={arm: uses for arm, uses in tools.items() if uses},
         incidents={kind: counts for kind, counts in incidents.items() if any(counts.values())},
+        call_differences=call_differences(list(filter(selection.both_passed, pairs))),
         rows=tuple(rows),
     )
 
@@ -101,9 +97,7 @@ def _setups(by_arm: dict[str, list[Run]]) -> dict[str, dict[str, tuple[str | Non
 
 
 def _pairs(rows: Sequence[Run], baseline: str, treatment: str) -> list[Pair]:
-    partners = {(run.task, run.rep): run for run in rows if run.arm == treatment}
-    baselines = (run for run in rows if run.arm == baseline)
-    pairs = [Pair(run, other) for run in baselines if (other := partners.get((run.task, run.rep)))]
+    pairs = [Pair(*runs) for runs in selection.paired(rows, baseline, treatment)]
     if not pairs:
         raise InputError(f"No task and rep has a run of both {baseline!r} and {treatment!r}.")
     return pairs
@@ -122,18 +116,13 @@ def _slices(
 
 
 def _finished_first(arms: Sequence[str], pairs: Sequence[Pair]) -> FinishedFirst:
-    winners = []
-    for pair in pairs:
-        # A run that was stopped at a limit, or crashed, never finished, however early that was.
-        first, second = (np.inf if r.status == "limit" or r.crashed else r.duration_s for r in pair)
-        if first is not None and second is not None and first != second:
-            winners.append(pair.baseline if first < second else pair.treatment)
+    winners = list(filter(None, map(selection.sooner_of, pairs)))
     return FinishedFirst(arms=_count_by_arm(arms, winners), neither=len(pairs) - len(winners))
 
 
 def _failures(arms: Sequence[str], runs: Iterable[Run]) -> tuple[FailureCount, ...]:
     failed = (run for run in runs if run.status == "fail")
-    groups = group_by(failed, lambda run: (run.task, run.first_failed or run.verdict or NO_REASON))
+    groups = group_by(failed, lambda run: (run.task, selection.failure_of(run)))
     return tuple(
         FailureCount(task=task, at=at, runs=_count_by_arm(arms, groups[task, at]))
         for task, at in sorted(groups, key=lambda where: (-len(groups[where]), where))

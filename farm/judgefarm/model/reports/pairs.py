@@ -8,6 +8,7 @@ from judgefarm.model.reports.base import BaseReport
 from judgefarm.model.run import Price, Run, ToolUse
 
 Interval = Literal["jackknife", "bootstrap"]
+CallMetric = Literal["input_tokens", "duration_s"]
 NoInterval = Literal["no pair", "one task", "a total of zero"]
 GateOutcome = Literal["worse", "not worse", "undecided", "no evidence"]
 GateReason = Literal[
@@ -97,6 +98,34 @@ class RejudgeSummary(Record):
     changed: tuple[RejudgedRun, ...]
 
 
+class PartTotal(Record):
+    tools: tuple[str, ...]
+    """The tools' names, the largest total first."""
+    count: int
+    total: float
+
+
+class Contribution(Record):
+    """What one part of the runs adds to a difference: the treatment's total less the baseline's."""
+
+    difference: float
+    estimated: bool
+    baseline: PartTotal
+    treatment: PartTotal
+
+
+class CallDifference(Record):
+    """One metric's difference, split among the parts of the runs."""
+
+    pairs: int
+    baseline_total: float
+    treatment_total: float
+    calls: tuple[Contribution, ...]
+    """The calls that do the same job in both arms, the largest difference first."""
+    model: Contribution
+    prompts: Contribution
+
+
 class GateResult(Gate):
     result: GateOutcome
     reason: GateReason | None
@@ -132,4 +161,6 @@ class PairReport(Comparison, BaseReport):
     """Each arm's tool calls, summed over all of its runs."""
     incidents: Annotated[dict[str, dict[str, int]], IF_ANY] = {}
     """Each arm's counts of `relaunches`, `tool_died`, `crashed` and `off_model`."""
+    call_differences: Annotated[dict[CallMetric, CallDifference], IF_ANY] = {}
+    """By metric, over the pairs in which both runs passed and have a `call_breakdown`."""
     rows: tuple[Run, ...]

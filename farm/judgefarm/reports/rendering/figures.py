@@ -59,7 +59,7 @@ def forest_plot(title: str, changes: Mapping[str, Change], *, synthetic: bool) -
     estimates = [each.change for each in changes.values() if each.change is not None]
     most = min(max([0.01, *known]), max([WIDEST_CHANGE, *estimates]))
     least = min([-0.01, *known])
-    step = _round_up((most - least) / MOST_STEPS)
+    step = round_step((most - least) / MOST_STEPS)
     first, last = math.floor(least / step), math.ceil(most / step)
 
     def place(change: float) -> float:
@@ -91,6 +91,7 @@ def bar_chart(title: str, report: PairReport, metric: str) -> BarChart:
     return BarChart(title, report.settings.arms, rows, report.synthetic)
 
 
-def _round_up(step: float) -> float:
+def round_step(step: float) -> float:
+    """Returns the least round distance between an axis's ticks that is at least `step`."""
     unit = 10.0 ** math.floor(math.log10(step))
     return next(unit * times for times in (1, 2, 2.5, 5, 10) if unit * times >= step)

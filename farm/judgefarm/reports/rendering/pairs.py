@@ -1,15 +1,18 @@
 """Makes the document for the report that compares two arms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from judgefarm.model.reports.pairs import Change, GateReason, GateResult, PairReport
 from judgefarm.model.run import Run
 from judgefarm.model.words import count
 from judgefarm.reports.measures import COST, MAIN, PASS_RATE, TITLES
+from judgefarm.reports.rendering.calls import call_sections
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.figures import bar_chart, forest_plot
 from judgefarm.reports.rendering.numbers import amount, ends, labelled, percent, signed
+from judgefarm.reports.rendering.pair_summary import pair_summary
 from judgefarm.reports.rows import group_by
+from judgefarm.reports.selection import failure_id
 from judgefarm.reports.statistics import RESAMPLES
 
 METHODS = {
@@ -35,11 +38,14 @@ INCIDENTS = {
 
 
 def pair_document(report: PairReport) -> Document:
+    gates = [describe_gate(gate, report) for gate in report.gates]
     sections = (
-        Section("Gates", [describe_gate(gate, report) for gate in report.gates]),
+        Section("Gates", gates),
         _changes(report),
+        *call_sections(report),
         _setups(report),
         _runs(report),
+        Section("Pairs", [_pair_counts(report)]),
         _other_pairs(report),
         *(_by(facet, report) for facet in report.by),
         _tool_calls(report),
@@ -54,6 +60,7 @@ def pair_document(report: PairReport) -> Document:
         warnings=list(_warnings(report)),
         sections=[each for each in sections if each and each.blocks],
         rows=lambda: {task: _runs_table(runs) for task, runs in by_task.items()},
+        summary=pair_summary(report, gates),
     )
 
 
@@ -101,7 +108,8 @@ def _changes(report: PairReport) -> Section:
     for name, each in report.metrics.items():
         totals = (each.baseline_total, each.treatment_total) if each.pairs else (None, None)
         change = signed(each.change, 2), ends(each, 2)
-        rows.append((_title(name), *change, *map(amount, totals), each.pairs))
+        pairs = _counted(each.pairs, pairs="passed", metric=name)
+        rows.append((_title(name), *change, *map(amount, totals), pairs))
     blocks: list[Block] = [
         f"A change is {report.treatment}'s total over {report.baseline}'s, minus 1, in the pairs "
         f"in which both passed. Its 95% interval is from {METHODS[report.settings.interval]}.",
@@ -137,15 +145,22 @@ def _setups(report: PairReport) -> Section | None:
 
 
 def _runs(report: PairReport) -> Section:
+    def by_arm(title: str, counts: Mapping[str, int], **where: str) -> Sequence[object]:
+        where = {"pairs": "all"} | where
+        return title, *(_counted(number, arm=arm, **where) for arm, number in counts.items())
+
     rows = [
-        ("Passed", *report.passed.values()),
+        by_arm("Passed", report.passed, status="pass"),
         ("Pass rate, without errors", *map(percent, report.pass_rate.values())),
         ("Pass rate, with errors as failed", *map(percent, report.pass_rate_with_missing.values())),
-        ("Errors", *report.errors.values()),
-        ("Stopped at a limit", *report.limits.values()),
-        *((INCIDENTS[kind], *by_arm.values()) for kind, by_arm in report.incidents.items()),
-        ("Finished sooner", *report.sooner.arms.values()),
+        by_arm("Errors", report.errors, status="error"),
+        by_arm("Stopped at a limit", report.limits, status="limit"),
+        *(by_arm(INCIDENTS[kind], each, only=kind) for kind, each in report.incidents.items()),
+        by_arm("Finished sooner", report.sooner.arms, only="sooner"),
     ]
+    if report.rejudging.changed:
+        before = report.rejudging.passed_before
+        rows.append(by_arm("Passed before rejudging", before, only="passed_before"))
     difference = report.pass_difference
     interval = ends(difference) if difference.no_interval else f"95% interval {ends(difference)}"
     note = (
@@ -153,6 +168,23 @@ def _runs(report: PairReport) -> Section:
         f"{signed(difference.change, 1, ' points')} ({interval})."
     )
     return Section("Runs", [Table(("Runs", *report.settings.arms), rows), note])
+
+
+def _pair_counts(report: PairReport) -> Table:
+    """Returns the counts that the report's sentences give, which only a table can link."""
+    same, usable = report.same_model, report.all_pairs.pairs
+    rows = [
+        ("All", report.pairs, "all"),
+        ("Both runs passed", report.both_passed, "passed"),
+    ]
+    if errors := report.pairs - usable:
+        rows += [("Without an error", usable, "no_error"), ("With an error", errors, "error")]
+    if differing := report.pairs - same.pairs:
+        rows.append(("Both passed, with the same model and effort", same.both_passed, "same_model"))
+        rows.append(("With different models or efforts", differing, "other_model"))
+    if report.unpaired:
+        rows.append(("Runs with no matching run", report.unpaired, "none"))
+    return Table(("Pairs", "Count"), [(title, _counted(n, pairs=kind)) for title, n, kind in rows])
 
 
 def _other_pairs(report: PairReport) -> Section:
@@ -177,11 +209,12 @@ def _by(facet: str, report: PairReport) -> Section | None:
     is_task = facet == "task"
     rows = []
     for name, each in slices.items():
-        label = (
-            Cell(name, where={"task": name}) if is_task else Cell(name, count(each.tasks, "task"))
-        )
+        where = {facet: name, "pairs": "all"}
+        label = Cell(name, "" if is_task else count(each.tasks, "task"), where)
         changes = (_cell(each.metrics[metric], 1, short=True) for metric in metrics)
-        rows.append((label, each.pairs, " / ".join(map(str, each.passed.values())), *changes))
+        passing = where | {"status": "pass"} if any(each.passed.values()) else None
+        passed = Cell(" / ".join(map(str, each.passed.values())), where=passing)
+        rows.append((label, _counted(each.pairs, **where), passed, *changes))
     header = (facet.capitalize(), "Pairs", "Passed", *(TITLES[name] for name in metrics))
     blocks: list[Block] = []
     if facet == next(name for name, some in report.by.items() if some):
@@ -201,13 +234,24 @@ def _tool_calls(report: PairReport) -> Section | None:
     for arm, uses in report.by_tool.items():
         for use in uses:
             mean = use.seconds / use.calls if use.seconds is not None and use.calls else None
-            rows.append((arm, use.name, *map(amount, (use.calls, use.failures, use.seconds, mean))))
+            calls = _counted(use.calls, pairs="all", arm=arm, tool=use.name)
+            failures = _counted(use.failures, pairs="all", arm=arm, failed_tool=use.name)
+            rows.append((arm, use.name, calls, failures, amount(use.seconds), amount(mean)))
     table = Table(("Arm", "Tool", "Calls", "Failures", "Time (s)", "A call (s)"), rows, 2)
     return Section("Calls by tool", ["Over all runs, passed or not.", table]) if rows else None
 
 
 def _failures(report: PairReport) -> Section:
-    rows = [(Cell(f.task, where={"task": f.task}), f.at, *f.runs.values()) for f in report.failures]
+    rows = []
+    for each in report.failures:
+        where = {
+            "pairs": "all",
+            "task": each.task,
+            "status": "fail",
+            "failure": failure_id(each.at),
+        }
+        counts = (_counted(number, arm=arm, **where) for arm, number in each.runs.items())
+        rows.append((Cell(each.task, where=where), each.at, *counts))
     header = ("Task", "First failed checkpoint, or reason", *report.settings.arms)
     return Section("Failures", [Table(header, rows, text_columns=2) if rows else "No run failed."])
 
@@ -219,7 +263,7 @@ def _rejudging(report: PairReport) -> Section:
     passed = ", ".join(f"{arm} {before[arm]} to {after}" for arm, after in report.passed.items())
     rows = [
         (
-            Cell(r.task, where={"task": r.task}),
+            Cell(r.task, where={"task": r.task, "arm": r.arm, "rep": str(r.rep)}),
             r.arm,
             "fail to pass" if r.passed else "pass to fail",
             r.rep,
@@ -227,7 +271,9 @@ def _rejudging(report: PairReport) -> Section:
         for r in changed
     ]
     note = f"Rejudging changed {count(len(rows), 'verdict')}. Passed: {passed}."
-    return Section("Rejudging", [note, Table(("Task", "Arm", "Change", "Rep"), rows, 3)])
+    every = Cell(f"All {len(rows):,}", where={"only": "rejudged"}), "", "", ""
+    table = Table(("Task", "Arm", "Change", "Rep"), [*rows, every] if len(rows) > 1 else rows, 3)
+    return Section("Rejudging", [note, table])
 
 
 def _runs_table(runs: list[Run]) -> Table:
@@ -236,6 +282,11 @@ def _runs_table(runs: list[Run]) -> Table:
         outcome = Cell(run.status, run.first_failed or run.verdict or "")
         rows.append((run.arm, outcome, run.rep, *(amount(getattr(run, name)) for name in MAIN)))
     return Table(("Arm", "Outcome", "Rep", *MAIN.values()), rows, text_columns=2)
+
+
+def _counted(number: int | None, **where: str) -> Cell:
+    """Returns a count, with the fields of the `RunFilter` that selects its runs, if it has any."""
+    return Cell(amount(number), where=where if number else None)
 
 
 def _cell(change: Change, digits: int, *, short: bool = False) -> Cell:
