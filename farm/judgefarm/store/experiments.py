@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Select, func, select
 from sqlalchemy.dialects.sqlite import Insert, insert
@@ -14,9 +14,14 @@ from judgefarm.model.record import digest_of
 from judgefarm.model.run import Experiment, Run
 from judgefarm.model.run_record import RunRecord
 from judgefarm.store.devbrowse import RunRow, from_row, to_row
-from judgefarm.store.run_verdicts import CaseLocation, cases_of_runs, with_verdicts
+from judgefarm.store.run_verdicts import RunCase, cases_of_runs, with_verdicts
 from judgefarm.store.schema import cases, experiments, runs
 from judgefarm.store.store import Store
+
+
+class RunLocation(NamedTuple):
+    experiment: str
+    position: int
 
 
 def record_of(row: Mapping[str, Any]) -> str:
@@ -100,9 +105,20 @@ def rows_of(store: Store, experiment: Experiment) -> Iterator[RunRow]:
 
 def run_records(store: Store, experiment: Experiment) -> list[RunRecord]:
     """Returns the runs of an experiment that `pair` made, with the verdicts that stand today."""
+    return list(_records(store, _select_runs(experiment)).values())
+
+
+def run_of_case(store: Store, batch: str, position: int) -> RunLocation | None:
+    """Returns the run whose change a case judged. A farm's store has the case, but not the run."""
+    experiment = func.json_extract(cases.c.record, "$.labels.experiment")
+    run = func.json_extract(cases.c.record, "$.labels.run")
+    of_task = (runs.c.experiment == experiment) & (runs.c.task == cases.c.task)
+    query = select(runs.c.experiment, runs.c.position).join_from(cases, runs, of_task)
+    query = query.where(cases.c.batch == batch, cases.c.position == position)
     with store.transaction() as connection:
-        rows = (json.loads(record) for _, record in connection.execute(_select_runs(experiment)))
-        return with_verdicts(connection, list(map(from_row, rows)))
+        is_its_run = func.json_extract(runs.c.record, "$.run") == run
+        found = connection.execute(query.where(is_its_run)).first()
+    return RunLocation(*found) if found else None
 
 
 def runs_of(store: Store, experiment: Experiment) -> list[Run]:
@@ -110,9 +126,9 @@ def runs_of(store: Store, experiment: Experiment) -> list[Run]:
 
 
 def list_runs(
-    store: Store, experiment: Experiment, task: str | None, start: int, most: int
+    store: Store, experiment: Experiment, task: str | None, start: int = 0, most: int | None = None
 ) -> list[tuple[int, Run]]:
-    """Returns one page of an experiment's runs, with their positions."""
+    """Returns an experiment's runs, or one page of them, with their positions."""
     query = _select_runs(experiment).filter_by(**{"task": task} if task else {})
     rows = _rows(store, experiment, query.offset(start).limit(most))
     return [(position, run_of(row)) for position, row in rows]
@@ -123,16 +139,16 @@ def pair_at(store: Store, experiment: Experiment, position: int) -> dict[int, Ru
     query = select(runs.c.task).filter_by(experiment=experiment.id, position=position)
     with store.transaction() as connection:
         task = connection.scalar(query)
-    rows = dict(_rows(store, experiment, _select_runs(experiment).filter_by(task=task)))
-    return {
-        at: row for at, row in rows.items() if float(row["rep"]) == float(rows[position]["rep"])
-    }
+    every = _select_runs(experiment)
+    reps = {at: float(row["rep"]) for at, row in _stored_rows(store, every.filter_by(task=task))}
+    of_pair = [at for at, rep in reps.items() if rep == reps[position]]
+    return dict(_rows(store, experiment, every.where(runs.c.position.in_(of_pair))))
 
 
-def run_cases(store: Store, rows: Sequence[RunRow]) -> dict[str, list[CaseLocation]]:
+def run_cases(store: Store, rows: Sequence[RunRow]) -> dict[str, list[RunCase]]:
     """Returns, by run, the cases that judged its change. The runs must not be imported ones."""
     with store.transaction() as connection:
-        return cases_of_runs(connection, list(map(from_row, rows)))
+        return cases_of_runs(connection, {row["run"]: row["candidate"] for row in rows})
 
 
 def run_of(row: RunRow) -> Run:
@@ -152,12 +168,18 @@ def _select_runs(experiment: Experiment) -> Select[Any, Any]:
 def _rows(
     store: Store, experiment: Experiment, query: Select[Any, Any]
 ) -> Iterator[tuple[int, RunRow]]:
+    if experiment.design:
+        return ((at, to_row(record)) for at, record in _records(store, query).items())
+    return _stored_rows(store, query)
+
+
+def _records(store: Store, query: Select[Any, Any]) -> dict[int, RunRecord]:
+    stored = {at: from_row(row) for at, row in _stored_rows(store, query)}
+    with store.transaction() as connection:
+        return dict(zip(stored, with_verdicts(connection, list(stored.values())), strict=True))
+
+
+def _stored_rows(store: Store, query: Select[Any, Any]) -> Iterator[tuple[int, RunRow]]:
     with store.transaction() as connection:
         # Pydantic's own parser refuses half of a surrogate pair, as a log that was cut may hold.
-        found = ((at, json.loads(record)) for at, record in connection.execute(query))
-        if experiment.design:
-            rows = dict(found)
-            records = with_verdicts(connection, list(map(from_row, rows.values())))
-            yield from zip(rows, map(to_row, records), strict=True)
-        else:
-            yield from found
+        yield from ((at, json.loads(record)) for at, record in connection.execute(query))
