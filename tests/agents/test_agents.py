@@ -1,11 +1,13 @@
 """The real agent CLIs and browser tools on the bare machine, against a scripted model."""
 
 import json
+import tempfile
 import threading
 import time
 from base64 import urlsafe_b64encode
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import psutil
 import pytest
@@ -94,6 +96,14 @@ def test_totals_cover_a_child_agent_and_a_failed_call(cli, agent):
     )
     assert by_arm(result, "browser_calls", "browser_span_s")["b"] == (0, None)
     assert not files_holding(cli.folder, KEY)
+
+
+@pytest.mark.thorough
+def test_codex_on_the_bare_machine_shares_no_temporary_folder_with_its_partner(cli):
+    with tempfile.TemporaryDirectory(dir="/tmp") as shared:
+        model = Model(before=[Shell(f'touch {shared}/file; touch "$TMPDIR/own" && echo it works')])
+        run_pair(cli, "codex", model, Model())
+        assert "it works" in model.last_results[0] and not Path(shared, "file").exists()
 
 
 @pytest.mark.thorough

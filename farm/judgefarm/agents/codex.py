@@ -41,7 +41,8 @@ class Codex(Agent):
             "model": self.table.model,
             "model_reasoning_effort": self.table.effort,
             "sandbox_mode": "danger-full-access" if self.sandbox.spec.image else "workspace-write",
-            "sandbox_workspace_write": {"network_access": True},
+            # Sandboxes that share /tmp remove each other's mount points, and then a command fails.
+            "sandbox_workspace_write": {"network_access": True, "exclude_slash_tmp": True},
             "shell_environment_policy": {"exclude": [KEY]},
             **await self._provider(),
         }
