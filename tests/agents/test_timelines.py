@@ -21,7 +21,7 @@ def returning(words):
 
 
 def printing(words):
-    return Shell(f"yes ink | head -{words} | xargs")
+    return Shell(f"seq {words} | sed 's/.*/ink/' | xargs")
 
 
 def run_pair(cli, agent, a, b):
@@ -73,13 +73,13 @@ def test_the_report_names_first_the_call_that_returns_ten_times_the_text(cli, ag
     assert [line for line in section.splitlines() if "|" in line][2].startswith(f"| {EVALUATE}")
     short = cli.run("report", "--short").stdout
     assert f"1. Of all calls, {EVALUATE} adds most to the difference in input tokens" in short
-    print(short, section.partition("## Setups")[0])
 
 
 @BOTH
 def test_calls_made_together_share_their_tokens_and_a_sub_agent_has_its_own_steps(cli, agent):
     # The script picks its reply by the number of results so far, so two calls skip a place.
-    together = Model(before=[Parallel((printing(200), printing(2000))), None, Shell("sleep 1")])
+    at_once = Parallel((returning(200), returning(2000)))
+    together = Model("playwright", before=[at_once, None, Shell("sleep 1")])
     parent = Model(before=[CHILDREN[agent], Shell("sleep 2")])
     # A child that is given its parent's conversation finds its own start aborted there.
     script = parent.script
@@ -87,7 +87,7 @@ def test_calls_made_together_share_their_tokens_and_a_sub_agent_has_its_own_step
     first, second = run_pair(cli, agent, together, parent)
 
     assert_agrees_with_the_model(*first, together)
-    *both, sleep, _, _ = (step for step in first[1].steps if step.kind == "call")
+    *both, sleep = [step for step in first[1].steps if step.kind == "call"][:3]
     small, large = sorted(step.added_tokens for step in both)
     assert 200 < small < 600 and 1700 < large < 2400
     assert [step.estimated for step in (*both, sleep)] == [True, True, False]

@@ -79,7 +79,7 @@ def test_the_short_form_has_the_result_the_gates_and_what_to_look_at_first(cli):
     ]
     rows += [run("t4", "a"), run("t4", "b", status="fail", first_failed="saves")]
     text = short(cli, rows, "--fail-if", "duration_s:+10%", status=1)
-    assert "**Not green: 1 of 1 gate. b passed 3 of 4 runs, and a 4." in text
+    assert "**Not green: 1 of 1 gate. Passed: 3 of 4 for b, 4 of 4 for a." in text
     assert "**Gates**\n\n- duration_s: worse." in text
     first = text.partition("**Look at first**\n\n")[2].splitlines()
     assert first[:2] == [

@@ -28,11 +28,9 @@ def _result(report: PairReport) -> Iterator[str]:
             yield f"No gate is red; undecided: {undecided} of {len(gates)}."
         else:
             yield "Every gate is green."
-    baseline, treatment = report.settings.arms
-    yield (
-        f"{treatment} passed {report.passed[treatment]:,} of {count(report.pairs, 'run')}, and "
-        f"{baseline} {report.passed[baseline]:,}."
-    )
+    arms = reversed(report.settings.arms)
+    passed = (f"{report.passed[arm]:,} of {report.pairs:,} for {arm}" for arm in arms)
+    yield f"Passed: {', '.join(passed)}."
     changes = [
         f"{TITLES[name].lower()} {signed(change.change)} ({_certainty(change)})"
         for name in ("duration_s", COST if COST in report.metrics else "input_tokens")
