@@ -9,29 +9,20 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from browsing import (
+    INJECTED,
+    assert_keyboard_reaches_all,
+    assert_readable,
+    follow,
+    follow_by_keyboard,
+    tab_to,
+)
 from judgefarm.store.experiments import run_of_case
 from judgefarm.store.store import Store
 from pairing import AGENTS, PRICES, SOLVE, cli_with_keys, experiment, shell_agent  # noqa: F401
 from support import JUDGE, MARKUP, SAMPLE, TASK, Cli, finish, run, wait_until, write_rows
 
-expect.set_options(timeout=60_000)
-
 WIDTHS = pytest.mark.parametrize("width", [1280, 375])
-INJECTED = "img[src=x], body script, [onerror]"
-# Returns the words in <main> that are spread over two lines though one line could hold them.
-BROKEN_WORDS = r"""() => {
-  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
-  const broken = [];
-  for (let node; (node = walker.nextNode()); ) {
-    for (const { 0: word, index } of node.data.matchAll(/(?<!\S)[A-Za-z_]{2,20}(?!\S)/g)) {
-      const range = new Range();
-      range.setStart(node, index);
-      range.setEnd(node, index + word.length);
-      if (new Set([...range.getClientRects()].map((each) => each.top)).size > 1) broken.push(word);
-    }
-  }
-  return broken;
-}"""
 
 
 def imported_rows():
@@ -89,27 +80,9 @@ def page(context):
     return context.new_page()
 
 
-def follow(page, *names):
-    for name in names:
-        page.get_by_role("link", name=name).first.click()
-
-
-def tab_to(page, text):
-    """Presses Tab until the focus is on something that begins with the text."""
-    for _ in range(80):
-        page.keyboard.press("Tab")
-        focused = page.locator(":is(a, button, select, summary):focus")
-        if focused.count() and focused.text_content().strip().startswith(text):
-            assert focused.evaluate("(each) => getComputedStyle(each).outlineStyle") == "solid"
-            return
-    pytest.fail(f"Tab does not reach {text}")
-
-
 def enter(page, *texts):
     for text in texts:
-        tab_to(page, text)
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
+        follow_by_keyboard(page, text)
         expect(page.get_by_role("status")).to_have_count(0)
 
 
@@ -143,12 +116,16 @@ def test_every_page_fits_keeps_text_as_text_and_leads_onward_and_back(page, fill
         expect(page.get_by_role("status")).to_have_count(0)
         assert page.locator(INJECTED).count() == 0, address
         assert page.locator("h1").count() == 1, address
+        kind = re.sub(r"/experiments/[^/]+|\d+", "", httpx.URL(address).path)
+        if kind not in kinds:
+            assert_keyboard_reaches_all(page)
+        kinds.add(kind)
+        if width == 375:
+            assert_readable(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, address
-        assert page.evaluate(BROKEN_WORDS) == [], address
         assert "synthetic" in page.locator("main").inner_text(), address
         links = set(page.locator("main a").evaluate_all("(all) => all.map((a) => a.href)"))
         assert links & {made, imported}, address
-        kinds.add(re.sub(r"/experiments/[^/]+|\d+", "", httpx.URL(address).path))
         # Another test follows the links of the report's counts.
         pages = {a for a in links if a.startswith(f"{viewer}experiments")}
         pages = {a for a in pages if not re.search("form=|pairs=|/logs/", a)}
@@ -191,10 +168,10 @@ def test_the_chosen_baseline_is_kept_on_the_way_to_a_log_and_back_by_keyboard(pa
     page.goto(f"{filled[0]}experiments")
     enter(page, "judgefarm pair")
     expect(page.locator("h1")).to_have_text("devtools against playwright (synthetic)")
-    tab_to(page, "playwright")
-    page.keyboard.press("ArrowDown")
-    tab_to(page, "jackknife")
-    page.keyboard.press("ArrowDown")
+    tab_to(page, "Runs")
+    for _ in ("baseline", "interval"):
+        page.keyboard.press("Tab")
+        page.keyboard.press("ArrowDown")
     enter(page, "Show", "Total of 1 pair", "playwright, rep 1", "devtools")
     expect(page.locator("main")).to_contain_text("The difference is playwright minus devtools")
     tab_to(page, "devtools: 9 steps")
@@ -206,7 +183,7 @@ def test_the_chosen_baseline_is_kept_on_the_way_to_a_log_and_back_by_keyboard(pa
     enter(page, "agent-log.jsonl")
     tab_to(page, "1 session_meta")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("payload.cli_version")).to_be_visible()
+    expect(page.get_by_text("payload/cli_version")).to_be_visible()
     page.reload()
     enter(page, "Back to the run", "All runs of this task", "Show all runs", "Report")
     expect(page.locator("h1")).to_have_text("playwright against devtools (synthetic)")
@@ -218,10 +195,8 @@ def test_a_log_is_readable_on_a_phone_with_every_event_open(page, filled):
     page.set_viewport_size({"width": 375, "height": 800})
     page.goto(f"{filled[1]}/runs/0")
     follow(page, "agent-log.jsonl")
-    page.locator("details").evaluate_all("(all) => all.forEach((each) => (each.open = true))")
+    assert_readable(page)
     expect(page.get_by_role("definition").filter(has_text="main.js").first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert page.evaluate(BROKEN_WORDS) == []
     events = page.locator("details").count()
     file = page.get_by_role("link", name="The whole file").evaluate("(a) => a.href")
     assert len(page.request.get(file).text().strip().split("\n")) == events
@@ -361,6 +336,7 @@ def test_a_run_links_to_the_verdict_that_counts_and_its_cases_to_the_run(cli, pa
     expect(page.locator(".verdict")).to_have_text("pass")
     follow(page, "Its change and checkpoints")
     expect(page.locator(".verdict")).to_contain_text("pass")
+    expect(page.locator("main")).not_to_contain_text("do not count this verdict")
 
     cli.edit(JUDGE, breaks, works)
     cli.flip_judge()

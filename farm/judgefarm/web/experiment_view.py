@@ -61,19 +61,17 @@ class ExperimentView:
 
     def computed(
         self,
-        cache: BackgroundCache[tuple[object, T]],
+        cache: BackgroundCache[T],
         key: Hashable,
         compute: Callable[[], T],
         seconds: float | None = WAIT_S,
     ) -> T | None:
         """Returns a result that rests on the runs, or None if it takes longer than `seconds`."""
-        version = self._version
-        found = cache.get((self.experiment.id, key), version, lambda: (version, compute()), seconds)
-        if found is None:
-            return None
+        key = self.experiment.id, key
+        found = cache.get(key, self._version, compute, seconds)
         # The cache may hand a page that polls an outdated result, so that page must ask again.
-        self.is_live |= found[0] != version
-        return found[1]
+        self.is_live |= cache.is_stale(key)
+        return found
 
     def render(self, template: str, status: int = 200, /, **variables: object) -> Response:
         variables = {"shown": self, "experiment": self.experiment, **variables}

@@ -23,7 +23,7 @@ EXPERIMENTS_PER_PAGE = 50
 
 def add_experiment_pages(router: APIRouter, context: WebContext) -> None:
     store = context.store
-    cache = BackgroundCache[tuple[object, "ReportRenderer"]](REPORTS_KEPT)
+    cache = BackgroundCache["ReportRenderer"](REPORTS_KEPT)
 
     @router.get("/experiments")
     def listing(page: PageNumber = 1) -> Response:

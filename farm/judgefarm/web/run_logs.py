@@ -37,14 +37,14 @@ def _entry(number: int, line: str) -> LogEntry:
         return LogEntry(number, _shortened(line), [])
     if len(fields) > MOST_FIELDS:
         fields[-1] = "…", "The file has more fields."
-    kinds = dict.fromkeys(text[:40] for path, text in fields if path.rpartition(".")[2] in KINDS)
+    kinds = dict.fromkeys(text[:40] for path, text in fields if path.rpartition("/")[2] in KINDS)
     return LogEntry(number, " · ".join(islice(kinds, MOST_KINDS)) or "event", fields)
 
 
 def _fields(path: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict | list):
         for name, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _fields(f"{path}.{name}" if path else str(name), each)
+            yield from _fields(f"{path}/{name}" if path else str(name), each)
     else:
         yield path, _shortened(value if isinstance(value, str) else json.dumps(value))
 

@@ -27,14 +27,14 @@ from judgefarm.web.slow import REPORTS_KEPT, BackgroundCache
 from judgefarm.web.timelines import axis_for
 
 RUNS_PER_PAGE = 100
-ENTRIES_PER_PAGE = 200
+ENTRIES_PER_PAGE = 100
 Selection = list[tuple[int, Run]]
 """Runs, each after its position in the experiment."""
 
 
 def add_run_pages(router: APIRouter, context: WebContext) -> None:
     store = context.store
-    cache = BackgroundCache[tuple[object, Selection]](REPORTS_KEPT)
+    cache = BackgroundCache[Selection](REPORTS_KEPT)
 
     def pair_at(experiment: Experiment, position: int) -> dict[int, RunRow]:
         """Returns the rows of a run's pair by position, its own first."""
