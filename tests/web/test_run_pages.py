@@ -194,7 +194,8 @@ def test_the_chosen_baseline_is_kept_on_the_way_to_a_log_and_back_by_keyboard(pa
 def test_a_log_is_readable_on_a_phone_with_every_event_open(page, filled):
     page.set_viewport_size({"width": 375, "height": 800})
     page.goto(f"{filled[1]}/runs/0")
-    follow(page, "agent-log.jsonl")
+    with page.expect_navigation():
+        follow(page, "agent-log.jsonl")
     assert_readable(page)
     expect(page.get_by_role("definition").filter(has_text="main.js").first).to_be_visible()
     events = page.locator("details").count()
