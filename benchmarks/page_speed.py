@@ -99,6 +99,8 @@ def fill(store: Store, batch_size: int) -> dict[str, str]:
         "audit matrix": f"/batches/{audit}/matrix",
         "a task's matrix": f"/batches/{audit}/matrix?task={task}",
         "a rejudge's changes": f"/batches/{rejudge}/changes",
+        "experiments": "/experiments",
+        "the runs behind a count": f"{experiment}/runs?pairs=passed",
         "runs": f"{experiment}/runs",
         "a run": f"{experiment}/runs/200",
         "report on 400 runs": experiment,

@@ -7,9 +7,11 @@ from browsing import (
     PHONE,
     assert_keyboard_reaches_all,
     assert_readable,
+    follow,
     follow_by_keyboard,
 )
 from judgefarm.farm.protocol import worker_token
+from pairing import SOLVE, experiment, shell_agent
 from support import finish, wait_until
 
 
@@ -72,3 +74,25 @@ def test_a_wrong_password_or_address_gets_a_page_that_says_what_to_do(farm, cli,
             assert_readable(page)
             assert_keyboard_reaches_all(page)
     assert "token" in httpx.get(farm.url, trust_env=False).json()["detail"]
+
+
+def test_a_pair_has_a_report_on_the_farm_and_its_case_links_to_its_run(farm, cli, browser):
+    farm.start_worker()
+    arms = {"a": shell_agent(cli.folder, "a", SOLVE), "b": shell_agent(cli.folder, "b", "true")}
+    made = cli.json("pair", experiment(cli.folder, arms), status=1)["experiment"]
+    credentials = {"username": "anybody", "password": cli.env["JUDGEFARM_TOKEN"]}
+    with browser.new_context(http_credentials=credentials) as context:
+        page = context.new_page()
+        page.goto(farm.url)
+        follow(page, "pair,", "Report")
+        expect(page.get_by_role("region", name="Arms").locator("tbody tr")).to_contain_text(
+            ["a (synthetic)", "b (synthetic)"]
+        )
+        expect(page.locator(".warning")).to_contain_text([f"where `pair` ran: {made}"])
+        follow(page, "0 of 1", "b, rep 1")
+        expect(page.locator(".verdict")).to_contain_text("fail at mark_under_pointer")
+
+        page.goto(cli.view())
+        follow(page, "pair,", "b, rep 1", "its run")
+        expect(page.locator("h1")).to_contain_text("b, rep 1")
+        assert f"/experiments/{made}/runs/" in page.url

@@ -19,6 +19,7 @@ from judgefarm.model.trial import ENDS
 from judgefarm.model.verdict import CheckpointResult, Verdict
 from judgefarm.store.cases import StoredCase, cases_at, history_of
 from judgefarm.store.counted import counted_verdict
+from judgefarm.store.experiments import run_of_case
 from judgefarm.store.store import Store
 from judgefarm.web.batches import batch_header
 from judgefarm.web.diffs import diff_lines
@@ -74,6 +75,7 @@ def add_case_pages(router: APIRouter, context: WebContext) -> None:
             standing=store.standing(verdict.key if verdict else stored.key),
             why_retracted=why_retracted,
             made_in=made_in,
+            run=run_of_case(store, id, position) if "run" in case.labels else None,
             counted=None if case.trial else counted_verdict(store, id, position, case),
             docs=_descriptions(store, case, verdict),
             attempt=attempt,
