@@ -66,6 +66,8 @@ def test_every_count_leads_to_exactly_its_cases(page, rejudged, batch, query, le
         page.goto(address)
         passed, _, number = text.rpartition(" of ")
         expect(page.locator("tbody tr")).to_have_count(int(number))
+        cases = page.locator("tbody a").evaluate_all("(all) => all.map((a) => a.href)")
+        assert len(set(cases)) == int(number)
         if passed and "earlier" not in address:
             expect(page.locator("tbody .badge:text-is('pass')")).to_have_count(int(passed))
         elif passed not in ("", "0"):

@@ -1,6 +1,6 @@
 """Reads a report's rows from stored batches: each candidate once, with its current verdict."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from judgefarm.candidates.predictions import UNNAMED
@@ -27,6 +27,28 @@ class Counted(NamedTuple):
     """Its status and first failed checkpoint before rejudging."""
 
 
+class _Reader:
+    """Reads cases, and remembers each sample's own. Equal samples share a verdict, but no case."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._own: dict[tuple[str, Sample], CaseSummary] = {}
+
+    def cases(self, batch: StoredBatch) -> Iterator[tuple[Sample, CaseSummary]]:
+        for summary in case_summaries(self._store, batch):
+            sample = Sample.of_summary(summary)
+            if summary.has_ended or (summary.key, sample) not in self._own:
+                self._own[summary.key, sample] = summary
+            yield sample, summary
+
+    def counted(
+        self, summary: CaseSummary, sample: Sample, before: tuple[str, str | None]
+    ) -> Counted:
+        is_own = Sample.of_summary(summary) == sample
+        own = summary if is_own else self._own.get((summary.key, sample), summary)
+        return Counted(own, sample, before)
+
+
 def tested(store: Store, batches: Sequence[StoredBatch]) -> list[Counted]:
     """Returns each variant once. If several batches judged one, the latest counts."""
     latest: dict[tuple[str, str], CaseSummary] = {}
@@ -39,10 +61,10 @@ def tested(store: Store, batches: Sequence[StoredBatch]) -> list[Counted]:
 
 def submitted(store: Store, batches: Sequence[StoredBatch]) -> list[Counted]:
     """Returns the samples after the latest rejudge, with these batches' first verdicts."""
-    first, latest, samples = _submitted(store, batches)
-    _apply_rejudges(store, latest, list_batches(store, command=REJUDGE))
+    first, latest, samples = _submitted(reader := _Reader(store), batches)
+    _apply_rejudges(reader, latest, list_batches(store, command=REJUDGE))
     return [
-        Counted(summary, sample, _outcome(first[identity]))
+        reader.counted(summary, sample, _outcome(first[identity]))
         for identity, summary in latest.items()
         for sample in samples[identity]
     ]
@@ -56,12 +78,13 @@ def rejudged(
     A rejudge takes only the candidates of tasks that changed. The rest of their batches is included
     too, or the pass rates would not be those that were published.
     """
-    summaries = [each for each in case_summaries(store, rejudge) if each.part == part]
+    reader = _Reader(store)
+    summaries = [each for _, each in reader.cases(rejudge) if each.part == part]
     ids = {summary.before["batch"] for summary in summaries if summary.before}
     origins = [each for each in list_batches(store) if each.batch in ids]
-    _, latest, samples = _submitted(store, origins)
+    _, latest, samples = _submitted(reader, origins)
     rejudges = list_batches(store, command=REJUDGE)
-    _apply_rejudges(store, latest, (b for b in rejudges if b.created_at < rejudge.created_at))
+    _apply_rejudges(reader, latest, (b for b in rejudges if b.created_at < rejudge.created_at))
     renewed, known = {}, set(latest)
     for summary in summaries:
         renewed[identity := (sample := Sample.of_summary(summary)).identity] = summary
@@ -73,11 +96,9 @@ def rejudged(
     for identity, summary in latest.items():
         before = _outcome(summary)
         if (new := renewed.get(identity)) and new.before and new.status in SETTLED:
-            summary, before = (
-                _renewed(summary, new),
-                (new.before["status"], new.before["first_failed"]),
-            )
-        counted += [Counted(summary, sample, before) for sample in samples[identity]]
+            summary = _renewed(summary, new)
+            before = new.before["status"], new.before["first_failed"]
+        counted += [reader.counted(summary, sample, before) for sample in samples[identity]]
     return counted, origins
 
 
@@ -118,7 +139,7 @@ def run_rows(counted: Sequence[Counted], batches: Collection[str]) -> list[Predi
 
 
 def _submitted(
-    store: Store, batches: Iterable[StoredBatch]
+    reader: _Reader, batches: Iterable[StoredBatch]
 ) -> tuple[Summaries, Summaries, dict[Hashable, list[Sample]]]:
     """Returns each candidate's first and latest verdict, and the samples that it represents."""
     first: Summaries = {}
@@ -126,8 +147,8 @@ def _submitted(
     samples: list[list[Sample]] = []
     for batch in batches:
         samples.append([])
-        for summary in case_summaries(store, batch):
-            samples[-1].append(sample := Sample.of_summary(summary))
+        for sample, summary in reader.cases(batch):
+            samples[-1].append(sample)
             identity = sample.identity
             if identity not in first or first[identity].status not in SETTLED:
                 first[identity] = latest[identity] = summary
@@ -136,24 +157,20 @@ def _submitted(
     return first, latest, distinct_samples(samples)
 
 
-def _apply_rejudges(store: Store, latest: Summaries, rejudges: Iterable[StoredBatch]) -> None:
+def _apply_rejudges(reader: _Reader, latest: Summaries, rejudges: Iterable[StoredBatch]) -> None:
     """Updates `latest`. After an error or an unstable result, the earlier verdict is kept."""
     oldest = min((summary.asked_at for summary in latest.values()), default=None)
     for batch in rejudges:
         if oldest and batch.created_at > oldest:
-            for summary in case_summaries(store, batch):
-                known = latest.get(identity := Sample.of_summary(summary).identity)
+            for sample, summary in reader.cases(batch):
+                known = latest.get(identity := sample.identity)
                 if known and known.asked_at < summary.asked_at and summary.status in SETTLED:
                     latest[identity] = _renewed(known, summary)
 
 
 def _renewed(earlier: CaseSummary, later: CaseSummary) -> CaseSummary:
     """Returns the later case. A rejudge of format 1 did not keep what was expected."""
-    return (
-        later
-        if later.expected or not earlier.expected
-        else later._replace(expected=earlier.expected)
-    )
+    return later if later.expected else later._replace(expected=earlier.expected)
 
 
 def _outcome(summary: CaseSummary) -> tuple[str, str | None]:
@@ -165,10 +182,9 @@ def _row(kind: type[R], counted: Counted, batches: Collection[str], **fields: ob
     case, _, (status, at) = counted
     other = None if case.made_in in batches or case.made_in == case.batch else case.made_in
     attempt, reused_from = (None, other) if case.has_ended else (case.attempt, None)
+    is_changed = (status, at) != _outcome(case)
     fields |= {
-        "before": None
-        if (status, at) == _outcome(case)
-        else {"status": status, "first_failed": at},
+        "before": {"status": status, "first_failed": at} if is_changed else None,
         "from_batch": None if case.has_ended else other,
         "stored_at": StoredAt(case.batch, case.position, case.name, attempt, reused_from),
     }
