@@ -56,7 +56,9 @@ def test_a_fix_with_tests_becomes_a_task_that_passes_its_selftest(cli, shop):
 def test_a_fix_without_tests_gets_a_judge_that_cannot_pass(cli, shop):
     (shop / "src/main.js").write_text("throw new Error('no key');")
     commit_all(shop)
-    assert "no key" in cli.run("init", "--catalog", "mine", status=1).stdout
+    refused = cli.run("init", "--catalog", "mine", "--block", "https://cdn.example/a.js", status=1)
+    assert "no key" in refused.stdout and "set `env` or `mock_api`" in refused.stderr
+    assert "https://cdn.example/a.js" in (shop / "mine/apps/shop/cdn.toml").read_text()
     assert "judge.py" in cli.run("new", "fix", "--from-commit", "@", "--catalog", "mine").stderr
     assert "yet to be written" in cli.run("selftest", "fix", "--catalog", "mine", status=1).stdout
 
