@@ -33,9 +33,7 @@ class Hold:
         """Answers one of `requests` and settles the page. -1 is the newest."""
         caught = self._barrier.caught
         place = index + 1 if index >= 0 else len(caught) + index + 1
-        with self._stage.log.taking(
-            Step("server", f"release no. {place} of {self._barrier.route}")
-        ):
+        with self._stage.log.taking(_step(f"release no. {place} of", self._barrier.route)):
             if not 0 < place <= len(caught):
                 raise Unmet("a request from the page, to answer now", f"{len(caught)} waiting")
             caught.pop(index).held_by = None
@@ -100,7 +98,7 @@ class Api:
     def disconnect(self, route: str, where: Where = None) -> None:
         """Breaks off the open WebSockets and streams of a route, as a failing network does."""
         pattern = Route(route, where)
-        with self._stage.log.taking(Step("server", f"disconnect {pattern}")):
+        with self._stage.log.taking(_step("disconnect", pattern)):
             if not self._stage.traffic.streams.cut(pattern.matches):
                 raise Unmet(f"an open connection to {route}", "there is none")
             self._stage.settle()
@@ -115,13 +113,13 @@ class Api:
         barrier = Barrier(Route(route, where), reply_only)
         streams = self._stage.traffic.streams.open.values()
         barrier.streams = [each for each in streams if barrier.route.matches(each.request)]
-        self._stage.log.note("server", f"hold {'replies to ' if reply_only else ''}{barrier.route}")
+        self._stage.log.note(_step("hold replies to" if reply_only else "hold", barrier.route))
         self._stage.traffic.barriers.append(barrier)
         try:
             yield Hold(self._stage, barrier)
         finally:
             self._stage.traffic.barriers.remove(barrier)
-        with self._stage.log.taking(Step("server", f"stop holding {barrier.route}")):
+        with self._stage.log.taking(_step("stop holding", barrier.route)):
             while barrier.caught:
                 barrier.caught.pop().held_by = None
             self._stage.settle()
@@ -140,13 +138,15 @@ class Api:
         body = json.dumps({"detail": detail}).encode()
         reply = Reply(status, [("content-type", "application/json")], body)
         failure = InjectedFailure(Route(route, where), reply, times)
-        how = f"with {status} {json.dumps(detail)}" + (
-            f", times={times}" if times is not None else ""
-        )
-        self._stage.log.note("server", f"fail {failure.route} {how}")
+        how = f" with {status} {json.dumps(detail)}{'' if times is None else f', times={times}'}"
+        self._stage.log.note(_step("fail", failure.route, how))
         self._stage.traffic.faults.append(failure)
         try:
             yield
         finally:
             self._stage.traffic.faults.remove(failure)
-        self._stage.log.note("server", f"stop failing {failure.route}")
+        self._stage.log.note(_step("stop failing", failure.route))
+
+
+def _step(verb: str, route: Route, how: str = "") -> Step:
+    return Step("server", f"{verb} {route}{how}", subjects=[route])

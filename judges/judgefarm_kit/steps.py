@@ -1,10 +1,12 @@
 """Keeps what a judge has done and expected so far, in the kit's words."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import wraps
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar
 
@@ -77,9 +79,9 @@ class StepLog:
         if self._tables is not tables:
             self._tables, self._last_seen = tables, _copied(tables)
 
-    def note(self, kind: Kind, text: str, window: Window | None = None) -> None:
+    def note(self, step: Step) -> None:
         """Adds a step that takes no time."""
-        with self.taking(Step(kind, text, window)):
+        with self.taking(step):
             pass
 
     @contextmanager
@@ -139,11 +141,17 @@ def step(action: Callable[Concatenate["User", P], T]) -> Callable[Concatenate["U
 
 
 def call_in_words(name: str, args: Sequence[object], kwargs: Mapping[str, object]) -> str:
-    given = [*map(_shown, args), *(f"{key}={_shown(value)}" for key, value in kwargs.items())]
+    given: list[str] = []
+    for text, run in groupby(map(_shown, args)):
+        times = len(list(run))
+        given += [f"{text} {times} times"] if times > 2 else [text] * times
+    given += (f"{key}={_shown(value)}" for key, value in kwargs.items())
     return f"{name} {', '.join(given)}".strip()
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, re.Pattern):
+        return f"/{value.pattern}/"
     if isinstance(value, File | Path):
         return f"file {_shown(value.name)}"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)

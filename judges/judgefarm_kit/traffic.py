@@ -28,6 +28,8 @@ STREAM_HEADER = "x-judgefarm-stream"
 CONNECTIONS_PER_HOST = 6
 POLL_S = 0.01
 
+SOME = "(some of them)"
+
 
 class ServerFault(Exception):
     """The mock API has raised the exception that is this one's cause."""
@@ -45,16 +47,20 @@ class Route:
         path = re.escape(parts[2]).replace(r"\*\*", ".*").replace(r"\*", "[^/]+")
         self._path = re.compile(f"{path}/?")
         self._where = where
+        self.answers: set[tuple[str, bytes, bool]] = set()
+        """What `where` has said, with each request's address and body."""
 
     def __str__(self) -> str:
-        return self._text if self._where is None else f"{self._text} (some of them)"
+        return self._text if self._where is None else f"{self._text} {SOME}"
 
     def matches(self, request: Request) -> bool:
-        return (
-            (request.method in self._methods or self._methods == ["*"])
-            and self._path.fullmatch(request.path) is not None
-            and (self._where is None or bool(self._where(request)))
-        )
+        is_method = request.method in self._methods or self._methods == ["*"]
+        if not is_method or not self._path.fullmatch(request.path):
+            return False
+        if self._where is None:
+            return True
+        self.answers.add((request.url, request.body, is_chosen := bool(self._where(request))))
+        return is_chosen
 
 
 @dataclass(eq=False)

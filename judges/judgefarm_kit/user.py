@@ -442,7 +442,7 @@ class User(Scope):
         return Step("action", text, self._window, subjects, size=size)
 
     def _note(self, text: str) -> None:
-        self._stage.log.note("action", text, self._window)
+        self._stage.log.note(Step("action", text, self._window))
 
     def _release(self, key: str) -> None:
         self._tab.keyboard.up(key)

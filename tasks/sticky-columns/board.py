@@ -16,7 +16,8 @@ EXPOSURE = """(card, [top, bottom]) => {
   const solid = style => alpha(style.backgroundColor) >= 0.9 || style.backgroundImage !== "none";
   const hides = e => [null, "::before", "::after"].some(part => solid(getComputedStyle(e, part)));
   const { left, right } = card.getBoundingClientRect(), found = new Set();
-  for (let y = top; y < bottom; y += 6) {
+  // A point within a pixel of the edge may hit what lies beyond it.
+  for (let y = top; y <= bottom - 1; y += 6) {
     for (let x = left + 6; x < right - 6; x += 16) {
       const stack = document.elementsFromPoint(x, y);
       const depth = stack.findIndex(e => card.contains(e));

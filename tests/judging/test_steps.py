@@ -1,12 +1,16 @@
 """The steps that a verdict keeps when it does not pass."""
 
+import asyncio
 from pathlib import Path
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from starlette.responses import Response
 
+from apps import OwnApp
 from judgefarm.authoring.server_steps import ServerSteps
 from judgefarm.judging.steps import changes_between
 from judgefarm.model.errors import InputError
@@ -99,3 +103,41 @@ def test_a_step_that_serve_cannot_take_says_why_and_changes_nothing(line, proble
     with pytest.raises(InputError, match=problem):
         ServerSteps([], print).before(backend).take(line)
     assert backend.data == {"tasks": [{"id": 1}]}
+
+
+SENDS = """document.body.innerHTML = "<button>Send</button>";
+document.body.onclick = () => [["?q=a", "x"], ["?q=b", "x"], ["", "bad"], ["", "good"]].forEach(
+  ([query, body]) => fetch(`/api/notes${query}`, { method: "POST", body }));"""
+CHOOSY = """user.open("/")
+with api.fail("POST /api/notes", where=lambda request: request.query.get("q") == "a" or request.body == b"bad"):
+    user.press(user.button("Send"))
+user.keys(*["Tab"] * 4)
+user.see(user.button("Missing"))"""
+
+
+def test_a_condition_on_a_route_is_told_so_that_serve_can_follow_it(tmp_path):
+    [verdict] = OwnApp(tmp_path, {"src/main.js": SENDS}, CHOOSY).judge(store=tmp_path / "store")
+    texts = [each.text for each in steps_of(dict(verdict)).steps]
+    assert 'keys "Tab" 4 times' in texts
+    [failing] = [text for text in texts if text.startswith("fail")]
+    assert '(only ["/api/notes bad", "/api/notes?q=a"]) with 500' in failing
+
+    async def echo(scope, receive, send):
+        await Response((await receive())["body"])(scope, receive, send)
+
+    server = ServerSteps([], print).before(echo)
+    server.take(failing)
+
+    async def replies():
+        async with httpx.AsyncClient(
+            transport=httpx.ASGITransport(server), base_url="http://app"
+        ) as app:
+            calls = [("?q=a", "x"), ("?q=b", "x"), ("", "bad"), ("", "good")]
+            return [await app.post(f"/api/notes{query}", content=body) for query, body in calls]
+
+    assert [each.is_success and each.text for each in asyncio.run(replies())] == [
+        False,
+        "x",
+        False,
+        "good",
+    ]

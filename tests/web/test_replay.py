@@ -42,7 +42,7 @@ def test_from_a_failure_to_its_replay_and_back_to_a_server_by_keyboard(cli, page
     tab_to(page, "Next step")
     page.keyboard.press("Enter")
     page.keyboard.press("ArrowRight")
-    expect(frame).to_contain_text(f'Step 3 of {last} press button "Add"')
+    expect(frame).to_contain_text(f'Just before step 3 of {last} press button "Add"')
     assert pictures.evaluate_all(
         "(all) => Promise.all(all.map((each) => each.decode().then(() => each.naturalWidth)))"
     ) == [1280, 1280]
@@ -66,6 +66,7 @@ def test_from_a_failure_to_its_replay_and_back_to_a_server_by_keyboard(cli, page
     app = page.context.new_page()
     app.goto(server.stdout.readline().decode())
     app.get_by_label("New task").fill("Call Sam")
+    assert len(app.evaluate("performance.getEntriesByName(`${location.origin}/api/session`)")) == 1
     assert app.evaluate("new Date().toISOString()").startswith("2026-03-11T10:")
     assert app.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", mark) == "Add"
     paste("hold POST /api/tasks")
@@ -73,6 +74,9 @@ def test_from_a_failure_to_its_replay_and_back_to_a_server_by_keyboard(cli, page
     assert b"Holding no. 2: POST /api/tasks\n" in server.stderr
     paste("stop holding POST /api/tasks")
     expect(app.get_by_role("link", name="Call Sam")).to_have_count(2)
+    server.stdin.write(b"show tasks call sam\n")
+    server.stdin.flush()
+    assert [b"Call Sam" in line for line in iter(server.stderr.readline, b"Done.\n")] == [True] * 2
 
 
 def test_a_replay_runs_only_a_judge_of_the_catalog_and_only_for_its_own_page(cli, page):

@@ -66,6 +66,9 @@ def serve_workspace(task: TaskFolder, folder: Path, options: ServeOptions) -> It
         if mirror:
             stack.callback(mirror.close)
         environment = _prepare(task, folder, mirror)
+        if steps and mirror:
+            # In development, React's strict mode would send each of a page's first requests twice.
+            environment = environment | {"NODE_ENV": task.app.file.mode}
         wrap = steps.before if steps else lambda backend: backend
         api = serve_mock_api(task, options.scenario, Path(scratch), shift, wrap)
         api_port = stack.enter_context(api)

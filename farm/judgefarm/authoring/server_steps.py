@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from judgefarm.model.errors import InputError, suggest
-from judgefarm.model.steps import STEP_LINE
+from judgefarm.model.steps import STEP_LINE, request_name
 from judgefarm.model.words import count
 from judgefarm_kit.messages import Request
 from judgefarm_kit.traffic import Route
@@ -18,13 +18,14 @@ Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-ROUTE = r"(?P<route>\S+ /\S*)(?: \(some of them\))?"
+ROUTE = r"(?P<route>\S+ /\S*(?: \(some of them\)| \(only \[.*\]\))?)"
 FAILURE = r'(?P<status>\d+)(?: (?P<detail>".*"))?(?:, times=(?P<times>\d+))?'
 ROW = r"row (?P<place>\d+) of (?P<table>.+?): (?P<row>\{.*)"
 HELP = """Type or paste the server's steps here, one on a line:
   hold [replies to] METHOD /path    release no. 1 of METHOD /path  stop holding METHOD /path
   fail METHOD /path with 500        stop failing METHOD /path      disconnect GET /path
-  change row 1 of TABLE: {"a": 1}   insert row 1 of TABLE: {...}   remove rows 1 to 3 of TABLE"""
+  change row 1 of TABLE: {"a": 1}   insert row 1 of TABLE: {...}   remove rows 1 to 3 of TABLE
+  show TABLE [TEXT]                 prints the stored rows, or those that hold the text"""
 
 
 @dataclass
@@ -61,6 +62,7 @@ class ServerSteps:
             rf"disconnect {ROUTE}": self._disconnect,
             rf"(?P<verb>change|insert) {ROW}": self._write,
             r"remove rows? (?P<first>\d+)(?: to (?P<last>\d+))? of (?P<table>.+)": self._remove,
+            r"show (?P<table>\S+) ?(?P<text>.*)": self._show,
             r"change the server's data|": lambda: None,
         }
 
@@ -96,12 +98,12 @@ class ServerSteps:
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         self._loop = asyncio.get_running_loop()
-        request = Request(scope.get("method", "GET"), scope["path"], {}, b"")
+        request, receive = await _read(scope, receive)
         hold = next((each for each in self._holds.values() if each.route.matches(request)), None)
 
         async def wait(hold: _Hold) -> None:
             hold.caught.append(released := asyncio.Event())
-            self._say(f"Holding no. {len(hold.caught)}: {request.method} {request.path}")
+            self._say(f"Holding no. {len(hold.caught)}: {request.method} {request.url}")
             await released.wait()
 
         async def send_late(message: Message) -> None:
@@ -146,7 +148,7 @@ class ServerSteps:
             self._say("Done.")
 
     def _hold(self, route: str, replies: str | None) -> None:
-        self._holds.setdefault(route, _Hold(Route(route), False)).is_reply_only = bool(replies)
+        self._holds.setdefault(route, _Hold(_route(route), False)).is_reply_only = bool(replies)
 
     def _release(self, route: str, place: str) -> None:
         caught = self._holds[route].caught if route in self._holds else []
@@ -165,7 +167,7 @@ class ServerSteps:
             raise ValueError("the status is from 200 to 599, or 0 for a network failure")
         text = json.loads(detail) if detail else "The server could not do that."
         self._failures[route] = _Failure(
-            Route(route), int(status), text, int(times) if times else None
+            _route(route), int(status), text, int(times) if times else None
         )
 
     def _stop_failing(self, route: str) -> None:
@@ -173,9 +175,16 @@ class ServerSteps:
             raise InputError(f"{route} is not being failed.")
 
     def _disconnect(self, route: str) -> None:
-        matches = Route(route).matches
+        matches = _route(route).matches
         if not [call.cancel() for call, request in self._open.items() if matches(request)]:
             raise InputError(f"No connection to {route} is open.")
+
+    def _show(self, table: str, text: str) -> None:
+        rows = self._rows(table, 1, extra=True)
+        lines = (json.dumps(row, ensure_ascii=False, default=repr) for row in rows)
+        for place, line in enumerate(lines, 1):
+            if text.casefold() in line.casefold():
+                self._say(f"row {place}: {line}")
 
     def _write(self, verb: str, place: str, table: str, row: str) -> None:
         rows = self._rows(table, int(place), extra=verb == "insert")
@@ -196,3 +205,25 @@ class ServerSteps:
         if not 0 < place <= len(tables[table]) + extra:
             raise InputError(f"The table {table!r} has {count(len(tables[table]), 'row')}.")
         return tables[table]
+
+
+def _route(text: str) -> Route:
+    pattern, _, condition = text.partition(" (")
+    if not condition.startswith("only "):
+        return Route(pattern)
+    names = json.loads(condition.removeprefix("only ").removesuffix(")"))
+    return Route(pattern, lambda r: r.url in names or request_name(r.url, r.body) in names)
+
+
+async def _read(scope: Message, receive: Receive) -> tuple[Request, Receive]:
+    """Returns a request with its body, and what gives that body to the mock API again."""
+    messages = [await receive()]
+    while messages[-1].get("more_body"):
+        messages.append(await receive())
+    url = b"?".join(filter(None, (scope["raw_path"], scope["query_string"]))).decode("latin-1")
+    body = b"".join(each.get("body", b"") for each in messages)
+
+    async def receive_again() -> Message:
+        return messages.pop(0) if messages else await receive()
+
+    return Request(scope.get("method", "GET"), url, {}, body), receive_again

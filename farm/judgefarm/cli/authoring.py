@@ -163,7 +163,8 @@ def checkout(
         attempts.checkout(task_folder, folder, attempt, store, farm, local=local)
     out.print(f"Checked out {task} into {folder}")
     rest = shlex.join([task, str(folder), *o.catalog_flags(catalogs)])
-    err.print(f"Run it with `judgefarm serve {rest}`; judge it with `judgefarm judge {rest}`.")
+    serving = f"{rest} --as-judged" if attempt else rest
+    err.print(f"Run it with `judgefarm serve {serving}`; judge it with `judgefarm judge {rest}`.")
 
 
 def serve(

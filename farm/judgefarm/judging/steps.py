@@ -5,16 +5,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
-from urllib.parse import urlsplit
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from judgefarm.judging.evidence import body_of, is_call, outcome_of
-from judgefarm.model.steps import NO_PAGE, NOT_MET, STEPS_FILE, LoggedStep, Steps, read_steps
+from judgefarm.model.steps import (
+    NO_PAGE,
+    NOT_MET,
+    STEPS_FILE,
+    LoggedStep,
+    Steps,
+    read_steps,
+    request_name,
+)
 from judgefarm.model.verdict import Verdict
 from judgefarm_kit.files import File
 from judgefarm_kit.stage import Stage
 from judgefarm_kit.steps import Step, Tables
-from judgefarm_kit.traffic import Exchange
+from judgefarm_kit.traffic import SOME, Exchange, Route
 
 LONGEST_TEXT = 2000
 # A page may flood its server.
@@ -36,6 +43,8 @@ def logged_steps(stage: Stage, start: int) -> dict[Step, LoggedStep]:
         details += [NOT_MET + _shortened(step.problem)] if step.problem is not None else []
         person = stage.windows.index(step.window) + 1 if step.window in stage.windows else 1
         text = f"person {person}: {step.text}" if person > 1 else step.text
+        for route in (each for each in step.subjects if isinstance(each, Route)):
+            text = text.replace(SOME, _chosen(route), 1)
         seconds = (step.time - start) / 1000
         logged[step] = LoggedStep(checkpoint, seconds, _shortened(text), tuple(details))
     return logged
@@ -85,11 +94,22 @@ def end_steps(folder: Path, verdict: Verdict) -> None:
         save_steps(folder, steps._replace(steps=(*steps.steps, last)))
 
 
+def _chosen(route: Route) -> str:
+    """Returns which requests a route's condition took, by address and if need be by body."""
+    passed_over = {(url, body) for url, body, is_chosen in route.answers if not is_chosen}
+    chosen = {(url, body) for url, body, is_chosen in route.answers if is_chosen}
+    if chosen & passed_over or len(chosen) > MOST_REQUESTS_PER_STEP:
+        return SOME
+    shared = {url for url, _ in passed_over}
+    names = {request_name(url, body if url in shared else None) for url, body in chosen}
+    return f"(only {_json(sorted(names))})"
+
+
 def _requests(exchanges: Sequence[Exchange]) -> Iterator[str]:
     calls = list(filter(is_call, exchanges))
     for each in calls[:MOST_REQUESTS_PER_STEP]:
         request, held = each.request, ", held" if each.was_held else ""
-        address = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
+        address = request_name(request.url)
         yield _shortened(
             f"{request.method} {address} -> {outcome_of(each)}{held}  {body_of(each)}"
         ).rstrip()

@@ -13,6 +13,7 @@ import json
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 STEPS_FILE = "steps.txt"
 NO_PAGE = "no page was opened"
@@ -65,6 +66,12 @@ def read_steps(lines: Iterable[str]) -> Steps:
         elif line:
             checkpoint = line
     return Steps(start, tuple(step._replace(details=tuple(details)) for step, details in found))
+
+
+def request_name(url: str, body: bytes | None = None) -> str:
+    """Returns how steps name a request: by its path and query, and perhaps its body."""
+    address = urlsplit(url)._replace(scheme="", netloc="").geturl()
+    return address if body is None else f"{address} {body.decode(errors='replace')}"
 
 
 def _one_line(text: str) -> str:

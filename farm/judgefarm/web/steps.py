@@ -24,6 +24,7 @@ class View:
 
     picture: Picture | None
     problem: str | None
+    is_before: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _views(steps: Sequence[LoggedStep], recording: Recording | None) -> list[Vie
             ):
                 paired[place] = frame
     views: list[View | None] = [
-        View(each.before or each.after, each.problem) if each else None
+        View(each.before or each.after, each.problem, bool(each.before)) if each else None
         for each in map(paired.get, range(len(steps)))
     ]
     # A failure that was found by comparison has no frame. It is about the page as it was left.

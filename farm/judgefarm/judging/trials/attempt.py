@@ -28,6 +28,7 @@ from judgefarm_kit import Api
 from judgefarm_kit.clock import Clock
 from judgefarm_kit.messages import Reply, Request
 from judgefarm_kit.stage import Stage, current_stage
+from judgefarm_kit.steps import Step
 from judgefarm_kit.traffic import Traffic
 
 # A driver may end the moment it has pressed the last button.
@@ -61,10 +62,10 @@ class TrialAttempt:
         driving = drive(folder, self._toolchain, case.task, trial.goal, url, trial.seconds)
         log = self._stage.log
         log.begin_checkpoint(DRIVER_STEPS)
-        log.note("action", f"give {trial.driver} the goal: {trial.goal}")
+        log.note(Step("action", f"give {trial.driver} the goal: {trial.goal}"))
         with closing(proxy), driving as result:
             self._now()
-            log.note("action", f"the driver is done: {result.failure or 'it exited with 0'}")
+            log.note(Step("action", f"the driver is done: {result.failure or 'it exited with 0'}"))
             self._await_quiet()
             self._traffic.close()
             requests = request_lines(self._traffic.log, self._start)
