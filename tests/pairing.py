@@ -56,8 +56,8 @@ def toml(value):
 def experiment(folder, arms, name="trial.toml", **fields):
     """The first arm is the baseline, and an arm has no tool unless it says so."""
     usual = {"format": 1, "tasks": [TASK], "repeats": 1, "place": "bare", "synthetic": True}
-    arms = {arm: {"tool": "none"} | table for arm, table in arms.items()}
-    fields = usual | {"baseline": next(iter(arms)), "arms": arms} | fields
+    arms = arms and {arm: {"tool": "none"} | table for arm, table in arms.items()}
+    fields = usual | {"baseline": arms and next(iter(arms)), "arms": arms} | fields
     lines = (f"{field} = {toml(value)}\n" for field, value in fields.items() if value is not None)
     (folder / name).write_text("".join(lines))
     return folder / name

@@ -24,6 +24,7 @@ from judgefarm.model.experiment import ExperimentFile
 from judgefarm.model.measures import Measures
 from judgefarm.model.reports.batches import AuditReport, PredictionReport
 from judgefarm.model.reports.pairs import PairReport
+from judgefarm.model.reports.rates import RateReport
 from judgefarm.model.reports.trials import TrialComparison, TrialReport
 from judgefarm.model.run_record import RunRecord
 from judgefarm.model.task import TaskFile
@@ -47,11 +48,13 @@ DOCUMENTS = {
     "mutate": result_of(judging.mutate),
     "rejudge": result_of(judging.rejudge),
     "pair": result_of(experiments.pair),
+    "run": result_of(experiments.run),
     "pair-dry-run": result_of(experiments.dry_run),
     "trial-course.runs": list[CourseRunResult],
     "farm.status": protocol.FarmStatus,
     "farm.progress": protocol.Progress,
     "report.pairs": PairReport,
+    "report.runs": RateReport,
     "report.predictions": PredictionReport,
     "report.audit": AuditReport,
     "report.trials": TrialReport,

@@ -76,7 +76,7 @@ def arm_of(name: str, file: ExperimentFile, origin: Origin) -> Arm:
         agent = _agent(file.agent, table.agent)
         agent_software = software_of(agent, origin)
     with prefix_errors(f"`arms.{name}.tool`"):
-        tool = tool_of(table.tool)
+        tool = tool_of(table.tool) if table.tool else None
         tool_software = software_of(tool, origin) if tool else Software(())
     return Arm(name, file.place, agent, agent_software, tool, tool_software)
 

@@ -1,5 +1,6 @@
 """An arm that is ready to run: installed, and with its keys."""
 
+import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -28,7 +29,7 @@ class PreparedArm:
         """The sandbox for each task or site."""
         self.versions: dict[str, str | None] = {}
         self._tool_env = arm.tool.env | secrets.passed_to(arm.tool) if arm.tool else {}
-        self._login = None
+        self._login, self._renewal = None, asyncio.Lock()
         if scripted_url:
             self._access = Access("scripted", base_url=scripted_url)
             return
@@ -65,12 +66,14 @@ class PreparedArm:
 
     async def renew_login(self, seconds: float) -> None:
         """Renews Codex's login, if the arm has one and it would not last that long."""
-        if self._login and not self._login.is_valid_for(seconds):
-            async with Sandbox.open(next(iter(self.specs.values()))) as sandbox:
-                codex = self.agent_in(sandbox)
-                assert isinstance(codex, Codex)
-                await self._login.renew(codex)
-        if self._login:
+        if not self._login:
+            return
+        async with self._renewal:
+            if not self._login.is_valid_for(seconds):
+                async with Sandbox.open(next(iter(self.specs.values()))) as sandbox:
+                    codex = self.agent_in(sandbox)
+                    assert isinstance(codex, Codex)
+                    await self._login.renew(codex)
             self._take_login(self._login)
 
     def agent_in(self, sandbox: Sandbox) -> Agent:

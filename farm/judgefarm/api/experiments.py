@@ -1,4 +1,4 @@
-"""The operation `pair`, which shows an experiment's schedule or runs it."""
+"""The operations `pair` and `run`, which show an experiment's schedule or work through it."""
 
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +14,7 @@ from judgefarm.experiments.runner import OnPair, remaining_pairs, run_experiment
 from judgefarm.model.errors import ExitStatus
 from judgefarm.model.record import Record
 from judgefarm.model.reports import AnyReport
+from judgefarm.model.reports.rates import ArmResult
 from judgefarm.model.run_record import RunRecord
 from judgefarm.reports.settings import PairOptions
 from judgefarm.reports.sources import experiment_report
@@ -55,21 +56,23 @@ class PairResult(Record):
     stopped_by_fault: bool = Field(exclude=True)
 
 
+class RunsResult(PairResult):
+    arms: dict[str, ArmResult]
+
+
 def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
-    """Returns what `pair` would do, and runs nothing."""
+    """Returns what the command would do, and runs nothing."""
     earlier, launches = None, []
     if (folder / DATABASE).exists() and not fresh:
         with closing(Store(folder)) as store:
             earlier = resumed_experiment(store, plan.design, plan.is_synthetic)
             launches = list_launches(store, earlier.id) if earlier else []
-    left = {(each.task.id, each.rep) for each in remaining_pairs(plan, launches)}
+    left = {each.place for each in remaining_pairs(plan, launches)}
     return DryRun(
         experiment=earlier.id if earlier else None,
         arms={arm.name: {"identity": arm.identity, **arm.setup} for arm in plan.arms},
         schedule=tuple(
-            ScheduledPair(
-                task=p.task.id, rep=p.rep, pair_order=p.order, done=(p.task.id, p.rep) not in left
-            )
+            ScheduledPair(task=p.task.id, rep=p.rep, pair_order=p.order, done=p.place not in left)
             for p in plan.schedule
         ),
         prompts={
@@ -80,8 +83,25 @@ def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
 
 
 def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool) -> PairResult:
-    """Runs the plan's remaining pairs, and judges the agents' changes."""
-    experiment, stop = run_experiment(plan, harness.store, harness.runner, on_pair, fresh=fresh)
+    """Runs the plan's remaining pairs, one at a time, and judges the agents' changes."""
+    return _work_through(harness, plan, on_pair, 1, fresh=fresh)
+
+
+def run(
+    harness: Harness, plan: ExperimentPlan, on_run: OnPair, jobs: int, *, fresh: bool
+) -> RunsResult:
+    """Makes the plan's remaining runs, `jobs` at a time, and judges the agents' changes."""
+    result = _work_through(harness, plan, on_run, jobs, fresh=fresh)
+    report = arm_report(harness.store, result.experiment, None) if result.runs else None
+    return RunsResult(**dict(result), arms=report.arms if report and report.kind == "runs" else {})
+
+
+def _work_through(
+    harness: Harness, plan: ExperimentPlan, on_pair: OnPair, jobs: int, *, fresh: bool
+) -> PairResult:
+    experiment, stop = run_experiment(
+        plan, harness.store, harness.runner, on_pair, fresh=fresh, jobs=jobs
+    )
     runs = run_records(harness.store, experiment)
     launches = list_launches(harness.store, experiment.id)
     statuses = [EXIT_STATUS.get(run.status, ExitStatus.FAILED) for run in runs]
@@ -101,7 +121,7 @@ def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool
     )
 
 
-def arm_report(store: Store, experiment: str, arm: str) -> AnyReport:
-    """Returns the report that compares one arm with the baseline."""
+def arm_report(store: Store, experiment: str, arm: str | None) -> AnyReport:
+    """Returns the report that compares one arm with the baseline, or that on unpaired runs."""
     (stored,) = list_experiments(store, id=experiment)
     return experiment_report(store, stored, PairOptions(treatment=arm))

@@ -77,8 +77,11 @@ def _pair_problems(runs: list[tuple[int, Run]]) -> Iterator[tuple[int, str]]:
         if first := pairs[task, rep].get(arm):
             yield line, f"a duplicate of line {first}: task {task!r}, rep {rep}, arm {arm!r}."
         pairs[task, rep].setdefault(arm, line)
+    alone = [line for line, run in runs if run.unpaired]
+    if 0 < len(alone) < len(runs):
+        yield alone[0], "it is `unpaired`, and other rows are not. The two are never pooled."
     for (task, rep), lines in pairs.items():
-        if len(lines) == 1:
+        if len(lines) == 1 and not alone:
             ((arm, line),) = lines.items()
             yield line, f"half a pair: task {task!r}, rep {rep} has only the arm {arm!r}."
 

@@ -13,10 +13,10 @@ from typer import Exit, Option, Typer
 from judgefarm.cli.apps import init, pin
 from judgefarm.cli.authoring import checkout, new, rebase, serve
 from judgefarm.cli.doctor import doctor
+from judgefarm.cli.experiments import pair, run
 from judgefarm.cli.farm import cancel, down, image, server, status, up, worker
 from judgefarm.cli.judging import audit, judge, mutate, rejudge, selftest
 from judgefarm.cli.output import err, plain
-from judgefarm.cli.pair import pair
 from judgefarm.cli.reports import report, verify, view
 from judgefarm.cli.stores import export, gc, import_, replay, retract
 from judgefarm.cli.tasks import tasks
@@ -32,7 +32,7 @@ app = Typer(
 )
 for command in (
     *(doctor, tasks, checkout, serve, judge, selftest, audit, mutate, rejudge, retract),
-    *(init, pin, new, rebase, pair),
+    *(init, pin, new, rebase, run, pair),
     *(up, down, status, cancel, image, server, worker, gc),
     *(report, verify, import_, export, view, replay),
 ):

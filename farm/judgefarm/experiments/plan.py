@@ -1,9 +1,10 @@
-"""Reads and checks an experiment's file, and schedules the pairs that it asks for."""
+"""Reads and checks an experiment's file, and schedules the runs that it asks for."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from judgefarm.agents.arms import Arm, arm_of, prefix_errors
 from judgefarm.catalog.catalog import Catalog
@@ -18,10 +19,17 @@ from judgefarm.sandbox.software import Origin
 
 @dataclass(frozen=True)
 class PlannedPair:
+    """Runs that are launched together: one of each arm, or under `run`, a single one."""
+
     task: TaskFolder
     rep: int
     arms: tuple[Arm, ...]
     """The arms, in the order in which they start."""
+
+    @property
+    def place(self) -> tuple[str, int, str | None]:
+        """The task, the repeat, and the arm if it runs alone."""
+        return self.task.id, self.rep, None if self.arms[1:] else self.arms[0].name
 
     @property
     def order(self) -> str:
@@ -36,6 +44,8 @@ class ExperimentPlan:
     arms: tuple[Arm, ...]
     """The baseline comes first."""
     is_scripted: bool
+    command: Literal["pair", "run"] = "pair"
+    """It is also the word for what is launched, and kept or discarded, as a whole."""
 
     @property
     def is_synthetic(self) -> bool:
@@ -47,7 +57,9 @@ class ExperimentPlan:
         repeats = [self.file.repeats or task.file.runs_per_side for task in self.tasks]
         for rep in range(1, max(repeats) + 1):
             for number, task in enumerate(self.tasks):
-                if rep <= repeats[number]:
+                if rep <= repeats[number] and self.command == "run":
+                    yield from (PlannedPair(task, rep, (arm,)) for arm in self.arms)
+                elif rep <= repeats[number]:
                     first = (number + rep - 1) % len(self.arms)
                     yield PlannedPair(task, rep, self.arms[first:] + self.arms[:first])
 
@@ -56,10 +68,13 @@ class ExperimentPlan:
         """What is stored of the plan. Its identity omits what all arms share, such as the tasks."""
         identities = {arm.name: arm.identity for arm in self.arms}
         parts = [self.name, identities, self.is_scripted, self.is_synthetic]
+        parts += [] if self.command == "pair" else [self.command]
         return Design(
             name=self.name,
             identity=digest_of(canonical(parts))[:16],
-            baseline=self.file.baseline,
+            command=self.command,
+            tasks=tuple(task.id for task in self.tasks),
+            baseline=self.arms[0].name,
             prices=self.file.prices,
             setups={arm.name: arm.setup for arm in self.arms},
         )
@@ -69,22 +84,43 @@ class ExperimentPlan:
 
 
 def read_plan(
-    path: Path, catalog: Catalog, store: Path, *, scripted: bool, **overrides: object
+    path: Path,
+    catalog: Catalog,
+    store: Path,
+    *,
+    scripted: bool,
+    command: Literal["pair", "run"] = "pair",
+    **overrides: object,
 ) -> ExperimentPlan:
     """Reads an experiment's file. `overrides` holds fields that the command's options replace."""
     file = read_toml(path, ExperimentFile).model_copy(update=overrides)
     with prefix_errors(path):
-        if file.baseline not in file.arms:
+        if command == "pair":
+            _check_can_pair(file)
+        if file.baseline is not None and file.baseline not in file.arms:
             hint = suggest(file.baseline, file.arms)
             raise InputError(f"`baseline`: there is no arm {file.baseline!r}. {hint}")
         tasks = catalog.select(file.tasks, file.suite)
         answers = {folder.resolve() for task in tasks for folder in (task.folder, task.app.folder)}
         origin = Origin(path.resolve().parent, (path.resolve(), store.resolve()), sorted(answers))
-        names = dict.fromkeys((file.baseline, *file.arms))
+        names = dict.fromkeys(filter(None, (file.baseline, *file.arms)))
         name = file.name or "-".join(re.findall(r"[A-Za-z0-9]+", path.stem))[:60] or "experiment"
         arms = tuple(arm_of(each, file, origin) for each in names)
-        _check(plan := ExperimentPlan(name, file, tuple(tasks), arms, scripted))
+        _check(plan := ExperimentPlan(name, file, tuple(tasks), arms, scripted, command))
     return plan
+
+
+def _check_can_pair(file: ExperimentFile) -> None:
+    if len(file.arms) < 2:
+        raise InputError("it needs two or more [arms.NAME] tables. For one, use `judgefarm run`.")
+    if file.baseline is None:
+        raise InputError(
+            "`baseline` is missing. It names the arm that the others are compared with."
+        )
+    if lacking := [name for name, arm in file.arms.items() if not arm.tool]:
+        raise InputError(
+            f'`arms.{lacking[0]}.tool` is missing. For an arm without one, give "none".'
+        )
 
 
 def _check(plan: ExperimentPlan) -> None:

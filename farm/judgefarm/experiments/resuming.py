@@ -15,7 +15,10 @@ def resumed_experiment(store: Store, design: Design, synthetic: bool) -> Experim
     named = [
         (each, each.design)
         for each in reversed(list_experiments(store))
-        if each.design and each.design.name == design.name and each.synthetic == synthetic
+        if each.design
+        and each.design.name == design.name
+        and each.synthetic == synthetic
+        and each.design.command == design.command
     ]
     for stored, earlier in named:
         if earlier.identity == design.identity and not any(_differences(earlier, design)):

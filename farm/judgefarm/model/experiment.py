@@ -86,7 +86,8 @@ class ToolTable(ProgramTable):
 
 
 class ArmTable(Record):
-    tool: ToolTable
+    tool: ToolTable | None = None
+    """`run` takes an arm that names none for one without a tool."""
     agent: AgentTable = AgentTable()
 
 
@@ -104,18 +105,16 @@ class ExperimentFile(Record):
     tasks: tuple[str, ...] = ()
     suite: str | None = None
     repeats: PositiveInt | None = None
-    baseline: str
+    baseline: str | None = None
     place: Place = "container"
     synthetic: bool = False
     agent: AgentTable = AgentTable()
     prices: Annotated[tuple[Price, ...], BeforeValidator(_one_or_many)] = ()
     limits: LimitsTable = LimitsTable()
-    arms: dict[Label, ArmTable]
+    arms: dict[Label, ArmTable] = Field(default={"agent": ArmTable()}, min_length=1)
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:
         if not self.tasks and self.suite is None:
             raise ValueError("it needs `tasks`, a list of ids, or `suite`")
-        if len(self.arms) < 2:
-            raise ValueError("it needs two or more [arms.NAME] tables")
         return self

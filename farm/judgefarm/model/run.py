@@ -193,6 +193,8 @@ class Run(Record):
     """Whether its agent crashed."""
     by_tool: ByTool | None = None
     call_breakdown: Annotated[tuple[RunPart, ...] | None, IF_ANY] = None
+    unpaired: Annotated[bool | None, IF_ANY] = None
+    """Whether it was made by itself, and not at the same time as the other arms' runs."""
 
     @property
     def place(self) -> tuple[str, int, str]:
@@ -229,6 +231,10 @@ class Design(Record):
     prices: tuple[Price, ...]
     setups: dict[str, dict[str, str | None]]
     """Each arm's setup, by its name."""
+    command: Literal["pair", "run"] = "pair"
+    """`run` makes each run by itself, and `pair` those of all arms at the same time."""
+    tasks: tuple[str, ...] = ()
+    """The tasks that its latest command was to run."""
 
 
 class Experiment(Record):
@@ -241,6 +247,7 @@ class Experiment(Record):
     synthetic: bool
     created_at: datetime
     runs: int
+    is_paired: bool = True
     design: Design | None = None
     """None for an imported experiment."""
     ending: ExperimentEnding | None = "finished"

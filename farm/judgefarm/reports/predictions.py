@@ -43,7 +43,7 @@ def prediction_report(
 
     def result(model: str, *, earlier: bool) -> ModelResult:
         verdicts = [(row.task, (earlier and row.before) or row) for row in by_model.get(model, ())]
-        return _result(verdicts, bad_tasks[model], tasks)
+        return model_result(verdicts, bad_tasks[model], tasks)
 
     judges = {(row.task, row.judge) for row in rows if row.status in ("pass", "fail")}
     versions = Counter(task for task, _ in judges)
@@ -65,7 +65,9 @@ def prediction_report(
     )
 
 
-def _result(verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str]) -> ModelResult:
+def model_result(
+    verdicts: Verdicts, bad: Sequence[str | None], tasks: Collection[str]
+) -> ModelResult:
     """Sums up one model. `bad` has the task of each of its bad rows, or None if unknown."""
     statuses = Counter(verdict.status for _, verdict in verdicts)
     by_task = _by_task(verdicts)

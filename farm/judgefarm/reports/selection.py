@@ -98,6 +98,7 @@ FIELD_WORDS = {
     "group": "of the group {}",
     "action": "of tasks with the action {}",
     "status": "with the status {}",
+    "judged": "without an error",
     "failure": "that failed at the same point",
     "tool": "that called {}",
     "failed_tool": "in which a call of {} failed",
@@ -114,6 +115,8 @@ class RunFilter:
     arm: str | None = None
     rep: int | None = None
     status: RunStatus | None = None
+    judged: Literal["true"] | None = None
+    """Leaves out the runs that ended in an error."""
     failure: str | None = None
     """The `failure_id` of the checkpoint or reason."""
     tool: str | None = None
@@ -192,6 +195,7 @@ class RunFilter:
             and self.arm in (None, "", run.arm)
             and self.rep in (None, run.rep)
             and self.status in (None, run.status)
+            and (not self.judged or run.status != "error")
             and (not self.failure or self.failure == _published_failure_id(run))
             and (not self.tool or any(use.name == self.tool and use.calls for use in uses))
             and (

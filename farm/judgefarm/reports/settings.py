@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.reports.pairs import Gate, Interval, PairSettings
+from judgefarm.model.reports.rates import RateSettings
 from judgefarm.model.run import Design, Price, Run, price_of
 from judgefarm.reports.measures import COST, PASS_RATE, TITLES
 
@@ -47,6 +48,17 @@ class PairOptions:
             prices=prices,
             gates=gates,
         )
+
+    def rate_settings_for(self, runs: Sequence[Run], design: Design | None) -> RateSettings:
+        """Returns the settings for runs that have no partner."""
+        if replace(self, prices=()) != PairOptions():
+            raise InputError("Arms, intervals and gates are for paired runs, and these are not.")
+        prices = tuple(map(_price, self.prices))
+        _check_prices(prices, {run.model_names for run in runs})
+        if not design:
+            return RateSettings(prices=prices)
+        arms, tasks = tuple(design.setups), tuple(sorted(design.tasks))
+        return RateSettings(arms=arms, tasks=tasks, prices=prices or design.prices)
 
     def _arms(self, arms: list[str]) -> tuple[str, str]:
         for arm in (self.baseline, self.treatment):

@@ -16,12 +16,14 @@ from judgefarm.model.errors import InputError
 from judgefarm.model.reports import AnyReport
 from judgefarm.model.reports.batches import PredictionSettings
 from judgefarm.model.reports.pairs import PairReport
+from judgefarm.model.reports.rates import RateReport
 from judgefarm.model.run import Design, Experiment, Run
 from judgefarm.model.words import count
 from judgefarm.reports.audit import audit_report
 from judgefarm.reports.pairs import pair_report
 from judgefarm.reports.predictions import prediction_report
 from judgefarm.reports.privacy import without_paths
+from judgefarm.reports.rates import rate_report
 from judgefarm.reports.settings import PairOptions
 from judgefarm.reports.stored_rows import (
     prediction_rows,
@@ -43,11 +45,15 @@ MOST_NAMED = 4
 
 def runs_report(
     runs: Sequence[Run], options: PairOptions, source: str, design: Design | None = None
-) -> PairReport:
+) -> PairReport | RateReport:
+    if any(run.unpaired for run in runs):
+        return rate_report(map(_publishable, runs), options.rate_settings_for(runs, design), source)
     return pair_report(map(_publishable, runs), options.settings_for(runs, design), source)
 
 
-def experiment_report(store: Store, experiment: Experiment, options: PairOptions) -> PairReport:
+def experiment_report(
+    store: Store, experiment: Experiment, options: PairOptions
+) -> PairReport | RateReport:
     if not (runs := runs_of(store, experiment)):
         raise InputError(f"The experiment {experiment.id} has no run yet.")
     return runs_report(runs, options, experiment.source, experiment.design)

@@ -13,6 +13,7 @@ from judgefarm.model.errors import InputError
 from judgefarm.model.reports import AnyReport
 from judgefarm.model.reports.batches import AuditReport, PredictionReport
 from judgefarm.model.reports.pairs import PairReport
+from judgefarm.model.reports.rates import RateReport
 from judgefarm.model.reports.trials import TrialComparison, TrialReport
 from judgefarm.model.text import decode
 from judgefarm.reports.audit import audit_report
@@ -21,11 +22,13 @@ from judgefarm.reports.gates import against_limit
 from judgefarm.reports.measures import PASS_RATE
 from judgefarm.reports.pairs import pair_report
 from judgefarm.reports.predictions import prediction_report
+from judgefarm.reports.rates import rate_report
 from judgefarm.reports.trials import trial_report
 
 NEWEST = {"format": 1, "rules": 2}
 KINDS: dict[str, tuple[type[AnyReport], Callable[..., AnyReport]]] = {
     "pairs": (PairReport, pair_report),
+    "runs": (RateReport, rate_report),
     "predictions": (PredictionReport, prediction_report),
     "audit": (AuditReport, audit_report),
     "trials": (TrialReport, trial_report),
@@ -94,8 +97,8 @@ def _recompute(document: dict[str, Any]) -> AnyReport:
             problem["loc"] = (name, *problem["loc"])
             raise InputError(explain(problem)) from error
     rows, seen = inputs.pop("rows"), set()
-    for number, run in enumerate(rows if kind is PairReport else ()):
-        if run.place in seen or run.arm not in inputs["settings"].arms:
+    for number, run in enumerate(rows if kind in (PairReport, RateReport) else ()):
+        if run.place in seen or (kind is PairReport and run.arm not in inputs["settings"].arms):
             raise InputError(f"rows.{number} repeats an earlier row, or is of a third arm.")
         seen.add(run.place)
     return compute(rows, **inputs)

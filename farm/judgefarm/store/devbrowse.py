@@ -26,7 +26,8 @@ def to_row(run: RunRecord) -> RunRow:
         "tool_died": run.ending == "tool died",
         "crashed": run.ending == "crashed",
     }
-    return {name: fields.get(name) for name in (*FIRST_COLUMNS, *fields["measures"], *LAST_COLUMNS)}
+    row = {name: fields.get(name) for name in (*FIRST_COLUMNS, *fields["measures"], *LAST_COLUMNS)}
+    return row | {"unpaired": True} if row["pair_order"] == row["arm"] else row
 
 
 def from_row(row: RunRow) -> RunRecord:

@@ -39,6 +39,7 @@ def add_experiment(
         synthetic=any(run.synthetic for run in read),
         created_at=datetime.now(UTC),
         runs=len(read),
+        is_paired=not any(run.unpaired for run in read),
     )
     rows = [
         {"position": position, "task": run.task, "record": record}
@@ -142,6 +143,7 @@ def pair_at(store: Store, experiment: Experiment, position: int) -> dict[int, Ru
     every = _select_runs(experiment)
     reps = {at: float(row["rep"]) for at, row in _stored_rows(store, every.filter_by(task=task))}
     of_pair = [at for at, rep in reps.items() if rep == reps[position]]
+    of_pair = of_pair if experiment.is_paired else [at for at in of_pair if at == position]
     return dict(_rows(store, experiment, every.where(runs.c.position.in_(of_pair))))
 
 

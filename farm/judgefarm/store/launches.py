@@ -1,4 +1,4 @@
-"""Records the experiments that `pair` runs, and every launch of a pair, kept or not."""
+"""Records the experiments that `pair` and `run` make, and every launch, kept or not."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,6 +34,11 @@ class PairLaunch(NamedTuple):
     spend: float
     outcome: LaunchOutcome | None
     """None while the launch runs, and for good if its command was interrupted."""
+    arm: str | None
+
+    @property
+    def place(self) -> tuple[str, int, str | None]:
+        return self.task, self.rep, self.arm
 
 
 def experiment_lock(store: Store, design: Design) -> AbstractContextManager[object]:
@@ -43,7 +48,7 @@ def experiment_lock(store: Store, design: Design) -> AbstractContextManager[obje
             return store.lock_of(design.identity).acquire(blocking=False)
         except Timeout as error:
             raise SetupError(
-                f"Another `judgefarm pair` is running {design.name} on this store."
+                f"Another `judgefarm {design.command}` is running {design.name} on this store."
             ) from error
 
 
@@ -55,11 +60,12 @@ def running(
     created_at = earlier.created_at if earlier else datetime.now(UTC)
     experiment = Experiment(
         id=earlier.id if earlier else f"{design.name}-{created_at:%Y%m%d}-{uuid4().hex[:8]}",
-        source=f"judgefarm pair {design.name}",
+        source=f"judgefarm {design.command} {design.name}",
         arms=tuple(design.setups),
         synthetic=synthetic,
         created_at=created_at,
         runs=0,
+        is_paired=design.command == "pair",
         design=design,
         ending=None,
     )
@@ -92,12 +98,12 @@ def list_launches(store: Store, experiment: str) -> list[PairLaunch]:
         return [PairLaunch(*row) for row in connection.execute(query)]
 
 
-def begin_launch(store: Store, experiment: str, task: str, rep: int) -> str:
+def begin_launch(store: Store, experiment: str, task: str, rep: int, arm: str | None) -> str:
     """Records that a launch has started, and returns its id."""
     id = f"run-{uuid4().hex[:16]}"
     row = {"experiment": experiment, "task": task, "rep": rep, "started_at": now(), "spend": 0}
     with store.transaction() as connection:
-        connection.execute(insert(launches).values(id=id, **row))
+        connection.execute(insert(launches).values(id=id, arm=arm, **row))
     return id
 
 
@@ -117,6 +123,7 @@ def end_launch(
     """Stores a pair's runs, all or none, with their cases, so that judging can be resumed."""
     record = json.dumps(
         {
+            "ended_at": now(),
             "rows": list(map(to_row, records)),
             "cases": [case.model_dump(mode="json") for case in cases],
             # These are kept out of the rows, all of which every report reads.
@@ -146,12 +153,17 @@ def _part_of_record(name: str) -> ColumnElement[Any]:
 
 def rebuild_runs(connection: Connection, experiment: str) -> None:
     """Rewrites `runs` from each pair's first kept launch, or else the last that was given up."""
-    query = select(launches.c.task, launches.c.rep, launches.c.outcome, _part_of_record("rows"))
-    query = query.where(launches.c.experiment == experiment).order_by(launches.c.started_at)
-    standing: dict[tuple[str, int], Any] = {}
+    place = launches.c.task, launches.c.rep, launches.c.arm
+    query = select(*place, launches.c.outcome, _part_of_record("rows"))
+    query = query.where(launches.c.experiment == experiment)
+    # A run's position is in its page's address, so one that ends later must not come before it.
+    query = query.order_by(
+        func.json_extract(launches.c.record, "$.ended_at"), launches.c.started_at
+    )
+    standing: dict[tuple[Any, ...], Any] = {}
     for each in connection.execute(query.where(launches.c.outcome.in_(("kept", "given up")))):
-        if (each.task, each.rep) not in standing or standing[each.task, each.rep].outcome != "kept":
-            standing[each.task, each.rep] = each
+        if each[:3] not in standing or standing[each[:3]].outcome != "kept":
+            standing[each[:3]] = each
     rows = [row for each in standing.values() for row in json.loads(each.rows)]
     connection.execute(delete(runs).filter_by(experiment=experiment))
     new = [{"position": n, "task": r["task"], "record": record_of(r)} for n, r in enumerate(rows)]

@@ -15,7 +15,7 @@ from sqlalchemy import (
     exists,
 )
 
-REVISION = "0007"
+REVISION = "0008"
 
 metadata = MetaData()
 
@@ -126,6 +126,8 @@ launches = Table(
     Column("spend", Float, nullable=False),
     Column("outcome", Text),
     Column("record", Text),
+    # Null for a pair, which has a run of each arm.
+    Column("arm", Text),
 )
 
 # The results of the timed course.

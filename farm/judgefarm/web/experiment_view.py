@@ -50,7 +50,10 @@ class ExperimentView:
         was_running = experiment.ending is None and self.state != "interrupted"
         self.is_live = was_running or (is_made_here and _is_rejudging(context))
         launched = launches.list_launches(self._store, id) if self.state == "running" else []
-        self.under_way = launched[-1] if launched and not launched[-1].outcome else None
+        self.command = experiment.design.command if experiment.design else "pair"
+        # An interrupted launch has no outcome either, but is followed by another in its place.
+        latest = {each.place: each for each in launched}.values()
+        self.under_way = [each for each in latest if not each.outcome]
         # An import's runs stay as they are, whatever is judged.
         verdicts = version_of(self._store) if is_made_here else None
         self._version = experiment, verdicts, [each.outcome for each in launched]

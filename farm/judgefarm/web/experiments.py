@@ -40,7 +40,8 @@ def add_experiment_pages(router: APIRouter, context: WebContext) -> None:
         baseline, treatment = shown.arms
         interval = choices.interval or "jackknife"
         settings = {"baseline": baseline, "treatment": treatment, "interval": interval}
-        compute = partial(_compute, store, shown.experiment, *settings.values())
+        settings = settings if shown.experiment.is_paired else {}
+        compute = partial(_compute, store, shown.experiment, settings)
         page = partial(shown.render, "experiment.html", settings=settings)
         try:
             renderer = shown.computed(
@@ -58,13 +59,13 @@ def add_experiment_pages(router: APIRouter, context: WebContext) -> None:
         return page(document=renderer.document, link=partial(shown.link, "runs"))
 
 
-def _compute(
-    store: Store, experiment: Experiment, baseline: str, treatment: str, interval: str
-) -> "ReportRenderer":
+def _compute(store: Store, experiment: Experiment, settings: dict[str, str]) -> "ReportRenderer":
     # A farm's server that nobody asks for a report has no use for NumPy and SciPy.
     from judgefarm.reports.rendering.renderer import ReportRenderer
     from judgefarm.reports.settings import PairOptions
     from judgefarm.reports.sources import experiment_report
 
-    options = PairOptions(baseline, treatment, interval)
+    options = PairOptions(
+        settings.get("baseline"), settings.get("treatment"), settings.get("interval")
+    )
     return ReportRenderer(experiment_report(store, experiment, options))

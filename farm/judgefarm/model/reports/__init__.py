@@ -5,6 +5,7 @@ It holds no prose, so that rewording a sentence never makes `verify` refuse a pu
 
 from judgefarm.model.reports.batches import AuditReport, PredictionReport
 from judgefarm.model.reports.pairs import PairReport
+from judgefarm.model.reports.rates import RateReport
 from judgefarm.model.reports.trials import TrialComparison, TrialReport
 
-AnyReport = PairReport | PredictionReport | AuditReport | TrialReport | TrialComparison
+AnyReport = PairReport | RateReport | PredictionReport | AuditReport | TrialReport | TrialComparison

@@ -11,7 +11,7 @@ MOST_NAMED = 10
 
 
 def counted(number: int, text: str = "", /, **filters: str) -> Cell:
-    """Returns a count, with the fields of the `RowFilter` that selects what it counts."""
+    """Returns a count, with the filters that select what it counts."""
     return Cell(text or str(number), where=filters if number else None)
 
 

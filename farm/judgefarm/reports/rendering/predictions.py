@@ -1,7 +1,7 @@
 """Makes the document for the report on predictions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from judgefarm.model.batch import outcome_words
 from judgefarm.model.reports.batches import (
@@ -28,7 +28,7 @@ def prediction_document(report: PredictionReport) -> Document:
         _bad_rows(report),
         _rejudging(report),
         other_batches(report.rows),
-        _pass_at_k(report),
+        pass_at_k_section(report.models, _maker(report)),
         _missing(report),
         _tasks(report),
         _failures(report),
@@ -202,8 +202,8 @@ def _figures(result: ModelResult, **filters: str) -> dict[str, Cell]:
     return figures
 
 
-def _pass_at_k(report: PredictionReport) -> Section | None:
-    ks = sorted({k for each in report.models.values() for k in each.pass_at_k}, key=int)
+def pass_at_k_section(results: Mapping[str, ModelResult], column: str) -> Section | None:
+    ks = sorted({k for each in results.values() for k in each.pass_at_k}, key=int)
     if len(ks) < 2:
         return None
 
@@ -213,9 +213,9 @@ def _pass_at_k(report: PredictionReport) -> Section | None:
         fewer = f", {rate.tasks} tasks" if 1 < rate.tasks < result.pass_rate.tasks else ""
         return Cell(percent(rate.rate), rate_ends(rate) + fewer)
 
-    rows = [(model, *(cell(each, k) for k in ks)) for model, each in report.models.items()]
+    rows = [(model, *(cell(each, k) for k in ks)) for model, each in results.items()]
     note = "The chance that some of k samples passes, over the tasks that have k or more."
-    return Section("pass@k", [note, Table((_maker(report), *(f"pass@{k}" for k in ks)), rows)])
+    return Section("pass@k", [note, Table((column, *(f"pass@{k}" for k in ks)), rows)])
 
 
 def _missing(report: PredictionReport) -> Section | None:

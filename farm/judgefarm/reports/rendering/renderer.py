@@ -11,6 +11,7 @@ from judgefarm.reports.rendering.junit import NOT_XML
 from judgefarm.reports.rendering.markdown import to_markdown, to_short_markdown
 from judgefarm.reports.rendering.pairs import pair_document
 from judgefarm.reports.rendering.predictions import prediction_document
+from judgefarm.reports.rendering.rates import rate_document
 from judgefarm.reports.rendering.text import to_text
 from judgefarm.reports.rendering.trials import comparison_document, trial_document
 
@@ -23,6 +24,8 @@ class ReportRenderer:
     def document(self) -> Document:
         if self.report.kind == "pairs":
             return pair_document(self.report)
+        if self.report.kind == "runs":
+            return rate_document(self.report)
         if self.report.kind == "predictions":
             return prediction_document(self.report)
         if self.report.kind == "trials":
