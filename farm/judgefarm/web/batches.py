@@ -1,5 +1,6 @@
 """Serves the list of batches, and each batch as a list of cases, a matrix or its changes."""
 
+from functools import partial
 from itertools import groupby
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from judgefarm.store.batches import count_bad_rows, list_batches
 from judgefarm.store.case_filters import (
     OUTCOMES,
     CaseFilter,
+    briefs_of,
     changes_by_part,
     count_cases,
     positions_of,
@@ -37,15 +39,13 @@ def batch_header(context: WebContext, batch: StoredBatch) -> dict[str, object]:
 def add_batch_pages(router: APIRouter, context: WebContext) -> None:
     store = context.store
 
-    def cases_page(
-        template: str, id: str, chosen: CaseFilter, show: str, page: int, size: int
-    ) -> Response:
+    def cases_page(template: str, id: str, chosen: CaseFilter, show: str, page: int) -> Response:
         batch = context.batch(id)
         if show not in OUTCOMES:
             raise HTTPException(400, f"`show` is one of {', '.join(OUTCOMES)}.")
         cases = paged(
             page,
-            size,
+            CASES_PER_PAGE,
             lambda *part: cases_at(store, id, positions_of(store, id, chosen, show, *part)),
         )
         has_changes = template == "changes.html" and batch.command == REJUDGE
@@ -54,7 +54,6 @@ def add_batch_pages(router: APIRouter, context: WebContext) -> None:
             **batch_header(context, batch),
             counts=count_cases(store, id, chosen),
             cases=cases,
-            by_task=[(t, list(group)) for t, group in groupby(cases.items, lambda c: c.case.task)],
             by_part=changes_by_part(store, id, chosen) if has_changes else {},
             filters=chosen.given,
             show=show,
@@ -70,13 +69,20 @@ def add_batch_pages(router: APIRouter, context: WebContext) -> None:
 
     @router.get("/batches/{id}")
     def cases(id: str, chosen: Chosen, show: str = "all", page: PageNumber = 1) -> Response:
-        return cases_page("batch.html", id, chosen, show, page, CASES_PER_PAGE)
+        return cases_page("batch.html", id, chosen, show, page)
 
     @router.get("/batches/{id}/changes")
     def changes(id: str, chosen: Chosen, page: PageNumber = 1) -> Response:
-        return cases_page("changes.html", id, chosen, "differs", page, CASES_PER_PAGE)
+        return cases_page("changes.html", id, chosen, "differs", page)
 
     @router.get("/batches/{id}/matrix")
     def matrix(id: str, task: str = "", page: PageNumber = 1) -> Response:
-        size = CASES_PER_PAGE if task else SQUARES_PER_PAGE
-        return cases_page("matrix.html", id, CaseFilter(task), "all", page, size)
+        if task:
+            return cases_page("matrix.html", id, CaseFilter(task), "all", page)
+        header = batch_header(context, context.batch(id))
+        briefs = paged(page, SQUARES_PER_PAGE, partial(briefs_of, store, id))
+        by_task = [(name, list(own)) for name, own in groupby(briefs.items, lambda c: c.task)]
+        counts = count_cases(store, id)
+        return render(
+            "matrix.html", **header, counts=counts, cases=briefs, by_task=by_task, filters={}
+        )
