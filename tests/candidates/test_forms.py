@@ -137,6 +137,14 @@ def test_a_bare_hunk_after_a_counted_one_is_not_dropped():
     assert applied(text).files["src/list.txt"].count(b"\n") == 28
 
 
+def test_changes_after_an_undercounted_hunk_and_an_empty_line_are_not_dropped():
+    text = f"{DIFF}@@ -2,3 +2,3 @@\n-  const a = 1;\n+  const a = 2;\n   return a;\n }}\n\n"
+    text += "-function two() {\n+function second() {\n   const a = 1;\n"
+    assert applied(text).files["src/app.ts"].decode() == APP.replace("1", "2", 1).replace(
+        "two", "second"
+    )
+
+
 def test_codex_moves_deletes_and_appends_and_other_paths_are_ignored():
     text = patch(
         "*** Delete File: src/app.ts",

@@ -139,6 +139,6 @@ def test_a_rejudge_of_an_audit_alone_has_its_report(page, rejudged, tmp_path):
 def test_the_short_report_ranks_the_models_and_names_the_commonest_failure(rejudged):
     cli, batches, _ = rejudged
     short = cli.run("report", batches["judge"], "--short").stdout
-    assert "**Highest pass rate: 50.0%, by a on 2 tasks" in short
+    assert "**Highest pass rate: 50.0%, by a. That is over 2 tasks" in short
     assert f"1. {TASK}: 2 failed at local_time." in short
     assert len(short.splitlines()) < 25

@@ -72,10 +72,11 @@ class Client:
         self._harness = Harness(
             folder, catalog, jobs, local=not farm, farm=farm, token=token, bare=bare
         )
-        # A copy that pickle has made for a worker process is seldom closed.
-        self._release = weakref.finalize(self, _release, self._harness, store is None, self._pid)
-        self._threads = ThreadPoolExecutor(MOST_WAITING_CALLS)
         self._calls: set[threading.Event] = set()
+        # A copy that pickle has made for a worker process is seldom closed.
+        owned = self._harness, self._calls, store is None, self._pid
+        self._release = weakref.finalize(self, _release, *owned)
+        self._threads = ThreadPoolExecutor(MOST_WAITING_CALLS)
         self._calls_changed = threading.Condition()
         self._closed = False
         self._workspaces = weakref.WeakSet[Workspace]()
@@ -334,8 +335,10 @@ def _time_limit(seconds: float | None, cancelled: threading.Event) -> Iterator[N
         timer.cancel()
 
 
-def _release(harness: Harness, is_temporary: bool, owner: int) -> None:
+def _release(harness: Harness, calls: set[threading.Event], is_temporary: bool, owner: int) -> None:
     if os.getpid() == owner:
+        for cancelled in list(calls):
+            cancelled.set()
         harness.close()
         if is_temporary:
             shutil.rmtree(harness.store_folder, ignore_errors=True)

@@ -6,7 +6,6 @@ hunk failed, so the patch is taken apart here.
 
 import codecs
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,6 +14,9 @@ from judgefarm.model.text import COLOUR, decode_exactly
 
 HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@", re.ASCII)
 ANY_HUNK = re.compile(r"@@(?: |$)")
+BULLET = re.compile(r"[-+] \S")
+# After an empty line: a list's item, a rule, or an option of a command.
+PROSE = re.compile(rf"{BULLET.pattern}|--|\+\+\+|->")
 COMBINED = re.compile(r"diff --(?:cc|combined) (.+)")
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 EXTENDED = re.compile(
@@ -41,7 +43,7 @@ class Hunk:
     old_start: int
     """Its first line in the old file, or -1 if the header does not say."""
     lines: list[str]
-    anchors: Sequence[str] = ()
+    anchors: list[str] = field(default_factory=list)
     """Lines that it comes after, such as the first of its function."""
     ends_file: bool = False
     may_be_in_line: bool = False
@@ -272,9 +274,10 @@ class Parser:
 
     def _hunk_continues(self) -> bool:
         """Returns whether changed lines follow, which must not be dropped silently."""
-        ahead = 0
-        while (self._peek(ahead) or "").startswith(" "):
-            ahead += 1
+        ahead, has_gap = 0, False
+        while (context := self._peek(ahead)) is not None and context[:1] in ("", " "):
+            ahead, has_gap = ahead + 1, has_gap or not context
         line, following = self._peek(ahead) or "", self._peek(ahead + 1) or ""
         is_header = line.startswith("--- ") and following.startswith("+++ ")
-        return line.startswith(("+", "-")) and not is_header and line.rstrip() not in ("--", "---")
+        is_prose = line.rstrip() in ("--", "---") or (has_gap and PROSE.match(line))
+        return line.startswith(("+", "-")) and not is_header and not is_prose

@@ -54,7 +54,7 @@ def _diff(header: str, body: list[str]) -> FileDiff:
             continue
         last = diff.hunks[-1] if diff.hunks else None
         if ANY_HUNK.match(line) and last and not last.lines:
-            last.anchors = [*last.anchors, *anchors_of(line)]
+            last.anchors += anchors_of(line)
         elif ANY_HUNK.match(line):
             diff.hunks.append(Hunk(line[:80], -1, [], anchors_of(line)))
         elif line.rstrip() == END_OF_FILE and last:

@@ -4,6 +4,7 @@ import re
 
 from judgefarm.candidates.diffs import (
     ANY_HUNK,
+    BULLET,
     HUNK,
     FileDiff,
     Hunk,
@@ -20,7 +21,6 @@ GIT_HEADER = "diff --git "
 EMPTY_BLOB = "e69de29"
 NEXT_PART = (FENCE, "diff -", "Only in ", "Binary files ")
 CHANGE_MARKS = ("+", "-")
-BULLET = re.compile(r"[-+] \S")
 # What `git format-patch` puts after the last hunk.
 SIGNATURE = re.compile(r"-- ?\n\d+\.\d+")
 
@@ -40,16 +40,15 @@ def hunk_lines(lines: list[str]) -> list[str]:
     Models leave out the space before a line of context. Where changes follow such a line, it is
     taken for context, so that they are never dropped: if it was prose, the hunk does not fit.
     """
-    end = len(lines)
-    is_changed_later = False
+    end, has_bullet = len(lines), False
     for at in reversed(range(len(lines))):
         line = lines[at]
-        if line.startswith(CHANGE_MARKS):
-            is_changed_later = is_changed_later or not BULLET.match(line)
-        elif line.strip() and not line.startswith((" ", "\\")) and not is_changed_later:
-            follows_gap = at > 0 and not lines[at - 1].strip()
-            if follows_gap or not any(each.startswith(CHANGE_MARKS) for each in lines[at:end]):
-                end = at
+        if line.startswith(CHANGE_MARKS) and not BULLET.match(line):
+            break
+        has_bullet = has_bullet or line.startswith(CHANGE_MARKS)
+        is_unmarked = line.strip() and not line.startswith((" ", "\\", *CHANGE_MARKS))
+        if is_unmarked and (not has_bullet or (at > 0 and not lines[at - 1].strip())):
+            end, has_bullet = at, False
     while end and not lines[end - 1].strip():
         end -= 1
     return [each if each.startswith(("+", "-", " ", "\\ ")) else f" {each}" for each in lines[:end]]

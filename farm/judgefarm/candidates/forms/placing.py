@@ -11,6 +11,7 @@ from judgefarm.model.tree import Tree
 
 USUAL_CONTEXT = 3
 MOST_PLACES = 100
+MOST_ANCHORS = 5
 # Each hunk is looked for in the whole of its file.
 MOST_BYTES_SEARCHED = 200_000_000
 
@@ -109,7 +110,7 @@ class _File:
     def _under_anchors(self, places: list[int], anchors: Sequence[str]) -> list[int]:
         """Keeps the places in the block that each anchor begins, or else those after it."""
         start, end = 0, len(self._exact)
-        for anchor in anchors:
+        for anchor in anchors[:MOST_ANCHORS]:
             named = [n for n in range(start, end) if self._exact[n].strip() == anchor]
             named = named or [
                 n for n in range(start, end) if self._exact[n].lstrip().startswith(anchor)

@@ -20,7 +20,7 @@ SEARCH = re.compile(r"([ \t]*)(?:<{5,9}|-{5,9}) ?SEARCH>?\s*")
 DIVIDER = re.compile(r"={5,9}\s*")
 REPLACE = re.compile(r"(?:>{5,9}|\+{5,9}) ?REPLACE\s*")
 WORD = re.compile(r"""[^\s`'"*:,<>=]+""")
-FILE_NAME = re.compile(r"[\w@.\[(][^\s]*[./][^\s]*[\w\])]")
+FILE_NAME = re.compile(r"(?=\S*[./])[\w@.\[(]\S*[\w\])]")
 LABEL = re.compile(r"^(?:#+|//|\d+\.|-) +|^(?:new )?(?:file|path|filename): *", re.IGNORECASE)
 CUT_OFF = "so it seems to have been cut off"
 

@@ -70,8 +70,8 @@ def _summary(report: PredictionReport) -> Summary:
     best = ranked[0][1].pass_rate_with_missing
     leaders = list_names([model for model, each in ranked if each.pass_rate_with_missing == best])
     result = (
-        f"{'Highest pass rate' if ranked[1:] else 'Pass rate'}: {percent(best)}, by {leaders} "
-        f"on {count(report.tasks, 'task')}, with what is missing counted as failed."
+        f"{'Highest pass rate' if ranked[1:] else 'Pass rate'}: {percent(best)}, by {leaders}. "
+        f"That is over {count(report.tasks, 'task')}, and what is missing counts as failed."
     )
     if report.settings.experiments:
         passed = sum(each.passed for _, each in ranked)
