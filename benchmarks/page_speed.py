@@ -24,7 +24,7 @@ from judgefarm.catalog.cases import audit_cases
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.judging.steps import save_steps
 from judgefarm.model.case import Before, Case
-from judgefarm.model.replay import INDEX, REPLAY_FILE, Frame, Picture, Recording, Replay
+from judgefarm.model.replay import INDEX, REPLAY_FILE, Picture, Recording, Replay, StepFrame
 from judgefarm.model.steps import LoggedStep, Steps
 from judgefarm.model.verdict import Verdict
 from judgefarm.store.experiments import list_experiments
@@ -63,7 +63,7 @@ def fill(store: Store, batch_size: int) -> dict[str, str]:
     position, failure = next((n, v) for n, (_, v) in enumerate(batches[-1]) if v.status == "fail")
     steps = [LoggedStep(failure.first_failed or "", n, f'press button "{n}"') for n in range(STEPS)]
     frames = tuple(
-        Frame(checkpoint=each.checkpoint, text=each.text, problem=None, after=PICTURE)
+        StepFrame(checkpoint=each.checkpoint, text=each.text, problem=None, after=PICTURE)
         for each in steps
     )
     save_steps(folder := store.evidence.folder_of(failure.attempt), Steps("made up", tuple(steps)))

@@ -8,14 +8,16 @@ from judgefarm.model.task import Task
 from judgefarm.model.verdict import CheckpointResult, Verdict
 
 if TYPE_CHECKING:
-    from judgefarm.api.client import Client, judge, report, tasks
+    from judgefarm.api.client import Client
+    from judgefarm.api.functions import judge, report, tasks
     from judgefarm.api.workspace import Workspace
 else:
 
     def __getattr__(name: str) -> object:
         # Every slot's process imports this package, and does not need the store's libraries.
-        if name in ("Client", "Workspace", "judge", "report", "tasks"):
-            return getattr(import_module("judgefarm.api.client"), name)
+        modules = {"Client": "client", "Workspace": "workspace"}
+        if name in (*modules, "judge", "report", "tasks"):
+            return getattr(import_module(f"judgefarm.api.{modules.get(name, 'functions')}"), name)
         raise AttributeError(f"module 'judgefarm' has no attribute {name!r}")
 
 

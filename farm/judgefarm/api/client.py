@@ -22,9 +22,7 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.batch import BatchObserver
 from judgefarm.model.case import Policy
 from judgefarm.model.errors import InputError, SetupError
-from judgefarm.model.task import Task
 from judgefarm.model.verdict import Verdict
-from judgefarm.reports.settings import PairOptions
 from judgefarm.store.store import DEFAULT_STORE
 
 StrPath = str | os.PathLike[str]
@@ -59,7 +57,7 @@ class Client:
         if bare and farm:
             raise InputError("bare works only on this machine; leave farm out.")
         self._pid = os.getpid()
-        catalog = _catalog(catalogs)
+        catalog = catalog_of(catalogs)
         folder = Path(tempfile.mkdtemp(prefix="judgefarm-") if store is None else store)
         self._arguments: dict[str, Any] = {
             "store": None if store is None else folder.absolute(),
@@ -259,46 +257,7 @@ class Client:
                 self._calls_changed.notify_all()
 
 
-def judge(
-    task: str,
-    candidate: CandidateSource,
-    *,
-    store: StrPath | None = DEFAULT_STORE,
-    catalogs: Sequence[StrPath] = (),
-) -> Verdict:
-    """Judges one candidate on a slot of its own. For more than one, use a `Client`."""
-    with Client(store=store, catalogs=catalogs, jobs=1) as client:
-        return client.judge(task, candidate)
-
-
-def tasks(*, suite: str | None = None, catalogs: Sequence[StrPath] = ()) -> list[Task]:
-    """Returns all tasks, or those of a suite."""
-    return [task.summary for task in _catalog(catalogs).select(suite=suite)]
-
-
-def report(
-    *sources: StrPath,
-    baseline: str | None = None,
-    treatment: str | None = None,
-    interval: str | None = None,
-    prices: Sequence[str] = (),
-    fail_if: Sequence[str] = (),
-    suite: str | None = None,
-    store: StrPath = DEFAULT_STORE,
-    catalogs: Sequence[StrPath] = (),
-) -> dict[str, Any]:
-    """Returns what `judgefarm report --json` prints for the same sources and options."""
-    # NumPy and SciPy would slow the start of every program that only judges.
-    from judgefarm.api import reports
-
-    if isinstance(prices, str) or isinstance(fail_if, str):
-        raise InputError("prices and fail_if are lists of texts, not single ones.")
-    options = PairOptions(baseline, treatment, interval, tuple(prices), tuple(fail_if))
-    names, catalog = [os.fspath(source) for source in sources], _catalog(catalogs)
-    return reports.report(names, Path(store), options, suite, catalog).model_dump(mode="json")
-
-
-def _catalog(folders: Sequence[StrPath]) -> Catalog:
+def catalog_of(folders: Sequence[StrPath]) -> Catalog:
     if isinstance(folders, str | os.PathLike):
         raise InputError("catalogs is a list of folders, not a single one.")
     return Catalog([Path(folder) for folder in folders])

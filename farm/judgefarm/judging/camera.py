@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from judgefarm.model.record import digest_of
-from judgefarm.model.replay import Frame, Picture, Recording
+from judgefarm.model.replay import Picture, Recording, StepFrame
 from judgefarm.model.steps import LoggedStep
 from judgefarm_kit.browser.connection import ProtocolError
 from judgefarm_kit.browser.mouse import Point
@@ -49,7 +49,7 @@ class Camera:
 
     def save(self, folder: Path, logged: Mapping[Step, LoggedStep]) -> None:
         frames = tuple(
-            Frame(
+            StepFrame(
                 checkpoint=words.checkpoint,
                 text=words.text.encode(errors="replace").decode(),
                 problem=step.problem and step.problem.encode(errors="replace").decode(),

@@ -22,7 +22,7 @@ class Picture(Record):
     """Where the pointer is about to act."""
 
 
-class Frame(Record):
+class StepFrame(Record):
     """A step's pictures."""
 
     checkpoint: str
@@ -34,7 +34,7 @@ class Frame(Record):
 
 
 class Recording(Record):
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[StepFrame, ...] = ()
     outcome: str = ""
     """How this go ended, in words."""
 

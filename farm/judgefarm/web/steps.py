@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pydantic import ValidationError
 
-from judgefarm.model.replay import INDEX, Frame, Picture, Recording, Replay
+from judgefarm.model.replay import INDEX, Picture, Recording, Replay, StepFrame
 from judgefarm.model.steps import LoggedStep, read_steps
 
 MOST_STEPS = 400
@@ -19,7 +19,7 @@ LARGEST_FILE = 20_000_000
 
 
 @dataclass(frozen=True)
-class View:
+class SideView:
     """What one side showed at a step."""
 
     picture: Picture | None
@@ -31,8 +31,8 @@ class View:
 class ShownStep:
     number: int
     step: LoggedStep
-    candidate: View | None
-    reference: View | None
+    candidate: SideView | None
+    reference: SideView | None
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def replay_member(file: Path, name: str) -> bytes | None:
     return None
 
 
-def _views(steps: Sequence[LoggedStep], recording: Recording | None) -> list[View | None]:
+def _views(steps: Sequence[LoggedStep], recording: Recording | None) -> list[SideView | None]:
     """Returns a recording's view of each step, or None where it took no such step.
 
     A judge may branch on what it finds, so the reference's steps can differ from the candidate's.
@@ -77,7 +77,7 @@ def _views(steps: Sequence[LoggedStep], recording: Recording | None) -> list[Vie
     # Of equal stretches, the matcher takes the first, and the failure is at the end.
     words = ([(each.checkpoint, each.text) for each in side[::-1]] for side in (steps, frames))
     matcher = SequenceMatcher(None, next(words), next(words), autojunk=False)
-    paired: dict[int, Frame] = {}
+    paired: dict[int, StepFrame] = {}
     for _, start, end, first, last in matcher.get_opcodes():
         own = range(len(steps) - end, len(steps) - start)
         for place, frame in zip(
@@ -87,13 +87,13 @@ def _views(steps: Sequence[LoggedStep], recording: Recording | None) -> list[Vie
                 steps[place].text
             ):
                 paired[place] = frame
-    views: list[View | None] = [
-        View(each.before or each.after, each.problem, bool(each.before)) if each else None
+    views: list[SideView | None] = [
+        SideView(each.before or each.after, each.problem, bool(each.before)) if each else None
         for each in map(paired.get, range(len(steps)))
     ]
     # A failure that was found by comparison has no frame. It is about the page as it was left.
     if len(steps) - 1 not in paired and len(steps) - 2 in paired:
-        views[-1] = View(paired[len(steps) - 2].after, None)
+        views[-1] = SideView(paired[len(steps) - 2].after, None)
     return views
 
 
