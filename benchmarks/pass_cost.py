@@ -36,7 +36,7 @@ SAME_CHECKPOINTS = """
 import functools, judgefarm.api.client as client
 from judgefarm.catalog.tasks import TaskFolder
 TaskFolder.regression_checks = ()
-client.BatchOptions = functools.partial(client.BatchOptions, cold={cold})
+client.Harness = functools.partial(client.Harness, cold={cold})
 client.Client = functools.partial(client.Client, catalogs=[{catalog!r}])
 """
 

@@ -86,7 +86,7 @@ def test_a_repeated_id_is_another_sample_even_as_a_repeated_key():
             "`model_patch` is missing. It has: instance_id, patch.",
         ),
         ('{"instance_id": 7, "model_patch": ""}', "`instance_id` must be text"),
-        ('{"instance_id": "one", "model_patch": {}}', "`model_patch` must be text"),
+        ('{"instance_id": "one", "model_patch": []}', "`model_patch` must be text"),
         ('"one"', "a row is an object"),
         ("{'instance_id': 'one'}", "not JSON"),
     ],

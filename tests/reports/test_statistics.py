@@ -34,7 +34,7 @@ def test_the_jackknife_is_its_definition(totals):
     )
     error = np.sqrt((n - 1) / n * ((left_out - left_out.mean()) ** 2).sum())
     ends = np.log(treatment.sum() / baseline.sum()) + stats.t.ppf([0.025, 0.975], n - 1) * error
-    assert jackknife(baseline, treatment) == pytest.approx(np.expm1(ends), abs=1e-9)
+    assert jackknife(baseline, treatment) == pytest.approx(np.expm1(ends), rel=1e-12, abs=1e-9)
 
 
 @given(totals, st.floats(0.001, 1000))
