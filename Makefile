@@ -36,7 +36,7 @@ test: test-processes test-containers
 test-processes: setup
 	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile --ignore tests/containers $(SELECTION) $(ARGS)
 
-# Apart from the others: a container that starts makes Chrome on the same machine drop requests.
+# Apart from the others: a container that starts makes the tests' own Chrome drop requests.
 test-containers: setup
 	$(BIN)/pytest --quiet -rsP tests/containers $(SELECTION) $(ARGS)
 

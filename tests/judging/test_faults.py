@@ -238,8 +238,13 @@ def test_a_machine_with_other_fonts_lays_out_the_same_page(cli):
     assert measure({"FONTCONFIG_FILE": str(cli.folder / "fonts.conf")}) == usual
 
 
-@pytest.mark.thorough
-def test_a_request_that_chrome_drops_when_the_network_changes_is_no_fail(cli):
+@pytest.mark.parametrize("has_seccomp", [True, pytest.param(False, marks=pytest.mark.thorough)])
+def test_a_change_of_the_network_is_unseen_or_else_no_fail(cli, has_seccomp):
+    if not has_seccomp:
+        (cli.folder / "sitecustomize.py").write_text(
+            "from judgefarm.toolchain import netlink; netlink.SYSCALLS.clear()"
+        )
+        cli.env["PYTHONPATH"] = str(cli.folder)
     links = "ip link add name near type veth peer name far"
     up = " && ".join(f"ip link set {name} up" for name in ("lo", "near", "far"))
     cli.program = in_namespaces(cli.program, f"{links} && {up}", "--net")
@@ -265,7 +270,10 @@ def page_loads(user, api):
     cli.edit("tasks/roam/task.toml", "notice_shown", "page_loads")
     verdict = cli.json("judge", "roam", "-")
     assert verdict["status"] == "pass"
-    assert "network changed" in cli.attempts()[0]["reason"]
+    *dropped, _ = cli.attempts()
+    assert ["network changed" in each["reason"] for each in dropped] == (
+        [] if has_seccomp else [True]
+    )
 
 
 def test_a_full_disk_is_an_error(cli):

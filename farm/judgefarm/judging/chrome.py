@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judgefarm.model.errors import SetupError
 from judgefarm.sandbox.processes import kill_tree, output_tail
-from judgefarm.toolchain.browser_sandbox import sandbox_flags
+from judgefarm.toolchain.browser_sandbox import sandbox_flags, start_browser
 from judgefarm_kit.browser.connection import BrowserLost, Connection, ProtocolError
 from judgefarm_kit.browser.window import Browser, Window, WindowOptions
 from judgefarm_kit.clock import Clock
@@ -76,12 +76,15 @@ class Chrome:
         log = self._folder / "stderr.log"
         flags = (*FLAGS, *(HEADED if headed else HEADLESS), f"--user-data-dir={self._folder}/data")
         with log.open("wb") as errors:
-            self._process = subprocess.Popen(
-                [*WITH_PIPES, path, *sandbox_flags(path), *flags],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                env=os.environ | {"LANGUAGE": "en_US"},
+            self._process = start_browser(
+                path,
+                lambda: subprocess.Popen(
+                    [*WITH_PIPES, path, *sandbox_flags(path), *flags],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    env=os.environ | {"LANGUAGE": "en_US"},
+                ),
             )
         assert self._process.stdin and self._process.stdout
         self.connection = Connection(self._process.stdin, self._process.stdout)

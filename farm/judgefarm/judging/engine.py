@@ -16,7 +16,7 @@ ENGINE = (
     # They decide what an app is built with, and in what surroundings.
     *(
         f"judgefarm/toolchain/{name}.py"
-        for name in ("commands", "dependencies", "managers", "node")
+        for name in ("commands", "dependencies", "managers", "netlink", "node")
     ),
     "judgefarm/sandbox/playwright",
     "judgefarm/dispatch/containers.py",

@@ -6,7 +6,7 @@ from judgefarm_kit.unmet import Runaway
 MAX_LINES_KEPT = 2000
 LONGEST_LINE = 2000
 MAX_MESSAGES = 50_000
-# Chrome drops its connections, even over loopback, when a container starts or Wi-Fi roams.
+# A Chrome that sees the network change, as when Wi-Fi roams, drops even its requests over loopback.
 NETWORK_CHANGED = "net::ERR_NETWORK_CHANGED"
 
 

@@ -12,7 +12,7 @@ from websockets import WebSocketException
 from judgefarm.judging.trials.cdp import Cdp, CdpError
 from judgefarm.model.errors import SetupError
 from judgefarm.sandbox.processes import Killed, ParentDeathGuard, kill_tree
-from judgefarm.toolchain.browser_sandbox import sandbox_flags
+from judgefarm.toolchain.browser_sandbox import sandbox_flags, start_browser
 from judgefarm.toolchain.toolchain import Toolchain
 
 FLAGS = (
@@ -34,12 +34,20 @@ class DriverBrowser:
         headless = () if toolchain.headed else ("--headless",)
         flags = [*FLAGS, *sandbox_flags(toolchain.browser), *headless]
         with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [str(toolchain.browser), *flags, f"--user-data-dir={folder}/chrome", "about:blank"],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
+            self._process = start_browser(
+                toolchain.browser,
+                lambda: subprocess.Popen(
+                    [
+                        str(toolchain.browser),
+                        *flags,
+                        f"--user-data-dir={folder}/chrome",
+                        "about:blank",
+                    ],
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    start_new_session=True,
+                ),
             )
         self._guard = ParentDeathGuard(self._process.pid)
         self.address = ""
