@@ -15,6 +15,8 @@ setup: .venv/ready
 	  else echo "Python's venv module is missing. Run: sudo sh -c '$$command'" >&2; exit 3; fi; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@# Pip compiles no editable package, and under PYTHONDONTWRITEBYTECODE every start would.
+	@$(BIN)/python -m compileall -q farm judges
 	@touch $@
 
 .venv/ready: .venv/installed

@@ -76,6 +76,7 @@ def test_the_report_names_first_the_call_that_returns_ten_times_the_text(cli, ag
 
 
 @BOTH
+@pytest.mark.thorough
 def test_calls_made_together_share_their_tokens_and_a_sub_agent_has_its_own_steps(cli, agent):
     # The script picks its reply by the number of results so far, so two calls skip a place.
     at_once = Parallel((returning(200), returning(2000)))

@@ -122,6 +122,7 @@ def test_serve_runs_none_of_the_workspaces_code_and_follows_its_edits(cli):
     assert not (cli.folder / "ran").exists()
 
 
+@pytest.mark.thorough
 def test_new_makes_a_working_task_and_records_workspaces(cli):
     cli.run("new", "notice", "--app", "sketch")
     assert cli.json("selftest", "notice")["ok"]

@@ -120,6 +120,7 @@ def test_runs_are_reported_rejudged_exported_and_shown(cli, devbrowse_fields):
     assert cli.json("report", "--store", "other") == after
 
 
+@pytest.mark.thorough
 def test_repeating_resumes_and_another_build_begins_anew(cli):
     first = cli.json(*scripts(cli, f"{COUNT}; {SOLVE}"))
     assert cli.json(*scripts(cli, f"{COUNT}; {SOLVE}")) == first

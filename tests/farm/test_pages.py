@@ -76,6 +76,7 @@ def test_a_wrong_password_or_address_gets_a_page_that_says_what_to_do(farm, cli,
     assert "token" in httpx.get(farm.url, trust_env=False).json()["detail"]
 
 
+@pytest.mark.thorough
 def test_a_pair_has_a_report_on_the_farm_and_its_case_links_to_its_run(farm, cli, browser):
     farm.start_worker()
     arms = {"a": shell_agent(cli.folder, "a", SOLVE), "b": shell_agent(cli.folder, "b", "true")}

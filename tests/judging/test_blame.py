@@ -108,6 +108,7 @@ def test_a_killed_network_service_is_an_error_and_the_case_is_judged_again(cli):
     assert "network process was killed" in cli.attempts()[0]["reason"]
 
 
+@pytest.mark.thorough
 def test_a_deadline_that_passes_while_the_machine_sleeps_is_tried_again(cli):
     cli.edit("apps/sketch/app.toml", "[limits]", "[limits]\ndeadline_seconds = 15")
     gate, waiting = hold_judge(cli)
@@ -139,6 +140,7 @@ def test_a_deadline_that_passes_while_the_machine_sleeps_is_tried_again(cli):
         ),
     ],
 )
+@pytest.mark.thorough
 def test_a_damaged_cache_is_an_error_until_doctor_repairs_it(cli, monkeypatch, damage):
     cli.env["JUDGEFARM_CACHE"] = str(cli.folder / "cache")
     cli.env["CHROME_PATH"] = str(find_browser().path)

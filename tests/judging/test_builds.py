@@ -137,6 +137,7 @@ def test_a_name_that_a_library_lacks_fails(client):
     assert verdict.status == "fail" and "nothing" in verdict.reason
 
 
+@pytest.mark.thorough
 def test_cold_gives_the_same_verdicts(cli):
     assert cli.json("selftest", TASK, "--cold")["ok"]
     verdict = cli.json(

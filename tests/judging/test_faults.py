@@ -121,6 +121,7 @@ def test_twenty_cases_then_a_killed_launcher_leave_no_zombie(cli):
     assert cli.json("selftest", TASK)["ok"]
 
 
+@pytest.mark.thorough
 def test_a_deadline_is_an_error_and_the_next_case_is_judged(cli):
     cli.edit("apps/sketch/app.toml", "[limits]", "[limits]\ndeadline_seconds = 20")
     cli.edit(

@@ -93,6 +93,6 @@ def test_a_case_that_reaches_its_deadline_keeps_its_evidence(cli):
     verdict = cli.json("judge", NAME, "-", status=3)
     assert (verdict["fault"], set(verdict["evidence"])) == (
         "deadline",
-        {"screenshot", "console", "requests"},
+        {"screenshot", "console", "requests", "steps"},
     )
     assert "so far" in (cli.folder / verdict["evidence"]["console"]).read_text()

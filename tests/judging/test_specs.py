@@ -77,6 +77,7 @@ def test_a_file_without_tests_and_a_suite_that_does_not_load_are_named(app):
 
 
 @pytest.mark.parametrize("name", ["chat", "chat-server"])
+@pytest.mark.thorough
 def test_specs_get_the_apps_sockets_and_streams_and_no_other_host(cli, name):
     spec = f"""{HEAD} test("talks", async ({{ page, request }}) => {{
       await Promise.all([page.waitForResponse("**/events"), page.reload()]);

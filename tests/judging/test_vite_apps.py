@@ -44,7 +44,10 @@ def with_package(**fields):
     return {"package.json": json.dumps(package | fields)}
 
 
-@pytest.mark.parametrize("lock", ["vite5", "vite6", "vite7", "vite8"])
+@pytest.mark.parametrize(
+    "lock",
+    ["vite5", *(pytest.param(v, marks=pytest.mark.thorough) for v in ("vite6", "vite7")), "vite8"],
+)
 def test_each_version_and_manager_builds_as_the_apps_own_command_does(tmp_path, lock):
     app = OwnApp(tmp_path, LAZY, lock=lock)
     verdicts = app.judge(
@@ -123,7 +126,10 @@ WAYS_TO_RUN = {
 }
 
 
-@pytest.mark.parametrize(("lock", "files"), [("vite5", TAILWIND_3), ("vite8", TAILWIND_4)])
+@pytest.mark.parametrize(
+    ("lock", "files"),
+    [pytest.param("vite5", TAILWIND_3, marks=pytest.mark.thorough), ("vite8", TAILWIND_4)],
+)
 def test_a_candidate_cannot_make_the_build_run_its_code(tmp_path, lock, files):
     app = OwnApp(tmp_path, files | with_class('""'), IS_BLACK, lock=lock)
     for way, verdict in zip(WAYS_TO_RUN, app.judge(*WAYS_TO_RUN.values()), strict=True):

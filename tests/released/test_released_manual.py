@@ -150,7 +150,7 @@ def test_the_tables_for_mutants_and_real_projects():
 
 def test_the_guide_to_a_command_app_has_not_changed():
     """tests/containers runs today's guide on Docker, and so runs the released one too."""
-    guide = (ROOT / "docs/guides/your-own-app.md").read_text("utf-8")
+    guide = (ROOT / "docs/guides/command-app.md").read_text("utf-8")
     assert re.findall(r"```sh\n(.*?)```", guide, re.S) == list(MANUAL["command-apps"].values())
 
 

@@ -112,6 +112,7 @@ def test_a_command_gets_the_goal_and_no_variable_that_it_does_not_name(cli):
     assert "runs on this machine alone" in refused.stderr
 
 
+@pytest.mark.thorough
 def test_a_users_site_and_condition_are_compared_across_versions_and_shown(cli, browser):
     site = shutil.copytree(ROOT / "apps/sites/preferences", cli.catalog / "apps/sites/mine")
     (cli.catalog / "apps/conditions").mkdir()

@@ -66,6 +66,7 @@ def test_focus_and_folds_stay_and_a_report_follows(cli, page):
     expect(report.get_by_label("Live")).to_be_hidden()
 
 
+@pytest.mark.thorough
 def test_a_report_says_which_verdicts_its_batch_did_not_make(cli, page):
     open_gate = cli.gate()
     open_gate()

@@ -23,6 +23,7 @@ def page(browser):
         yield context.new_page()
 
 
+@pytest.mark.thorough
 def test_from_a_failure_to_its_replay_and_back_to_a_server_by_keyboard(cli, page):
     cli.run("checkout", "double-submit", "base")
     cli.run("judge", "double-submit", "base", status=1)

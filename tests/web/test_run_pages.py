@@ -163,6 +163,7 @@ def test_a_run_s_timeline_stands_beside_its_partner_s(page, filled, width):
 
 
 @WIDTHS
+@pytest.mark.thorough
 def test_the_chosen_baseline_is_kept_on_the_way_to_a_log_and_back_by_keyboard(page, filled, width):
     page.set_viewport_size({"width": width, "height": 800})
     page.goto(f"{filled[0]}experiments")
@@ -274,6 +275,7 @@ def test_a_wrong_address_gets_a_page(filled, path, status):
     assert (answer.status_code, "<h1>" in answer.text) == (status, True)
 
 
+@pytest.mark.thorough
 def test_the_pages_wait_for_the_first_pair_and_follow_the_work_until_it_ends(cli, context):
     # Each launch of the arm `a` waits for a file, and uses it up.
     waits = f'until rm "$OUTSIDE/go" 2>/dev/null; do sleep 0.1; done; {SOLVE}'
@@ -317,6 +319,7 @@ def test_the_pages_wait_for_the_first_pair_and_follow_the_work_until_it_ends(cli
         expect(page.get_by_label("Live")).to_be_hidden()
 
 
+@pytest.mark.thorough
 def test_a_run_links_to_the_verdict_that_counts_and_its_cases_to_the_run(cli, page):
     id = cli.json(*scripts(cli, f"{SOLVE}; echo '{MARKUP}' >&2", "true"), status=1)["experiment"]
     address = f"{cli.view()}experiments/{id}/runs/0"

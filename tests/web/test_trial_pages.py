@@ -222,6 +222,7 @@ def test_a_large_comparison_comes_by_itself_and_its_attempts_are_paged(browser, 
         expect(attempts).to_have_text([f"wrong, rep {n}" for n in numbers])
 
 
+@pytest.mark.thorough
 def test_open_pages_follow_a_trial_until_it_is_interrupted(browser, cli):
     def gated(name):
         gate = f"os.remove({str(cli.folder / name)!r})"
