@@ -49,6 +49,7 @@ class Access:
     login: bytes | None = None
     base_url: str | None = None
     env: Mapping[str, str] | None = None
+    is_scripted: bool = False
 
 
 class Agent(ABC):

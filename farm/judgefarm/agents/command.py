@@ -16,6 +16,8 @@ from judgefarm.sandbox.channel import Program
 from judgefarm.sandbox.sandbox import WORKSPACE
 
 NOT_SUMS = ("max_context_tokens", "model", "reasoning_effort", "by_tool")
+# What the providers' own libraries read, and the path that each expects in it.
+SDK_URLS = {"OPENAI_BASE_URL": "/v1", "OPENAI_API_BASE": "/v1", "ANTHROPIC_BASE_URL": ""}
 
 
 class CommandAgent(Agent):
@@ -25,7 +27,9 @@ class CommandAgent(Agent):
     async def prepare(self, tool: Sequence[str] | None, app_url: str) -> None:
         self._app_url = app_url
         if self.access.base_url:
-            self.env["BASE_URL"] = await self.sandbox.url_inside(self.access.base_url)
+            url = self.env["BASE_URL"] = await self.sandbox.url_inside(self.access.base_url)
+            if self.access.is_scripted:
+                self.env |= {name: url.rstrip("/") + path for name, path in SDK_URLS.items()}
         if self.table.key_env and self.access.key:
             self.env[self.table.key_env] = self.access.key
         await self.write_mcp_config(tool)
@@ -46,6 +50,7 @@ class CommandAgent(Agent):
             "effort": self.table.effort or "",
         }
         env = self.env | {name.upper(): value for name, value in values.items()}
+        values["base_url"] = env.get("BASE_URL", "")
         return self.spawn(fill_placeholders(self.command, values), env, prompt)
 
     def on_event(self, event: LogEvent) -> None:

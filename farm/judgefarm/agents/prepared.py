@@ -31,7 +31,7 @@ class PreparedArm:
         self._tool_env = arm.tool.env | secrets.passed_to(arm.tool) if arm.tool else {}
         self._login, self._renewal = None, asyncio.Lock()
         if scripted_url:
-            self._access = Access("scripted", base_url=scripted_url)
+            self._access = Access("scripted", base_url=scripted_url, is_scripted=True)
             return
         agent = arm.agent
         self._access = Access(_key(agent, secrets), None, agent.base_url, secrets.passed_to(agent))

@@ -133,7 +133,3 @@ def _check(plan: ExperimentPlan) -> None:
             raise InputError(
                 f"`prices`: {need}there is none for the model of the arm {arm.name!r}."
             )
-        if plan.is_scripted and not arm.agent.cli:
-            raise InputError(
-                f"--scripted works with Codex and Claude Code; {arm.name!r} has a command."
-            )

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from judgefarm.agents.scripted import anthropic, openai
-from judgefarm.agents.scripted.replies import Refuse, Reply, ScriptInput, Usage
+from judgefarm.agents.scripted import anthropic, chat, openai
+from judgefarm.agents.scripted.replies import Json, Refuse, Reply, ScriptInput, Usage
+from judgefarm.agents.scripted.tools import NoSuchTool
 
 Script = Callable[[ScriptInput], Reply]
-APIS = {"responses": openai, "messages": anthropic}
+APIS = {"responses": openai, "messages": anthropic, "completions": chat}
 CHARACTERS_PER_TOKEN = 4
 
 
@@ -29,13 +30,13 @@ class ScriptedModel:
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 key = self.headers["X-Api-Key"] or self.headers["Authorization"] or ""
                 status, answer = model._answer(self.path, key.removeprefix("Bearer "), body)
+                kind, content = _encoded(answer)
                 with suppress(ConnectionError):
                     self.send_response(status)
-                    kind = "text/event-stream" if status == 200 else "application/json"
                     self.send_header("Content-Type", kind)
-                    self.send_header("Content-Length", str(len(answer)))
+                    self.send_header("Content-Length", str(len(content)))
                     self.end_headers()
-                    self.wfile.write(answer)
+                    self.wfile.write(content)
 
             def log_message(self, *_: object) -> None:
                 """Logs nothing, since the agent's own log has each request."""
@@ -47,19 +48,36 @@ class ScriptedModel:
             finally:
                 server.shutdown()
 
-    def _answer(self, path: str, key: str, body: bytes) -> tuple[int, bytes]:
+    def _answer(self, path: str, key: str, body: bytes) -> tuple[int, Json | list[Json]]:
+        """Returns a status, and a document or the events of a stream."""
         if not (api := APIS.get(path.partition("?")[0].rpartition("/")[2])):
-            return 404, b"{}"
+            return 404, {}
         request = json.loads(body)
         turn = ScriptInput.of(key, api.conversation(request))
         if isinstance(reply := self.script(turn), Refuse):
-            error = {"type": reply.code, "code": reply.code, "message": reply.message}
-            return reply.status, json.dumps({"type": "error", "error": error}).encode()
+            return _refusal(reply)
         # Made-up figures that grow with the conversation, as real ones do.
         total, output = (len(each) // CHARACTERS_PER_TOKEN for each in (body, repr(reply)))
         cached = total * 9 // 10 if turn.results else 0
         usage = Usage(total, cached, (total - cached) // 2, output, output // 3)
+        try:
+            answer = api.answer(request, reply, usage)
+        except NoSuchTool as error:
+            return _refusal(Refuse(400, "invalid_request_error", str(error)))
         self.served.append((turn, reply, usage))
-        events = api.answer(request, reply, usage)
-        stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-        return 200, stream.encode()
+        return 200, answer
+
+
+def _refusal(reply: Refuse) -> tuple[int, Json]:
+    error = {"type": reply.code, "code": reply.code, "message": reply.message}
+    return reply.status, {"type": "error", "error": error}
+
+
+def _encoded(answer: Json | list[Json]) -> tuple[str, bytes]:
+    if isinstance(answer, dict):
+        return "application/json", json.dumps(answer).encode()
+    if "type" in answer[0]:
+        events = [f"event: {each['type']}\ndata: {json.dumps(each)}" for each in answer]
+    else:
+        events = [*(f"data: {json.dumps(each)}" for each in answer), "data: [DONE]"]
+    return "text/event-stream", "".join(f"{event}\n\n" for event in events).encode()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.replies import Json, Reply, Say, Shell, Usage, Use, parts_of
+from judgefarm.agents.scripted.replies import Json, Reply, Say, Shell, Usage, Use, parts_of, text_of
 from judgefarm.model.experiment import McpCall
 
 # After this long, Codex hands back a call that is still running.
@@ -15,9 +15,9 @@ WAIT_MS = 30_000
 def conversation(request: Json) -> Iterator[tuple[bool, str]]:
     for item in request["input"]:
         if item.get("type", "").endswith("_call_output"):
-            yield True, _text(item["output"])
+            yield True, text_of(item["output"])
         elif item.get("role") == "user":
-            yield False, _text(item["content"])
+            yield False, text_of(item["content"])
 
 
 def answer(request: Json, reply: Reply, usage: Usage) -> list[Json]:
@@ -58,7 +58,3 @@ def _item(reply: Reply, id: str, *, in_code: bool) -> Json:
         return {"type": "custom_tool_call", "call_id": id, "name": "exec", "input": code}
     named = {"name": use.name, "namespace": use.namespace, "arguments": arguments}
     return {"type": "function_call", "call_id": id, **named}
-
-
-def _text(content: str | list[Json]) -> str:
-    return content if isinstance(content, str) else "\n".join(c.get("text", "") for c in content)

@@ -73,6 +73,11 @@ def parts_of(reply: Reply) -> tuple[Reply, ...]:
     return reply.calls if isinstance(reply, Parallel) else (reply,)
 
 
+def text_of(content: str | list[Json]) -> str:
+    """Returns the text of a message's content, which every API gives whole or in parts."""
+    return content if isinstance(content, str) else "\n".join(c.get("text", "") for c in content)
+
+
 @dataclass(frozen=True)
 class Usage:
     """Token counts. `input` includes cache reads and writes, and `output` the reasoning."""

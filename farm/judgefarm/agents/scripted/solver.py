@@ -1,4 +1,4 @@
-"""The script of `pair --scripted`: write the reference, then look at the app."""
+"""The script of `--scripted`: write the reference, then look at the app."""
 
 import re
 import shlex
@@ -12,6 +12,8 @@ from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.experiment import McpCall, fill_placeholders
 
 ADDRESS = re.compile(r"running at (http://\S+/)")
+# An agent that takes no plain answer, such as mini-swe-agent, names a command in its prompt.
+LAST_COMMAND = re.compile(r"finish[^`\n]* command: `([^`\n]+)`")
 
 
 @dataclass
@@ -34,7 +36,8 @@ class Solver:
         edit = f"echo {shlex.quote(patch)} | base64 -d | git apply" if share else "git status"
         values = {"url": ADDRESS.findall(turn.prompts[-1])[-1]}
         replies: list[Reply] = [Shell("ls src"), Shell(edit)]
-        return replies + [
+        replies += [
             McpCall(name=c.name, arguments=fill_placeholders(c.arguments, values))
             for c in self.visit
         ]
+        return replies + [Shell(each) for each in LAST_COMMAND.findall(turn.prompts[-1])[:1]]
