@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,9 +9,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from judgefarm.model.errors import SetupError
+from venvs import venv_with
+
 from judgefarm.sandbox.docker import DockerEngine
-from judgefarm.toolchain.cache import cache_folder
 
 VERSION = "0.26.0"
 # Where the engine has no bridge, a build reaches the registries only through this machine.
@@ -20,20 +19,7 @@ BUILD_ON_HOST = {"services": {"main": {"network_mode": "none", "build": {"networ
 
 
 def install_harbor() -> Path:
-    folder = cache_folder("programs") / f"harbor-{VERSION}"
-    if not (folder / ".installed").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        if sys.version_info >= (3, 12):
-            make = [sys.executable, "-m", "venv", str(folder)]
-        elif shutil.which("micromamba"):
-            make = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(folder)]
-            make += ["python=3.12", "pip"]
-        else:
-            raise SetupError("Harbor needs Python 3.12 or later, or micromamba to get it.")
-        subprocess.run(make, check=True)
-        subprocess.run([folder / "bin/pip", "install", "-q", f"harbor=={VERSION}"], check=True)
-        (folder / ".installed").touch()
-    return folder / "bin/harbor"
+    return venv_with(f"harbor=={VERSION}", python=(3, 12)) / "bin/harbor"
 
 
 def contexts_of(tasks: Path) -> list[Path]:
@@ -46,10 +32,13 @@ def suit_the_engine(tasks: Path) -> None:
             (context / "docker-compose.yaml").write_text(json.dumps(BUILD_ON_HOST))
 
 
-def run_harbor(tasks: Path, agent: str, jobs: Path, at_once: int = 2) -> dict[str, Any]:
-    """Each trial's result, by task."""
+def run_harbor(
+    tasks: Path, agent: str, jobs: Path, at_once: int = 2, *options: str
+) -> dict[str, Any]:
+    """Runs a job, and returns each task's result."""
     command = [str(install_harbor()), "run", "--path", str(tasks), "--agent", agent, "--yes"]
     command += ["--quiet", f"--jobs-dir={jobs}", f"--job-name={agent}", f"--n-concurrent={at_once}"]
+    command += options
     kept = {name: value for name, value in os.environ.items() if name.startswith("DOCKER_")}
     with tempfile.TemporaryDirectory() as home:
         # The classic builder shares its cache with our own images.

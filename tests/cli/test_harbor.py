@@ -38,23 +38,20 @@ def test_the_verifier_needs_no_catalog_and_rewards_only_a_pass(cli):
     solved = verified(
         cli, "solved", lambda at: subprocess.check_call(["git", "apply", patch], cwd=at)
     )
-    assert solved == {"reward": 1, "score": 1}
+    assert solved == {"reward": 1}
 
     def without_heading(workspace):
         subprocess.check_call(["git", "apply", patch], cwd=workspace)
         page = workspace / "index.html"
         page.write_text(page.read_text().replace("<h1>Sketch</h1>", ""))
 
-    assert verified(cli, "regressed", without_heading) == {"reward": 0, "score": 0}
+    assert verified(cli, "regressed", without_heading) == {"reward": 0}
     assert "regression.page_texts" in (cli.folder / "regressed-logs/verdict.json").read_text()
-    assert verified(cli, "idle", lambda _: None) == {"reward": 0, "score": 0}
-    assert verified(cli, "removed", shutil.rmtree) == {"reward": 0, "score": 0}
+    assert verified(cli, "idle", lambda _: None) == {"reward": 0}
+    assert verified(cli, "removed", shutil.rmtree) == {"reward": 0}
     emptied = verified(cli, "emptied", lambda at: (shutil.rmtree(at), at.mkdir()))
-    assert emptied == {"reward": 0, "score": 0}
-    assert verified(cli, "linked", lambda at: (at / "src/x.js").symlink_to(patch)) == {
-        "reward": 0,
-        "score": 0,
-    }
+    assert emptied == {"reward": 0}
+    assert verified(cli, "linked", lambda at: (at / "src/x.js").symlink_to(patch)) == {"reward": 0}
 
 
 def test_an_error_leaves_no_reward(cli):
@@ -91,12 +88,20 @@ def test_only_the_last_round_holds_the_judge_and_the_answer(cli):
     ]
     assert settings["metadata"]["title"] == title
 
+    cli.run(*EXPORT[:-1], "single", "--single-step")
+    files = Tree.read(cli.folder / "single" / TASK).files
+    assert "steps" not in tomllib.loads(files["task.toml"].decode()) and "tests/test.sh" in files
+    assert files["instruction.md"].startswith(b"This task has 2 parts.")
+    assert b"# Part 2\n\nAnd then this." in files["instruction.md"]
+
 
 @pytest.mark.parametrize(
     ("arguments", "problem"),
     [
         (EXPORT[:3], "needs --out DIR"),
         (EXPORT, "exists. Remove it"),
+        ((*EXPORT, "--images", "tasks:v1"), "without a tag"),
+        (("export", "tasks", "--single-step"), "go with `export harbor`"),
         (
             (
                 "export",

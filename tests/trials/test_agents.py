@@ -3,16 +3,13 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 import time
 
 import pytest
 from scripted_chooser import ScriptedChooser, as_chat
+from venvs import venv_with
 
 from judgefarm.agents.scripted.replies import Refuse
-from judgefarm.model.record import digest_of
-from judgefarm.toolchain.cache import cache_folder
 from pairing import KEY, KEYS, files_holding
 from support import ROOT, alive
 from trialling import ONE_CELL, REPLAY, arm_on_a_site, driver_file
@@ -49,12 +46,7 @@ class BrowserUseModel(ScriptedChooser):
 
 @pytest.fixture
 def example(tmp_path):
-    requirements = EXAMPLE / "requirements.txt"
-    venv = cache_folder("programs") / f"browser-use-{digest_of(requirements.read_bytes())[:12]}"
-    if not (venv / ".installed").exists():
-        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-        subprocess.run([venv / "bin/pip", "install", "--quiet", "-r", requirements], check=True)
-        (venv / ".installed").touch()
+    venv = venv_with(*(EXAMPLE / "requirements.txt").read_text().split())
     copy = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns("venv"))
     (copy / "venv").symlink_to(venv)
     return copy / "driver.toml"

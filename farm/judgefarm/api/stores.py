@@ -64,13 +64,21 @@ def import_source(store: Store, source: Path, credit: str | None) -> ImportedRun
 
 
 def export_harbor(
-    ids: Sequence[str], suite: str | None, catalogs: Sequence[Path], out: Path, image: str | None
+    ids: Sequence[str],
+    suite: str | None,
+    catalogs: Sequence[Path],
+    out: Path,
+    *,
+    base_image: str | None,
+    images: str | None,
+    single_step: bool,
 ) -> int:
-    """Writes tasks in Harbor's format, on this base image. Returns how many it wrote."""
+    """Writes tasks in Harbor's format. Returns how many it wrote."""
     from judgefarm.reports.harbor import export
 
     tasks = chosen_tasks(Catalog(catalogs), "export harbor", ids, suite)
-    export.export_harbor(tasks, out, image or default_base_image())
+    options = export.ExportOptions(base_image or default_base_image(), images, single_step)
+    export.export_harbor(tasks, out, options)
     return len(tasks)
 
 

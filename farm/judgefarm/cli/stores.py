@@ -81,6 +81,15 @@ def export(
     full: Annotated[
         bool, Option("--full", help="Keep conversations, code and local paths.")
     ] = False,
+    images: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="For harbor: build NAME-agent and NAME-verifier, and use them."
+        ),
+    ] = None,
+    single_step: Annotated[
+        bool, Option("--single-step", help="For harbor: join a task's rounds into one instruction.")
+    ] = False,
     suite: o.Suite = None,
     base_image: o.BaseImage = None,
     store: o.StoreFolder = o.DEFAULT_STORE,
@@ -93,9 +102,19 @@ def export(
     if kind == ExportKind.harbor:
         if folder is None or as_csv or full:
             raise InputError("`export harbor` needs --out DIR, and takes neither --csv nor --full.")
-        written = stores.export_harbor(names or (), suite, catalogs or (), folder, base_image)
+        written = stores.export_harbor(
+            names or (),
+            suite,
+            catalogs or (),
+            folder,
+            base_image=base_image,
+            images=images,
+            single_step=single_step,
+        )
         out.print(plain(f"Wrote {count(written, 'task')} into {short_path(folder)}"))
         return
+    if images is not None or single_step:
+        raise InputError("--images and --single-step go with `export harbor`.")
     if kind == ExportKind.tasks:
         table = export_tasks(Catalog(catalogs or ()).select(names or (), suite), full=full)
     elif suite:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import tomlkit
@@ -12,12 +13,16 @@ from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.tree import Tree
-from judgefarm.reports.harbor.images import agent_context, verifier_context
+from judgefarm.reports.harbor.images import agent_context, build_image, check_name, verifier_context
 from judgefarm.reports.harbor.start_app import PORT, WORKSPACE
 
 INSTRUCTIONS = (
     f"The app is in {WORKSPACE}. While the command `start-app` runs, it is served at "
     f"http://localhost:{PORT}/ and reloads as you edit. Chromium is installed. {CHECK_YOUR_WORK}"
+)
+PARTS = (
+    "This task has {} parts. Do them all, in order. Where a later part changes what an earlier one "
+    "asks for, the later one holds."
 )
 SOLVE = f"#!/bin/sh\ncd {WORKSPACE} && git apply /solution/reference.patch\n"
 # Harbor wants a verifier for each step, and a task is judged only in its final state.
@@ -29,7 +34,17 @@ DEADLINES_PER_VERIFIER = 4
 MEMORY_OVERHEAD_MB = 3072
 
 
-def export_harbor(tasks: Sequence[TaskFolder], folder: Path, base_image: str) -> None:
+@dataclass(frozen=True)
+class ExportOptions:
+    base_image: str
+    images: str | None = None
+    """The name under which to build each task's images now. Without one, Harbor builds them."""
+    single_step: bool = False
+
+
+def export_harbor(tasks: Sequence[TaskFolder], folder: Path, options: ExportOptions) -> None:
+    if options.images is not None:
+        check_name(options.images)
     for task in tasks:
         if task.app.file.commands:
             raise InputError(
@@ -39,22 +54,32 @@ def export_harbor(tasks: Sequence[TaskFolder], folder: Path, base_image: str) ->
         if (folder / task.id).exists():
             raise InputError(f"{folder / task.id} exists. Remove it, or choose another --out.")
     for task in tasks:
-        _write(_task_files(task, base_image), folder / task.id)
+        _write(_task_files(task, options), folder / task.id)
 
 
-def _task_files(task: TaskFolder, base_image: str) -> Tree:
-    *earlier, last = (f"{prompt}\n\n{INSTRUCTIONS}\n".encode() for prompt in task.summary.prompts)
+def _task_files(task: TaskFolder, options: ExportOptions) -> Tree:
+    prompts = [_joined(task.summary.prompts)] if options.single_step else task.summary.prompts
+    *earlier, last = (f"{prompt}\n\n{INSTRUCTIONS}\n".encode() for prompt in prompts)
     steps = [f"round-{number}" for number in range(1, len(earlier) + 2)] if earlier else []
+    contexts = {
+        "agent": agent_context(task, options.base_image),
+        "verifier": verifier_context(task, options.base_image),
+    }
+    images = {
+        role: {"docker_image": build_image(f"{options.images}-{role}", context, options.base_image)}
+        for role, context in contexts.items()
+        if options.images
+    }
     final = {
         "instruction.md": last,
         "solution/solve.sh": SOLVE.encode(),
         "solution/reference.patch": make_patch(task.base, task.solution().applied_to(task.base)),
-        **verifier_context(task, base_image).under("tests").files,
+        **contexts["verifier"].under("tests").files,
     }
     # Harbor would copy a `tests` at the top into the agent's container after each earlier round.
     files = {
-        "task.toml": _settings(task, steps).encode(),
-        **agent_context(task, base_image).under("environment").files,
+        "task.toml": _settings(task, steps, images).encode(),
+        **contexts["agent"].under("environment").files,
         **Tree(final).under(f"steps/{steps[-1]}" if steps else ".").files,
     }
     for step, prompt in zip(steps, earlier, strict=False):
@@ -64,21 +89,33 @@ def _task_files(task: TaskFolder, base_image: str) -> Tree:
     return Tree(files)
 
 
-def _settings(task: TaskFolder, steps: Sequence[str]) -> str:
+def _joined(prompts: Sequence[str]) -> str:
+    if len(prompts) == 1:
+        return prompts[0]
+    parts = (f"# Part {number}\n\n{prompt}" for number, prompt in enumerate(prompts, 1))
+    return "\n\n".join([PARTS.format(len(prompts)), *parts])
+
+
+def _settings(task: TaskFolder, steps: Sequence[str], images: dict[str, dict[str, str]]) -> str:
     limits = task.app.file.limits
     metadata = task.summary.model_dump(include={"title", "app", "part", "group", "kind", "actions"})
     if upstream := task.file.upstream:
         metadata |= upstream.model_dump(include={"project", "licence", "pull_request"})
     seconds = DEADLINES_PER_VERIFIER * limits.deadline_seconds
-    verifier = {"environment_mode": "separate", "timeout_sec": seconds}
-    memory = limits.memory_mb + MEMORY_OVERHEAD_MB
+    machine = {
+        "build_timeout_sec": BUILD_TIMEOUT_S,
+        "memory_mb": limits.memory_mb + MEMORY_OVERHEAD_MB,
+    }
+    verifier: dict[str, object] = {"environment_mode": "separate", "timeout_sec": seconds}
+    if images:
+        verifier["environment"] = machine | images["verifier"]
     settings: dict[str, object] = {
         "schema_version": "1.4",
         "task": {"name": f"judgefarm/{task.id}", "description": task.file.title},
         "metadata": metadata,
         "artifacts": [{"source": WORKSPACE, "exclude": ["node_modules", ".git"]}],
         "agent": {"timeout_sec": LimitsTable().run_seconds},
-        "environment": {"build_timeout_sec": BUILD_TIMEOUT_S, "memory_mb": memory},
+        "environment": machine | images.get("agent", {}),
         "verifier": verifier,
     }
     if steps:

@@ -1,19 +1,25 @@
-"""Makes an exported task's two build contexts. Each needs only a public base image."""
+"""Makes an exported task's two images. The context of each needs only a public base image."""
 
+import re
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
 from judgefarm.agents import workspace
 from judgefarm.catalog.cases import candidate_case
 from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.model.errors import InputError
 from judgefarm.model.tree import Tree
 from judgefarm.reports.harbor import start_app
 from judgefarm.reports.harbor.verifier import pack_case
+from judgefarm.sandbox.containers import open_engine
 from judgefarm.sandbox.images import Recipe, app_recipe, architecture_of, base_recipe
 from judgefarm.sandbox.layers import app_layer, sandbox_base_recipe
 from judgefarm.toolchain.sources import BUNDLED
 
 HEADER = "ARG BASE\nFROM ${BASE}\n"
+PART = r"[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*"
+IMAGE_NAME = re.compile(rf"([a-zA-Z0-9.-]+:\d+/)?{PART}(/{PART})*")
 MOCK_API_LIBRARIES = (
     "fastapi",
     "pydantic",
@@ -49,6 +55,21 @@ def verifier_context(task: TaskFolder, base_image: str) -> Tree:
     case = pack_case(candidate_case(task, b"", "harbor", lambda _: None), task.editable)
     files = Tree({"test.sh": TEST.encode(), **case.under("case").files})
     return _flattened(_layer(parent, "verifier", files))
+
+
+def check_name(name: str) -> None:
+    if not IMAGE_NAME.fullmatch(name):
+        raise InputError(
+            "--images takes an image's name in lower case and without a tag, such as "
+            f"registry.example/team/tasks; not {name!r}."
+        )
+
+
+def build_image(name: str, context: Tree, base_image: str) -> str:
+    """Builds the image unless it exists. Returns its name, with the context's hash as its tag."""
+    with closing(open_engine()) as engine:
+        engine.ensure(recipe := Recipe(name, context, base_image, engine.architecture))
+    return recipe.tag
 
 
 def _layer(parent: Recipe, name: str, files: Tree) -> Recipe:

@@ -50,8 +50,8 @@ def verify(folder: Path, workspace: Path, logs: Path) -> Verdict:
     verdict = verdict.model_copy(update={"evidence": evidence})
     (logs / "verdict.json").write_text(verdict.model_dump_json(indent=2), "utf-8")
     if verdict.status != "error":
-        rewards = {"reward": int(verdict.status == "pass"), "score": verdict.score}
-        (logs / "reward.json").write_text(json.dumps(rewards))
+        # With a second reward, Harbor would compute no pass@k.
+        (logs / "reward.json").write_text(json.dumps({"reward": int(verdict.status == "pass")}))
     return verdict
 
 
