@@ -1,5 +1,6 @@
 """Chrome runs in its own sandbox wherever that can start."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -16,6 +17,10 @@ def sandbox_line(cli):
     return next(check["detail"] for check in checks if check["name"] == "sandbox")
 
 
+def seccomp_filters(pid):
+    return int(re.search(r"Seccomp_filters:\s(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+
+
 @pytest.fixture
 def cli(cli):
     nested = [*AS_A_USER, "unshare", "--user", "--pid", "--net", "true"]
@@ -30,7 +35,8 @@ def test_a_page_is_judged_in_the_sandbox(cli):
     open_gate = cli.gate()
     command = cli.start("judge", TASK, REFERENCE, "--json")
     page, *_ = wait_until(lambda: with_argument(cli.processes(), "--type=renderer"))
-    wait_until(lambda: "Seccomp:\t2" in Path(f"/proc/{page.pid}/status").read_text())
+    # One filter hides the network's changes, and the other is the sandbox's.
+    wait_until(lambda: seccomp_filters(page.pid) == seccomp_filters("self") + 2)
     assert not with_argument(cli.processes(), "--no-sandbox")
     open_gate()
     assert finish(command)[0]["status"] == "pass"
