@@ -37,7 +37,8 @@ def test_a_killed_run_is_finished_and_its_containers_disturb_no_verdict(engine, 
         process.wait()
         before = cli.run("export", "runs").stdout.splitlines()
         result, _ = finish(cli.start(*command, "-j", 4, "--json"))
-        wait_until(lambda: len(statuses) >= 50)
+        while judging.is_alive() and sum(map(bool, at_once)) < 50:
+            cli.run(*command, "-j", 4, "--fresh")
     finally:
         is_over.set()
         judging.join()
@@ -46,7 +47,7 @@ def test_a_killed_run_is_finished_and_its_containers_disturb_no_verdict(engine, 
     assert (rate, len(runs), max(at_once)) == (1, 10, 4)
     starts = {(run["task"], run["started_at"]) for run in map(json.loads, before)}
     assert 2 <= len(starts) < 10 and starts < {(run["task"], run["started_at"]) for run in runs}
-    assert set(statuses) == {"pass"}
+    assert set(statuses) == {"pass"} and sum(map(bool, at_once)) >= 50
     print(
         f"{len(starts)} runs before the kill; {len(statuses)} verdicts, {sum(map(bool, at_once))} beside containers"
     )
