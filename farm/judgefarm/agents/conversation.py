@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+import psutil
+
 from judgefarm.agents.agent import Agent, json_object
 from judgefarm.agents.prepared import PreparedArm
 from judgefarm.agents.timeline import Activity, activity_of
@@ -30,6 +32,7 @@ class Conversation:
         """Why it ended. This may quote the agent, so it is shown and logged, but not recorded."""
         self.started_at = datetime.now(UTC)
         self.span_s = 0.0
+        self.cpu_busy: float | None = None
         self._tool_logs: dict[str, bytes] = {}
         self._prompts: list[str] = []
         self._programs: list[Program] = []
@@ -67,6 +70,7 @@ class Conversation:
     async def run(self, on_spend: Callable[[], None]) -> None:
         """Sends each prompt in turn, and sets `ending`. If cancelled, that stays `stopped`."""
         self.started_at, began = datetime.now(UTC), time.monotonic()
+        before = _cpu_seconds()
         try:
             async with asyncio.timeout(self.limits.run_seconds):
                 for number, prompt in enumerate(self._prompts):
@@ -82,6 +86,8 @@ class Conversation:
             self.ending, self.cause = "broke", str(error)
         finally:
             self.span_s = time.monotonic() - began
+            busy, idle = (now - then for now, then in zip(_cpu_seconds(), before, strict=True))
+            self.cpu_busy = round(busy / (busy + idle), 3) if busy > 0 and idle >= 0 else None
 
     async def stop(self) -> None:
         """Ends whatever still runs, and reads the logs."""
@@ -139,3 +145,10 @@ class Conversation:
         if note:
             self.ending, self.cause = "tool died", f"The tool {note.decode().splitlines()[0]}."
         return bool(note)
+
+
+def _cpu_seconds() -> tuple[float, float]:
+    """Returns the whole machine's busy and idle time so far. What its host takes counts as busy."""
+    times = psutil.cpu_times()._asdict()
+    busy = ("user", "nice", "system", "irq", "softirq", "steal")
+    return sum(times.get(name, 0) for name in busy), times["idle"] + times.get("iowait", 0)

@@ -8,19 +8,24 @@ from pydantic import Field, PlainSerializer
 
 from judgefarm.agents.prompts import prompts_for
 from judgefarm.api.harness import Harness
+from judgefarm.catalog.runs import file_of_runs, name_of, read_runs
 from judgefarm.experiments.plan import ExperimentPlan
 from judgefarm.experiments.resuming import resumed_experiment
 from judgefarm.experiments.runner import OnPair, remaining_pairs, run_experiment
-from judgefarm.model.errors import ExitStatus
+from judgefarm.model.errors import ExitStatus, InputError
 from judgefarm.model.record import Record
 from judgefarm.model.reports import AnyReport
 from judgefarm.model.reports.rates import ArmResult
+from judgefarm.model.run import Experiment, Run
 from judgefarm.model.run_record import RunRecord
+from judgefarm.model.text import read_input
+from judgefarm.reports.forecast import Forecast, forecast
 from judgefarm.reports.settings import PairOptions
 from judgefarm.reports.sources import experiment_report
 from judgefarm.store.devbrowse import to_row
-from judgefarm.store.experiments import list_experiments, run_records
+from judgefarm.store.experiments import list_experiments, run_records, runs_of
 from judgefarm.store.launches import list_launches
+from judgefarm.store.naming import LATEST, find_stored, newest
 from judgefarm.store.store import DATABASE, Store
 
 EXAMPLE_URL = "http://localhost:5173/"
@@ -41,6 +46,8 @@ class DryRun(Record):
     schedule: tuple[ScheduledPair, ...]
     prompts: dict[str, dict[str, list[str]]]
     """Each round's prompt, by task and arm."""
+    plan: Forecast | None
+    """None without earlier runs to go by."""
 
 
 class PairResult(Record):
@@ -60,14 +67,21 @@ class RunsResult(PairResult):
     arms: dict[str, ArmResult]
 
 
-def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
-    """Returns what the command would do, and runs nothing."""
+def dry_run(
+    plan: ExperimentPlan, folder: Path, like: str | None, at_once: int, *, fresh: bool
+) -> DryRun:
+    """Returns what the command would do, and runs nothing. `like` names earlier runs."""
     earlier, launches = None, []
     if (folder / DATABASE).exists() and not fresh:
         with closing(Store(folder)) as store:
             earlier = resumed_experiment(store, plan.design, plan.is_synthetic)
             launches = list_launches(store, earlier.id) if earlier else []
-    left = {each.place for each in remaining_pairs(plan, launches)}
+    remaining = remaining_pairs(plan, launches)
+    left, expected = {each.place for each in remaining}, None
+    if found := _earlier_runs(plan, folder, like):
+        to_launch = [(each.task.id, list(map(plan.price_for, each.arms))) for each in remaining]
+        compared = [each.task.id for each in plan.whole_schedule if plan.command == "pair"]
+        expected = forecast(*found, to_launch, compared, at_once)
     return DryRun(
         experiment=earlier.id if earlier else None,
         arms={arm.name: {"identity": arm.identity, **arm.setup} for arm in plan.arms},
@@ -79,12 +93,44 @@ def dry_run(plan: ExperimentPlan, folder: Path, *, fresh: bool) -> DryRun:
             task.id: {arm.name: prompts_for(task, arm.tool_title, EXAMPLE_URL) for arm in plan.arms}
             for task in plan.tasks
         },
+        plan=expected,
     )
 
 
-def pair(harness: Harness, plan: ExperimentPlan, on_pair: OnPair, *, fresh: bool) -> PairResult:
-    """Runs the plan's remaining pairs, one at a time, and judges the agents' changes."""
-    return _work_through(harness, plan, on_pair, 1, fresh=fresh)
+def _earlier_runs(
+    plan: ExperimentPlan, folder: Path, like: str | None
+) -> tuple[list[Run], str] | None:
+    """Returns the runs that `like` names, or else this file's latest, with their name."""
+    if like is not None and (file := file_of_runs(like)):
+        return read_runs(read_input(file), str(file)), name_of(file)
+    if like is None and not (folder / DATABASE).exists():
+        return None
+    if like is not None and not (folder / DATABASE).exists():
+        raise InputError(f"--like: there is no file {like}, and no store in {folder} to look in.")
+    with closing(Store(folder)) as store:
+        if like is not None:
+            named = newest(store, batches=False) if like == LATEST else find_stored(store, [like])
+            if not isinstance(named, Experiment):
+                raise InputError(
+                    f"--like takes an experiment or a file of runs; {like} is a batch."
+                )
+            return runs_of(store, named), named.id
+        for each in reversed(list_experiments(store)):
+            is_alike = each.design and (each.design.name, each.synthetic) == (
+                plan.name,
+                plan.is_synthetic,
+            )
+            runs = runs_of(store, each) if is_alike else []
+            if any(run.status != "error" for run in runs):
+                return runs, each.id
+    return None
+
+
+def pair(
+    harness: Harness, plan: ExperimentPlan, on_pair: OnPair, parallel: int, *, fresh: bool
+) -> PairResult:
+    """Runs the plan's remaining pairs, `parallel` at a time, and judges the agents' changes."""
+    return _work_through(harness, plan, on_pair, parallel, fresh=fresh)
 
 
 def run(
@@ -103,7 +149,7 @@ def _work_through(
         plan, harness.store, harness.runner, on_pair, fresh=fresh, jobs=jobs
     )
     runs = run_records(harness.store, experiment)
-    launches = list_launches(harness.store, experiment.id)
+    launches = plan.own(list_launches(harness.store, experiment.id))
     statuses = [EXIT_STATUS.get(run.status, ExitStatus.FAILED) for run in runs]
     is_fault = bool(stop and stop.is_fault)
     status = ExitStatus.ERROR if is_fault else max(statuses, default=ExitStatus.OK)
@@ -111,7 +157,7 @@ def _work_through(
         experiment=experiment.id,
         ok=not status,
         synthetic=experiment.synthetic,
-        planned=len(list(plan.schedule)),
+        planned=len(plan.schedule),
         left=len(remaining_pairs(plan, launches)),
         stopped=stop.message if stop else None,
         spend=sum(each.spend for each in launches) if plan.file.prices else None,

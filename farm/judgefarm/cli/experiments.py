@@ -9,17 +9,20 @@ from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 from rich.text import Text
 from typer import Argument, Exit, Option
 
+from judgefarm.api.harness import shard_of
 from judgefarm.cli import options as o
 from judgefarm.cli.batches import CliHarness, batch_command
 from judgefarm.cli.output import COLOURS, err, out, plain, print_json, print_table
 from judgefarm.cli.reports import OutputOptions
 from judgefarm.model.batch import outcome_words
+from judgefarm.model.errors import InputError
 from judgefarm.model.run_record import RunRecord
 from judgefarm.model.words import count
 
 if TYPE_CHECKING:
     from judgefarm.api.experiments import DryRun, PairResult
     from judgefarm.experiments.plan import ExperimentPlan
+    from judgefarm.reports.forecast import Forecast
 
 DEFAULT_JOBS = 4
 
@@ -39,6 +42,10 @@ Scripted = Annotated[
     bool,
     Option("--scripted", help="Rehearse against a scripted model: no key, no cost, synthetic."),
 ]
+Like = Annotated[
+    str | None,
+    Option(metavar="RUNS", help="With --dry-run: plan by this experiment or file of runs."),
+]
 Fresh = Annotated[bool, Option("--fresh", help="Start over, and pay for every run again.")]
 
 
@@ -52,6 +59,8 @@ def run(
     dry_run: IsDryRun = False,
     scripted: Scripted = False,
     fresh: Fresh = False,
+    like: Like = None,
+    shard: o.Shard = None,
     jobs: Annotated[
         int, Option("--jobs", "-j", metavar="N", min=1, max=256, help="Runs at a time.")
     ] = DEFAULT_JOBS,
@@ -59,11 +68,12 @@ def run(
     """Run one or more agents on tasks, and print their pass rates. Repeat it to resume."""
     from judgefarm.api import experiments
 
-    plan = _plan(harness, "run", file, _overrides(tasks, suite, repeat), scripted=scripted)
+    _check_options(like, shard, dry_run=dry_run, fresh=fresh)
+    plan = _plan(harness, "run", file, _overrides(tasks, suite, repeat), shard, scripted=scripted)
     if dry_run:
-        _show_dry_run(harness, plan, fresh=fresh)
+        _show_dry_run(harness, plan, like, jobs, fresh=fresh)
     with _resumable(fresh=fresh):
-        on_run = partial(_print_pair, len(list(plan.schedule)))
+        on_run = partial(_print_pair, len(plan.schedule))
         result = experiments.run(harness, plan, on_run, jobs, fresh=fresh)
     _finish(harness, plan, result, [None])
 
@@ -78,17 +88,33 @@ def pair(
     dry_run: IsDryRun = False,
     scripted: Scripted = False,
     fresh: Fresh = False,
+    like: Like = None,
+    shard: o.Shard = None,
+    parallel: Annotated[
+        int, Option("--parallel", metavar="N", min=1, max=128, help="Pairs at a time.")
+    ] = 1,
 ) -> None:
     """Run an experiment's arms side by side, and judge what they leave. Repeat it to resume."""
     from judgefarm.api import experiments
 
-    plan = _plan(harness, "pair", file, _overrides(tasks, suite, repeat), scripted=scripted)
+    _check_options(like, shard, dry_run=dry_run, fresh=fresh)
+    plan = _plan(harness, "pair", file, _overrides(tasks, suite, repeat), shard, scripted=scripted)
     if dry_run:
-        _show_dry_run(harness, plan, fresh=fresh)
+        _show_dry_run(harness, plan, like, parallel, fresh=fresh)
     with _resumable(fresh=fresh):
-        on_pair = partial(_print_pair, len(list(plan.schedule)))
-        result = experiments.pair(harness, plan, on_pair, fresh=fresh)
+        on_pair = partial(_print_pair, len(plan.schedule))
+        result = experiments.pair(harness, plan, on_pair, parallel, fresh=fresh)
     _finish(harness, plan, result, [arm.name for arm in plan.arms[1:]])
+
+
+def _check_options(like: str | None, shard: str | None, *, dry_run: bool, fresh: bool) -> None:
+    if like is not None and not dry_run:
+        raise InputError("--like goes with --dry-run.")
+    if shard is not None and fresh:
+        raise InputError(
+            "Shards find each other by the experiment's name, so they take no --fresh. To start "
+            "over, change `name` in its file."
+        )
 
 
 def _overrides(tasks: list[str] | None, suite: str | None, repeat: int | None) -> dict[str, object]:
@@ -103,20 +129,29 @@ def _plan(
     command: Literal["pair", "run"],
     file: Path,
     overrides: dict[str, object],
+    shard: str | None,
     *,
     scripted: bool,
 ) -> "ExperimentPlan":
     from judgefarm.experiments.plan import read_plan
 
     return read_plan(
-        file, harness.catalog, harness.store_folder, scripted=scripted, command=command, **overrides
+        file,
+        harness.catalog,
+        harness.store_folder,
+        scripted=scripted,
+        command=command,
+        shard=None if shard is None else shard_of(shard),
+        **overrides,
     )
 
 
-def _show_dry_run(harness: CliHarness, plan: "ExperimentPlan", *, fresh: bool) -> NoReturn:
+def _show_dry_run(
+    harness: CliHarness, plan: "ExperimentPlan", like: str | None, at_once: int, *, fresh: bool
+) -> NoReturn:
     from judgefarm.api import experiments
 
-    found = experiments.dry_run(plan, harness.store_folder, fresh=fresh)
+    found = experiments.dry_run(plan, harness.store_folder, like, at_once, fresh=fresh)
     if harness.as_json:
         print_json(found)
     else:
@@ -191,3 +226,26 @@ def _print_dry_run(plan: "DryRun", unit: str) -> None:
     left = sum(not each.done for each in plan.schedule)
     resumes = f", resuming {plan.experiment}" if plan.experiment else ""
     out.print(f"\n{left} of {count(len(rows), unit)} to run{resumes}.", style="bold")
+    if plan.plan:
+        out.print(plain("\n".join(_describe_forecast(plan.plan))))
+    else:
+        out.print("For a plan of its cost and time, name earlier runs with --like.", style="dim")
+
+
+def _describe_forecast(plan: "Forecast") -> Iterator[str]:
+    from judgefarm.reports.measures import TITLES
+
+    yield f"If its runs are like those of {plan.like}{' (synthetic)' if plan.synthetic else ''}:"
+    spend = "unknown, without `prices` and earlier counts of tokens"
+    yield f"  Cost: {spend if plan.spend is None else f'about {plan.spend:,.2f}'}."
+    if plan.seconds is not None:
+        hours, minutes = divmod(max(round(plan.seconds / 60), bool(plan.seconds)), 60)
+        time = f"{hours} h {minutes} min" if hours else f"{minutes} min"
+        yield f"  Time: about {time}, not counting preparing and judging."
+    rises = [
+        f"{TITLES[name].lower()} {each:+.0%}" for name, each in plan.detectable.items() if each
+    ]
+    if rises:
+        yield f"  The smallest change that it finds four times in five: {', '.join(rises)}."
+    elif plan.detectable:
+        yield "  What it can detect is unknown. That takes two or more tasks, then and now."

@@ -10,6 +10,7 @@ from judgefarm.agents.prepared import PreparedArm
 from judgefarm.agents.prompts import prompts_for
 from judgefarm.agents.workspace import read_workspace, serve_mock_api, start_workspace
 from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.experiments.waves import Waves
 from judgefarm.model.errors import JudgefarmError, SetupError
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.run import Price
@@ -55,7 +56,9 @@ def is_discarded(runs: Sequence[ActiveRun]) -> bool:
     return bool(endings & {*PROVIDER_ENDINGS, "stopped"}) and not endings & ARM_ENDINGS
 
 
-async def launch(runs: Sequence[ActiveRun], scratch: Path, in_budget: Callable[[], bool]) -> None:
+async def launch(
+    runs: Sequence[ActiveRun], scratch: Path, in_budget: Callable[[], bool], waves: Waves | None
+) -> None:
     """Runs all at once. `in_budget` is called as they spend, and once more at the end."""
     async with AsyncExitStack() as stack:
         for run in runs:
@@ -63,6 +66,8 @@ async def launch(runs: Sequence[ActiveRun], scratch: Path, in_budget: Callable[[
         preparing = (run.prepare(stack, scratch) for run in runs)
         for problem in filter(None, await asyncio.gather(*preparing, return_exceptions=True)):
             raise NotReady(problem) if isinstance(problem, SetupError) else problem
+        if waves:
+            await waves.meet()
 
         def stop_all() -> None:
             for task in tasks:

@@ -10,6 +10,7 @@ from judgefarm.agents.prepared import PreparedArm
 from judgefarm.experiments.launch import ActiveRun, NotReady, is_discarded, launch
 from judgefarm.experiments.plan import ExperimentPlan, PlannedPair
 from judgefarm.experiments.results import LaunchContext, RunResult, result_of
+from judgefarm.experiments.waves import Waves
 from judgefarm.model.run_record import PROVIDER_ENDINGS
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.store import launches
@@ -36,13 +37,15 @@ class Launcher:
     prepared_arms: dict[str, PreparedArm]
     secrets: Secrets
     scratch: Path
+    waves: Waves | None
+    """None for unpaired runs, which do not wait for each other."""
     _spends: dict[str, float] = field(default_factory=dict)
     """What each launch of this command has spent so far."""
     _under_way: set[str] = field(default_factory=set)
 
     @property
     def launched(self) -> list[launches.PairLaunch]:
-        return launches.list_launches(self.store, self.experiment)
+        return self.plan.own(launches.list_launches(self.store, self.experiment))
 
     async def complete(self, pair: PlannedPair) -> list[RunResult] | StopReason:
         """Returns the runs of the launch that was kept, or of the last that was given up."""
@@ -69,6 +72,8 @@ class Launcher:
             )
             # A thread goes on after Ctrl-C, so what has been paid for is stored.
             results = await asyncio.to_thread(self._store_launch, runs, context, outcome)
+            if self.waves:
+                await self.waves.meet()
             if is_kept:
                 break
             if is_cut:
@@ -77,7 +82,7 @@ class Launcher:
 
     def _can_afford_another(self) -> bool:
         """Returns whether an average launch fits the budget. One that is cut off is money lost."""
-        limit, launched = self.plan.file.limits.total_spend, self.launched
+        limit, launched = self.plan.budget, self.launched
         kept = [each.spend for each in launched if each.outcome == "kept"]
         average = sum(kept) / len(kept) if kept else 0
         spent = (max(e.spend, average) if e.id in self._under_way else e.spend for e in launched)
@@ -103,12 +108,12 @@ class Launcher:
             if (spend := sum(run.spend or 0 for run in runs)) > spends[id]:
                 spends[id] = spend
                 launches.record_spend(self.store, id, spend)
-            limit = limits.total_spend
+            limit = plan.budget
             return limit is None or spent_before + sum(spends.values()) < limit
 
         self._under_way.add(id)
         try:
-            await launch(runs, self.scratch, in_budget)
+            await launch(runs, self.scratch, in_budget, self.waves)
         finally:
             self._under_way.discard(id)
         earlier = sum(each.place == pair.place for each in launched)
@@ -136,5 +141,5 @@ class Launcher:
         return results
 
     def _out_of_money(self, what: str) -> StopReason:
-        limit = self.plan.file.limits.total_spend
-        return StopReason(f"`total_spend`, {limit:g}, {what}.", is_fault=False)
+        share = "This shard's share of " if self.plan.shard else ""
+        return StopReason(f"{share}`total_spend`, {self.plan.budget:g}, {what}.", is_fault=False)

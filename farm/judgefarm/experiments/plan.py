@@ -1,8 +1,9 @@
 """Reads and checks an experiment's file, and schedules the runs that it asks for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,7 @@ from judgefarm.model.experiment import ExperimentFile
 from judgefarm.model.record import canonical, digest_of
 from judgefarm.model.run import Design, Price, price_of
 from judgefarm.sandbox.software import Origin
+from judgefarm.store.launches import PairLaunch
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,33 @@ class ExperimentPlan:
     is_scripted: bool
     command: Literal["pair", "run"] = "pair"
     """It is also the word for what is launched, and kept or discarded, as a whole."""
+    shard: slice | None = None
+    """The part of the schedule that this command works through, if others do the rest."""
 
     @property
     def is_synthetic(self) -> bool:
         return self.is_scripted or self.file.synthetic
 
+    @cached_property
+    def schedule(self) -> list[PlannedPair]:
+        return self.whole_schedule[self.shard or slice(None)]
+
     @property
-    def schedule(self) -> Iterator[PlannedPair]:
+    def budget(self) -> float | None:
+        """`total_spend`, or a shard's share of it, since shards cannot see each other's spend."""
+        limit, share = self.file.limits.total_spend, len(self.schedule) / len(self.whole_schedule)
+        return limit and limit * share
+
+    def own(self, launches: Iterable[PairLaunch]) -> list[PairLaunch]:
+        """Returns an experiment's launches, without those of other shards."""
+        places = {pair.place for pair in self.schedule}
+        return [each for each in launches if not self.shard or each.place in places]
+
+    @cached_property
+    def whole_schedule(self) -> list[PlannedPair]:
+        return list(self._pairs())
+
+    def _pairs(self) -> Iterator[PlannedPair]:
         """Yields the pairs by repeat, so that an early end leaves the tasks about equally run."""
         repeats = [self.file.repeats or task.file.runs_per_side for task in self.tasks]
         for rep in range(1, max(repeats) + 1):
@@ -74,6 +96,7 @@ class ExperimentPlan:
             identity=digest_of(canonical(parts))[:16],
             command=self.command,
             tasks=tuple(task.id for task in self.tasks),
+            sharded=len(self.whole_schedule) if self.shard else None,
             baseline=self.arms[0].name,
             prices=self.file.prices,
             setups={arm.name: arm.setup for arm in self.arms},
@@ -90,6 +113,7 @@ def read_plan(
     *,
     scripted: bool,
     command: Literal["pair", "run"] = "pair",
+    shard: slice | None = None,
     **overrides: object,
 ) -> ExperimentPlan:
     """Reads an experiment's file. `overrides` holds fields that the command's options replace."""
@@ -106,7 +130,7 @@ def read_plan(
         names = dict.fromkeys(filter(None, (file.baseline, *file.arms)))
         name = file.name or "-".join(re.findall(r"[A-Za-z0-9]+", path.stem))[:60] or "experiment"
         arms = tuple(arm_of(each, file, origin) for each in names)
-        _check(plan := ExperimentPlan(name, file, tuple(tasks), arms, scripted, command))
+        _check(plan := ExperimentPlan(name, file, tuple(tasks), arms, scripted, command, shard))
     return plan
 
 

@@ -95,6 +95,7 @@ def result_of(
         synthetic=context.is_synthetic,
         started_at=run.started_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         wall_span_s=round(run.span_s, 3),
+        cpu_busy=run.cpu_busy,
         # Only the measures come from the agent, and so could hold a key.
         measures=_redacted(measures, secrets),
         spend=run.spend,

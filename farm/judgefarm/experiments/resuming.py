@@ -19,6 +19,8 @@ def resumed_experiment(store: Store, design: Design, synthetic: bool) -> Experim
         and each.design.name == design.name
         and each.synthetic == synthetic
         and each.design.command == design.command
+        # Other machines know only the id that they can work out themselves.
+        and (not design.sharded or each.id == each.design.shards_id)
     ]
     for stored, earlier in named:
         if earlier.identity == design.identity and not any(_differences(earlier, design)):

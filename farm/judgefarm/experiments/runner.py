@@ -14,6 +14,7 @@ from judgefarm.experiments.plan import ExperimentPlan, PlannedPair
 from judgefarm.experiments.readiness import prepare_arms
 from judgefarm.experiments.results import RunResult
 from judgefarm.experiments.resuming import resumed_experiment
+from judgefarm.experiments.waves import Waves
 from judgefarm.model.batch import PAIR
 from judgefarm.model.case import Case, Policy, Submission
 from judgefarm.model.run import Experiment
@@ -60,7 +61,8 @@ def run_experiment(
             launches.running(store, earlier, design, plan.is_synthetic)
         )
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judgefarm-pair-")))
-        launcher = Launcher(plan, experiment.id, store, prepared_arms, secrets, scratch)
+        waves = Waves(jobs) if plan.command == "pair" else None
+        launcher = Launcher(plan, experiment.id, store, prepared_arms, secrets, scratch, waves)
         stop = asyncio.run(_Loop(launcher, experiment, runner, on_pair).run(jobs))
         return launches.end_experiment(store, experiment, "stopped" if stop else "finished"), stop
 
@@ -80,7 +82,7 @@ class _Loop:
     ) -> None:
         self._launcher, self._plan, self._store = launcher, launcher.plan, launcher.store
         self._experiment, self._runner, self._on_pair = experiment, runner, on_pair
-        self._planned = len(list(self._plan.schedule))
+        self._planned = len(self._plan.schedule)
         self._stop: StopReason | None = None
         self._lost = 0
 
@@ -110,6 +112,8 @@ class _Loop:
             stop = results if isinstance(results, StopReason) else await self._conclude(results)
             if stop and not (self._stop and self._stop.is_fault):
                 self._stop = stop
+        if self._launcher.waves:
+            self._launcher.waves.leave()
 
     async def _conclude(self, results: Sequence[RunResult]) -> StopReason | None:
         stop = await self._judge([each.submission.case for each in results if each.submission])

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from judgefarm.model.record import IF_ANY, Record
+from judgefarm.model.record import IF_ANY, Record, canonical, digest_of
 
 
 def _no_boolean(value: object) -> object:
@@ -34,6 +34,9 @@ Amount = Annotated[float, Field(ge=0, le=10**9)]
 Place = Literal["container", "bare"]
 PartKind = Literal["prompts", "model", "call"]
 ExperimentEnding = Literal["finished", "stopped"]
+
+# Above this, a step of a run more often waits for a core than finds one free, on a small machine.
+MOST_CPU_BUSY = 0.7
 
 
 def check_cached(used: "Run | RunCounts") -> None:
@@ -192,6 +195,8 @@ class Run(Record):
     crashed: bool | None = None
     """Whether its agent crashed."""
     by_tool: ByTool | None = None
+    cpu_busy: Annotated[Annotated[float, Field(ge=0, le=1)] | None, IF_ANY] = None
+    """The share of the machine's CPU time that was in use while it ran."""
     call_breakdown: Annotated[tuple[RunPart, ...] | None, IF_ANY] = None
     unpaired: Annotated[bool | None, IF_ANY] = None
     """Whether it was made by itself, and not at the same time as the other arms' runs."""
@@ -199,6 +204,11 @@ class Run(Record):
     @property
     def place(self) -> tuple[str, int, str]:
         return self.task, self.rep, self.arm
+
+    @property
+    def busy(self) -> bool:
+        """Whether the machine was too busy for its time to be trusted."""
+        return (self.cpu_busy or 0) > MOST_CPU_BUSY
 
     @property
     def model_names(self) -> tuple[str | None, ...]:
@@ -235,6 +245,13 @@ class Design(Record):
     """`run` makes each run by itself, and `pair` those of all arms at the same time."""
     tasks: tuple[str, ...] = ()
     """The tasks that its latest command was to run."""
+    sharded: Annotated[int | None, IF_ANY] = None
+    """If it is made in shards: the number of pairs, or of unpaired runs, in all of them."""
+
+    @property
+    def shards_id(self) -> str:
+        """The experiment's id on every machine that makes a shard of it, with the same builds."""
+        return f"{self.name}-shards-{digest_of(canonical([self.identity, self.setups]))[:8]}"
 
 
 class Experiment(Record):

@@ -55,6 +55,7 @@ class RunRecord(Record):
     synthetic: bool
     started_at: str
     wall_span_s: float
+    cpu_busy: float | None = None
     measures: Measures
     spend: float | None
     files_changed: str | None

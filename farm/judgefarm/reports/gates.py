@@ -19,9 +19,17 @@ def decide_gates(table: Pairs, runs: Sequence[Run]) -> tuple[GateResult, ...]:
     if not (gates := table.settings.gates):
         return ()
     worst_case = _worst_case(runs, table.settings.arms)
-    return tuple(
+    results = tuple(
         (_on_pass_rate if gate.metric == PASS_RATE else _on_metric)(gate, table, worst_case)
         for gate in gates
+    )
+    if table.overall.pairs >= (table.settings.sharded or 0):
+        return results
+    return tuple(
+        result
+        if result.exit_status
+        else _result(gate, "no evidence", "pairs of a shard are missing")
+        for gate, result in zip(gates, results, strict=True)
     )
 
 

@@ -23,7 +23,7 @@ from judgefarm.reports.gates import decide_gates
 from judgefarm.reports.rows import digest_of_rows, group_by
 from judgefarm.reports.totals import EVERY_TASK, Pair, Pairs, Totals
 
-INCIDENTS = ("relaunches", "tool_died", "crashed", "off_model")
+INCIDENTS = ("relaunches", "tool_died", "crashed", "off_model", "busy")
 
 
 def pair_report(runs: Iterable[Run], settings: PairSettings, source: str) -> PairReport:

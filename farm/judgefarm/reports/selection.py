@@ -22,7 +22,7 @@ FACETS: dict[str, Callable[[Run], Iterable[str | None]]] = {
 }
 PairKind = Literal["all", "passed", "no_error", "error", "same_model", "other_model", "none"]
 Trait = Literal[
-    "sooner", "relaunches", "tool_died", "crashed", "off_model", "passed_before", "rejudged"
+    "sooner", "relaunches", "tool_died", "crashed", "off_model", "busy", "passed_before", "rejudged"
 ]
 
 
@@ -87,6 +87,7 @@ TRAIT_WORDS: dict[Trait, str] = {
     "tool_died": "whose browser tool died",
     "crashed": "whose agent crashed",
     "off_model": "without the model or effort that was asked for",
+    "busy": "on a machine that was too busy",
     "passed_before": "that passed before rejudging",
     "rejudged": "whose verdict a rejudge changed",
 }

@@ -47,6 +47,7 @@ class PairOptions:
             interval="bootstrap" if self.interval == "bootstrap" else "jackknife",
             prices=prices,
             gates=gates,
+            sharded=design.sharded if design else None,
         )
 
     def rate_settings_for(self, runs: Sequence[Run], design: Design | None) -> RateSettings:

@@ -5,7 +5,7 @@ The order of the tasks decides the bootstrap's draws, so callers sort them.
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import product
 
@@ -21,6 +21,7 @@ Counts = tuple[int, int]
 TAIL = 0.025
 RESAMPLES = 10_000
 DRAWS_AT_ONCE = 2_000_000
+POWER = 0.8
 SEED = 0
 LARGEST_EXPONENT = 700
 
@@ -54,6 +55,32 @@ def bootstrap(baseline: Values, treatment: Values) -> Ends | None:
         ratios.append(np.divide(over, under, out=np.full(len(under), np.inf), where=under > 0))
     low, high = np.quantile(np.concatenate(ratios), [TAIL, 1 - TAIL], method="inverted_cdf")
     return (float(low) - 1, float(high) - 1) if np.isfinite(high) else None
+
+
+def detectable_change(earlier: Sequence[Values], sizes: Sequence[int], kept: float) -> float | None:
+    """Returns the smallest rise that the jackknife finds in four of five experiments.
+
+    `earlier` has a row of two values for each earlier pair, by task. `sizes` has each new task's
+    number of pairs, of which the share `kept` will count. The earlier pairs' variance is split, as
+    in a one-way analysis, into the part between tasks and the part that repeats average out.
+    Returns None with fewer than two tasks on either side, or with a total of zero.
+    """
+    planned = np.array(sizes, float)
+    tasks = float((1 - (1 - kept) ** planned).sum())
+    if len(earlier) < 2 or tasks < 2 or not (means := np.concatenate(earlier).mean(axis=0)).all():
+        return None
+    # To first order, the log of the ratio of the totals is the mean of these.
+    groups = [each / means @ (-1, 1) for each in earlier]
+    counts = np.array(list(map(len, groups)))
+    pairs, degrees = counts.sum(), len(groups) - 1
+    among = sum(len(each) * each.mean() ** 2 for each in groups) / degrees
+    # Without repeats the parts cannot be told apart, and then no gain from repeats is promised.
+    within = sum(len(each) * each.var() for each in groups) / max(1, pairs - len(groups))
+    between = max(0, among - within) * degrees / (pairs - (counts**2).sum() / pairs)
+    counted = kept * planned
+    variance = between * (counted**2 + counted * (1 - kept)).sum() + within * counted.sum()
+    errors = _t(tasks - 1) + float(stdtrit(tasks - 1, POWER))
+    return math.expm1(min(errors * math.sqrt(variance) / counted.sum(), LARGEST_EXPONENT))
 
 
 def difference_interval(gains: Values, pairs: Values) -> Ends:

@@ -15,7 +15,7 @@ FIRST_COLUMNS = (
 LAST_COLUMNS = (
     *("spend", "files_changed", "off_model", "tool_died", "crashed", "codex_version"),
     *("chatgpt_version", "mirasim_cu_version", "stability", "setup", "arm_identity", "image"),
-    *("judgefarm_version", "limits", "run", "candidate"),
+    *("judgefarm_version", "limits", "run", "candidate", "cpu_busy"),
 )
 
 

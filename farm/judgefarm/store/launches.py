@@ -59,7 +59,7 @@ def running(
     """Stores a new or resumed experiment, which is running while this process is in the block."""
     created_at = earlier.created_at if earlier else datetime.now(UTC)
     experiment = Experiment(
-        id=earlier.id if earlier else f"{design.name}-{created_at:%Y%m%d}-{uuid4().hex[:8]}",
+        id=earlier.id if earlier else _new_id(design, created_at),
         source=f"judgefarm {design.command} {design.name}",
         arms=tuple(design.setups),
         synthetic=synthetic,
@@ -75,6 +75,14 @@ def running(
     with lock:
         upsert_experiment(store, experiment)
         yield experiment
+
+
+def _new_id(design: Design, created_at: datetime) -> str:
+    return (
+        design.shards_id
+        if design.sharded
+        else f"{design.name}-{created_at:%Y%m%d}-{uuid4().hex[:8]}"
+    )
 
 
 def end_experiment(store: Store, experiment: Experiment, ending: ExperimentEnding) -> Experiment:

@@ -18,6 +18,7 @@ GateReason = Literal[
     "nothing to compare",
     "errors could hide a drop",
     "too many runs lack the metric",
+    "pairs of a shard are missing",
 ]
 
 
@@ -32,6 +33,8 @@ class PairSettings(Record):
     interval: Interval = "jackknife"
     prices: tuple[Price, ...] = ()
     gates: tuple[Gate, ...] = ()
+    sharded: Annotated[int | None, IF_ANY] = None
+    """The number of pairs in all shards, if the experiment is made in shards."""
 
     @property
     def arms(self) -> tuple[str, str]:
@@ -160,7 +163,7 @@ class PairReport(Comparison, BaseReport):
     by_tool: Annotated[dict[str, tuple[ToolUse, ...]], IF_ANY] = {}
     """Each arm's tool calls, summed over all of its runs."""
     incidents: Annotated[dict[str, dict[str, int]], IF_ANY] = {}
-    """Each arm's counts of `relaunches`, `tool_died`, `crashed` and `off_model`."""
+    """Each arm's counts of `relaunches`, `tool_died`, `crashed`, `off_model` and `busy`."""
     call_differences: Annotated[dict[CallMetric, CallDifference], IF_ANY] = {}
     """By metric, over the pairs in which both runs passed and have a `call_breakdown`."""
     rows: tuple[Run, ...]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from judgefarm.model.reports.pairs import Change, GateReason, GateResult, PairReport
-from judgefarm.model.run import Run
+from judgefarm.model.run import MOST_CPU_BUSY, Run
 from judgefarm.model.words import count
 from judgefarm.reports.measures import COST, MAIN, PASS_RATE, TITLES
 from judgefarm.reports.rendering.calls import call_sections
@@ -28,13 +28,17 @@ GATE_REASONS: dict[GateReason, str] = {
     "nothing to compare": "There is nothing to compare.",
     "errors could hide a drop": "Errors or missing runs could hide a drop in the pass rate.",
     "too many runs lack the metric": "Over a tenth of the pairs that passed lack this metric.",
+    "pairs of a shard are missing": "Not every shard's pairs are here.",
 }
 INCIDENTS = {
     "relaunches": "Relaunches",
     "tool_died": "Browser tool died",
     "crashed": "Agent crashed",
     "off_model": "Not the model or effort asked for",
+    "busy": "Machine too busy",
 }
+# The share of the runs that may have met a busy machine, without a warning.
+MOST_BUSY_RUNS = 0.1
 
 
 def pair_document(report: PairReport) -> Document:
@@ -97,6 +101,13 @@ def _warnings(report: PairReport) -> Iterator[str]:
         yield f"The browser tool died in {count(died, 'run')}. Such a run counts as failed."
     if off := sum(report.incidents.get("off_model", {}).values()):
         yield f"In {count(off, 'run')}, the model or effort was not the experiment's."
+    if (busy := sum(report.incidents.get("busy", {}).values())) > MOST_BUSY_RUNS * 2 * report.pairs:
+        yield (
+            f"The machine's CPU was over {MOST_CPU_BUSY:.0%} busy during {count(busy, 'run')}, so "
+            "the times cannot be trusted. Run fewer pairs at a time, or on more cores."
+        )
+    if (missing := (report.settings.sharded or 0) - report.pairs) > 0:
+        yield f"Missing from this experiment's shards: {count(missing, 'pair')}."
     if any("bare" in places for places in report.setups.get("place", {}).values()):
         yield "These runs took place on the bare machine, where an agent can read the answers."
     if report.unpaired:
