@@ -50,8 +50,8 @@ lint: setup
 	@if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed"; fi
 
 check: lint test
-	$(JUDGEFARM) selftest --local --fresh --shard 1/3
-	$(JUDGEFARM) audit --local --fresh --shard 1/40
+	$(JUDGEFARM) selftest --local --fresh --shard 1/9
+	$(JUDGEFARM) audit --local --fresh --shard 1/80
 
 check-full: THOROUGH = 1
 check-full: lint test

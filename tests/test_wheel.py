@@ -4,10 +4,13 @@ import sys
 import sysconfig
 import zipfile
 
+import pytest
+
 from judgefarm.sandbox.images import base_recipe
 from support import ROOT
 
 
+@pytest.mark.thorough
 def test_a_built_wheel_works_outside_the_checkout(cli):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", cli.folder],

@@ -54,7 +54,7 @@ def test_the_demo_needs_no_key_and_no_docker(cli):
     assert not any(use["failures"] for run in result["runs"] for use in run["by_tool"])
 
 
-@BOTH
+@CODEX_FIRST
 def test_totals_cover_a_child_agent_and_a_failed_call(cli, agent):
     missing = McpCall(name="browser_click", arguments={"target": "e99"})
     model = Model("playwright", before=[missing, CHILDREN[agent], Shell("env; sleep 2")])

@@ -45,6 +45,7 @@ def assert_agrees_with_the_model(run, timeline, model):
 
 
 @BOTH
+@pytest.mark.thorough
 def test_the_report_names_first_the_call_that_returns_ten_times_the_text(cli, agent):
     # The shell returns more than the browser does, but the same in both arms.
     models = [Model("playwright", before=[printing(4000), returning(n)]) for n in (300, 3000)]

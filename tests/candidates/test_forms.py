@@ -50,6 +50,7 @@ def patch(*lines):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.thorough
 def test_every_reference_gives_the_same_files_in_each_form(form):
     tasks = [task for task in Catalog().default_tasks() if not task.is_qa]
     assert len(tasks) == 47

@@ -31,6 +31,7 @@ def settings_in(catalog):
     return tomllib.loads((catalog / "apps/shop/app.toml").read_text())
 
 
+@pytest.mark.thorough
 def test_a_fix_with_tests_becomes_a_task_that_passes_its_selftest(cli, shop):
     tree_of({"src/main.js": f'{SHOW}"Live";', "e2e/live.spec.js": SPEC, "NEWS": "Live"}).write(shop)
     fix = commit_all(shop)

@@ -1,9 +1,12 @@
 from pathlib import Path
 
+import pytest
+
 from judgefarm.model.tree import Tree
 from support import JUDGE, TASK
 
 
+@pytest.mark.thorough
 def test_shards_merge_into_a_store_that_serves_as_if_it_had_judged_them(cli):
     for shard in (1, 2):
         cli.run("selftest", TASK, "--shard", f"{shard}/2", "--store", f"shard {shard}")

@@ -173,6 +173,7 @@ def test_a_terminal_gets_a_progress_bar(cli):
     assert b"judging" in shown and b"[1/2]" not in shown
 
 
+@pytest.mark.thorough
 def test_trace_judges_anew_and_keeps_a_trace(cli):
     cli.json("judge", TASK, REFERENCE)
     verdict = cli.json("judge", TASK, REFERENCE, "--trace")
@@ -182,6 +183,7 @@ def test_trace_judges_anew_and_keeps_a_trace(cli):
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="xvfb is not installed")
+@pytest.mark.thorough
 def test_headed(cli):
     cli.program = ["xvfb-run", "--auto-servernum", *cli.program]
     batch = cli.json("selftest", TASK, "--headed")

@@ -24,6 +24,7 @@ def set_aside(cli, *names):
         )
 
 
+@pytest.mark.thorough
 def test_a_survivor_is_listed_until_it_is_set_aside(cli):
     output = cli.run("mutate", TASK, status=1).stdout
     assert f'{TASK}: "{SURVIVOR}" survived\n' in output

@@ -40,6 +40,7 @@ def test_patches_follow_a_change_beside_them_and_a_move(cli):
     assert Tree.read(cli.task) == carried
 
 
+@pytest.mark.thorough
 def test_a_conflict_is_named_and_can_be_settled(cli):
     patches = Tree.read(cli.task)
     cli.edit(MAIN, "const [x, y] =", "let [x, y] =")

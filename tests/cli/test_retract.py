@@ -1,4 +1,5 @@
 import httpx
+import pytest
 
 from support import JUDGE, MARKUP, REFERENCE, TASK, prediction, read_rows, solution
 
@@ -12,6 +13,7 @@ def wrong_while(cli):
     return flag
 
 
+@pytest.mark.thorough
 def test_a_retracted_batch_counts_nowhere_and_rejudge_takes_it_up(cli):
     flag = wrong_while(cli)
     batch = cli.json(*cli.predictions([prediction(solution())]), status=1)["batch"]
@@ -36,6 +38,7 @@ def test_a_retracted_batch_counts_nowhere_and_rejudge_takes_it_up(cli):
     assert cli.json("rejudge")["cases"] == []
 
 
+@pytest.mark.thorough
 def test_retracting_one_of_two_that_disagree_makes_the_key_stable(cli):
     flag = wrong_while(cli)
     wrong = cli.json("judge", TASK, REFERENCE, status=1)["attempt"]

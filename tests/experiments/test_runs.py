@@ -66,6 +66,7 @@ def test_runs_go_on_at_once_and_an_ended_command_repeats_no_finished_one(cli, br
     assert cli.json("report", "dataset/runs.jsonl")["arms"]["agent"]["passed"] == 4
 
 
+@pytest.mark.thorough
 def test_each_arm_gets_its_rate_and_only_its_own_run_is_launched_again(cli):
     limited = f'mkdir "$OUTSIDE/once" && exit 75; echo started >>"$OUTSIDE/starts"; {SOLVE}'
     arms = {

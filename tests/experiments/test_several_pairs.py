@@ -39,6 +39,7 @@ def test_pairs_start_together_and_none_is_judged_or_launched_again_while_one_is_
     assert min(map(float, judged.read_text().split())) > slow_end.timestamp()
 
 
+@pytest.mark.thorough
 def test_shards_join_into_one_experiment_and_a_lost_one_turns_no_gate_green(cli):
     file = two_arms(cli, SPEND_2, SPEND_2, repeats=3, prices=PRICES, limits={"total_spend": 15})
     shards = [cli.json("pair", file, "--shard", f"{n}/2", "--store", n) for n in (1, 2)]

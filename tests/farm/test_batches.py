@@ -18,6 +18,7 @@ from support import (
 )
 
 
+@pytest.mark.thorough
 def test_verdicts_are_shared_and_copied_with_their_evidence(farm, cli):
     farm.start_worker(slots=2)
     cli.edit(JUDGE, '"the status"', '"the\\u2028status"')
@@ -97,6 +98,7 @@ def test_a_small_batch_overtakes_a_large_one_which_can_be_cancelled(farm, cli):
     assert "error" not in {each["status"] for each in cli.attempts()}
 
 
+@pytest.mark.thorough
 def test_ctrl_c_cancels_the_batch_and_frees_its_slot(farm, cli):
     farm.start_worker()
     cli.slow_down(200)

@@ -18,6 +18,7 @@ def fill(process, folder):
     return ballast
 
 
+@pytest.mark.thorough
 def test_a_full_server_refuses_new_batches_and_loses_no_verdict(unstarted, cli):
     farm = unstarted.start_server(on_small_disk(cli.program, unstarted.store, 16))
     farm.start_worker()

@@ -15,6 +15,7 @@ from pairing import SOLVE, experiment, shell_agent
 from support import finish, wait_until
 
 
+@pytest.mark.thorough
 def test_the_server_serves_the_pages_behind_its_token(farm, cli, browser):
     for path in ("/", "/farm", "/pages.css", "/evidence/x/screenshot"):
         assert httpx.get(farm.url + path, trust_env=False).status_code == 401

@@ -43,6 +43,7 @@ def test_every_route_but_the_health_check_needs_the_token(farm):
         assert stranger.post("/v1/batches/x/cancel", auth=as_a_browser).status_code == 401
 
 
+@pytest.mark.thorough
 def test_a_token_is_made_at_the_first_start_and_kept(unstarted, cli):
     del cli.env["JUDGEFARM_TOKEN"]
     unstarted.start_server()
@@ -74,6 +75,7 @@ def test_a_wrong_token_or_address_is_explained(farm, cli):
     assert cli.attempts() == []
 
 
+@pytest.mark.thorough
 def test_a_worker_or_client_of_another_release_is_turned_away(farm, cli):
     env = another_release(cli.folder)
     for command in (["worker", "--redis", farm.redis_url], ["selftest", TASK], ["doctor"]):

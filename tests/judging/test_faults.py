@@ -37,6 +37,7 @@ from support import (
         ),
     ],
 )
+@pytest.mark.thorough
 def test_a_page_past_a_limit_fails_and_the_next_case_is_judged(client, script, checkpoint, cause):
     greedy, next_one = client.judge_many([(TASK, solution(script)), (TASK, REFERENCE)], fresh=True)
     assert (greedy.status, greedy.first_failed) == ("fail", checkpoint)
@@ -239,7 +240,8 @@ def test_a_machine_with_other_fonts_lays_out_the_same_page(cli):
     assert measure({"FONTCONFIG_FILE": str(cli.folder / "fonts.conf")}) == usual
 
 
-@pytest.mark.parametrize("has_seccomp", [True, pytest.param(False, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("has_seccomp", [True, False])
+@pytest.mark.thorough
 def test_a_change_of_the_network_is_unseen_or_else_no_fail(cli, has_seccomp):
     if not has_seccomp:
         (cli.folder / "sitecustomize.py").write_text(

@@ -84,6 +84,7 @@ expect(user.heading().content(), "the heading after a slow reply").to_equal("Sav
     assert ["sleep", "98765"] not in running
 
 
+@pytest.mark.thorough
 def test_a_case_that_reaches_its_deadline_keeps_its_evidence(cli):
     judge = 'user.open("/")\nwhile True:\n    try:\n        __import__("time").sleep(1)\n    except Exception:\n        pass'
     script = f'console.log("so far"); {SHOW}"Live"'

@@ -181,6 +181,7 @@ def test_predictions_before_and_after_rejudges(cli):
     assert "for paired runs" in cli.run("report", first, "--baseline", "a", status=2).stderr
 
 
+@pytest.mark.thorough
 def test_an_audit(cli):
     cli.flip_judge()
     batches = [

@@ -77,6 +77,7 @@ def test_a_report_without_its_digest_or_rows_is_inconsistent(document, tmp_path,
     assert name in verify(str(file)).difference
 
 
+@pytest.mark.thorough
 def test_the_command(cli):
     cli.run(
         "report",

@@ -61,6 +61,7 @@ def mirror():
         server.shutdown()
 
 
+@pytest.mark.thorough
 def test_the_pinned_browser_is_downloaded_once_and_used(fresh_machine, mirror):
     env, requests = mirror
     done = fresh_machine.run("selftest", TASK, env=env)

@@ -13,6 +13,7 @@ def page(browser):
         yield context.new_page()
 
 
+@pytest.mark.thorough
 def test_progress_is_live_keeps_the_focus_and_notices_a_killed_command(cli, page):
     open_gate = cli.gate()
     cli.run("judge", TASK, "-", stdin=b"refused", status=1)

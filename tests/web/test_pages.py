@@ -73,6 +73,7 @@ def page(browser, filled):
         yield context.new_page()
 
 
+@pytest.mark.thorough
 def test_every_page_fits_works_by_keyboard_keeps_text_as_text_and_loads_nothing_else(page, filled):
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))

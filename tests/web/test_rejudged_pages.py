@@ -13,6 +13,8 @@ from judgefarm.catalog.catalog import Catalog
 from judgefarm.model.tree import Tree
 from support import HIDDEN, JUDGE, SAMPLE, TASK, Cli, prediction, solution
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="module")
 def rejudged(tmp_path_factory):

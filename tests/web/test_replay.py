@@ -80,6 +80,7 @@ def test_from_a_failure_to_its_replay_and_back_to_a_server_by_keyboard(cli, page
     assert [b"Call Sam" in line for line in iter(server.stderr.readline, b"Done.\n")] == [True] * 2
 
 
+@pytest.mark.thorough
 def test_a_replay_runs_only_a_judge_of_the_catalog_and_only_for_its_own_page(cli, page):
     verdict = cli.json("judge", TASK, "-", stdin=solution(HIDDEN), status=1)
     cli.edit(JUDGE, '"the status"', '"the clock"')

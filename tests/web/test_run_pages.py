@@ -102,6 +102,7 @@ def scripts(cli, a=SOLVE, b=SOLVE, **fields):
 
 
 @WIDTHS
+@pytest.mark.thorough
 def test_every_page_fits_keeps_text_as_text_and_leads_onward_and_back(page, filled, width):
     viewer, made, imported = filled
     page.set_viewport_size({"width": width, "height": 800})
@@ -205,6 +206,7 @@ def test_a_log_is_readable_on_a_phone_with_every_event_open(page, filled):
 
 
 @pytest.mark.parametrize("choice", ["", "?baseline=c&treatment=a"])
+@pytest.mark.thorough
 def test_every_count_of_a_report_leads_to_the_runs_that_it_counts(context, filled, choice):
     report, page = opened(context, filled[2] + choice), context.new_page()
     expect(report.get_by_role("region", name="Changes", exact=True)).to_be_visible()

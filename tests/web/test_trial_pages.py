@@ -77,6 +77,7 @@ def downloaded(page, name):
 
 
 @pytest.mark.parametrize("driver", ERRORS)
+@pytest.mark.thorough
 def test_a_crash_or_a_hang_is_named_with_its_error_in_every_form(page, filled, driver):
     for baseline in ("works", "idle"):
         compare(page, baseline, driver)

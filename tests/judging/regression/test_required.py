@@ -80,6 +80,7 @@ def test_a_base_that_cannot_be_checked_is_an_error(cli):
     assert "The base cannot be checked: at builds" in verdict["reason"]
 
 
+@pytest.mark.thorough
 def test_rejudge_lists_a_pass_that_a_new_check_fails_though_the_app_has_changed(cli, changed):
     checks = cli.catalog / "apps/shop/regressions.py"
     later = checks.rename(cli.folder / "later.py")

@@ -92,6 +92,7 @@ def unlock_in_lower_case(page):
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.thorough
 def test_the_keyboard_alone_gets_five_of_five(cli, browser, size):
     with browser.new_context(viewport=size) as context:
         (page := context.new_page()).goto(serve_course(cli)[1])
@@ -111,6 +112,7 @@ def test_the_keyboard_alone_gets_five_of_five(cli, browser, size):
         expect(button(page, "Start")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_a_result_has_its_rank_after_a_second_finish_and_after_a_restart(cli, browser):
     server, url = serve_course(cli)
     with browser.new_context() as context:
