@@ -7,6 +7,7 @@ from judgefarm.model.run import MOST_CPU_BUSY, Run
 from judgefarm.model.words import count
 from judgefarm.reports.measures import COST, MAIN, PASS_RATE, TITLES
 from judgefarm.reports.rendering.calls import call_sections
+from judgefarm.reports.rendering.cases import counted
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Table
 from judgefarm.reports.rendering.figures import bar_chart, forest_plot
 from judgefarm.reports.rendering.numbers import amount, ends, labelled, percent, signed
@@ -297,7 +298,7 @@ def _runs_table(runs: list[Run]) -> Table:
 
 def _counted(number: int | None, **where: str) -> Cell:
     """Returns a count, with the fields of the `RunFilter` that selects its runs, if it has any."""
-    return Cell(amount(number), where=where if number else None)
+    return counted(number or 0, amount(number), **where)
 
 
 def _cell(change: Change, digits: int, *, short: bool = False) -> Cell:

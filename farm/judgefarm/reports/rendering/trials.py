@@ -25,6 +25,7 @@ from judgefarm.reports.rendering.attempts import (
     total_words,
     without_verdict,
 )
+from judgefarm.reports.rendering.cases import counted
 from judgefarm.reports.rendering.checkpoints import (
     CheckpointCount,
     CheckpointPair,
@@ -81,7 +82,7 @@ def _driver(name: str, cells: Sequence[TrialCell], rows: Sequence[TrialRow]) -> 
 def _counted(text: object, number: int, cell: TrialCell, **filters: str) -> Cell:
     """Returns a count with the filters that select its attempts. Zero has nothing to select."""
     where = {"task": cell.site, "driver": cell.driver, "condition": cell.condition} | filters
-    return Cell(str(text), where=where if number else None)
+    return counted(number, str(text), **where)
 
 
 def _rates(cells: Sequence[TrialCell]) -> Table:
@@ -181,8 +182,8 @@ def _name(pair: CheckpointPair) -> Cell:
     return Cell(pair.name, f"first divergence: {pair.divergence}" if pair.divergence else "")
 
 
-def _in_words(counted: CheckpointCount) -> str:
-    return ". ".join((counted.text, *counted.details))
+def _in_words(tally: CheckpointCount) -> str:
+    return ". ".join((tally.text, *tally.details))
 
 
 def _rows(rows: Sequence[TrialRow]) -> dict[str, Table]:
