@@ -98,9 +98,8 @@ class Client:
         Every call that takes a `timeout` ends its cases after that many seconds, and raises
         `TimeoutError`.
         """
-        return self._judge([(task, candidate)], fresh, timeout, threading.Event(), is_batch=False)[
-            0
-        ]
+        cases = [(task, candidate)]
+        return self._judge(cases, fresh, timeout, threading.Event(), is_batch=False)[0]
 
     def judge_many(
         self,

@@ -78,7 +78,7 @@ def dry_run(
             launches = list_launches(store, earlier.id) if earlier else []
     remaining = remaining_pairs(plan, launches)
     left, expected = {each.place for each in remaining}, None
-    if found := _earlier_runs(plan, folder, like):
+    if found := _latest_runs(plan, folder) if like is None else _named_runs(like, folder):
         to_launch = [(each.task.id, list(map(plan.price_for, each.arms))) for each in remaining]
         compared = [each.task.id for each in plan.whole_schedule if plan.command == "pair"]
         expected = forecast(*found, to_launch, compared, at_once)
@@ -97,32 +97,33 @@ def dry_run(
     )
 
 
-def _earlier_runs(
-    plan: ExperimentPlan, folder: Path, like: str | None
-) -> tuple[list[Run], str] | None:
-    """Returns the runs that `like` names, or else this file's latest, with their name."""
-    if like is not None and (file := file_of_runs(like)):
+def _named_runs(name: str, folder: Path) -> tuple[list[Run], str]:
+    """Returns the runs of a file or of a stored experiment, and what to call them."""
+    if file := file_of_runs(name):
         return read_runs(read_input(file), str(file)), name_of(file)
-    if like is None and not (folder / DATABASE).exists():
-        return None
-    if like is not None and not (folder / DATABASE).exists():
-        raise InputError(f"--like: there is no file {like}, and no store in {folder} to look in.")
+    if not (folder / DATABASE).exists():
+        raise InputError(f"--like: there is no file {name}, and no store in {folder} to look in.")
     with closing(Store(folder)) as store:
-        if like is not None:
-            named = newest(store, batches=False) if like == LATEST else find_stored(store, [like])
-            if not isinstance(named, Experiment):
-                raise InputError(
-                    f"--like takes an experiment or a file of runs; {like} is a batch."
-                )
-            return runs_of(store, named), named.id
+        named = newest(store, batches=False) if name == LATEST else find_stored(store, [name])
+        if not isinstance(named, Experiment):
+            raise InputError(f"--like takes an experiment or a file of runs; {name} is a batch.")
+        return runs_of(store, named), named.id
+
+
+def _latest_runs(plan: ExperimentPlan, folder: Path) -> tuple[list[Run], str] | None:
+    """Returns the runs and the id of the newest usable experiment with the plan's name."""
+    if not (folder / DATABASE).exists():
+        return None
+    with closing(Store(folder)) as store:
         for each in reversed(list_experiments(store)):
-            is_alike = each.design and (each.design.name, each.synthetic) == (
-                plan.name,
-                plan.is_synthetic,
-            )
-            runs = runs_of(store, each) if is_alike else []
-            if any(run.status != "error" for run in runs):
-                return runs, each.id
+            if (
+                each.design
+                and each.design.name == plan.name
+                and each.synthetic == plan.is_synthetic
+            ):
+                runs = runs_of(store, each)
+                if any(run.status != "error" for run in runs):
+                    return runs, each.id
     return None
 
 

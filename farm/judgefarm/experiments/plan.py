@@ -67,8 +67,10 @@ class ExperimentPlan:
 
     def own(self, launches: Iterable[PairLaunch]) -> list[PairLaunch]:
         """Returns an experiment's launches, without those of other shards."""
+        if not self.shard:
+            return list(launches)
         places = {pair.place for pair in self.schedule}
-        return [each for each in launches if not self.shard or each.place in places]
+        return [each for each in launches if each.place in places]
 
     @cached_property
     def whole_schedule(self) -> list[PlannedPair]:

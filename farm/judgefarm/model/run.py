@@ -35,7 +35,7 @@ Place = Literal["container", "bare"]
 PartKind = Literal["prompts", "model", "call"]
 ExperimentEnding = Literal["finished", "stopped"]
 
-# Above this, a step of a run more often waits for a core than finds one free, on a small machine.
+# A rule of thumb: above this share, a run often has to wait for a core.
 MOST_CPU_BUSY = 0.7
 
 
