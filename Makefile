@@ -47,7 +47,7 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy farm judges benchmarks
 	$(BIN)/lint-imports
-	@if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed"; fi
+	@if command -v actionlint >/dev/null; then actionlint .github/workflows/*.yml examples/*/*.yml; else echo "actionlint is not installed"; fi
 
 check: lint test
 	$(JUDGEFARM) selftest --local --fresh --shard 1/9
@@ -75,6 +75,7 @@ bench: setup
 	$(BIN)/python benchmarks/workspace_speed.py
 	$(BIN)/python benchmarks/queue_speed.py
 	$(BIN)/python benchmarks/pair_fairness.py
+	$(BIN)/python benchmarks/replay_gate.py
 	$(BIN)/python benchmarks/course_speed.py
 
 stability: setup

@@ -2,19 +2,26 @@
 
 import json
 import re
+import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from judgefarm.agents.arms import tool_of
 from judgefarm.agents.presets import PRESETS, SNAPSHOT_CALLS
 from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.replies import Say, Use
 from judgefarm.agents.scripted.solver import Solver
 from judgefarm.catalog.catalog import Catalog
-from support import REFERENCE, SAMPLE, TASK, wait_until
+from judgefarm.model.experiment import ToolTable, fill_placeholders
+from judgefarm.model.tree import Tree
+from judgefarm.sandbox.software import Origin, Software, software_of
+from judgefarm.sandbox.specs import bare_spec
+from support import REFERENCE, SAMPLE, TASK, free_port, wait_until
 
 KEY = "sk-dummy-0123456789abcdefghij"
 KEYS = {"OPENAI_API_KEY": KEY, "ANTHROPIC_API_KEY": KEY}
@@ -30,6 +37,10 @@ CHILDREN = {
 }
 PRICES = {"input": 2, "cached": 0.2, "cache_write": 2.5, "output": 10}
 RELAUNCH_AT_ONCE = {"relaunch_wait_seconds": 0}
+BOTH = pytest.mark.parametrize("agent", AGENTS)
+CODEX_FIRST = pytest.mark.parametrize(
+    "agent", ["codex", pytest.param("claude-code", marks=pytest.mark.thorough)]
+)
 SOLVE = 'git apply "$(dirname "$0")/reference.patch"'
 TOKENS = {
     "input_tokens": "input",
@@ -81,9 +92,10 @@ def mortal_tool(folder):
 class Model(ScriptedModel):
     """Solves the task and looks at it. `override` may answer in its place."""
 
-    def __init__(self, tool=None, task=TASK, override=lambda turn: None, before=()):
-        visit = [PRESETS[tool].open, SNAPSHOT_CALLS[tool]] if tool else []
-        solver = Solver([Catalog([SAMPLE]).task(task)], visit)
+    def __init__(self, tool=None, task=TASK, override=lambda turn: None, before=(), catalog=SAMPLE):
+        table = tool_of(ToolTable(preset=tool or "none"))
+        visit = [table.open, SNAPSHOT_CALLS[tool]] if table else []
+        solver = Solver([Catalog([catalog]).task(task)], visit, table and table.name)
 
         def script(turn):
             replies = [*before, *solver.replies(turn)] if turn.prompts else []
@@ -159,3 +171,43 @@ def devbrowse_fields():
         browser_tool_wall_s max_context_tokens files_changed model reasoning_effort codex_version
         chatgpt_version mirasim_cu_version stability""".split()  # noqa: SIM905
     )
+
+
+def run_pair(cli, agent, a, b, status=0, env=None, **fields):
+    with a.arm(agent) as first, b.arm(agent) as second:
+        file = experiment(cli.folder, {"a": first, "b": second}, **fields)
+        return cli.json("pair", file, status=status, env=env)
+
+
+def run_alone(cli, arm, status=0, **fields):
+    """Returns the row of one arm's only run."""
+    file = experiment(cli.folder, {"a": arm}, baseline=None, **fields)
+    (row,) = cli.json("run", file, status=status)["runs"]
+    return row
+
+
+def add_a_round(cli):
+    (cli.task / "ticket.md").rename(cli.task / "ticket-1.md")
+    (cli.task / "ticket-2.md").write_text("Look at it again.\n")
+
+
+@contextmanager
+def playwright_server():
+    """Playwright MCP, listening on this machine as a user would have started it."""
+    tool = software_of(PRESETS["playwright"], Origin(Path(), (), ()))
+    spec, port = bare_spec(Software(()), tool, Tree()), free_port()
+    with tempfile.TemporaryDirectory() as home:
+        command = fill_placeholders(list(tool.command), {"chrome": spec.chrome, "output": home})
+        env = {"HOME": home, "PATH": f"{spec.tool}/node_modules/.bin:{spec.path}"}
+        process = psutil.Popen([*command, f"--port={port}"], env=env, stderr=subprocess.PIPE)
+        try:
+            assert b"Listening" in process.stderr.readline()
+            yield SimpleNamespace(
+                url=f"http://localhost:{port}/mcp",
+                assert_no_browser_is_left=lambda: wait_until(lambda: not process.children(), 10),
+            )
+        finally:
+            for each in [*process.children(recursive=True), process]:
+                with suppress(psutil.Error):
+                    each.kill()
+            process.communicate()

@@ -9,7 +9,7 @@ from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.replies import Say
 from judgefarm.agents.scripted.solver import ADDRESS
 from judgefarm.model.batch import TRIAL
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 from judgefarm.store import verdicts
 from judgefarm.store.cases import judged_cases
 from judgefarm.store.store import Store
@@ -76,7 +76,7 @@ def arm_on_a_site(folder, agent, override=lambda turn: None, **fields):
             ("browser_click", {"target": "[name=digest]"}),
             ("browser_click", {"target": "text=Save"}),
         ]
-        steps = [McpCall(name=name, arguments=arguments) for name, arguments in calls]
+        steps = [BrowserCall(name=name, arguments=arguments) for name, arguments in calls]
         return override(turn) or [*steps[len(turn.results) :], Say("Done.")][0]
 
     with ScriptedModel(script).listening() as url:

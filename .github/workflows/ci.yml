@@ -31,6 +31,7 @@ jobs:
           make .venv/installed
           .venv/bin/playwright install-deps chromium
           sudo apt-get install -y faketime redis-server
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0  # for Codex's sandbox
       - run: make lint test-processes THOROUGH=1 ARGS=--junitxml=junit/tests.xml
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}

@@ -15,10 +15,11 @@ import pytest
 from judgefarm.agents.agent import provider_fault
 from judgefarm.agents.presets import PRESETS
 from judgefarm.agents.scripted.replies import Refuse, Say, Shell
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 from pairing import (
-    AGENTS,
+    BOTH,
     CHILDREN,
+    CODEX_FIRST,
     KEY,
     PRICES,
     RELAUNCH_AT_ONCE,
@@ -28,21 +29,12 @@ from pairing import (
     experiment,
     files_holding,
     mortal_tool,
+    run_pair,
     shell_agent,
 )
 from support import ROOT, with_argument
 
-BOTH = pytest.mark.parametrize("agent", AGENTS)
-CODEX_FIRST = pytest.mark.parametrize(
-    "agent", ["codex", pytest.param("claude-code", marks=pytest.mark.thorough)]
-)
 RATE_LIMIT = Refuse(429, "rate_limit_error", "Slow down.")
-
-
-def run_pair(cli, agent, a, b, status=0, env=None, **fields):
-    with a.arm(agent) as first, b.arm(agent) as second:
-        file = experiment(cli.folder, {"a": first, "b": second}, **fields)
-        return cli.json("pair", file, status=status, env=env)
 
 
 @pytest.mark.thorough
@@ -56,7 +48,7 @@ def test_the_demo_needs_no_key_and_no_docker(cli):
 
 @CODEX_FIRST
 def test_totals_cover_a_child_agent_and_a_failed_call(cli, agent):
-    missing = McpCall(name="browser_click", arguments={"target": "e99"})
+    missing = BrowserCall(name="browser_click", arguments={"target": "e99"})
     model = Model("playwright", before=[missing, CHILDREN[agent], Shell("env; sleep 2")])
     # A child that is given its parent's conversation finds its own start aborted there.
     script, model.script = (

@@ -14,7 +14,7 @@ from judgefarm.model.experiment import AgentTable
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.secrets import Secrets
 
-SANDBOX = SimpleNamespace(spec=SimpleNamespace(agent=""), env_with=lambda *_: {})
+SANDBOX = SimpleNamespace(root="", spec=SimpleNamespace(agent=""), env_with=lambda *_: {"PATH": ""})
 COUNTS = st.tuples(*[st.integers(0, 10**6)] * 4)
 ROUNDS = st.lists(st.lists(COUNTS, min_size=1, max_size=4), min_size=1, max_size=3)
 

@@ -7,7 +7,7 @@ import pytest
 
 from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.replies import Shell
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 
 TEXT = {"type": "string"}
 TOOLS = {
@@ -28,7 +28,7 @@ def ask(reply, tools, **fields):
     ("reply", "name", "arguments"),
     [
         (Shell("ls"), "run_shell", {"command": "ls", "why": "A scripted step"}),
-        (McpCall(name="open", arguments={"url": "/"}), "browser_open", {"url": "/"}),
+        (BrowserCall(name="open", arguments={"url": "/"}), "browser_open", {"url": "/"}),
     ],
 )
 def test_a_call_goes_to_the_agents_own_tool_whole_or_streamed(reply, name, arguments):

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from judgefarm.agents.scripted.replies import Parallel, Say, Shell
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 from judgefarm.store.launches import timeline_of
 from judgefarm.store.store import Store
 from pairing import AGENTS, CHILDREN, Model, experiment
@@ -17,7 +17,9 @@ EVALUATE = "browser.browser_evaluate"
 
 def returning(words):
     """A call of the browser tool. The scripted model counts a token for each of its words."""
-    return McpCall(name="browser_evaluate", arguments={"function": f"() => 'ink '.repeat({words})"})
+    return BrowserCall(
+        name="browser_evaluate", arguments={"function": f"() => 'ink '.repeat({words})"}
+    )
 
 
 def printing(words):

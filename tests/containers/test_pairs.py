@@ -12,7 +12,7 @@ import pytest
 from judgefarm.agents.presets import SNAPSHOT_CALLS
 from judgefarm.agents.scripted.replies import Refuse, Shell
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 from judgefarm.sandbox.specs import LABEL
 from pairing import (
     AGENTS,
@@ -24,6 +24,7 @@ from pairing import (
     experiment,
     files_holding,
     mortal_tool,
+    playwright_server,
 )
 from support import SAMPLE, Cli, wait_until
 
@@ -67,6 +68,17 @@ def reading_until_loaded(tool):
     return Model(tool, "assignee", override)
 
 
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_command_and_a_server_outside_the_container_both_reach_the_app_in_it(cli, agent):
+    outside, command = Model("playwright", SEEDED), Model("playwright-cli", SEEDED)
+    with playwright_server() as server, outside.arm(agent) as first, command.arm(agent) as second:
+        first["tool"] = {"url": server.url}
+        result = cli.json(*in_containers(cli, {"a": first, "b": second}))
+        server.assert_no_browser_is_left()
+    assert by_arm(result, "status", "browser_calls") == {"a": ("pass", 2), "b": ("pass", 2)}
+    assert all("Team Tasks" in model.last_results[-1] for model in (outside, command))
+
+
 def test_each_agent_with_each_tool_works_through_the_rounds_and_is_counted_exactly(cli):
     models = {(agent, tool): reading_until_loaded(tool) for agent in AGENTS for tool in TOOLS}
     with ExitStack() as stack:
@@ -77,7 +89,9 @@ def test_each_agent_with_each_tool_works_through_the_rounds_and_is_counted_exact
     for run, model in zip(result["runs"], models.values(), strict=True):
         assert {name: run[name] for name in model.totals} == model.totals
         assert (run["status"], run["setup"]["place"]) == ("pass", "container")
-        assert run["browser_calls"] == sum(isinstance(step, McpCall) for _, step, _ in model.served)
+        assert run["browser_calls"] == sum(
+            isinstance(step, BrowserCall) for _, step, _ in model.served
+        )
         rounds = Counter(len(turn.prompts) for turn, _, _ in model.served)
         assert [turn["model_requests"] for turn in run["turns"]] == [
             rounds[1],

@@ -9,6 +9,7 @@ import pytest
 from scripted_chooser import ScriptedChooser, as_chat
 from venvs import venv_with
 
+from judgefarm.agents.presets import PRESETS
 from judgefarm.agents.scripted.replies import Refuse
 from pairing import KEY, KEYS, files_holding
 from support import ROOT, alive
@@ -73,6 +74,46 @@ def test_the_replay_example_passes_under_every_condition(cli):
     done = cli.run("trial", "run", REPLAY, "--repeat", 1)
     assert "replay (synthetic): 4 of 4 passed" in done.stdout
     assert "for catalogue, checkout, which it leaves out" in done.stderr
+
+
+@pytest.mark.thorough
+def test_the_replay_gate_is_red_for_a_slowed_build_and_green_for_the_same_build_twice(cli):
+    shutil.copy(ROOT / "benchmarks/slow-tool.mjs", cli.folder)
+    command = ["node", "./slow-tool.mjs", "0.3", *PRESETS["playwright"].command]
+    tool = {"preset": "playwright", "command": command}
+    slowed = driver_file(cli.folder, "slowed", tool=tool, calls_from=str(REPLAY))
+    # So wide that a busy machine does not reach it. The benchmark tries a narrow one.
+    options = "--repeat", 4, "--fail-if", "browser_tool_wall_s:+30%"
+    red = cli.json("trial", "compare", REPLAY, slowed, *options, status=1)
+    assert (red["regressed"], red["times"]["browser_tool_wall_s"]["pairs"]) == (False, 4)
+    assert next(iter(red["calls"])) in ("browser_click", "browser_wait_for")
+    green = cli.run("trial", "compare", REPLAY, REPLAY, *options, "-o", "same.json")
+    assert "against a limit of +30.0%: pass" in " ".join(green.stdout.split())
+    cli.run("verify", "same.json")
+
+
+@pytest.mark.thorough
+def test_a_replay_goes_through_a_command_or_to_a_url(cli):
+    calls = [
+        {"name": "open", "args": ["{url}"]},
+        {"name": "fill", "args": ["[name=name]", "Night Owl"]},
+        {"name": "select", "args": ["#zone", "Lisbon"]},
+        {"name": "click", "args": ["[name=digest]"]},
+        {"name": "snapshot"},
+        {"name": "click", "find": {"save": r'button "Save".*?ref=(\w+)'}, "args": ["{save}"]},
+    ]
+    by_url = {
+        "preset": "playwright",
+        "args": ["--port={port}"],
+        "url": "http://localhost:{port}/mcp",
+    }
+    drivers = [
+        driver_file(cli.folder, "command", tool="playwright-cli", calls={"preferences": calls}),
+        driver_file(cli.folder, "url", tool=by_url, calls_from=str(REPLAY)),
+    ]
+    command, url = cli.json("trial", "run", *drivers, *ONCE)["rows"]
+    assert set(command["call_seconds"]) == {call["name"] for call in calls}
+    assert url["call_seconds"]["browser_navigate"] > 0
 
 
 def test_a_replay_through_another_tool_finds_its_ids_and_names_a_call_that_fails(cli):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, fisher_exact
 
+from judgefarm.model.reports.pairs import Gate
 from judgefarm.model.reports.trials import TrialRow
 from judgefarm.reports.rendering.renderer import ReportRenderer
 from judgefarm.reports.sides import comparison_of
@@ -194,3 +195,43 @@ def test_files_are_compared_without_a_store_and_an_edited_one_is_refused(cli):
     (cli.folder / "both.json").write_text(edited)
     refused = cli.run("trial", "compare", "both.json:old", "both.json:new", status=2)
     assert "is not consistent" in refused.stderr
+
+
+def timed(before, after, signs=None, **fields):
+    """Compares attempts whose one call took these seconds, under a gate at 10%."""
+
+    def side(driver, seconds, signs, **fields):
+        rows = attempts(driver, signs or "." * len(seconds), **fields)
+        times = ({"call_seconds": {"click": each} if each else {}} for each in seconds)
+        return driver, [row.model_copy(update=own) for row, own in zip(rows, times, strict=True)]
+
+    gates = [Gate(metric="browser_tool_wall_s", limit=0.1)]
+    return comparison_of(
+        side("old", before, None), side("new", after, signs, **fields), gates=gates
+    )
+
+
+@pytest.mark.parametrize(
+    ("after", "more", "result", "reason", "status"),
+    [
+        ([1, 1.02, 0.98, 1], {}, "not worse", None, 0),
+        ([1.5, 1.52, 1.48, 1.5], {}, "worse", None, 1),
+        ([1, 1, 1, 2], {}, "undecided", "the estimate is past the limit", 1),
+        ([1, 1, 1, 9], {"signs": "...a"}, "worse", "the pass rate is lower", 1),
+        ([1, 1, 1, None], {}, "no evidence", "too many runs lack the metric", 3),
+        ([1, 1], {}, "no evidence", "fewer than three pairs passed", 3),
+        (
+            [1] * 4,
+            {"setup": {"script": "x"}},
+            "no evidence",
+            "the two sides made different calls",
+            3,
+        ),
+    ],
+)
+def test_a_gate_on_time_is_green_only_on_evidence(after, more, result, reason, status):
+    report = timed([1] * 4, after, **more)
+    (gate,) = report.gates
+    assert (gate.result, gate.reason, report.exit_status) == (result, reason, status)
+    assert first_difference(report.model_dump(mode="json")) is None
+    assert ("No regression was found" in ReportRenderer(report).document.lead) == (not status)

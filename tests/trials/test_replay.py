@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from judgefarm.model.trial import ReplayedCall
-from judgefarm.trials.programs.replay import replay
+from judgefarm.trials.programs.replay import Replay
 
 SERVER = """
 import json, sys
@@ -40,4 +40,4 @@ def test_a_lenient_server_works_and_a_failure_names_its_cause(monkeypatch, name,
         ReplayedCall(name="echo", arguments={"text": "id=7 at {url}"}),
         ReplayedCall(name=name, arguments={"text": "{id}"}, find={"id": r"id=(\d) at here"}),
     )
-    assert asyncio.run(replay(calls, [sys.executable, "-c", SERVER])) == problem
+    assert asyncio.run(Replay().run(calls, "mcp", [sys.executable, "-c", SERVER])) == problem

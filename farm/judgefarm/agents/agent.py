@@ -2,21 +2,25 @@
 
 import json
 import re
+import shlex
+import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
 
-from judgefarm.agents.measures import Log, measures_of
+from judgefarm.agents.browser_calls import with_browser_calls
+from judgefarm.agents.measures import Log, ToolCall, json_object, measures_of
 from judgefarm.agents.prompts import SERVER
+from judgefarm.agents.retries import Wait, waits_in, without
+from judgefarm.agents.timeline import Activity, activity_of
 from judgefarm.model.experiment import AgentTable, fill_placeholders
 from judgefarm.model.measures import Measures
 from judgefarm.model.run_record import Ending
 from judgefarm.sandbox.channel import Program
-from judgefarm.sandbox.sandbox import Sandbox
+from judgefarm.sandbox.sandbox import BIN, Sandbox
 
 LogEvent = dict[str, Any]
 LogEvents = Mapping[str, Sequence[tuple[int, LogEvent]]]
@@ -25,12 +29,13 @@ LogEvents = Mapping[str, Sequence[tuple[int, LogEvent]]]
 TOOL_START_S = 60
 MCP_CONFIG = "mcp.json"
 
+RATE_LIMIT = r"status:? 429|rate.limit|usage limit"
 # What the CLIs print when a model's provider is at fault. The first that matches counts.
 PROVIDER_FAULTS: dict[Ending, str] = {
     "refused": r"out of credits|spend cap|credit balance is too low|quota exceeded"
     r"|insufficient_quota|exceeded your current quota|billing_error|status:? 40[123]"
     r"|log (out|in)|sign in",
-    "rate limit": r"status:? (429|529)|rate.limit|usage limit|at capacity|high demand"
+    "rate limit": rf"{RATE_LIMIT}|status:? 529|at capacity|high demand"
     r"|capacity is unavailable|overloaded",
 }
 
@@ -67,7 +72,12 @@ class Agent(ABC):
         self.env = sandbox.env_with(
             sandbox.spec.agent, fill_placeholders(table.env, here) | dict(access.env or {})
         )
+        self.env["PATH"] = f"{sandbox.root}/{BIN}:{self.env['PATH']}"
         self.round = 0
+        self.programs: list[Program] = []
+        """The program of each round so far."""
+        self.browser_calls: list[ToolCall] | None = None
+        """The calls that have reached the arm's browser tool, if it has one."""
         self.failure: tuple[Ending, str] | None = None
         """How the round went wrong, with the agent's own message."""
         self.log_files: dict[str, bytearray] = defaultdict(bytearray)
@@ -93,8 +103,31 @@ class Agent(ABC):
         """Returns the requests and calls so far, if the agent keeps a log of them."""
         return None
 
+    def retries(self) -> list[Wait]:
+        """Returns each sleep so far between a failed request and its retry."""
+        return []
+
     def measures(self, durations: Sequence[float], finished: int) -> Measures:
-        return measures_of(self.parsed_log(), durations, finished)
+        log, waits = self._log_without_waits()
+        if not log:
+            return measures_of(None, durations, finished)
+        now = time.time()
+        lost = [0.0] * len(durations)
+        for wait in waits:
+            lost[wait.round] += max(0, min(wait.end, now) - wait.start)
+        own = [max(0, whole - part) for whole, part in zip(durations, lost, strict=True)]
+        retried = {"retries": len(self.retries()), "retry_wait_s": round(sum(lost), 3)}
+        return measures_of(log, own, finished).model_copy(update=retried)
+
+    def activity(self, durations: Sequence[float]) -> Activity | None:
+        return activity_of(self._log_without_waits()[0], durations)
+
+    def _log_without_waits(self) -> tuple[Log | None, list[Wait]]:
+        if not (log := self.parsed_log()):
+            return None, []
+        log = with_browser_calls(log, self.browser_calls or ())
+        waits = waits_in(log, self.retries())
+        return without(log, waits), waits
 
     async def check(self) -> str | None:
         """Checks that the agent can start, and returns what it prints as its version."""
@@ -104,7 +137,13 @@ class Agent(ABC):
         program = self.sandbox.channel.start(command, env)
         program.send(prompt.encode())
         program.send(None)
+        self.programs.append(program)
         return program
+
+    async def write_profile(self) -> None:
+        """Keeps the agent's PATH in a login shell, for which /etc/profile sets another."""
+        profile = f"export PATH={shlex.quote(self.env['PATH'])}\n"
+        await self.sandbox.channel.write({"home/.profile": profile.encode()})
 
     async def write_mcp_config(self, tool: Sequence[str] | None) -> None:
         servers = {SERVER: {"command": tool[0], "args": tool[1:]}} if tool else {}
@@ -128,14 +167,6 @@ class Agent(ABC):
         content.extend(data)
         lines = bytes(content[start:]).split(b"\n")[:-1]
         self.events[name] += [(self.round, event) for event in map(json_object, lines) if event]
-
-
-def json_object(line: bytes) -> dict[str, Any]:
-    """Returns the JSON object on a line, or an empty one if the line holds none."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(line), dict):
-            return value
-    return {}
 
 
 def time_of(event: LogEvent) -> float:

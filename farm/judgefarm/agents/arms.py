@@ -14,6 +14,8 @@ from judgefarm.agents.claude import ClaudeCode
 from judgefarm.agents.codex import Codex
 from judgefarm.agents.command import CommandAgent
 from judgefarm.agents.presets import NO_TOOL, PRESETS
+from judgefarm.agents.prompts import UNTITLED
+from judgefarm.agents.tool_tables import checked, with_software
 from judgefarm.model.errors import InputError, suggest
 from judgefarm.model.experiment import AgentTable, ExperimentFile, ProgramTable, ToolTable
 from judgefarm.model.record import canonical, digest_of
@@ -38,10 +40,6 @@ class Arm:
     tool: ToolTable | None
     tool_software: Software
 
-    @property
-    def tool_title(self) -> str | None:
-        return (self.tool.title or "the browser tool") if self.tool else None
-
     @cached_property
     def setup(self) -> dict[str, str | None]:
         """Describes the arm before anything runs. A build hashes what no other entry shows."""
@@ -52,8 +50,8 @@ class Arm:
             "model": agent.model,
             "effort": agent.effort,
             "tool_search": agent.env.get("ENABLE_TOOL_SEARCH"),
-            "tool": (self.tool_software.package or tool.title or "a command") if tool else None,
-            "tool_build": build(self.tool_software, tool, self.tool_title) if tool else None,
+            "tool": (self.tool_software.package or tool.title or _kind(tool)) if tool else None,
+            "tool_build": build(self.tool_software, tool, *traits_of(tool)) if tool else None,
             "place": self.place,
         }
 
@@ -77,7 +75,7 @@ def arm_of(name: str, file: ExperimentFile, origin: Origin) -> Arm:
         agent_software = software_of(agent, origin)
     with prefix_errors(f"`arms.{name}.tool`"):
         tool = tool_of(table.tool) if table.tool else None
-        tool_software = software_of(tool, origin) if tool else Software(())
+        tool, tool_software = with_software(tool, origin) if tool else (None, Software(()))
     return Arm(name, file.place, agent, agent_software, tool, tool_software)
 
 
@@ -95,18 +93,15 @@ def _agent(shared: AgentTable, own: AgentTable) -> AgentTable:
 
 
 def tool_of(given: ToolTable) -> ToolTable | None:
+    """Returns a tool's table with its preset filled in, or None for an arm without a tool."""
     if given.preset == NO_TOOL:
         if others := given.model_fields_set - {"preset"}:
             raise InputError(f"`{min(others)}` has no use without a tool.")
         return None
-    if given.preset is None:
-        if not given.command:
-            raise InputError("it needs a `preset` or a `command`.")
-        return given
-    if given.preset not in PRESETS:
+    if given.preset is not None and given.preset not in PRESETS:
         hint = suggest(given.preset, (*PRESETS, NO_TOOL))
         raise InputError(f"there is no preset {given.preset!r}. {hint}")
-    return _with_preset(PRESETS[given.preset], given)
+    return checked(_with_preset(PRESETS[given.preset], given) if given.preset else given)
 
 
 def _with_preset(preset: T, given: T) -> T:
@@ -119,6 +114,18 @@ def _with_preset(preset: T, given: T) -> T:
 def _merge(under: T, over: T) -> T:
     fields = {name: getattr(over, name) for name in over.model_fields_set}
     return under.model_copy(update=fields | {"env": under.env | over.env})
+
+
+def traits_of(tool: ToolTable) -> list[object]:
+    """Returns what tells two tools apart, besides their software and variables."""
+    title = tool.title or UNTITLED
+    if tool.url:
+        return [title, _host(tool.url), sorted(tool.headers)]
+    return [title, tool.name, tool.skill] if tool.skill else [title]
+
+
+def _kind(tool: ToolTable) -> str:
+    return "a server" if tool.is_outside else "a command"
 
 
 def _host(url: str | None) -> str | None:

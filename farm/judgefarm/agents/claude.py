@@ -2,19 +2,24 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from uuid import uuid4
 
 from judgefarm.agents.agent import MCP_CONFIG, TOOL_START_S, Agent, LogEvent, provider_fault
 from judgefarm.agents.claude_log import read_claude_log
 from judgefarm.agents.measures import Log
 from judgefarm.agents.prompts import SERVER
+from judgefarm.agents.retries import Wait
 from judgefarm.model.experiment import AgentTable
 from judgefarm.sandbox.channel import Program
 
 HOME = "home/.claude"
 LOGIN_VARIABLE = "CLAUDE_CODE_OAUTH_TOKEN"
-ALLOWED = f"Bash,Read,Edit,Write,mcp__{SERVER}"
+ALLOWED = f"Bash,Read,Edit,Write,Skill,mcp__{SERVER}"
+# They would be a second browser tool, and a way to a public task's solution.
+DISALLOWED = "WebSearch,WebFetch"
 
 
 class ClaudeCode(Agent):
@@ -33,6 +38,8 @@ class ClaudeCode(Agent):
     log_folder = f"{HOME}/projects"
     _session = ""
     _is_complete = False
+    _retries: tuple[Wait, ...] = ()
+    _totals: Mapping[int, LogEvent] = MappingProxyType({})
 
     async def prepare(self, tool: Sequence[str] | None, app_url: str) -> None:
         self._session = str(uuid4())
@@ -60,6 +67,7 @@ class ClaudeCode(Agent):
             "--mcp-config": f"{self.sandbox.root}/{MCP_CONFIG}",
             "--permission-mode": "dontAsk",
             "--allowedTools": ALLOWED,
+            "--disallowedTools": DISALLOWED,
             "--resume" if self.round else "--session-id": self._session,
         }
         flags = [word for name, value in options.items() if value for word in (name, value)]
@@ -67,13 +75,18 @@ class ClaudeCode(Agent):
         return self.spawn(command, self.env, prompt)
 
     def on_event(self, event: LogEvent) -> None:
+        if event.get("type") == "result" and event.get("modelUsage"):
+            self._totals = {**self._totals, self.round: event["modelUsage"]}
         match event:
             case {"subtype": "init", "mcp_servers": [{"status": status}]} if status != "connected":
                 self.failure = "tool died", f"Claude Code says that the tool is {status}."
             case _ if self.failure:
                 pass
-            case {"subtype": "api_retry", "error_status": 429 | 529 as status}:
-                self.failure = "rate limit", f"The model's API answered {status}."
+            case {"subtype": "api_retry", "error_status": 429}:
+                self.failure = "rate limit", "The model's API answered 429."
+            case {"subtype": "api_retry", "retry_delay_ms": delay}:
+                now = time.time()
+                self._retries += (Wait(self.round, now, now + delay / 1000),)
             case {
                 "type": "rate_limit_event",
                 "rate_limit_info": {"status": "rejected", "isUsingOverage": False},
@@ -96,4 +109,7 @@ class ClaudeCode(Agent):
             self.failure = "crashed", f"Claude Code exited with {program.status}.\n{tail}"
 
     def parsed_log(self) -> Log | None:
-        return read_claude_log(self.events)
+        return read_claude_log(self.events, self._totals)
+
+    def retries(self) -> list[Wait]:
+        return list(self._retries)

@@ -1,5 +1,6 @@
 """Reads Claude Code's transcripts, those of its subagents, and what its hooks recorded."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from judgefarm.agents.agent import LogEvent, LogEvents, time_of
@@ -7,9 +8,11 @@ from judgefarm.agents.context import size_of
 from judgefarm.agents.measures import Log, ModelRequest, ToolCall
 
 CACHE = ("cache_read_input_tokens", "cache_creation_input_tokens")
+THINKING = "thinkingTokens"
 
 
-def read_claude_log(files: LogEvents) -> Log | None:
+def read_claude_log(files: LogEvents, totals: Mapping[int, LogEvent]) -> Log | None:
+    """Reads the log. `totals` has the `modelUsage` that each round's result gave."""
     events = [(name, *each) for name, own in files.items() for each in own]
     if not events:
         return None
@@ -57,7 +60,37 @@ def read_claude_log(files: LogEvents) -> Log | None:
     for id, call in calls.items():
         timed = replace(call, seconds=seconds.get(id))
         log.calls.append(_answered(timed, *results[id]) if id in results else timed)
+    for number, models in totals.items():
+        log.unlogged.append(_unlogged(log, number, models.values()))
+        if any(THINKING in usage for usage in models.values()):
+            # A placeholder has no count of these, and the totals now stand for it.
+            log.requests = [
+                replace(each, reasoning=each.reasoning or 0) if each.round <= number else each
+                for each in log.requests
+            ]
     return log
+
+
+def _unlogged(log: Log, number: int, models: Collection[LogEvent]) -> ModelRequest:
+    """Returns what the totals up to this round hold beyond the log.
+
+    A sub-agent's row may keep a placeholder for its output, and a compaction has no row at all.
+    """
+    known = [each for each in (*log.requests, *log.unlogged) if each.round <= number]
+
+    def missing(field: str, *names: str) -> int:
+        reported = sum(usage.get(name) or 0 for usage in models for name in names)
+        return max(0, reported - sum(getattr(each, field) or 0 for each in known))
+
+    cached, written = "cacheReadInputTokens", "cacheCreationInputTokens"
+    return ModelRequest(
+        round=number,
+        input=missing("input", "inputTokens", cached, written),
+        cached=missing("cached", cached),
+        written=missing("written", written),
+        output=missing("output", "outputTokens"),
+        reasoning=missing("reasoning", THINKING),
+    )
 
 
 def _answered(call: ToolCall, result: LogEvent, at: float) -> ToolCall:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from judgefarm.agents.agent import MCP_CONFIG, Agent, LogEvent
-from judgefarm.agents.measures import joined
+from judgefarm.agents.measures import browser_measures, joined, tool_use
+from judgefarm.agents.prompts import SERVER
 from judgefarm.catalog.problems import explain
 from judgefarm.model.experiment import fill_placeholders
 from judgefarm.model.measures import Measures, Turn
@@ -75,7 +76,7 @@ class CommandAgent(Agent):
             rounds.pop()
         rounds = rounds or [RunCounts()]
         sums = (name for name in RunCounts.model_fields if name not in NOT_SUMS)
-        return Measures(
+        measures = Measures(
             **{name: total(getattr(each, name) for each in rounds) for name in sums},
             duration_s=total(each.duration_s for each in turns),
             turns=tuple(turns),
@@ -84,6 +85,11 @@ class CommandAgent(Agent):
             reasoning_effort=joined(each.reasoning_effort for each in rounds),
             by_tool=by_name(use for each in rounds for use in each.by_tool or ()) or None,
         )
+        if (seen := self.browser_calls) is None:
+            return measures
+        own = (use for use in measures.by_tool or () if not use.name.startswith(f"{SERVER}."))
+        uses = by_name([*own, *map(tool_use, seen)]) or None
+        return measures.model_copy(update=browser_measures(seen) | {"by_tool": uses})
 
     async def check(self) -> None:
         script = 'command -v "$0" || ! echo "There is no $0." >&2'

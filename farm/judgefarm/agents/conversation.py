@@ -7,9 +7,12 @@ from datetime import UTC, datetime
 
 import psutil
 
-from judgefarm.agents.agent import Agent, json_object
+from judgefarm.agents.agent import Agent
+from judgefarm.agents.browser_calls import read_browser_calls
+from judgefarm.agents.measures import json_object
 from judgefarm.agents.prepared import PreparedArm
-from judgefarm.agents.timeline import Activity, activity_of
+from judgefarm.agents.timeline import Activity
+from judgefarm.agents.tools import CALLS, ERRORS, HostedTool
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.measures import Measures
 from judgefarm.model.run import Price
@@ -18,12 +21,13 @@ from judgefarm.sandbox.channel import Program, SandboxLost
 from judgefarm.sandbox.sandbox import LOGS, Sandbox
 
 POLL_S = 0.5
-TOOL_DIED = "tool-died.txt"
 
 
 class Conversation:
     _agent: Agent
     _sandbox: Sandbox
+    _tool: HostedTool | None = None
+    _deadline: asyncio.Timeout
 
     def __init__(self, prepared: PreparedArm, limits: LimitsTable, price: Price | None) -> None:
         self.prepared, self.limits, self.price = prepared, limits, price
@@ -35,9 +39,9 @@ class Conversation:
         self.cpu_busy: float | None = None
         self._tool_logs: dict[str, bytes] = {}
         self._prompts: list[str] = []
-        self._programs: list[Program] = []
         self._durations: list[float] = []
         self._finished = 0
+        self._given_back_s = 0.0
 
     @property
     def measures(self) -> Measures:
@@ -45,8 +49,7 @@ class Conversation:
 
     @property
     def activity(self) -> Activity | None:
-        durations = [turn.duration_s for turn in self.measures.turns]
-        return activity_of(self._agent.parsed_log(), durations)
+        return self._agent.activity([turn.duration_s for turn in self.measures.turns])
 
     @property
     def spend(self) -> float | None:
@@ -57,22 +60,24 @@ class Conversation:
         return self._tool_logs | {
             "prompts.txt": "\n\n-----\n\n".join(self._prompts[: len(self._durations)]).encode(),
             "agent-log.jsonl": b"".join(c.rstrip() + b"\n" for c in self._agent.log_files.values()),
-            "agent-output.txt": b"".join(each.out for each in self._programs),
-            "agent-errors.txt": b"".join(each.err for each in self._programs),
+            "agent-output.txt": b"".join(each.out for each in self._agent.programs),
+            "agent-errors.txt": b"".join(each.err for each in self._agent.programs),
             "cause.txt": self.cause.encode(errors="replace"),
         }
 
     async def attach(self, sandbox: Sandbox, prompts: list[str], url: str) -> None:
         self._sandbox, self._prompts = sandbox, prompts
         self._agent = self.prepared.agent_in(sandbox)
-        await self._agent.prepare(await self.prepared.tool_in(sandbox), url)
+        self._tool = await self.prepared.tool_in(sandbox)
+        await self._agent.prepare(self._tool.mcp_command if self._tool else None, url)
+        await self._agent.write_profile()
 
     async def run(self, on_spend: Callable[[], None]) -> None:
         """Sends each prompt in turn, and sets `ending`. If cancelled, that stays `stopped`."""
         self.started_at, began = datetime.now(UTC), time.monotonic()
         before = _cpu_seconds()
         try:
-            async with asyncio.timeout(self.limits.run_seconds):
+            async with asyncio.timeout(self.limits.run_seconds) as self._deadline:
                 for number, prompt in enumerate(self._prompts):
                     self._agent.round = number
                     if ending := await self._round(prompt, on_spend):
@@ -92,26 +97,28 @@ class Conversation:
     async def stop(self) -> None:
         """Ends whatever still runs, and reads the logs."""
         channel = self._sandbox.channel
-        await self._check_tool_died()
+        self._check_tool_died()
+        if self._tool and self.prepared.arm.tool and self.prepared.arm.tool.is_outside:
+            await self._tool.close()
         await channel.stop()
-        await self._agent.read_log()
-        logs = await channel.read(LOGS)
-        self._tool_logs = {name: log for name, log in logs.items() if log and name != TOOL_DIED}
+        await self._read_logs()
+        self._tool_logs = {name: log for name, log in (await channel.read(LOGS)).items() if log}
 
     async def _round(self, prompt: str, on_spend: Callable[[], None]) -> Ending | None:
         """Runs one round. Returns an ending if the run cannot go on."""
         agent, began = self._agent, time.monotonic()
         self._durations.append(0)
-        self._programs.append(program := await agent.start(prompt))
+        program = await agent.start(prompt)
         reading = asyncio.create_task(self._read_output(program))
         try:
             while True:
                 await asyncio.wait([reading], timeout=POLL_S)
                 self._durations[-1] = time.monotonic() - began
                 is_over = reading.done()
-                await agent.read_log()
-                if await self._check_tool_died():
+                await self._read_logs()
+                if self._check_tool_died():
                     return "tool died"
+                self._extend_deadline()
                 if self.limits.run_spend and (self.spend or 0) >= self.limits.run_spend:
                     return "spend limit"
                 if is_over:
@@ -140,11 +147,27 @@ class Conversation:
             if self._agent.failure and self._agent.failure[0] in ("rate limit", "tool died"):
                 return
 
-    async def _check_tool_died(self) -> bool:
-        note = (await self._sandbox.channel.read(LOGS, skip=["tool.txt"])).get(TOOL_DIED)
-        if note:
-            self.ending, self.cause = "tool died", f"The tool {note.decode().splitlines()[0]}."
-        return bool(note)
+    async def _read_logs(self) -> None:
+        await self._agent.read_log()
+        if self._tool:
+            logs = await self._sandbox.channel.read(LOGS, skip=[ERRORS])
+            self._agent.browser_calls = read_browser_calls(logs.get(CALLS) or b"")
+
+    def _extend_deadline(self) -> None:
+        """Gives back the time that the provider's failed requests have taken."""
+        if (
+            self._agent.retries()
+            and (when := self._deadline.when())
+            and not self._deadline.expired()
+        ):
+            waited = self.measures.retry_wait_s or 0
+            self._deadline.reschedule(when + waited - self._given_back_s)
+            self._given_back_s = waited
+
+    def _check_tool_died(self) -> bool:
+        if death := self._tool and self._tool.death:
+            self.ending, self.cause = "tool died", f"The tool {death}."
+        return bool(death)
 
 
 def _cpu_seconds() -> tuple[float, float]:

@@ -12,7 +12,7 @@ from mcp.client import MCPMessage, SendNext
 from mcp.shared.memory import create_client_server_memory_streams
 from mcp.shared.message import SessionMessage
 
-from judgefarm.agents.agent import json_object
+from judgefarm.agents.measures import json_object
 from judgefarm.model.errors import SetupError
 
 PROTOCOL = "2025-06-18"

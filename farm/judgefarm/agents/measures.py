@@ -1,9 +1,11 @@
 """Computes a run's measures from its agent's log."""
 
+import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
-from judgefarm.agents.prompts import SERVER
 from judgefarm.model.measures import Measures, Turn
 from judgefarm.model.run import ToolUse, by_name, total
 
@@ -40,6 +42,8 @@ class ToolCall:
     is_code: bool = False
     """Whether it runs the model's code, which may make calls of its own."""
     is_from_code: bool = False
+    reached_tool: bool = False
+    """Whether the browser tool's host has logged it."""
 
 
 @dataclass
@@ -51,10 +55,20 @@ class Log:
     requests: list[ModelRequest] = field(default_factory=list)
     calls: list[ToolCall] = field(default_factory=list)
     """Includes calls made from within the model's code."""
+    unlogged: list[ModelRequest] = field(default_factory=list)
+    """For each round, the tokens in the agent's own totals that no logged request holds."""
     requested_calls: int = 0
     models: list[str | None] = field(default_factory=list)
     """The models of the agent itself and not of its subagents, as with `efforts`."""
     efforts: list[str | None] = field(default_factory=list)
+
+
+def json_object(line: bytes) -> dict[str, Any]:
+    """Returns the JSON object on a line, or an empty one if the line holds none."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(line), dict):
+            return value
+    return {}
 
 
 def measures_of(log: Log | None, durations: Sequence[float], finished: int) -> Measures:
@@ -67,29 +81,35 @@ def measures_of(log: Log | None, durations: Sequence[float], finished: int) -> M
         turns = tuple(Turn(duration_s=round(seconds, 3)) for seconds in durations)
         return Measures(duration_s=total(each.duration_s for each in turns), turns=turns)
     turns = tuple(_turn(log, n, seconds, n < finished) for n, seconds in enumerate(durations))
-    requests = log.requests
-    browser = [call for call in log.calls if call.name.startswith(f"{SERVER}.")]
-    spans = [(c.ended_at, c.seconds) for c in browser if c.ended_at and c.seconds is not None]
-    times = [time for end, seconds in spans for time in (end - seconds, end)]
+    paid = [*log.requests, *log.unlogged]
+    browser = [call for call in log.calls if call.reached_tool]
     return Measures(
         duration_s=total(each.duration_s for each in turns),
         turns=turns,
-        model_requests=len(requests),
-        input_tokens=total(each.input for each in requests),
-        cached_input_tokens=total(each.cached for each in requests),
-        cache_write_input_tokens=total(each.written for each in requests),
-        output_tokens=total(each.output for each in requests),
-        reasoning_output_tokens=total(each.reasoning for each in requests),
+        model_requests=len(log.requests),
+        input_tokens=total(each.input for each in paid),
+        cached_input_tokens=total(each.cached for each in paid),
+        cache_write_input_tokens=total(each.written for each in paid),
+        output_tokens=total(each.output for each in paid),
+        reasoning_output_tokens=total(each.reasoning for each in paid),
         tool_calls=log.requested_calls,
-        browser_calls=len(browser),
         browser_turns=len({call.request for call in browser}),
-        browser_span_s=round(max(times) - min(times), 3) if times else None,
-        browser_tool_wall_s=total(call.seconds for call in browser),
-        max_context_tokens=max(filter(None, (each.input for each in requests)), default=None),
+        max_context_tokens=max(filter(None, (each.input for each in log.requests)), default=None),
         model=joined(log.models),
         reasoning_effort=joined(log.efforts),
-        by_tool=by_name(map(_tool_use, log.calls)),
+        by_tool=by_name(map(tool_use, log.calls)),
+        **browser_measures(browser),
     )
+
+
+def browser_measures(calls: Sequence[ToolCall]) -> dict[str, Any]:
+    """Returns the measures that need only the calls that reached the browser tool."""
+    times = [at for call in calls for at in (call.called_at, call.ended_at) if at]
+    return {
+        "browser_calls": len(calls),
+        "browser_span_s": round(max(times) - min(times), 3) if times else None,
+        "browser_tool_wall_s": total(call.seconds for call in calls),
+    }
 
 
 def joined(names: Iterable[str | None]) -> str | None:
@@ -97,7 +117,7 @@ def joined(names: Iterable[str | None]) -> str | None:
     return " + ".join(dict.fromkeys(filter(None, names))) or None
 
 
-def _tool_use(call: ToolCall) -> ToolUse:
+def tool_use(call: ToolCall) -> ToolUse:
     failures = None if call.failed is None else int(call.failed)
     return ToolUse(name=call.name, calls=1, failures=failures, seconds=call.seconds)
 
@@ -106,9 +126,10 @@ def _turn(log: Log, number: int, seconds: float, is_finished: bool) -> Turn:
     if is_finished and number in log.starts and number in log.ends:
         seconds = max(0, log.ends[number] - log.starts[number])
     requests = [each for each in log.requests if each.round == number]
+    paid = [*requests, *(each for each in log.unlogged if each.round == number)]
     return Turn(
         duration_s=round(seconds, 3),
         model_requests=len(requests),
-        input_tokens=total(each.input for each in requests),
-        output_tokens=total(each.output for each in requests),
+        input_tokens=total(each.input for each in paid),
+        output_tokens=total(each.output for each in paid),
     )

@@ -4,14 +4,15 @@ import asyncio
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from judgefarm.agents.prepared import PreparedArm
+from judgefarm.agents.tools import ERRORS, HostedTool
 from judgefarm.agents.workspace import start_workspace
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import SetupError
-from judgefarm.model.experiment import McpCall, fill_placeholders
-from judgefarm.sandbox.sandbox import LOGS, Sandbox
+from judgefarm.model.experiment import BrowserCall, ToolTable
+from judgefarm.sandbox.sandbox import BIN, LOGS, Sandbox
 from judgefarm.sandbox.specs import SandboxSpec
 
 TIMEOUT_S = 90
@@ -24,9 +25,18 @@ HEAD = (
 )
 
 
+class _Opened(NamedTuple):
+    """What came of asking a tool to open a page."""
+
+    call: BrowserCall
+    output: str
+    failed: bool
+    version: str | None
+
+
 async def preflight(
     prepared: PreparedArm, sandboxes: Iterable[tuple[SandboxSpec, TaskFolder | None]]
-) -> McpCall | None:
+) -> BrowserCall | None:
     """Checks the arm in each sandbox, and sets its `versions` to those found in the first.
 
     Returns the call with which its tool opened the page `{url}`.
@@ -43,7 +53,7 @@ async def preflight(
 
 async def _check(
     prepared: PreparedArm, spec: SandboxSpec, task: TaskFolder | None
-) -> tuple[dict[str, str | None], McpCall | None]:
+) -> tuple[dict[str, str | None], BrowserCall | None]:
     async with Sandbox.open(spec) as sandbox:
         if task:
             await start_workspace(sandbox, task, None)
@@ -54,18 +64,16 @@ async def _check(
             "browser": _version_in(await sandbox.run([spec.chrome, "--version"])),
             "node": sandbox.channel.node,
         }
-        if prepared.arm.tool and (command := await prepared.tool_in(sandbox)):
-            versions["tool"], open_call = await _check_tool(
-                sandbox, command, prepared.arm.tool.open
-            )
+        if (table := prepared.arm.tool) and (tool := await prepared.tool_in(sandbox)):
+            versions["tool"], open_call = await _check_tool(sandbox, table, tool)
         return versions, open_call
 
 
 async def _check_tool(
-    sandbox: Sandbox, command: list[str], call: McpCall | None
-) -> tuple[str | None, McpCall]:
+    sandbox: Sandbox, table: ToolTable, tool: HostedTool
+) -> tuple[str | None, BrowserCall]:
     """Has the tool open a page. Returns its version, and the call that did it."""
-    from judgefarm.agents.mcp_client import ToolError, connect, text_of
+    from judgefarm.agents.mcp_client import ToolError
 
     seen = asyncio.Event()
 
@@ -77,45 +85,77 @@ async def _check_tool(
         writer.close()
 
     server = await asyncio.start_server(serve_page, "127.0.0.1", 0)
-    program = sandbox.channel.start(command, sandbox.env)
     try:
-        async with asyncio.timeout(TIMEOUT_S), connect(program.send, program.line) as session:
-            tools = {tool.name: tool.input_schema for tool in (await session.list_tools()).tools}
-            if not (call := call or _guess_open_call(tools)):
-                raise ToolError(
-                    f"it offers {', '.join(tools) or 'nothing'}, and none plainly opens a page. "
-                    "Say how, in the tool's table: "
-                    'open = { name = "NAME", arguments = { address = "{url}" } }'
-                )
-            url = await sandbox.url_inside(
-                f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        url = await sandbox.url_inside(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/")
+        async with asyncio.timeout(TIMEOUT_S):
+            if tool.mcp_command:
+                opened = await _open_by_mcp(sandbox, tool.mcp_command, table.open, url)
+            else:
+                opened = await _open_by_command(sandbox, table, url)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(seen.wait(), 0.1 if opened.failed else 10)
+        if not seen.is_set():
+            hint = " Its browser must run on this machine." if table.is_outside else ""
+            raise ToolError(
+                f"`{opened.call.name}` opened no page in a browser.{hint} "
+                f"It said: {opened.output[:600]}"
             )
-            arguments = fill_placeholders(call.arguments, {"url": url})
-            result = await session.call_tool(call.name, arguments)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(seen.wait(), 0.1 if result.is_error else 10)
-            if not seen.is_set():
-                output = text_of(result)[:600]
-                raise ToolError(f"`{call.name}` opened no page in a browser. It said: {output}")
-        return (session.server_info and session.server_info.version) or None, call
+        return opened.version, opened.call
     except (ToolError, TimeoutError) as error:
-        logs = await sandbox.channel.read(LOGS)
-        tail = b"".join(filter(None, logs.values())).decode(errors="replace").splitlines()[-12:]
-        if any(MISSING_MODULE.search(line) for line in tail):
-            tail.append("Only what `files` names is copied. Does it name all of the build?")
+        await tool.close()
+        errors = (await sandbox.channel.read(LOGS)).get(ERRORS) or b""
+        tail = errors.decode(errors="replace").splitlines()[-12:]
+        tail += [f"It {tool.death}."] if tool.death else []
         problem = str(error) or f"it opened no page in {TIMEOUT_S} s"
+        if any(MISSING_MODULE.search(line) for line in (problem, *tail)):
+            tail.append("Only what `files` names is copied. Does it name all of the build?")
         raise SetupError(
             "\n".join([f"The browser tool does not work: {problem}", *tail])
         ) from error
     finally:
         server.close()
+        if table.is_outside:
+            await tool.close()
 
 
-def _guess_open_call(schemas: Mapping[str, Mapping[str, Any]]) -> McpCall | None:
+async def _open_by_mcp(
+    sandbox: Sandbox, command: list[str], call: BrowserCall | None, url: str
+) -> _Opened:
+    from judgefarm.agents.mcp_client import ToolError, connect, text_of
+
+    program = sandbox.channel.start(command, sandbox.env)
+    async with connect(program.send, program.line) as session:
+        tools = {tool.name: tool.input_schema for tool in (await session.list_tools()).tools}
+        if not (call := call or _guess_open_call(tools)):
+            raise ToolError(
+                f"it offers {', '.join(tools) or 'nothing'}, and none plainly opens a page. "
+                "Say how, in the tool's table: "
+                'open = { name = "NAME", arguments = { address = "{url}" } }'
+            )
+        result = await session.call_tool(call.name, call.filled({"url": url}).arguments)
+    version = (session.server_info and session.server_info.version) or None
+    return _Opened(call, text_of(result), bool(result.is_error), version)
+
+
+async def _open_by_command(sandbox: Sandbox, table: ToolTable, url: str) -> _Opened:
+    assert table.open
+    command, version = f"{sandbox.root}/{BIN}/{table.name}", None
+    with suppress(SetupError):
+        version = _version_in(await sandbox.run([command, "--version"]))
+    call = table.open.filled({"url": url})
+    program = sandbox.channel.start([command, call.name, *call.args], sandbox.env)
+    program.send(None)
+    failed = bool(await program.wait())
+    return _Opened(
+        table.open, (program.err + program.out).decode(errors="replace"), failed, version
+    )
+
+
+def _guess_open_call(schemas: Mapping[str, Mapping[str, Any]]) -> BrowserCall | None:
     for name, schema in schemas.items():
         needs_no_more = {*schema.get("required", ())} <= {"url"}
         if "url" in schema.get("properties", {}) and needs_no_more and OPENS_A_PAGE.search(name):
-            return McpCall(name=name, arguments={"url": "{url}"})
+            return BrowserCall(name=name, arguments={"url": "{url}"})
     return None
 
 

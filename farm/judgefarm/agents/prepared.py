@@ -10,10 +10,10 @@ from judgefarm.agents.arms import AGENTS, Arm
 from judgefarm.agents.claude import LOGIN_VARIABLE
 from judgefarm.agents.codex import Codex
 from judgefarm.agents.codex_login import CodexLogin
-from judgefarm.agents.tools import install_tool
+from judgefarm.agents.tools import HostedTool, host_tool
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import SetupError
-from judgefarm.model.experiment import AgentTable
+from judgefarm.model.experiment import AgentTable, fill_placeholders
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.sandbox import Sandbox, is_loopback
 from judgefarm.sandbox.secrets import Secrets
@@ -29,6 +29,9 @@ class PreparedArm:
         """The sandbox for each task or site."""
         self.versions: dict[str, str | None] = {}
         self._tool_env = arm.tool.env | secrets.passed_to(arm.tool) if arm.tool else {}
+        if arm.tool:
+            secrets.add_password(arm.tool.url or "")
+            secrets.add_headers(fill_placeholders(arm.tool.headers, self._tool_env))
         self._login, self._renewal = None, asyncio.Lock()
         if scripted_url:
             self._access = Access("scripted", base_url=scripted_url, is_scripted=True)
@@ -80,9 +83,9 @@ class PreparedArm:
         arm = self.arm
         return AGENTS[arm.agent.cli](arm.agent, arm.agent_software.command, self._access, sandbox)
 
-    async def tool_in(self, sandbox: Sandbox) -> list[str] | None:
-        command = self.arm.tool_software.command
-        return await install_tool(sandbox, command, self._tool_env) if command else None
+    async def tool_in(self, sandbox: Sandbox) -> HostedTool | None:
+        tool, command = self.arm.tool, self.arm.tool_software.command
+        return await host_tool(sandbox, tool, command, self._tool_env) if tool else None
 
     def _take_login(self, login: CodexLogin) -> None:
         for secret in login.secrets:

@@ -4,7 +4,7 @@ import re
 
 from judgefarm.agents.prompts import SERVER
 
-DELEGATE = "run a sub-agent"
+DELEGATE, RUN_COMMAND = "run a sub-agent", "run a command"
 # The first purpose that has a word of the name counts.
 OF_BROWSER = {
     "take a screenshot": {"screenshot"},
@@ -25,7 +25,7 @@ OF_BROWSER = {
 }
 OF_AGENT = {
     DELEGATE: {"agent"},
-    "run a command": {"bash", "command", "shell", "stdin"},
+    RUN_COMMAND: {"bash", "command", "shell", "stdin"},
     "edit a file": {"edit", "write", "patch"},
 }
 

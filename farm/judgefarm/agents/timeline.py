@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from judgefarm.agents.context import MODEL, PROMPTS, Source, TokenAccount, add_conversation
 from judgefarm.agents.measures import Log, ModelRequest, ToolCall
-from judgefarm.agents.purposes import DELEGATE, purpose_of
+from judgefarm.agents.prompts import SERVER
+from judgefarm.agents.purposes import DELEGATE, RUN_COMMAND, purpose_of
 from judgefarm.model.run import RunPart
 from judgefarm.model.timeline import Timeline, TimelineStep
 
@@ -127,6 +128,9 @@ def _seconds_by_source(steps: Sequence[TimelineStep]) -> dict[Source, float]:
         active = [steps[each] for each in under_way]
         # A call that waits for a sub-agent leaves the time to what the sub-agent does.
         working = [step for step in active if purpose_of(step.tool or "") != DELEGATE] or active
+        # So does a shell command that waits for the browser tool.
+        if any((step.tool or "").startswith(f"{SERVER}.") for step in working):
+            working = [step for step in working if purpose_of(step.tool or "") != RUN_COMMAND]
         for step in working:
             seconds[_source_of(step)] += (following - moment) / len(working)
     return seconds

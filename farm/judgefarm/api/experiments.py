@@ -90,7 +90,7 @@ def dry_run(
             for p in plan.schedule
         ),
         prompts={
-            task.id: {arm.name: prompts_for(task, arm.tool_title, EXAMPLE_URL) for arm in plan.arms}
+            task.id: {arm.name: prompts_for(task, arm.tool, EXAMPLE_URL) for arm in plan.arms}
             for task in plan.tasks
         },
         plan=expected,

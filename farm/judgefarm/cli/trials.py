@@ -23,7 +23,14 @@ trial = Typer(name="trial", no_args_is_help=True, help="Have drivers operate sit
 DEFAULT_REPEATS = 3
 COURSE_PORT = 8770
 DRIVER_HELP = "reference, popup-blind, FILE.toml, FILE.py:FUNCTION or EXPERIMENT.toml:ARM."
-SIDE_HELP = "A driver, for its latest trial; or a trial's id or JSON report, perhaps with :DRIVER."
+SIDE_HELP = (
+    "A driver's file, to run it now; a driver, for its latest trial; or a trial's id or JSON "
+    "report, perhaps with :DRIVER."
+)
+GATE_HELP = "A gate on time, such as browser_tool_wall_s:+10% or duration_s:+10%. Repeatable."
+Sites = Annotated[
+    list[str] | None, Option("--site", metavar="NAME", help="By default all. Repeatable.")
+]
 
 
 @trial.command()
@@ -33,9 +40,7 @@ SIDE_HELP = "A driver, for its latest trial; or a trial's id or JSON report, per
 def run(
     harness: CliHarness,
     drivers: Annotated[list[str], Argument(metavar="DRIVER...", help=DRIVER_HELP)],
-    sites: Annotated[
-        list[str] | None, Option("--site", metavar="NAME", help="By default all. Repeatable.")
-    ] = None,
+    sites: Sites = None,
     conditions: Annotated[
         list[str] | None, Option("--condition", metavar="NAME", help="By default all. Repeatable.")
     ] = None,
@@ -59,24 +64,37 @@ def run(
 
 
 @trial.command()
+@batch_command("store", "catalogs")
 def compare(
+    harness: CliHarness,
     baseline: Annotated[str, Argument(metavar="BASELINE", help=SIDE_HELP)],
     candidate: Annotated[str, Argument(metavar="CANDIDATE", help="The same kinds as BASELINE.")],
     strict: Annotated[
         bool, Option("--strict", help="Count any lower rate as a regression.")
     ] = False,
+    fail_if: Annotated[
+        list[str] | None, Option("--fail-if", metavar="METRIC:LIMIT", help=GATE_HELP)
+    ] = None,
+    sites: Sites = None,
+    conditions: Annotated[
+        list[str] | None, Option("--condition", metavar="NAME", help="By default clean.")
+    ] = None,
+    repeats: Annotated[
+        int | None, Option("--repeat", metavar="N", min=1, max=1000, help="By default 10.")
+    ] = None,
     as_json: o.AsJson = False,
     as_markdown: o.Markdown = False,
     is_short: o.Short = False,
     files: o.Out = None,
-    store: o.StoreFolder = o.DEFAULT_STORE,
 ) -> None:
     """Find where a driver regressed. Exits with 1 if it did."""
     from judgefarm.api import trials
 
     sources = [name for side in (baseline, candidate) for name in (side, side.rpartition(":")[0])]
     output = OutputOptions(as_json, as_markdown, is_short, files or (), sources)
-    report = trials.compare(baseline, candidate, store, strict=strict)
+    grid = sites or (), conditions or (), repeats
+    sides = baseline, candidate
+    report = trials.compare(harness, sides, *grid, strict=strict, fail_if=fail_if or ())
     output.show(report)
     raise Exit(report.exit_status)
 

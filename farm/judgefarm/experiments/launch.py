@@ -40,7 +40,9 @@ class ActiveRun(Conversation):
         api_port = stack.enter_context(serve_mock_api(task, task.file.agent_scenario, scratch))
         sandbox = await stack.enter_async_context(Sandbox.open(self.prepared.specs[task.id]))
         url = await start_workspace(sandbox, task, api_port)
-        await self.attach(sandbox, prompts_for(task, self.prepared.arm.tool_title, url), url)
+        if (tool := self.prepared.arm.tool) and tool.is_outside:
+            url = await sandbox.url_on_both_sides(url)
+        await self.attach(sandbox, prompts_for(task, tool, url), url)
 
     async def collect(self) -> None:
         with suppress(SandboxLost):

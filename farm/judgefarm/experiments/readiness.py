@@ -10,7 +10,7 @@ from judgefarm.agents.presets import SNAPSHOT_CALLS
 from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.solver import Solver
 from judgefarm.experiments.plan import ExperimentPlan
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 from judgefarm.sandbox.secrets import Secrets
 
 log = logging.getLogger(__name__)
@@ -35,14 +35,15 @@ def prepare_arms(
     can_read = all(preset in SNAPSHOT_CALLS for preset in presets.values())
     snapshots = {name: [SNAPSHOT_CALLS[preset]] for name, preset in presets.items() if can_read}
 
-    async def check_all() -> list[McpCall | BaseException | None]:
+    async def check_all() -> list[BrowserCall | BaseException | None]:
         checks = (preflight(a, [(a.specs[t.id], t) for t in tasks]) for a in arms.values())
         return await asyncio.gather(*checks, return_exceptions=True)
 
     for (name, prepared), result in zip(arms.items(), asyncio.run(check_all()), strict=True):
         if isinstance(result, BaseException):
             raise result
-        if name in solvers and result:
+        if name in solvers and result and (tool := prepared.arm.tool):
+            solvers[name].command = tool.name
             solvers[name].visit = [result, *snapshots.get(name, ())]
         versions = ", ".join(f"{part} {each}" for part, each in prepared.versions.items() if each)
         log.info("The arm %s is ready: %s.", name, versions)

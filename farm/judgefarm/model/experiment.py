@@ -28,7 +28,7 @@ def _one_or_many(value: object) -> object:
 
 
 def _web_address(text: str) -> str:
-    parts = urlsplit(text)
+    parts = urlsplit(text.replace("{port}", "1"))
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("it must be an address that starts with http:// or https://")
     return text
@@ -47,9 +47,19 @@ Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Label = Annotated[str, Field(max_length=60), AfterValidator(_label)]
 
 
-class McpCall(Record):
+Address = Annotated[str, AfterValidator(_web_address)]
+
+
+class BrowserCall(Record):
+    """A call of a browser tool. An MCP server takes `arguments`, and a command `args`."""
+
     name: str
     arguments: dict[str, Any] = {}
+    args: tuple[Argument, ...] = ()
+
+    def filled(self, values: Mapping[str, str]) -> "BrowserCall":
+        fields = self.model_dump(mode="json", include={"arguments", "args"})
+        return BrowserCall(name=self.name, **fill_placeholders(fields, values))
 
 
 class ProgramTable(Record):
@@ -69,7 +79,7 @@ class AgentTable(ProgramTable):
     cli: Literal["codex", "claude-code"] | None = None
     model: str | None = None
     effort: str | None = None
-    base_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    base_url: Address | None = None
     key_env: Variable | None = None
     login: bool = False
 
@@ -77,7 +87,18 @@ class AgentTable(ProgramTable):
 class ToolTable(ProgramTable):
     preset: str | None = None
     title: str | None = None
-    open: McpCall | None = None
+    open: BrowserCall | None = None
+    url: Address | None = None
+    headers: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], Argument] = {}
+    skill: Argument | None = None
+    """The skill's file or folder, which makes the tool a command and not an MCP server."""
+    name: Label | None = None
+    """What the agent calls such a command."""
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether the tool is a server that runs already, and so is in no sandbox."""
+        return bool(self.url and not self.command)
 
     @model_validator(mode="before")
     @classmethod

@@ -17,4 +17,7 @@ class Measures(RunCounts):
     duration_s: Seconds | None = None
     turns: tuple[Turn, ...] = ()
     browser_span_s: Seconds | None = None
+    retries: Count | None = None
+    retry_wait_s: Seconds | None = None
+    """What the provider's failed requests cost, which is no part of `duration_s`."""
     call_breakdown: tuple[RunPart, ...] | None = None

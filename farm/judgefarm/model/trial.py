@@ -5,13 +5,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
-from judgefarm.model.experiment import Label, McpCall, Positive, ProgramTable, ToolTable
+from judgefarm.model.experiment import BrowserCall, Label, Positive, ProgramTable, ToolTable
 from judgefarm.model.record import Record
 
 ENDS = "ends"
 CLEAN = "clean"
 # The files in a driver's folder. The archive holds the folder `HERE`.
 LAUNCH_FILE, SETTINGS_FILE, ARCHIVE, HERE = "launch.json", "settings.json", "here.tar.gz", "here"
+# What a driver may write, and its field for the time in each of a browser tool's calls.
+RESULT_FILE, CALL_SECONDS = "result.json", "call_seconds"
 # EX_TEMPFAIL, with which a driver asks for its attempt to be left out of the rates.
 TRY_AGAIN = 75
 # What `ends` observes of a driver that hung. Reports tell a hang from a crash by these words.
@@ -37,7 +39,7 @@ class SiteFile(Record):
     mock_api: str | None = None
 
 
-class ReplayedCall(McpCall):
+class ReplayedCall(BrowserCall):
     find: dict[str, Annotated[str, AfterValidator(_one_group)]] = {}
     """Placeholders, each with the pattern that finds its value in the results so far."""
     optional: bool = False
@@ -51,6 +53,8 @@ class DriverFile(ProgramTable):
     tool: ToolTable | None = None
     calls: dict[str, Annotated[tuple[ReplayedCall, ...], Field(min_length=1)]] = {}
     """The calls to replay on each site."""
+    calls_from: str | None = None
+    """Another replay's file, whose calls this one makes."""
     settings: dict[str, JsonValue] = {}
     seconds: Positive | None = None
     offline: bool = False
@@ -60,7 +64,9 @@ class DriverFile(ProgramTable):
     def _fields_agree(self) -> Self:
         if sum(each is not None for each in (self.call, self.command, self.tool)) != 1:
             raise ValueError("it needs just one of `call`, `command` and `tool`")
-        if (self.tool is None) == bool(self.calls):
+        if self.calls and self.calls_from:
+            raise ValueError("it has both [[calls.SITE]] and `calls_from`; keep one")
+        if (self.tool is None) == bool(self.calls or self.calls_from):
             raise ValueError("`tool` and [[calls.SITE]] go together")
         if self.python and not self.call:
             raise ValueError("`python` is what runs a `call`, and there is none")

@@ -1,10 +1,10 @@
 """A verdict, and the key under which it is stored."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from judgefarm.model.case import Inputs
-from judgefarm.model.record import Record, canonical, digest_of
+from judgefarm.model.record import IF_ANY, Record, canonical, digest_of
 
 Status = Literal["pass", "fail", "error"]
 Fault = Literal["setup", "task", "exception", "killed", "deadline"]
@@ -61,6 +61,8 @@ class Verdict(Record):
     """A checkpoint or regression check that the base passes and the candidate fails."""
     checkpoints_s: float = 0
     """The part of `duration_s` that the judge's own checkpoints took."""
+    call_seconds: Annotated[dict[str, float], IF_ANY] = {}
+    """In a trial, the time that the driver reports for its tool's calls of each name."""
 
 
 def key_of(inputs: Inputs, environment: Environment) -> str:

@@ -18,6 +18,7 @@ from judgefarm.model.reports.trials import (
 )
 from judgefarm.reports.rows import digest_of_rows
 from judgefarm.reports.statistics import Counts, chance_of_drop
+from judgefarm.reports.trial_times import METRICS, AttemptPairs
 from judgefarm.reports.trials import in_order, tally_of
 
 SIGNIFICANCE = Fraction(1, 20)
@@ -35,6 +36,9 @@ def comparison_report(
     cells = [_cell(*where, sides, settings) for where, sides in grouped.items()]
     compared = [cell for cell in cells if cell.result != "not compared"]
     chance = chance_of_drop(_counts(cell.baseline, cell.candidate) for cell in compared)
+    pairs = AttemptPairs(rows)
+    if unknown := {gate.metric for gate in settings.gates} - METRICS.keys():
+        raise InputError(f"A comparison has no metric {min(unknown)!r} for a gate.")
     return TrialComparison(
         source=source,
         digest=digest_of_rows(rows),
@@ -45,6 +49,9 @@ def comparison_report(
         p=float(chance) if compared else None,
         cells=tuple(cells),
         differences=tuple(_differences([sides for sides in grouped.values() if all(sides)])),
+        times=pairs.times() if settings.gates or pairs.has_calls else {},
+        calls=pairs.calls() if pairs.has_calls else {},
+        gates=tuple(map(pairs.decide, settings.gates)),
         rows=tuple(rows),
     )
 

@@ -28,7 +28,7 @@ def decide_gates(table: Pairs, runs: Sequence[Run]) -> tuple[GateResult, ...]:
     return tuple(
         result
         if result.exit_status
-        else _result(gate, "no evidence", "pairs of a shard are missing")
+        else gate_result(gate, "no evidence", "pairs of a shard are missing")
         for gate, result in zip(gates, results, strict=True)
     )
 
@@ -52,10 +52,10 @@ def _worst_case(runs: Sequence[Run], arms: Sequence[str]) -> PassRates:
 
 
 def _on_pass_rate(gate: Gate, table: Pairs, worst_case: PassRates) -> GateResult:
-    if (result := _on_estimate(gate, table.pass_rates.difference)).exit_status:
+    if (result := decide_on(gate, table.pass_rates.difference)).exit_status:
         return result
-    if (worst := _on_estimate(gate, worst_case.difference)).exit_status:
-        return _result(gate, "no evidence", "errors could hide a drop")
+    if (worst := decide_on(gate, worst_case.difference)).exit_status:
+        return gate_result(gate, "no evidence", "errors could hide a drop")
     # The gate is only as certain as the less certain of the two.
     return worst if worst.result == "undecided" else result
 
@@ -64,27 +64,28 @@ def _on_metric(gate: Gate, table: Pairs, worst_case: PassRates) -> GateResult:
     if not (estimate := table.overall.metrics.get(gate.metric)):
         raise InputError(f"The report has no metric {gate.metric!r} for a gate.")
     if table.pass_rates.clearly_lower:
-        return _result(gate, "worse", "the pass rate is lower")
-    if (result := _on_estimate(gate, estimate)).exit_status:
+        return gate_result(gate, "worse", "the pass rate is lower")
+    if (result := decide_on(gate, estimate)).exit_status:
         return result
     # The slowest runs are those that a limit stopped, and the main estimate leaves them out.
     with_stopped = Totals(table, table.passed_or_stopped).change(gate.metric)
-    if (stopped := _on_estimate(gate, with_stopped)).exit_status:
-        return _result(gate, stopped.result, "runs stopped at a limit exceed it")
+    if (stopped := decide_on(gate, with_stopped)).exit_status:
+        return gate_result(gate, stopped.result, "runs stopped at a limit exceed it")
     if estimate.pairs < (1 - MOST_UNMEASURED) * table.overall.both_passed:
-        return _result(gate, "no evidence", "too many runs lack the metric")
+        return gate_result(gate, "no evidence", "too many runs lack the metric")
     if worst_case.clearly_lower:
-        return _result(gate, "no evidence", "errors could hide a drop")
+        return gate_result(gate, "no evidence", "errors could hide a drop")
     return result
 
 
-def _on_estimate(gate: Gate, estimate: Estimate) -> GateResult:
+def decide_on(gate: Gate, estimate: Estimate) -> GateResult:
+    """Decides a gate by one estimate and its interval."""
     if estimate.change is None:
-        return _result(gate, "no evidence", "nothing to compare")
+        return gate_result(gate, "no evidence", "nothing to compare")
     outcome = against_limit(gate, estimate)
     if outcome != "worse" and _excess(gate, estimate.change) > ROUNDING:
-        return _result(gate, "undecided", "the estimate is past the limit")
-    return _result(gate, outcome)
+        return gate_result(gate, "undecided", "the estimate is past the limit")
+    return gate_result(gate, outcome)
 
 
 def _excess(gate: Gate, change: float) -> float:
@@ -92,7 +93,7 @@ def _excess(gate: Gate, change: float) -> float:
     return gate.limit - change if gate.metric == PASS_RATE else change - gate.limit
 
 
-def _result(gate: Gate, outcome: GateOutcome, reason: GateReason | None = None) -> GateResult:
+def gate_result(gate: Gate, outcome: GateOutcome, reason: GateReason | None = None) -> GateResult:
     failed = ExitStatus.FAILED if outcome == "worse" or reason else ExitStatus.OK
     status = ExitStatus.ERROR if outcome == "no evidence" else failed
     return GateResult(**dict(gate), result=outcome, reason=reason, exit_status=status)

@@ -38,7 +38,7 @@ class PairOptions:
         prices = tuple(map(_price, self.prices))
         _check_prices(prices, {r.model_names for r in runs if r.arm in (baseline, treatment)})
         prices = prices or (design.prices if design else ())
-        gates = tuple(map(_gate, self.fail_if))
+        gates = tuple(gate_of(text, (*TITLES, PASS_RATE)) for text in self.fail_if)
         if not prices and any(gate.metric == COST for gate in gates):
             raise InputError("A gate on cost needs --price.")
         return PairSettings(
@@ -103,12 +103,11 @@ def _check_prices(prices: Sequence[Price], used: Collection[tuple[str | None, ..
             raise InputError(f"There is no price for {names[0] or 'the runs that name no model'}.")
 
 
-def _gate(text: str) -> Gate:
+def gate_of(text: str, known: Collection[str]) -> Gate:
     found = GATE.fullmatch(text.replace(" ", "").replace("\N{MINUS SIGN}", "-"))
     if not found:
         raise InputError(f"A gate is a metric and a limit, such as duration_s:+10%; not {text!r}.")
-    metric, known = found["metric"], (*TITLES, PASS_RATE)
-    if metric not in known:
+    if (metric := found["metric"]) not in known:
         raise InputError(f"There is no metric {metric!r}. {suggest(metric, known)}")
     if metric == PASS_RATE and not found["sign"]:
         raise InputError(f"Give {text!r} a sign: {PASS_RATE}:-5% allows a fall of 5 points.")

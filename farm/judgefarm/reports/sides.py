@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judgefarm.catalog.runs import name_of
 from judgefarm.model.errors import InputError, suggest
+from judgefarm.model.reports.pairs import Gate
 from judgefarm.model.reports.trials import (
     ComparisonRow,
     ComparisonSettings,
@@ -23,7 +24,9 @@ Side = tuple[str, list[TrialRow]]
 """A side's name in the report, and its attempts."""
 
 
-def comparison_of(baseline: Side, candidate: Side, *, strict: bool = False) -> TrialComparison:
+def comparison_of(
+    baseline: Side, candidate: Side, *, strict: bool = False, gates: Sequence[Gate] = ()
+) -> TrialComparison:
     if baseline == candidate:
         raise InputError(
             f"Both sides are {baseline[0]}. Name an earlier trial by its id, which "
@@ -32,7 +35,7 @@ def comparison_of(baseline: Side, candidate: Side, *, strict: bool = False) -> T
     rows = [ComparisonRow(**dict(row), side="baseline") for row in baseline[1]]
     rows += [ComparisonRow(**dict(row), side="candidate") for row in candidate[1]]
     source = f"{baseline[0]} against {candidate[0]}"
-    return comparison_report(rows, ComparisonSettings(strict=strict), source)
+    return comparison_report(rows, ComparisonSettings(strict=strict, gates=tuple(gates)), source)
 
 
 def stored_side(store: Store, named: str) -> Side:

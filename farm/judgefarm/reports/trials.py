@@ -122,6 +122,7 @@ def _row(stored: StoredCase[Verdict | None], browser: str) -> TrialRow:
         mishap=failure and without_paths(failure),
         score=verdict.score if verdict else None,
         duration_s=verdict.duration_s if verdict else None,
+        call_seconds=verdict.call_seconds if verdict else {},
         synthetic=trial.synthetic,
         site_version=trial.site_version,
         condition_version=trial.condition_version,

@@ -10,9 +10,12 @@ import readline from "node:readline";
 
 // In a container the programs run as another user, who cannot end or read this one.
 const uid = Number(process.argv[1]) || undefined;
-const root = uid ? "/home/agent" : fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "run-")));
+// Browsers and their tools put sockets under the root, and a socket's path has at most 103 bytes.
+const parent = () => [os.tmpdir(), "/tmp"].map((each) => fs.realpathSync(each)).find((each) => each.length <= 24);
+const root = uid ? "/home/agent" : fs.mkdtempSync(path.join(parent(), "run-"));
 const MAX_BYTES = 32 * 2 ** 20;
 const MAX_ROUNDS = 50;
+const SOCKET = { noDelay: true, allowHalfOpen: true };
 const sinks = new Map();
 let sockets = 0;
 
@@ -20,30 +23,31 @@ const send = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
 const relay = (source, id, stream) =>
   source.on("data", (data) => send({ id, stream, data: data.toString("base64") }));
 
+/** Carries a connection's bytes both ways, until it closes. */
+function carry(socket, id) {
+  sinks.set(id, socket);
+  relay(socket, id, "out").on("error", () => {});
+  socket.on("end", () => send({ id, stream: "end" }));
+  return new Promise((resolve) => socket.on("close", () => resolve(void sinks.delete(id))));
+}
+
 function kill(pid, signal) {
   try {
     process.kill(pid, signal);
   } catch {}
 }
 
-/** Whether a process has this sandbox's RUN_FOLDER, which every program in it is given. */
-function isMarked(pid) {
-  try {
-    return fs.readFileSync(`/proc/${pid}/environ`, "utf8").includes(`RUN_FOLDER=${root}\0`);
-  } catch {
-    return false;
-  }
-}
-
 /** Lists the sandbox's processes. Chrome leaves its process group, and a background job its parent. */
 function listProcesses() {
-  const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,uid=,stat=,comm="])
+  // With `e`, the last column has the environment, and every program here is given RUN_FOLDER.
+  const rows = execFileSync("ps", ["axeww", "-o", "pid=,ppid=,uid=,stat=,command="], { maxBuffer: Infinity })
     .toString()
     .trim()
     .split("\n")
     .map((line) => line.trim().split(/\s+/))
     .filter(([, , , state, name]) => !state.startsWith("Z") && name !== "ps");
-  const marked = rows.filter(([pid, , user]) => (uid ? user === `${uid}` : isMarked(pid)));
+  const isMarked = (words) => `${words.join(" ")} `.includes(` RUN_FOLDER=${root} `);
+  const marked = rows.filter(([, , user, ...words]) => (uid ? user === `${uid}` : isMarked(words)));
   const found = new Set([`${process.pid}`, ...marked.map(([pid]) => pid)]);
   for (const parent of found) for (const [pid, ppid] of rows) if (ppid === parent) found.add(pid);
   return [...found].slice(1).map(Number);
@@ -135,16 +139,16 @@ const operations = {
 
   listen: ({ to }) =>
     new Promise((resolve) => {
-      const server = net.createServer({ noDelay: true, allowHalfOpen: true }, (socket) => {
+      const server = net.createServer(SOCKET, (socket) => {
         const id = `socket-${sockets++}`;
-        sinks.set(id, socket);
         send({ id, connect: to });
-        relay(socket, id, "out").on("error", () => {});
-        socket.on("end", () => send({ id, stream: "end" }));
-        socket.on("close", () => sinks.delete(id) && send({ id, result: null }));
+        carry(socket, id).then(() => send({ id, result: null }));
       });
-      server.listen(0, "127.0.0.1", () => resolve(server.address().port));
+      server.once("error", () => server.listen(0, "127.0.0.1"));
+      server.listen(to[1], "127.0.0.1", () => resolve(server.address().port));
     }),
+
+  connect: ({ id, port }) => carry(net.connect({ ...SOCKET, host: "127.0.0.1", port }), id),
 
   stop() {
     for (let round = 0, left; round < MAX_ROUNDS && (left = suspendAll()).length; round++) {

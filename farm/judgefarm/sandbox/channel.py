@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import json
 from base64 import b64decode, b64encode
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Coroutine, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,7 @@ class SandboxChannel:
         self._ids = map(str, itertools.count())
         self._inboxes: dict[str, asyncio.Queue[Message]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._servers: list[asyncio.Server] = []
         self._lost: Message | None = None
 
     @classmethod
@@ -59,6 +60,8 @@ class SandboxChannel:
         finally:
             assert process.stdin
             process.stdin.close()
+            for server in channel._servers:
+                server.close()
             for task in channel._tasks:
                 task.cancel()
             try:
@@ -85,8 +88,18 @@ class SandboxChannel:
         return Program(self, self._request("start", command=command, env=env))
 
     async def forward(self, host: str, port: int) -> int:
-        """Returns a port inside the sandbox whose connections reach this address outside."""
+        """Returns a port inside that leads to this address outside: the same one, if it is free."""
         return int(await self._call("listen", to=[host, port]))
+
+    async def expose(self, port: int) -> int:
+        """Returns a port on this machine's loopback whose connections reach this one inside."""
+
+        def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+            self._keep(self._relay(self._request("connect", port=port), reader, writer))
+
+        server = await asyncio.start_server(accept, "127.0.0.1", 0)
+        self._servers.append(server)
+        return int(server.sockets[0].getsockname()[1])
 
     async def stop(self) -> None:
         """Kills every program, and all the processes that they started."""
@@ -134,9 +147,7 @@ class SandboxChannel:
             message = json.loads(line)
             if "connect" in message:
                 self._inboxes[message["id"]] = asyncio.Queue()
-                task = asyncio.create_task(self._connect(message["id"], *message["connect"]))
-                self._tasks.add(task)
-                task.add_done_callback(self._tasks.discard)
+                self._keep(self._connect(message["id"], *message["connect"]))
             elif inbox := self._inboxes.get(message["id"]):
                 inbox.put_nowait(message)
         output = (await self._process.stderr.read()).decode(errors="replace").strip()[-500:]
@@ -145,19 +156,30 @@ class SandboxChannel:
         for inbox in self._inboxes.values():
             inbox.put_nowait(self._lost)
 
-    async def _connect(self, id: str, host: str, port: int) -> None:
-        async def relay_replies(reader: asyncio.StreamReader) -> None:
-            with suppress(OSError):
-                while data := await reader.read(2**16):
-                    self.send(id, data)
-            self.send(id, None)
+    def _keep(self, work: Coroutine[None, None, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
 
+    async def _connect(self, id: str, host: str, port: int) -> None:
         try:
             reader, writer = await asyncio.open_connection(host, port)
         except OSError:
             self.send(id, None)
             return
-        relaying = asyncio.create_task(relay_replies(reader))
+        await self._relay(id, reader, writer)
+
+    async def _relay(
+        self, id: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        """Joins a connection on this machine to the one with this id inside the sandbox."""
+
+        async def relay_inwards() -> None:
+            with suppress(OSError):
+                while data := await reader.read(2**16):
+                    self.send(id, data)
+            self.send(id, None)
+
+        relaying = asyncio.create_task(relay_inwards())
         try:
             with suppress(OSError, SandboxLost):
                 while "result" not in (message := await self.next_message(id)):

@@ -12,7 +12,7 @@ from judgefarm.sandbox.channel import TIMEOUT_S, SandboxChannel
 from judgefarm.sandbox.specs import AGENT_UID, SandboxSpec
 from judgefarm.toolchain.managers import QUIET
 
-WORKSPACE, LOGS = "app", "logs"
+WORKSPACE, LOGS, BIN = "app", "logs", "bin"
 GIT_CONFIG = b"[user]\nname = Developer\nemail = developer@example.com\n"
 
 
@@ -61,6 +61,14 @@ class Sandbox:
         login = parts.netloc[: parts.netloc.rfind("@") + 1]
         name = host if host == "localhost" else "127.0.0.1"
         return parts._replace(netloc=f"{login}{name}:{port}").geturl()
+
+    async def url_on_both_sides(self, url: str) -> str:
+        """Takes the URL of a server in the sandbox, and returns one that also works outside it."""
+        parts = urlsplit(url)
+        if not self.spec.image or not parts.port:
+            return url
+        port = await self.channel.expose(parts.port)
+        return await self.url_inside(parts._replace(netloc=f"localhost:{port}").geturl())
 
     async def start_server(self, command: Sequence[str], name: str, ready: str) -> str:
         """Starts a program, waits for a line that matches `ready`, and returns its group 1."""

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import ProgramTable
@@ -53,6 +53,11 @@ class Secrets:
                 self.add(value)
             self.add_password(value)
         return passed
+
+    def add_headers(self, headers: Mapping[str, str]) -> None:
+        for name, value in headers.items():
+            if SECRET_NAME.search(name) or name.lower() == "authorization":
+                self.add(value.rpartition(" ")[2])
 
     def add_password(self, url: str) -> None:
         if found := PASSWORD.match(url):

@@ -7,9 +7,12 @@ import shutil
 import tempfile
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from judgefarm.agents.arms import build_digest, tool_of
+from judgefarm.agents.tool_tables import check_call, with_software
+from judgefarm.agents.tools import host_files, server_command
 from judgefarm.catalog.toml import read_toml
 from judgefarm.judging.trials.driver import run_driver
 from judgefarm.judging.trials.logs import last_error
@@ -17,7 +20,7 @@ from judgefarm.model.errors import InputError, SetupError, suggest
 from judgefarm.model.experiment import ProgramTable
 from judgefarm.model.record import digest_of
 from judgefarm.model.tree import Tree
-from judgefarm.model.trial import SETTINGS_FILE, DriverCommand, DriverFile, Setup
+from judgefarm.model.trial import RESULT_FILE, SETTINGS_FILE, DriverCommand, DriverFile, Setup
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.sandbox.software import Origin, Software, software_of
 from judgefarm.sandbox.specs import install_software
@@ -44,6 +47,11 @@ class DriverContext:
     def origin_of(self, file: Path) -> Origin:
         outputs = [self.store] if file.suffix == ".py" else [self.store, file]
         return Origin(file.resolve().parent, [each.resolve() for each in outputs], self.answers)
+
+
+def is_driver_file(name: str) -> bool:
+    """Returns whether a name has one of the forms FILE.toml, FILE.toml:ARM and FILE.py:FUNCTION."""
+    return bool(re.search(r"\.toml(:|$)|\.py:", name, re.I))
 
 
 def find_driver(name: str, context: DriverContext) -> Driver:
@@ -100,14 +108,30 @@ def _replay(base: Driver, file: DriverFile, origin: Origin) -> Driver:
     assert file.tool
     if not (tool := tool_of(file.tool)):
         raise InputError("`tool`: a replay needs one.")
-    software = software_of(tool, origin)
+    calls = (
+        read_toml(origin.folder / file.calls_from, DriverFile).calls
+        if file.calls_from
+        else file.calls
+    )
+    if not calls:
+        raise InputError(f"`calls_from`: {file.calls_from} has no [[calls.SITE]].")
+    for call in chain(*calls.values()):
+        check_call(tool, call)
+    tool, software = with_software(tool, origin)
     driver = _install(base, "replay", tool, software)
-    prefix = ("{python}", "-P", "-m", "judgefarm.trials.programs.replay", "{folder}/calls.json")
-    has_browser = any("{cdp}" in each for each in (*software.command, *tool.env.values()))
-    update = {"command": (*prefix, *software.command), "has_browser": has_browser}
-    launch = driver.launch.model_copy(update=update)
-    scripts = {s: Tree({"calls.json": CALLS.dump_json(each)}) for s, each in file.calls.items()}
-    return replace(driver, launch=launch, scripts=scripts, is_synthetic=True)
+    program = ("{python}", "-P", "-m", "judgefarm.trials.programs.replay", "{folder}/calls.json")
+    kind, command = "command" if tool.skill else "mcp", software.command
+    update = {
+        "command": (*program, kind, *server_command(tool, command, "{folder}")),
+        "has_browser": any("{cdp}" in each for each in (*command, *tool.env.values())),
+    }
+    return replace(
+        driver,
+        launch=driver.launch.model_copy(update=update),
+        files={**driver.files, **(host_files().files if tool.url else {})},
+        scripts={site: Tree({"calls.json": CALLS.dump_json(own)}) for site, own in calls.items()},
+        is_synthetic=True,
+    )
 
 
 def _call(base: Driver, file: DriverFile, origin: Origin) -> Driver:
@@ -134,14 +158,16 @@ def _install(base: Driver, kind: str, table: ProgramTable, software: Software) -
     # A missing variable is reported now, and not by each attempt.
     Secrets(()).passed_to(table)
     installed = None if software.is_empty else install_software(software, path_with(None))
-    if kind != "call":
+    if kind != "call" and software.command:
         _check_program(software.command[0], installed)
     build = build_digest("bare", software, table)
     package = {"package": software.package} if software.package else {}
     return replace(
         base,
         setup={"kind": kind, **package, "build": build, **base.setup},
-        launch=DriverCommand(command=software.command, env=table.env, pass_env=table.pass_env),
+        launch=DriverCommand(
+            command=software.command or None, env=table.env, pass_env=table.pass_env
+        ),
         installed=installed,
     )
 
@@ -170,12 +196,12 @@ def _inspect(driver: Driver) -> Setup:
         Tree(driver.files).write(folder := Path(scratch, "driver"))
         (empty := Path(scratch, "scratch")).mkdir()
         status, logs = run_driver(launch, folder, empty, find_toolchain(quiet=True), {}, CHECK_S)
-    if status != 0 or "result.json" not in logs:
+    if status != 0 or RESULT_FILE not in logs:
         raise InputError(
             f"the function cannot be loaded. {last_error(logs) or 'It took too long.'}\n"
             "It runs in a copy, with only the `files` and `pass_env` that a driver's file names."
         )
-    return dict(json.loads(logs["result.json"]))
+    return dict(json.loads(logs[RESULT_FILE]))
 
 
 def _flatten(name: str, value: object) -> Setup:

@@ -7,7 +7,7 @@ from judgefarm.model.reports.trials import TrialRow
 from judgefarm.reports.rendering import attempts, findings
 from judgefarm.reports.rendering.checkpoints import side_by_side
 from judgefarm.reports.rendering.renderer import ReportRenderer
-from judgefarm.reports.rendering.trials import differences_in
+from judgefarm.reports.rendering.trials import TIME_NOTE, differences_in, times_in
 from judgefarm.reports.sides import comparison_of
 from judgefarm.reports.trials import rows_by_position
 from judgefarm.store.store import Store
@@ -41,6 +41,8 @@ class ShownComparison:
             "finding": findings.finding(report),
             "totals": findings.totals(report),
             "cells": self.cells,
+            "times": times_in(report),
+            "time_note": TIME_NOTE,
             "differences": differences_in(report),
             "words": attempts,
         }

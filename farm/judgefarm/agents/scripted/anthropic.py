@@ -7,7 +7,7 @@ from uuid import uuid4
 from judgefarm.agents.prompts import SERVER
 from judgefarm.agents.scripted.replies import Json, Reply, Say, Usage, Use, parts_of, text_of
 from judgefarm.agents.scripted.tools import use_of
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 
 
 def conversation(request: Json) -> Iterator[tuple[bool, str]]:
@@ -45,7 +45,7 @@ def answer(request: Json, reply: Reply, usage: Usage) -> Json | list[Json]:
 def _block(reply: Reply, id: str, schemas: dict[str, Json]) -> Json:
     if isinstance(reply, Say):
         return {"type": "text", "text": reply.text}
-    if isinstance(reply, McpCall) and not any(name.endswith(reply.name) for name in schemas):
+    if isinstance(reply, BrowserCall) and not any(name.endswith(reply.name) for name in schemas):
         # With tool search, Claude Code takes a call of a tool that it has not listed yet.
         reply = Use(f"mcp__{SERVER}__{reply.name}", reply.arguments)
     use = use_of(reply, schemas)

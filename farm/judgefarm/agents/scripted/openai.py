@@ -5,8 +5,18 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from judgefarm.agents.prompts import SERVER
-from judgefarm.agents.scripted.replies import Json, Reply, Say, Shell, Usage, Use, parts_of, text_of
-from judgefarm.model.experiment import McpCall
+from judgefarm.agents.scripted.replies import (
+    Json,
+    Reply,
+    Say,
+    ScriptInput,
+    Shell,
+    Usage,
+    Use,
+    parts_of,
+    text_of,
+)
+from judgefarm.model.experiment import BrowserCall
 
 # After this long, Codex hands back a call that is still running.
 WAIT_MS = 30_000
@@ -16,8 +26,14 @@ def conversation(request: Json) -> Iterator[tuple[bool, str]]:
     for item in request["input"]:
         if item.get("type", "").endswith("_call_output"):
             yield True, text_of(item["output"])
+        elif item.get("type") == "compaction":
+            yield from ((True, result) for result in json.loads(item["encrypted_content"]))
         elif item.get("role") == "user":
             yield False, text_of(item["content"])
+
+
+def is_compaction(request: Json) -> bool:
+    return any(item.get("type") == "compaction_trigger" for item in request["input"])
 
 
 def answer(request: Json, reply: Reply, usage: Usage) -> list[Json]:
@@ -31,7 +47,12 @@ def answer(request: Json, reply: Reply, usage: Usage) -> list[Json]:
         "output_tokens_details": {"reasoning_tokens": usage.reasoning},
         "total_tokens": usage.input + usage.output,
     }
-    items = [_item(s, f"call_{id}{n}", in_code=in_code) for n, s in enumerate(parts_of(reply))]
+    if is_compaction(request):
+        # The script finds its place by the results so far, so the summary keeps their number.
+        results = ["" for _ in ScriptInput.of("", conversation(request)).results]
+        items = [{"type": "compaction", "encrypted_content": json.dumps(results)}]
+    else:
+        items = [_item(s, f"call_{id}{n}", in_code=in_code) for n, s in enumerate(parts_of(reply))]
     return [
         {"type": "response.created", "response": {"id": f"resp_{id}"}},
         *({"type": "response.output_item.done", "item": item} for item in items),
@@ -46,7 +67,7 @@ def _item(reply: Reply, id: str, *, in_code: bool) -> Json:
         return {"type": "message", "role": "assistant", "content": content}
     if isinstance(reply, Shell):
         use = Use("exec_command", {"cmd": reply.command, "login": False, "yield_time_ms": WAIT_MS})
-    elif isinstance(reply, McpCall):
+    elif isinstance(reply, BrowserCall):
         use = Use(reply.name, reply.arguments, f"mcp__{SERVER}")
     else:
         assert isinstance(reply, Use)

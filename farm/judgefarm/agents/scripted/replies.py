@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from judgefarm.agents.prompts import RUNNING
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 
 Json = dict[str, Any]
 
@@ -59,14 +59,19 @@ class Refuse:
 
 
 @dataclass(frozen=True)
+class Drop:
+    """The connection is closed without an answer."""
+
+
+@dataclass(frozen=True)
 class Parallel:
     """Several calls in one answer."""
 
-    calls: tuple[Shell | McpCall | Use, ...]
+    calls: tuple[Shell | BrowserCall | Use, ...]
 
 
-Reply = Say | Shell | McpCall | Use | Parallel | Refuse
-"""A `McpCall` goes to the browser tool."""
+Reply = Say | Shell | BrowserCall | Use | Parallel | Refuse | Drop
+"""A `BrowserCall` goes to the browser tool."""
 
 
 def parts_of(reply: Reply) -> tuple[Reply, ...]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from judgefarm.agents.scripted.replies import Reply, Say, ScriptInput, Shell
 from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.tasks import TaskFolder
-from judgefarm.model.experiment import McpCall, fill_placeholders
+from judgefarm.model.experiment import BrowserCall
 
 ADDRESS = re.compile(r"running at (http://\S+/)")
 # An agent that takes no plain answer, such as mini-swe-agent, names a command in its prompt.
@@ -19,8 +19,10 @@ LAST_COMMAND = re.compile(r"finish[^`\n]* command: `([^`\n]+)`")
 @dataclass
 class Solver:
     tasks: Sequence[TaskFolder]
-    visit: Sequence[McpCall] = ()
+    visit: Sequence[BrowserCall] = ()
     """The calls that look at the page `{url}`."""
+    command: str | None = None
+    """The browser tool's name, if it is a command."""
 
     def __call__(self, turn: ScriptInput) -> Reply:
         replies = self.replies(turn) if turn.prompts else []
@@ -36,8 +38,7 @@ class Solver:
         edit = f"echo {shlex.quote(patch)} | base64 -d | git apply" if share else "git status"
         values = {"url": ADDRESS.findall(turn.prompts[-1])[-1]}
         replies: list[Reply] = [Shell("ls src"), Shell(edit)]
-        replies += [
-            McpCall(name=c.name, arguments=fill_placeholders(c.arguments, values))
-            for c in self.visit
-        ]
+        for call in (each.filled(values) for each in self.visit):
+            words = [self.command or "", call.name, *call.args]
+            replies.append(Shell(shlex.join(words)) if self.command else call)
         return replies + [Shell(each) for each in LAST_COMMAND.findall(turn.prompts[-1])[:1]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from judgefarm.agents.scripted.replies import Json, Reply, Shell, Use
-from judgefarm.model.experiment import McpCall
+from judgefarm.model.experiment import BrowserCall
 
 SHELL = re.compile("bash|shell|terminal|exec|command", re.IGNORECASE)
 COMMAND_FIELDS = ("command", "cmd")
@@ -20,14 +20,14 @@ def use_of(reply: Reply, schemas: Mapping[str, Json]) -> Use:
     if isinstance(reply, Use):
         return reply
     for name, schema in schemas.items():
-        if isinstance(reply, McpCall) and name.endswith(reply.name):
+        if isinstance(reply, BrowserCall) and name.endswith(reply.name):
             return Use(name, reply.arguments)
         field = next((f for f in COMMAND_FIELDS if f in schema.get("properties", {})), None)
         if isinstance(reply, Shell) and field and SHELL.search(name):
             takes_list = schema["properties"][field].get("type") == "array"
             command = ["sh", "-c", reply.command] if takes_list else reply.command
             return Use(name, _required(schema) | {field: command})
-    wanted = f"the browser tool's `{reply.name}`" if isinstance(reply, McpCall) else "a shell"
+    wanted = f"the browser tool's `{reply.name}`" if isinstance(reply, BrowserCall) else "a shell"
     offered = ", ".join(schemas) or "no tool"
     raise NoSuchTool(f"The scripted model needs {wanted}, and the agent offers {offered}.")
 

@@ -75,7 +75,7 @@ class TrialAttempt:
                 if result.browser.was_killed:
                     raise Killed("the browser was killed")
                 self._save_evidence({"screenshot.png": result.browser.screenshot() or b""})
-        return verdict
+        return verdict.model_copy(update={"call_seconds": result.call_seconds})
 
     def _conclude(self, result: DriverResult) -> Verdict:
         """Returns the verdict, and keeps the steps unless it is a pass."""

@@ -11,14 +11,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import psutil
+from pydantic import BaseModel, Field, ValidationError
 
 from judgefarm.judging.trials.browser import DriverBrowser
 from judgefarm.judging.trials.logs import last_error, last_line
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import fill_placeholders
-from judgefarm.model.trial import LAUNCH_FILE, RAN_ON, SETTINGS_FILE, TRY_AGAIN, DriverCommand
+from judgefarm.model.trial import (
+    LAUNCH_FILE,
+    RAN_ON,
+    RESULT_FILE,
+    SETTINGS_FILE,
+    TRY_AGAIN,
+    DriverCommand,
+)
 from judgefarm.sandbox.processes import ParentDeathGuard, descendants, kill_tree
 from judgefarm.sandbox.secrets import Secrets
 from judgefarm.toolchain.browser_sandbox import sandbox_flags
@@ -32,6 +41,12 @@ GRACE_S = 5
 LONGEST_LOG = 2**20
 # What judgefarm's own modules need, if it was not installed into its Python.
 OWN_VARIABLES = ("PYTHONPATH", "JUDGEFARM_CACHE")
+
+
+class _Result(BaseModel):
+    call_seconds: dict[
+        Annotated[str, Field(pattern=r"^[\w.-]{1,80}$")], Annotated[float, Field(ge=0, le=10**9)]
+    ] = Field(default={}, max_length=200)
 
 
 @dataclass(frozen=True)
@@ -52,6 +67,14 @@ class DriverResult:
         return message.removesuffix(": ") if self.status else None
 
     @property
+    def call_seconds(self) -> dict[str, float]:
+        """The times that the driver reports. Its result may hold anything else instead."""
+        try:
+            return _Result.model_validate_json(self.logs.get(RESULT_FILE, b"{}")).call_seconds
+        except ValidationError:
+            return {}
+
+    @property
     def exclusion_reason(self) -> str | None:
         """Why this attempt is left out of the rates."""
         message = f"The driver could not try. {last_line(self.logs)}"
@@ -68,7 +91,9 @@ def drive(
     except OSError as error:
         raise SetupError(f"The driver's files are not on this machine: {folder}.") from error
     with ExitStack() as stack:
-        scratch = Path(tempfile.mkdtemp(prefix="driver-")).resolve()
+        # Browsers and their tools put sockets in there, and a socket's path has at most 103 bytes.
+        parent = None if len(os.path.realpath(tempfile.gettempdir())) <= 24 else "/tmp"
+        scratch = Path(tempfile.mkdtemp(prefix="driver-", dir=parent)).resolve()
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         browser = None
         if driver.has_browser:

@@ -19,6 +19,8 @@ GateReason = Literal[
     "errors could hide a drop",
     "too many runs lack the metric",
     "pairs of a shard are missing",
+    "the two sides made different calls",
+    "fewer than three pairs passed",
 ]
 
 

@@ -1,10 +1,11 @@
 """The report on a trial, and the comparison of two drivers."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from judgefarm.model.errors import ExitStatus
-from judgefarm.model.record import Record
+from judgefarm.model.record import IF_ANY, Record
 from judgefarm.model.reports.base import BaseReport
+from judgefarm.model.reports.pairs import Change, Gate, GateResult
 
 CellOutcome = Literal["regression", "lower", "same", "higher", "not compared"]
 
@@ -25,6 +26,7 @@ class TrialRow(Record):
     """How the driver hung or crashed, or the cause of an error."""
     score: float | None
     duration_s: float | None
+    call_seconds: Annotated[dict[str, float], IF_ANY] = {}
     synthetic: bool
     site_version: str
     condition_version: str
@@ -112,6 +114,7 @@ class SetupDifference(Record):
 
 class ComparisonSettings(Record):
     strict: bool = False
+    gates: Annotated[tuple[Gate, ...], IF_ANY] = ()
 
 
 class TrialComparison(BaseReport):
@@ -124,10 +127,20 @@ class TrialComparison(BaseReport):
     """The p-value of all cells together."""
     cells: tuple[ComparedCell, ...]
     differences: tuple[SetupDifference, ...]
+    times: Annotated[dict[str, Change], IF_ANY] = {}
+    """The change in each metric of time, if there is a gate or the drivers time their calls."""
+    calls: Annotated[dict[str, Change], IF_ANY] = {}
+    """The same for the calls of each name, the largest rise first."""
+    gates: Annotated[tuple[GateResult, ...], IF_ANY] = ()
     rows: tuple[ComparisonRow, ...]
 
     @property
     def exit_status(self) -> ExitStatus:
+        return max([self.rate_status, *(gate.exit_status for gate in self.gates)])
+
+    @property
+    def rate_status(self) -> ExitStatus:
+        """The exit status by the pass rates alone."""
         # An attempt without a verdict may be one that would have failed.
         incomplete = any(row.status in ("error", "unjudged") for row in self.rows)
         left_out = any(cell.baseline.judged and not cell.candidate.judged for cell in self.cells)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from judgefarm.model.errors import ExitStatus
+from judgefarm.model.reports.pairs import GateResult
 from judgefarm.model.reports.trials import TrialComparison
 from judgefarm.model.words import count
 from judgefarm.reports.rendering.attempts import (
@@ -12,7 +13,9 @@ from judgefarm.reports.rendering.attempts import (
     without_verdict,
 )
 from judgefarm.reports.rendering.checkpoints import SideBySide, mishaps_rose
+from judgefarm.reports.rendering.numbers import signed
 
+TIME_TITLES = {"browser_tool_wall_s": "Time in calls", "duration_s": "Time of an attempt"}
 GATE_WORDS = {
     ExitStatus.OK: "pass",
     ExitStatus.FAILED: "FAIL",
@@ -34,17 +37,29 @@ def finding(report: TrialComparison) -> str:
         said = [
             f"It regressed over all {cells} together (p = {report.p:.2g}), though in none alone."
         ]
-    elif report.exit_status == ExitStatus.ERROR:
+    elif report.rate_status == ExitStatus.ERROR:
         said = ["The comparison is incomplete, so a regression is not ruled out."]
     elif worse := sum(map(mishaps_rose, report.cells)):
         said = [f"No pass rate regressed, but it crashed or hung more often in {worse} of {cells}."]
+    elif report.exit_status:
+        said = [f"No pass rate regressed in {cells}."]
     else:
         said = [f"No regression was found in {cells}."]
     if (lower := results.count("lower")) and not report.regressed:
         said.append(f"It is lower in {lower}, by no more than chance; more repeats would tell.")
     if higher := results.count("higher"):
         said.append(f"It passed more often in {higher} of {cells}.")
-    return " ".join(said)
+    return " ".join([*said, *(_on_time(gate, report) for gate in report.gates)])
+
+
+def _on_time(gate: GateResult, report: TrialComparison) -> str:
+    change = report.times[gate.metric]
+    outcome = "FAIL" if gate.exit_status else "pass"
+    reason = f", as {gate.reason}" if gate.reason else ""
+    limit = f"against a limit of {signed(gate.limit)}: {outcome}{reason}."
+    if change.change is None:
+        return f"{TIME_TITLES[gate.metric]} could not be set {limit}"
+    return f"{TIME_TITLES[gate.metric]} changed by {signed(change.change)} {limit}"
 
 
 def totals(report: TrialComparison) -> str:
@@ -59,9 +74,10 @@ def totals(report: TrialComparison) -> str:
     return f"{old}, and {new}. Where they could be compared, they passed {shared}."
 
 
-def gate(report: TrialComparison) -> str:
+def gates(report: TrialComparison) -> list[str]:
     name = "No lower pass rate" if report.settings.strict else "No regression in pass rates"
-    return f"{name}: {GATE_WORDS[report.exit_status]} (exit status {report.exit_status:d})."
+    on_rates = f"{name}: {GATE_WORDS[report.rate_status]} (exit status {report.rate_status:d})."
+    return [on_rates, *(_on_time(gate, report) for gate in report.gates)]
 
 
 def warnings(report: TrialComparison) -> Iterator[str]:

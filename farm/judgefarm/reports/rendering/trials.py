@@ -33,9 +33,10 @@ from judgefarm.reports.rendering.checkpoints import (
     side_by_side,
 )
 from judgefarm.reports.rendering.document import Block, Cell, Document, Section, Summary, Table
-from judgefarm.reports.rendering.numbers import labelled
+from judgefarm.reports.rendering.numbers import ends, labelled, signed
 from judgefarm.reports.rows import group_by
 
+TIME_NOTE = "Means over the pairs of attempts that both passed. Each change has its 95% interval."
 UNMET = ("Site", "Condition", "First unmet checkpoint", "Came first in", "Expected", "Observed")
 
 
@@ -136,6 +137,7 @@ def comparison_document(report: TrialComparison) -> Document:
         warnings=list(findings.warnings(report)),
         sections=[
             Section("By cell", [Table(header, rates, text_columns=3)]),
+            *([Section("Time", [times_in(report), TIME_NOTE])] if report.times else []),
             Section("Checkpoints side by side", list(_checkpoint_blocks(cells))),
             Section(
                 "What differed", [differences if differences.rows else "No recorded difference."]
@@ -145,10 +147,35 @@ def comparison_document(report: TrialComparison) -> Document:
         summary=Summary(
             result,
             Table(("Cell", "Result", "Baseline", "Candidate"), brief, text_columns=2),
-            gates=[findings.gate(report)],
-            first=list(findings.look_at_first(cells)),
+            gates=findings.gates(report),
+            first=[*findings.look_at_first(cells), *_slower_calls(report)],
         ),
     )
+
+
+def times_in(report: TrialComparison) -> Table:
+    titled = {findings.TIME_TITLES[name]: change for name, change in report.times.items()}
+    rows = [
+        (
+            name,
+            Cell(signed(each.change), ends(each)),
+            *(
+                f"{total / each.pairs:.2f} s"
+                for total in (each.baseline_total, each.treatment_total)
+            ),
+        )
+        for name, each in (titled | report.calls).items()
+        if each.pairs
+    ]
+    return Table(("Time", "Change", "Baseline", "Candidate"), rows)
+
+
+def _slower_calls(report: TrialComparison) -> Iterator[str]:
+    if any(gate.exit_status for gate in report.gates):
+        for name, each in report.calls.items():
+            if (each.low or 0) > 0:
+                more = (each.treatment_total - each.baseline_total) / each.pairs
+                yield f"{name} took {more:.2f} s more in each attempt ({signed(each.change)})."
 
 
 def differences_in(report: TrialComparison) -> Table:

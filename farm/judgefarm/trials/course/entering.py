@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from judgefarm.agents.agent import json_object
+from judgefarm.agents.measures import json_object
 from judgefarm.farm.compose import LOOPBACK
 from judgefarm.judging.trials.driver import drive
 from judgefarm.model.course import CourseEntry

@@ -14,13 +14,13 @@ from pydantic import TypeAdapter
 from judgefarm.agents.arms import Arm
 from judgefarm.agents.conversation import Conversation
 from judgefarm.agents.prepared import PreparedArm
-from judgefarm.agents.prompts import site_prompt
+from judgefarm.agents.prompts import SERVER, site_prompt
 from judgefarm.model.errors import ExitStatus, SetupError
 from judgefarm.model.experiment import LimitsTable
 from judgefarm.model.run import Price
 from judgefarm.model.run_record import PROVIDER_ENDINGS
 from judgefarm.model.tree import Tree
-from judgefarm.model.trial import TRY_AGAIN
+from judgefarm.model.trial import CALL_SECONDS, RESULT_FILE, TRY_AGAIN
 from judgefarm.sandbox.channel import SandboxLost
 from judgefarm.sandbox.sandbox import Sandbox
 from judgefarm.sandbox.secrets import Secrets
@@ -51,7 +51,7 @@ async def run_agent(installed: InstalledArm, secrets: Secrets) -> Conversation:
     conversation = Conversation(prepared, limits, installed.price)
     async with Sandbox.open(installed.spec) as sandbox:
         url = await sandbox.url_inside(os.environ["URL"])
-        prompt = site_prompt(os.environ["GOAL"], installed.arm.tool_title, url)
+        prompt = site_prompt(os.environ["GOAL"], installed.arm.tool, url)
         await conversation.attach(sandbox, [prompt], url)
         task = asyncio.create_task(conversation.run(lambda: None))
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
@@ -69,8 +69,11 @@ def main(file: Path) -> int:
     except SetupError as error:
         print(secrets.redact_text(" ".join(str(error).split())))
         return TRY_AGAIN
-    result = {"cost": run.spend, "ending": run.ending, **run.measures.model_dump(mode="json")}
-    files = run.logs | {"result.json": json.dumps(result).encode()}
+    measures, prefix = run.measures, f"{SERVER}."
+    uses = (use for use in measures.by_tool or () if use.name.startswith(prefix))
+    result = {"cost": run.spend, "ending": run.ending, **measures.model_dump(mode="json")}
+    result[CALL_SECONDS] = {use.name.removeprefix(prefix): use.seconds for use in uses}
+    files = run.logs | {RESULT_FILE: json.dumps(result).encode()}
     Tree({n: secrets.redact(c) for n, c in files.items()}).write(Path(os.environ["OUTPUT"]))
     print(secrets.redact_text(" ".join(f"{run.ending}. {run.cause}".split())))
     if run.ending in PROVIDER_ENDINGS:
