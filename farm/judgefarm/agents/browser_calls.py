@@ -27,7 +27,8 @@ def read_browser_calls(content: bytes) -> list[ToolCall]:
                 name = f"{SERVER}.{_plain(name, keep='.-')[:LONGEST_NAME]}"
                 calls[id] = ToolCall(name, None, 0, called_at=at, reached_tool=True)
             case {"id": int(id), "failed": bool(failed), "at": float(at) | int(at)} if id in calls:
-                size = -(-event.get("characters", 0) // CHARACTERS_PER_TOKEN)
+                characters = event.get("characters")
+                size = -(-characters // CHARACTERS_PER_TOKEN) if isinstance(characters, int) else 0
                 seconds = max(0, at - (calls[id].called_at or at))
                 calls[id] = replace(
                     calls[id], failed=failed, seconds=seconds, ended_at=at, size=size
