@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from batches import kept_or_new_store
 from pair_fairness import RELAY, slowed
 
 CALLS = Path(__file__).parents[1] / "examples/replay.toml"
@@ -15,7 +16,7 @@ DELAYS_S = (0, 0.1)
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, kept_or_new_store() as store:
         shutil.copy(RELAY, folder)
         for delay in DELAYS_S:
             replay = f"format = 1\ntool = {slowed(delay)}\ncalls_from = {json.dumps(str(CALLS))}\n"
@@ -23,7 +24,7 @@ def main() -> None:
         for delay in DELAYS_S:
             command = ["trial", "compare", "0.toml", f"{delay}.toml", "--fail-if", f"{METRIC}:+10%"]
             done = subprocess.run(
-                [sys.executable, "-m", "judgefarm", *command, "--json", "--store", "store"],
+                [sys.executable, "-m", "judgefarm", *command, "--json", "--store", store],
                 cwd=folder,
                 stdout=subprocess.PIPE,
             )
