@@ -73,6 +73,7 @@ bench: setup
 	$(BIN)/python benchmarks/slot_use.py audit $(ARGS)
 	$(BIN)/python benchmarks/real_projects.py
 	$(BIN)/python benchmarks/workspace_speed.py
+	$(BIN)/python benchmarks/generation.py
 	$(BIN)/python benchmarks/queue_speed.py
 	$(BIN)/python benchmarks/pair_fairness.py
 	$(BIN)/python benchmarks/replay_gate.py

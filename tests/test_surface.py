@@ -14,13 +14,14 @@ from typer.main import get_command
 
 import judgefarm
 import judgefarm_kit
-from judgefarm.api import experiments, judging
+from judgefarm.api import experiments, generation, judging
 from judgefarm.cli.main import app
 from judgefarm.farm import protocol
 from judgefarm.farm.server.public import public_routes
 from judgefarm.model.app import AppFile
 from judgefarm.model.batch import BadRow
 from judgefarm.model.experiment import ExperimentFile
+from judgefarm.model.generated import GeneratedRow
 from judgefarm.model.measures import Measures
 from judgefarm.model.reports.batches import AuditReport, PredictionReport
 from judgefarm.model.reports.pairs import PairReport
@@ -46,6 +47,8 @@ DOCUMENTS = {
     "selftest": result_of(judging.selftest),
     "audit": result_of(judging.audit),
     "mutate": result_of(judging.mutate),
+    "generate": result_of(generation.generate),
+    "generated-row": GeneratedRow,
     "rejudge": result_of(judging.rejudge),
     "pair": result_of(experiments.pair),
     "run": result_of(experiments.run),

@@ -44,7 +44,7 @@ def type_check(app, tree, folder):
     tree.write(folder)
     (folder / "node_modules").symlink_to(install_dependencies(app.configuration))
     done = subprocess.run(
-        ["node_modules/.bin/tsc"],
+        ["node_modules/.bin/vue-tsc" if "src/App.vue" in tree.files else "node_modules/.bin/tsc"],
         cwd=folder,
         env=node_environment(),
         capture_output=True,
@@ -54,7 +54,7 @@ def type_check(app, tree, folder):
     assert done.returncode == 0, f"{folder.name}: {done.stdout}{done.stderr}"
 
 
-@pytest.mark.parametrize("name", [n for n in CATALOG.app_names if CATALOG.app(n).is_default])
+@pytest.mark.parametrize("name", ["team-tasks", "roombook"])
 def test_the_app_passes_tsc(name, tmp_path):
     type_check(CATALOG.app(name), CATALOG.app(name).source, tmp_path)
 
@@ -62,7 +62,9 @@ def test_the_app_passes_tsc(name, tmp_path):
 @pytest.mark.parametrize(
     ("task", "name"),
     [
-        pytest.param(task, name, id=f"{task.id} {name}", marks=thorough(name or task.file.upstream))
+        pytest.param(
+            task, name, id=f"{task.id} {name}", marks=thorough(name or not task.app.is_default)
+        )
         for task in TASKS
         for name in (None, *(name for name, each in task.file.variants.items() if not each.at))
         if not task.is_qa
@@ -94,7 +96,7 @@ def test_a_task_is_complete(task):
     assert all(task.judge.checkpoints.values())
     assert bool(task.judge.probes) == task.is_qa
     assert task.file.runs_per_side == (5 if {task.file.part, task.file.group} & FIVE_RUNS else 3)
-    assert not re.search(r"\w\.(tsx?|css|html)\b|\bsrc/", " ".join(task.rounds))
+    assert not re.search(r"\w\.(tsx?|vue|css|html)\b|\bsrc/", " ".join(task.rounds))
 
 
 @pytest.mark.parametrize("name", JUDGES)
@@ -115,7 +117,7 @@ def test_the_suites_keep_their_members():
     def members(suite):
         return sorted(task.id for task in CATALOG.select(suite=suite))
 
-    for part in ("classic", "extended", "interaction", "real"):
+    for part in ("classic", "extended", "interaction", "real", "roombook"):
         assert {CATALOG.task(id).file.part for id in members(part)} == {part}
     found = {name: (len(members(name)), crc32(" ".join(members(name)).encode())) for name in SUITES}
     assert found == SUITES
@@ -157,7 +159,10 @@ def test_judges_and_mock_apis_pass_strict_mypy(tmp_path):
 
 def test_lock_files_hold_no_download_address():
     locks = [*ROOT.glob("apps/**/package-lock.json"), *ROOT.glob("tests/**/package-lock.json")]
-    assert locks and not [lock for lock in locks if '"resolved"' in lock.read_text()]
+    locks += ROOT.glob("apps/*/source/pnpm-lock.yaml")
+    assert locks and not [
+        lock for lock in locks if re.search('"resolved"|tarball:', lock.read_text())
+    ]
 
 
 @pytest.mark.parametrize("task", [t for t in TASKS if t.file.set_aside], ids=lambda task: task.id)

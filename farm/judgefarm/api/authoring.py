@@ -18,6 +18,7 @@ from judgefarm.authoring.server_steps import ServerSteps
 from judgefarm.catalog.apps import App
 from judgefarm.catalog.cases import base_case
 from judgefarm.catalog.catalog import Catalog
+from judgefarm.catalog.generated import GeneratedTasks
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.batch import CaseResult
 from judgefarm.model.errors import InputError, SetupError
@@ -86,9 +87,10 @@ def _app_for_task(roots: Sequence[Path], name: str | None) -> App:
     catalog = Catalog(roots if (roots[-1] / "apps").is_dir() else roots[:-1])
     apps = [each for each in catalog.app_names if not catalog.app(each).file.packages]
     own = [each for each in apps if catalog.app(each).folder.parent == roots[-1] / "apps"]
-    if name is None and len(own or apps) != 1:
+    usual = own or [each for each in apps if catalog.app(each).file.default]
+    if name is None and len(usual) != 1:
         raise InputError(f"Name the task's app with --app: {', '.join(apps)}.")
-    return catalog.app(name or (own or apps)[0])
+    return catalog.app(name or usual[0])
 
 
 def new(
@@ -102,6 +104,8 @@ def new(
     """Starts a task in the last catalog unless it is there, and records the given workspaces."""
     check_name(id)
     folder = roots[-1] / "tasks" / id
+    if id in GeneratedTasks(roots[-1]).ids:
+        raise InputError(f"{id} is a generated task, which has no folder to add to.")
     if not (folder / "task.toml").exists():
         is_solved = start_task(folder, _app_for_task(roots, app))
         yield WrittenPath(folder, needs_reference=not is_solved and not reference)

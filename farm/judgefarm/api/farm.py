@@ -64,9 +64,9 @@ class StoreStatus(Record):
 def build_images(
     catalog: Catalog, names: Sequence[str], architectures: Sequence[str], base_image: str | None
 ) -> Iterator[BuiltImage]:
-    """Builds the image of each app that is named, or else of all but the real projects."""
+    """Builds the image of each app that is named, or else of those selected by default."""
     apps = [catalog.app(name) for name in names or catalog.app_names]
-    apps = [app for app in apps if names or not app.file.packages]
+    apps = [app for app in apps if names or (app.file.default and not app.file.packages)]
     wanted = [architecture_of(name) for name in architectures]
     with closing(open_engine()) as engine:
         for arch in wanted or [engine.architecture]:
@@ -95,7 +95,7 @@ def _recipes(base: Recipe, app: App, tasks: Iterable[TaskFolder]) -> list[Recipe
     """Returns the recipes of an app's images. A command app has one for each base of its tasks."""
     if not app.file.commands:
         return [app_recipe(base, app.name, app.configuration, app.mock_api)]
-    configurations = [task.configuration for task in tasks if task.app is app]
+    configurations = [task.configuration for task in tasks if task.app.name == app.name]
     recipes = (commands_recipe(base, each) for each in configurations or [app.configuration])
     return list({recipe.tag: recipe for recipe in recipes}.values())
 

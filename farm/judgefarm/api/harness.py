@@ -90,9 +90,10 @@ def chosen_tasks(
         return catalog.select(ids, suite)
     chosen = catalog.default_tasks()
     if left := len(catalog.task_ids) - len(chosen):
+        apps = {catalog.task(id).file.app for id in {*catalog.task_ids} - {t.id for t in chosen}}
         log.warning(
-            f"Leaving out {count(left, 'task')} on real projects, whose source has to be fetched. "
-            f"Name them, or run `judgefarm {command} --suite real`."
+            f"Leaving out {count(left, 'task')} on {', '.join(sorted(apps))}. Name them, or a "
+            f"suite, as in `judgefarm {command} --suite real`."
         )
     return chosen
 

@@ -54,8 +54,8 @@ class App:
 
     @property
     def is_default(self) -> bool:
-        """Whether the app is selected by default: it needs no download and no container."""
-        return not self.file.packages and not self.file.commands
+        """Whether the app is selected by default, and needs no download and no container."""
+        return self.file.default and not self.file.packages and not self.file.commands
 
     @cached_property
     def configuration(self) -> Tree:

@@ -148,6 +148,17 @@ def base_case(task: TaskFolder) -> Submission:
     return replace(whole, case=whole.case.model_copy(update=alone))
 
 
+def fault_case(task: TaskFolder, name: str, file: Tree) -> Submission:
+    """Returns the case of the base with a fault, for the task's judge or else the app's checks."""
+    whole = _case(task, name, lambda: (task.base, Changes(file)), is_scored=False)
+    checks = None if task.judge.checkpoints else whole.case.regression
+    only = {"regression": checks and checks.model_copy(update={"pages": (), "page_checks": ()})}
+    source = whole.case.source if checks else None
+    return replace(
+        whole, case=whole.case.model_copy(update=only | {"source": source, "probe": True})
+    )
+
+
 def reference_case(task: TaskFolder) -> Submission:
     return _case(task, "reference", partial(_solution, task, None), Expected(status="pass"))
 
@@ -247,6 +258,7 @@ def _regression(task: TaskFolder, reference: Tree | None) -> Regression | None:
         code=task.app.regressions.tree.digest if task.app.regressions else None,
         app_checks=tuple(name for name in names if name not in PAGE_CHECKS and not is_spec(name)),
         specs=tuple(filter(is_spec, names)),
+        ignores_base=task.restores_source,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from judgefarm.catalog.apps import App
+from judgefarm.catalog.generated import GeneratedTasks
 from judgefarm.catalog.sites import Condition, SiteFolder
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import InputError, suggest
@@ -20,8 +21,15 @@ class Catalog:
             if not (folder / "tasks").is_dir() and not (folder / "apps").is_dir():
                 raise InputError(f"{folder} is not a catalog: it has no tasks/ or apps/ folder.")
         self._roots = (BUNDLED, *folders)
-        self._app_folders = apps = {p.name: p for p in self._glob("apps/*") if p.is_dir()}
-        self._task_folders = {p.parent.name: p.parent for p in self._glob("tasks/*/task.toml")}
+        generated = [GeneratedTasks(folder) for folder in folders]
+        self._generated = {id: each for each in generated for id in each.ids}
+        # A generated task has its own copy of its app, which replaces no other.
+        apps = {name: path for each in generated for name, path in each.app_folders.items()}
+        self._app_folders = apps = apps | {p.name: p for p in self._glob("apps/*") if p.is_dir()}
+        self._task_folders = {id: each.folder for id, each in self._generated.items()}
+        for toml in self._glob("tasks/*/task.toml"):
+            self._task_folders[toml.parent.name] = toml.parent
+            self._generated.pop(toml.parent.name, None)
         self.app_names = sorted(name for name in apps if (apps[name] / "app.toml").is_file())
         self.task_ids = sorted(self._task_folders)
         self._apps: dict[str, App] = {}
@@ -38,7 +46,8 @@ class Catalog:
 
     def task(self, id: str) -> TaskFolder:
         if id not in self._tasks:
-            self._tasks[id] = TaskFolder(self.folder_of(id), self.app)
+            rows = self._generated.get(id)
+            self._tasks[id] = rows.task(id) if rows else TaskFolder(self.folder_of(id), self.app)
         return self._tasks[id]
 
     def select(self, ids: Sequence[str] = (), suite: str | None = None) -> list[TaskFolder]:
@@ -47,8 +56,8 @@ class Catalog:
         return [self.task(id) for id in dict.fromkeys(chosen or self.task_ids)]
 
     def default_tasks(self) -> list[TaskFolder]:
-        """Returns all tasks but those on real projects, whose source has to be fetched."""
-        return [task for task in self.select() if not task.file.upstream]
+        """Returns all tasks but those on real projects, and on apps that have to be named."""
+        return [task for task in self.select() if task.app.file.default and not task.file.upstream]
 
     def sites(self, names: Sequence[str] = ()) -> list[SiteFolder]:
         """Returns the named sites, or all of them."""

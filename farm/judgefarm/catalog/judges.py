@@ -4,6 +4,7 @@ import ast
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from judgefarm.model.errors import InputError, suggest
@@ -17,6 +18,18 @@ from judgefarm.model.trial import ENDS
 MARKS = ("checkpoint", "probe")
 # Python 3.11's parser keeps one count of its depth for all threads, and raises if two meet.
 _PARSING = threading.Lock()
+CHECKS_HEADING = "from judgefarm_kit import checkpoint, expect\n\nfrom . import regressions\n"
+# As when it is a regression check, it starts at this size, and an uncaught exception fails it.
+CHECK_AS_CHECKPOINT = """
+
+@checkpoint
+def {name}({parameters}):
+    {docstring!r}
+    user.resize(1280, 800)
+    known = len(user.errors())
+    regressions.{name}({arguments})
+    expect(user.errors()[known:], "uncaught exceptions").to_be_empty()
+"""
 
 
 @dataclass(frozen=True)
@@ -84,6 +97,33 @@ def read_judge(task_folder: Path, app_folder: Path, kind: JudgeKind = TASK_JUDGE
     if not judge.checkpoints:
         raise InputError(f"{main} has no @checkpoint function.")
     return judge
+
+
+def judge_of_checks(checks: Judge | None, names: Sequence[str]) -> Judge:
+    """Returns a judge whose checkpoints are these of an app's regression checks."""
+    known = checks.checkpoints if checks else {}
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"The app has no check {unknown[0]!r}. {suggest(unknown[0], known)}")
+    if not checks or not names:
+        return NO_JUDGE
+    source, code = checks.tree.files["judge.py"], CHECKS_HEADING
+    for name in names:
+        own = _parameters(source)[name]
+        code += CHECK_AS_CHECKPOINT.format(
+            name=name,
+            docstring=known[name],
+            parameters=", ".join(dict.fromkeys(("user", *own))),
+            arguments=", ".join(f"{each}={each}" for each in own),
+        )
+    tree = checks.tree.changed(Tree({APP_CHECKS.file: source, "judge.py": code.encode()}))
+    return Judge(tree, {name: known[name] for name in names}, {})
+
+
+@cache
+def _parameters(source: bytes) -> dict[str, list[str]]:
+    module = _parse(source.decode(), Path(APP_CHECKS.file))
+    functions = (node for node in module.body if isinstance(node, ast.FunctionDef))
+    return {f.name: [each.arg for each in (*f.args.args, *f.args.kwonlyargs)] for f in functions}
 
 
 def docstrings(tree: Tree) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from judgefarm.candidates.changes import Changes
 from judgefarm.candidates.diffs import PatchRejected
@@ -12,7 +13,7 @@ from judgefarm.candidates.patches import apply_patch
 from judgefarm.candidates.paths import is_editable
 from judgefarm.catalog import specs
 from judgefarm.catalog.apps import App
-from judgefarm.catalog.judges import NO_JUDGE, read_judge
+from judgefarm.catalog.judges import NO_JUDGE, Judge, read_judge
 from judgefarm.catalog.toml import read_toml
 from judgefarm.catalog.upstream import source_before, upstream_fix
 from judgefarm.model.app import PlaywrightTable
@@ -23,6 +24,8 @@ from judgefarm.model.task import REPORT, Task, TaskFile, Variant
 from judgefarm.model.text import read_bytes, read_text
 from judgefarm.model.tree import Tree
 from judgefarm.model.vite import fixed_by
+
+TaskPart = Literal["seed", "judge", "reference"]
 
 TICKET = re.compile(r"ticket(-\d+)?\.md")
 KEEP_THE_REST = (
@@ -36,27 +39,35 @@ class BrokenTask(SetupError):
 
 
 class TaskFolder:
+    restores_source = False
+    """Whether every app check that the reference passes is required, even if the base fails it."""
+
     def __init__(self, folder: Path, find_app: Callable[[str], App]) -> None:
         self.id = folder.name
         self.folder = folder
         self.toml = folder / "task.toml"
-        self.file = read_toml(self.toml, TaskFile)
+        file = read_toml(self.toml, TaskFile)
         try:
-            self.app = find_app(self.file.app)
+            app = find_app(file.app)
         except InputError as error:
             raise InputError(f"{self.toml}: `app`: {error}") from error
-        has_judge = not self.file.specs or (folder / "judge.py").exists()
-        self.judge = read_judge(folder, self.app.folder) if has_judge else NO_JUDGE
-        self._app_checks = self.app.regressions.checkpoints if self.app.regressions else {}
-        self.is_qa = self.file.kind == "qa"
-        self._has_specs = not self.is_qa and bool(self.file.specs or self.app.file.playwright)
-        self._suffix = ".md" if self.is_qa else ".edits" if self.file.upstream else ".patch"
-        self.editable = (REPORT,) if self.is_qa else self.app.file.editable
-        self.rounds = self._read_rounds()
-        self.ticket_digest = digest_of(canonical(self.rounds))
+        has_judge = not file.specs or (folder / "judge.py").exists()
+        judge = read_judge(folder, app.folder) if has_judge else NO_JUDGE
+        self._describe(file, app, judge, self._read_rounds())
+        self._check_upstream(self.toml)
+        self.check_names()
+        self._check_files()
+
+    def _describe(self, file: TaskFile, app: App, judge: Judge, rounds: tuple[str, ...]) -> None:
+        self.file, self.app, self.judge, self.rounds = file, app, judge, rounds
+        self._app_checks = app.regressions.checkpoints if app.regressions else {}
+        self.is_qa = file.kind == "qa"
+        self._has_specs = not self.is_qa and bool(file.specs or app.file.playwright)
+        self._suffix = ".md" if self.is_qa else ".edits" if file.upstream else ".patch"
+        self.editable = (REPORT,) if self.is_qa else app.file.editable
+        self.ticket_digest = digest_of(canonical(rounds))
         if self._has_specs:
             self._add_specs()
-        self._check()
 
     @cached_property
     def source(self) -> Tree:
@@ -93,6 +104,19 @@ class TaskFolder:
             return self.toml
         stem = "reference" if variant is None else f"variants/{variant}"
         return self.folder / f"{stem}{self._suffix}"
+
+    def path_of_part(self, part: TaskPart) -> str:
+        """Returns where in its catalog a part of the task is."""
+        return f"tasks/{self.id}/{self._file_of(part).name}"
+
+    def text_of_part(self, part: TaskPart) -> str | None:
+        """Returns a part as its author wrote it, or None if the task has no such file."""
+        file = self._file_of(part)
+        return read_text(file) if file != self.toml and file.exists() else None
+
+    def _file_of(self, part: TaskPart) -> Path:
+        names = {"seed": "seed.patch", "judge": "judge.py"}
+        return self.folder / names[part] if part in names else self.path_of(None)
 
     def solution(self, variant: str | None = None) -> Changes:
         """Returns the reference, or a variant, as changes to the base."""
@@ -205,9 +229,9 @@ class TaskFolder:
             )
         return tuple(read_text(self.folder / name).strip() for name in order)
 
-    def _check(self) -> None:
+    def check_names(self) -> None:
+        """Refuses a task that names a checkpoint, a check or a page which there is not."""
         toml, variants = self.toml, self.file.variants
-        self._check_upstream(toml)
         self._check_opens(toml)
         named = {"seed_fails_at": self.file.seed_fails_at}
         named |= {f"variants.{name}.at": table.at for name, table in variants.items() if table.at}
@@ -216,6 +240,9 @@ class TaskFolder:
             if name not in known:
                 hint = suggest(name, known)
                 raise InputError(f"{toml}: `{field}`: the judge has no checkpoint {name!r}. {hint}")
+
+    def _check_files(self) -> None:
+        toml, variants = self.toml, self.file.variants
         for path in map(self.path_of, (None, *variants)):
             if not path.is_file():
                 raise InputError(f"{path} is missing.")

@@ -15,6 +15,7 @@ from judgefarm.cli.authoring import checkout, new, rebase, serve
 from judgefarm.cli.doctor import doctor
 from judgefarm.cli.experiments import pair, run
 from judgefarm.cli.farm import cancel, down, image, server, status, up, worker
+from judgefarm.cli.generation import generate
 from judgefarm.cli.judging import audit, judge, mutate, rejudge, selftest
 from judgefarm.cli.output import err, plain
 from judgefarm.cli.reports import report, verify, view
@@ -32,7 +33,7 @@ app = Typer(
 )
 for command in (
     *(doctor, tasks, checkout, serve, judge, selftest, audit, mutate, rejudge, retract),
-    *(init, pin, new, rebase, run, pair),
+    *(init, pin, new, rebase, generate, run, pair),
     *(up, down, status, cancel, image, server, worker, gc),
     *(report, verify, import_, export, view, replay),
 ):

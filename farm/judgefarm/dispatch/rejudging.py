@@ -9,7 +9,7 @@ from functools import cache
 from judgefarm.catalog.cases import reference_case, renewed_case
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.catalog.tasks import BrokenTask, TaskFolder
-from judgefarm.model.batch import MUTATE, REJUDGE, TRIAL, BadRow, BatchResult, CaseResult
+from judgefarm.model.batch import GENERATE, MUTATE, REJUDGE, TRIAL, BadRow, BatchResult, CaseResult
 from judgefarm.model.case import Before, Case, Submission
 from judgefarm.model.errors import InputError
 from judgefarm.model.record import Record
@@ -123,7 +123,7 @@ def _latest(store: Store, ids: Sequence[str]) -> list[JudgedCase]:
     An interrupted rejudge does not count, so that repeating it lists all of its changes. An error
     does not either, so that a rejudge which ended in one is tried again.
     """
-    stored = (each for each in list_batches(store) if each.command != MUTATE)
+    stored = (each for each in list_batches(store) if each.command not in (MUTATE, GENERATE))
     batches = [each for each in stored if each.finished or each.command != REJUDGE]
     latest: dict[Sample, JudgedCase] = {}
     submitted: list[list[Sample]] = []

@@ -70,7 +70,8 @@ class Attempt:
             self._cleanup = cleanup
             cleanup.enter_context(watchdog.watching(job.case.settings.limits))
             if isinstance(builder, Bundler):
-                builder.start(workspace, is_traced=job.inspection.is_traced)
+                is_traced, is_compared = job.inspection.is_traced, bool(job.inspection.footprints)
+                builder.start(workspace, is_traced=is_traced, is_compared=is_compared)
             else:
                 builder.start(workspace)
             self._session = session = AppSession(job, self._scratch, chrome, cleanup)

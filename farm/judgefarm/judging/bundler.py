@@ -53,7 +53,8 @@ class Bundler:
         self.mode = mode
         self._kind = kind
         self._process: subprocess.Popen[bytes] | None = None
-        self._is_reusable = False
+        self._is_reusable = self._needs_outline = False
+        self._outline: dict[str, Any] | None = None
         self._written = self._built = Tree()
         self._refusal: str | None = None
 
@@ -62,8 +63,9 @@ class Bundler:
         own = own_build(self._configuration).env | additions_of(self._configuration).env
         return {"NODE_ENV": self.mode, "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)} | own
 
-    def start(self, workspace: Tree, *, is_traced: bool = False) -> None:
+    def start(self, workspace: Tree, *, is_traced: bool = False, is_compared: bool = False) -> None:
         """Starts a build. The caller can do other work until it calls `finish`."""
+        self._needs_outline = is_traced or is_compared
         tree = tree_to_build(workspace, self._configuration)
         self._refusal = _scan_outside(tree)
         if not (self._is_reusable and self._process and self._process.poll() is None):
@@ -76,6 +78,9 @@ class Bundler:
     def finish(self) -> Bundle:
         reply = {"refusal": self._refusal} if self._refusal else self._receive()
         if not self._is_reusable:
+            # The process is gone by the time that the outline is asked for.
+            is_needed = self._needs_outline and "refusal" not in reply
+            self._outline = self._ask_for_outline() if is_needed else None
             self.close()
         if problem := reply.get("refusal"):
             raise Unmet("a workspace that builds", problem)
@@ -86,10 +91,7 @@ class Bundler:
 
     def outline(self) -> OutlinedBuild | None:
         """Returns the last build's outline, or None if it is too large or cannot be parsed."""
-        if not self._is_reusable:
-            return None
-        self._send({"command": "outline"})
-        outline = self._receive().get("outline")
+        outline = self._ask_for_outline() if self._is_reusable else self._outline
         return OutlinedBuild(Outline.model_validate(outline), self._built) if outline else None
 
     def lay_out(self, tree: Tree) -> None:
@@ -137,6 +139,10 @@ class Bundler:
         reply = self._receive()
         self._is_reusable = reply.get("isReusable", False)
         return reply.get("refusal")
+
+    def _ask_for_outline(self) -> dict[str, Any] | None:
+        self._send({"command": "outline"})
+        return self._receive().get("outline")
 
     def _send(self, message: dict[str, object]) -> None:
         assert self._process and self._process.stdin

@@ -83,10 +83,19 @@ class _CaseJudging:
         return [each for each in self._found.results if not each.name.startswith(PREFIX)]
 
     def _with_regression_checks(self) -> Verdict:
-        verdict = self._job.conclude([*self._own_results, *self._regression_results()])
+        regression = self._job.case.regression
+        verdict = self._job.conclude([*self._own_results, *self._regression_results(regression)])
         if self._evidence_from:
             self._inspect(self._evidence_from)
-        return verdict.model_copy(update={"broke": verdict.first_failed})
+        broke = verdict.first_failed
+        if broke and regression and regression.ignores_base and not self._worked_before(broke):
+            return verdict
+        return verdict.model_copy(update={"broke": broke})
+
+    def _worked_before(self, check: str) -> bool:
+        if (name := check.removeprefix(PREFIX)) in self._specs:
+            return name in self._base.passed_specs(self._specs)
+        return name not in self._app_checks or self._base.holds(check)
 
     def _scored(self) -> Verdict:
         """Returns a failure, with its partial score only if nothing that worked is broken."""
@@ -94,14 +103,17 @@ class _CaseJudging:
         failures = (each.name for each in self._own_results if each.status == "fail")
         broke = next(filter(self._base.passes, failures), None)
         if not broke and self._found.is_complete:
-            results = self._regression_results()
+            checks = self._job.case.regression
+            # A fix of one fault in several has broken nothing by leaving the others.
+            checks = checks and checks.model_copy(update={"ignores_base": False})
+            results = self._regression_results(checks)
             if not (broke := next((each.name for each in results if each.status == "fail"), None)):
                 return own
         return own.model_copy(update={"score": 0.0, "broke": broke})
 
-    def _regression_results(self) -> Iterator[CheckpointResult]:
+    def _regression_results(self, regression: Regression | None) -> Iterator[CheckpointResult]:
         """Yields results up to the first failure. A check that is not required is `skipped`."""
-        if regression := self._job.case.regression:
+        if regression:
             kinds = (self._page_results, self._app_results, self._spec_results)
             for result in chain.from_iterable(kind(regression) for kind in kinds):
                 yield result
@@ -145,7 +157,8 @@ class _CaseJudging:
         return against(self._base, reference)
 
     def _app_results(self, regression: Regression) -> Iterator[CheckpointResult]:
-        baselines = (self._base, self._baseline("reference", regression.reference))
+        reference = self._baseline("reference", regression.reference)
+        baselines = (reference,) if regression.ignores_base else (self._base, reference)
         found = self._found
         for index, check in enumerate(self._app_checks):
             name = PREFIX + check
@@ -176,7 +189,7 @@ class _CaseJudging:
         if sum(each.status == "pass" for each in results.values()) < len(required):
             on_reference = self._baseline("reference", regression.reference).passed_specs(required)
             required = tuple(name for name in required if name in on_reference)
-            on_base = self._base.passed_specs(required)
+            on_base = required if regression.ignores_base else self._base.passed_specs(required)
             required = tuple(name for name in required if name in on_base)
         has_failed = any(results[name].status == "fail" for name in required if name in results)
         if not has_failed and not results.keys() >= set(required):

@@ -123,6 +123,8 @@ class AppFile(Record):
     editable: tuple[SourcePath, ...] = Field(min_length=1)
     pages: tuple[PagePath, ...] = Field(default=("/",), min_length=1)
     limits: Limits = Limits()
+    default: bool = True
+    """Whether commands that are given no task or app include it."""
     set_aside: tuple[SetAside, ...] = ()
 
     @model_validator(mode="after")

@@ -12,6 +12,7 @@ from judgefarm.model.verdict import Verdict
 
 # Commands by which stored batches are told apart.
 JUDGE, MUTATE, PAIR, REJUDGE, TRIAL = "judge", "mutate", "pair", "rejudge", "trial"
+GENERATE = "generate"
 TESTS_OF_JUDGES = ("selftest", "audit")
 
 Part = Literal["predictions", "variants", "runs"]

@@ -43,6 +43,8 @@ class Regression(Record):
     """The functions to run from `code`."""
     specs: tuple[str, ...] = ()
     """The Playwright tests to run from the judge's tree."""
+    ignores_base: Annotated[bool, Field(exclude_if=lambda value: not value)] = False
+    """Whether an app check or a test is required of a pass even if the base fails it."""
 
     @property
     def names(self) -> tuple[str, ...]:

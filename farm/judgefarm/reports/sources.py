@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from judgefarm.model.batch import (
+    GENERATE,
     JUDGE,
     MUTATE,
     PAIR,
@@ -84,25 +85,25 @@ def batch_report(
             raise InputError(f"This rejudge has no {part}, only {' and '.join(parts)}.")
         source = f"the {part} of {source}" if parts[1:] else source
         counted, batches = rejudged(store, batches[0], part)
-    elif MUTATE in commands:
-        raise InputError("`mutate` reports by itself. Run it again: it reuses its verdicts.")
+    elif own := commands & {MUTATE, GENERATE}:
+        raise InputError(f"`{min(own)}` reports by itself. Run it again: it reuses its verdicts.")
     else:
         raise InputError(
             f"One report cannot cover these batches of {' and '.join(sorted(commands))}. Name "
             "batches of judge, whose rejudges it finds itself; or one rejudge or trial; or "
             "those of selftest and audit."
         )
-    own = {*ids, *(batch.batch for batch in batches)}
+    named = {*ids, *(batch.batch for batch in batches)}
     if part != "predictions":
         refuse_suite(settings.suite)
     if part == "variants":
-        return audit_report(variant_rows(counted, own), source)
+        return audit_report(variant_rows(counted, named), source)
     if part == "runs":
         experiments = tuple(sorted({each.summary.labels["experiment"] for each in counted}))
         return prediction_report(
-            run_rows(counted, own), [], PredictionSettings(experiments=experiments), source
+            run_rows(counted, named), [], PredictionSettings(experiments=experiments), source
         )
-    rows = prediction_rows(counted, own)
+    rows = prediction_rows(counted, named)
     if not (chosen := [row for row in rows if not settings.suite or row.task in settings.tasks]):
         rest = f" in the suite {settings.suite}, and {count(len(rows), 'other')}" if rows else ""
         raise InputError(f"There is no prediction to report on{rest}, in {source}.")

@@ -92,7 +92,7 @@ def _parses(path: str, content: bytes) -> bool:
 
 def _faults_at(node: Node, rows: set[int], content: bytes) -> Iterator[Mutation]:
     def fault(operator: Operator, description: str, part: Node, replacement: bytes) -> Mutation:
-        changed = _replaced(content, part, replacement)
+        changed = replaced(content, part, replacement)
         return Mutation(operator, description, part.start_point.row + 1, changed)
 
     def is_changed(part: Node) -> bool:
@@ -104,11 +104,11 @@ def _faults_at(node: Node, rows: set[int], content: bytes) -> Iterator[Mutation]
     if parent and node.start_point.row in rows and _may_be_dropped(node):
         nothing = b"" if parent.type in BLOCKS else b"{}"
         yield fault("statement", f"drop {_quote(text.rstrip(b';'))}", node, nothing)
-    if (condition := _condition_of(node)) and is_changed(condition):
+    if (condition := condition_of(node)) and is_changed(condition):
         tested = text_of(condition)
         yield fault("condition", f"negate {_quote(tested)}", condition, b"!(%b)" % tested)
-    if (sign := _operator_of(node)) and is_changed(node):
-        left, right = _field(node, "left"), _field(node, "right")
+    if (sign := operator_of(node)) and is_changed(node):
+        left, right = field_of(node, "left"), field_of(node, "right")
         if sign.type in OPPOSITES and not _is_condition(node):
             yield fault("condition", f"negate {_quote(text)}", sign, OPPOSITES[sign.type].encode())
         elif moved := NEIGHBOURS.get(sign.type):
@@ -125,19 +125,19 @@ def _may_be_dropped(node: Node) -> bool:
     return not is_result or any(child.type in FUNCTIONS for child in node.named_children)
 
 
-def _condition_of(node: Node) -> Node | None:
+def condition_of(node: Node) -> Node | None:
     """Returns a branch's condition. A loop's is left alone: negated, it mostly never ends."""
     if node.type == "if_statement":
-        return _field(node, "condition").named_children[-1]
+        return field_of(node, "condition").named_children[-1]
     if node.type == "ternary_expression":
-        return _field(node, "condition")
+        return field_of(node, "condition")
     stands_alone = node.parent and node.parent.type in ("jsx_expression", "expression_statement")
-    if stands_alone and (sign := _operator_of(node)) and sign.type == "&&":
-        return _field(node, "left")
+    if stands_alone and (sign := operator_of(node)) and sign.type == "&&":
+        return field_of(node, "left")
     return None
 
 
-def _operator_of(node: Node) -> Node | None:
+def operator_of(node: Node) -> Node | None:
     """Returns a binary expression's operator. A sum in CSS has no field of that name."""
     return node.child_by_field_name("operator") if node.type == "binary_expression" else None
 
@@ -146,7 +146,7 @@ def _is_condition(node: Node) -> bool:
     above = node.parent
     while above and above.type == "parenthesized_expression":
         above = above.parent
-    return above is not None and _condition_of(above) == node
+    return above is not None and condition_of(above) == node
 
 
 def _declaration_name(declaration: Node) -> str:
@@ -155,7 +155,7 @@ def _declaration_name(declaration: Node) -> str:
     return f"{_quote(heading)} {{ {_quote(text_of(declaration.children[0]))} }}"
 
 
-def _replaced(content: bytes, node: Node, replacement: bytes) -> bytes:
+def replaced(content: bytes, node: Node, replacement: bytes) -> bytes:
     """Returns the content with a node replaced, and without a line that this leaves empty."""
     head, tail = content[: node.start_byte], content[node.end_byte :]
     rest, _, below = tail.partition(b"\n")
@@ -164,7 +164,7 @@ def _replaced(content: bytes, node: Node, replacement: bytes) -> bytes:
     return head + replacement + tail
 
 
-def _field(node: Node, name: str) -> Node:
+def field_of(node: Node, name: str) -> Node:
     child = node.child_by_field_name(name)
     assert child, f"a {node.type} has a {name}"
     return child

@@ -1,5 +1,6 @@
 """Parses scripts and style sheets."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import PurePosixPath
@@ -8,9 +9,11 @@ import tree_sitter_css
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
+COMPONENTS = (".vue", ".svelte")
+SCRIPT = re.compile(rb"""^<script\b(?:[^>"]|"[^"]*")*>(.*?)</script>""", re.DOTALL | re.MULTILINE)
 GRAMMARS: dict[str, Callable[[], object]] = {
     ".css": tree_sitter_css.language,
-    **dict.fromkeys((".ts", ".mts"), tree_sitter_typescript.language_typescript),
+    **dict.fromkeys((".ts", ".mts", *COMPONENTS), tree_sitter_typescript.language_typescript),
     **dict.fromkeys((".tsx", ".jsx", ".js", ".mjs"), tree_sitter_typescript.language_tsx),
 }
 INERT = {
@@ -24,8 +27,13 @@ def has_grammar(path: str) -> bool:
 
 
 def parse(path: str, content: bytes) -> Node | None:
-    """Returns the root node, or None for a language that has no grammar here."""
+    """Returns the root node, or None without a grammar. Of a component, only scripts are parsed."""
     grammar = GRAMMARS.get(PurePosixPath(path).suffix)
+    if path.endswith(COMPONENTS):
+        scripts = bytearray(re.sub(rb"[^\n]", b" ", content))
+        for found in SCRIPT.finditer(content):
+            scripts[found.start(1) : found.end(1)] = found[1]
+        content = bytes(scripts)
     return _parser(grammar).parse(content).root_node if grammar else None
 
 
@@ -49,7 +57,8 @@ def normal_form(path: str, content: bytes) -> bytes:
     # A number in CSS is no leaf: its unit is its child.
     leaves = (n for n in live_nodes(root) if not n.children or n.type.endswith("_value"))
     tokens = (text_of(n).strip() if n.type == "jsx_text" else text_of(n) for n in leaves)
-    return b"\0".join(token for token in tokens if token and token != b";")
+    markup = SCRIPT.sub(b"", content).split() if path.endswith(COMPONENTS) else []
+    return b"\0".join([*(token for token in tokens if token and token != b";"), *markup])
 
 
 def _is_inert(node: Node) -> bool:

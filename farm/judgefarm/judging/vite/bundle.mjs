@@ -77,13 +77,15 @@ export class Builder {
   #own;
   #guarded;
   #isReusable;
+  #canOutline;
   #watcher;
 
-  constructor(config, isReusable) {
+  constructor(config, { isReusable, canOutline }) {
     const guards = () => [stayInside(process.cwd()), trackImports()];
     this.#own = config;
     this.#guarded = vite.mergeConfig(config, { plugins: guards(), worker: { plugins: guards } });
     this.#isReusable = isReusable;
+    this.#canOutline = canOutline;
   }
 
   /**
@@ -94,8 +96,7 @@ export class Builder {
     const found = { libraries: null };
     const buildWith = (config, output, ...plugins) => {
       const build = { ...output, emptyOutDir: true, outDir: OUT_DIR };
-      // Other plugins may change a build in ways that an outline does not show.
-      this.#watcher = this.#isReusable ? outliner(isTraced) : undefined;
+      this.#watcher = this.#canOutline ? outliner(isTraced) : undefined;
       return vite.build(vite.mergeConfig(config, { build, plugins: [requirePages(found), ...plugins, this.#watcher] }));
     };
     const { base = "/", build = {} } = this.#own;

@@ -9,6 +9,8 @@ const VERSIONS = { oldest: 5, newest: 8 };
 // With these alone, a configuration reads no file of the workspace, and its plugins remember none.
 const PLAIN_IMPORTS = /^(\.|(vite|@vitejs\/plugin-react|(node:)?(path|url))$)/;
 const PLAIN_PLUGINS = /^vite:react/;
+// These leave a chunk as it is once it is rendered, so an outline shows all that they do.
+const TRANSPARENT_PLUGINS = /^(vite:(react|vue$)|@tailwindcss\/vite:)/;
 // Types and style are no part of a verdict.
 const CHECKERS = ["vite-plugin-checker", "vite-plugin-eslint"];
 
@@ -22,7 +24,7 @@ function importsOf(file) {
   return [...found].map(([, specifier]) => specifier);
 }
 
-/** Returns the configuration, and whether one process may make one build after another with it. */
+/** Returns the configuration, whether one process may build with it again, and whether builds can be outlined. */
 export async function loadConfiguration(trusted, options) {
   const major = Number.parseInt(vite.version);
   if (major < VERSIONS.oldest || major > VERSIONS.newest) {
@@ -57,5 +59,6 @@ export async function loadConfiguration(trusted, options) {
     !own.css?.postcss &&
     plugins.every((each) => PLAIN_PLUGINS.test(each.name)) &&
     files.flatMap(importsOf).every((specifier) => PLAIN_IMPORTS.test(specifier));
-  return { config, isReusable };
+  const canOutline = hasRolldown && plugins.every((each) => TRANSPARENT_PLUGINS.test(each.name));
+  return { config, isReusable, canOutline };
 }

@@ -50,11 +50,11 @@ const commands = {
     const { Builder } = await import("./bundle.mjs");
     const { parse } = await import("./syntax.mjs");
     const trusted = new Set(files.map((file) => path.resolve(file)));
-    const { config, isReusable } = await loadConfiguration(trusted, options).catch((error) => {
+    const { config, isReusable, canOutline } = await loadConfiguration(trusted, options).catch((error) => {
       throw new Error(`The app's Vite configuration does not load: ${explain(error)}`);
     });
     const throwRefusal = forbidCode({ dependencies, trusted, parse });
-    const builder = new Builder(config, isReusable);
+    const builder = new Builder(config, { isReusable, canOutline });
     commands.build = (message) => builder.build(message).finally(throwRefusal);
     commands.outline = () => ({ outline: builder.outline() });
     return { isReusable };

@@ -149,6 +149,11 @@ function rulesOf(container, conditions = "") {
     if (node.type === "atrule" && CONDITIONAL_RULE.test(node.name) && node.nodes) {
       return rulesOf(node, `${conditions}@${node.name} ${node.params};`);
     }
+    // A layer ranks by where it first appears, whether or not any of its rules match.
+    if (node.type === "atrule" && node.name === "layer" && node.nodes) {
+      const heading = `${conditions}@layer ${node.params};`;
+      return [{ digest: hash(heading), needs: [[]] }, ...rulesOf(node, heading)];
+    }
     const isPlain = node.type === "rule" && node.nodes.every((each) => each.type === "decl");
     const needs = isPlain ? node.selectors.map(classesNeededBy) : [[]];
     return { digest: hash(conditions + node), needs };

@@ -3,15 +3,14 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from judgefarm.candidates.patches import make_patch
-from judgefarm.catalog.tasks import TaskFolder
+from judgefarm.catalog.tasks import TaskFolder, TaskPart
 from judgefarm.model.batch import StoredBatch
 from judgefarm.model.case import Case
 from judgefarm.model.run import Experiment, Run
 from judgefarm.model.task import BUILT_IN
-from judgefarm.model.text import read_text
 from judgefarm.model.trial import ENDS
 from judgefarm.model.words import count
 from judgefarm.reports.privacy import looks_private, scrubbed
@@ -111,7 +110,7 @@ def _patch(store: Store, case: Case) -> str | None:
 
 def _task_row(task: TaskFolder) -> ExportRow:
     file, upstream, edits = task.file, task.file.upstream, 0
-    if (task.folder / "seed.patch").exists():
+    if task.text_of_part("seed"):
         source, base = task.source.digests, task.base.digests
         edits = sum(source.get(path) != base.get(path) for path in source | base)
     return {
@@ -121,11 +120,11 @@ def _task_row(task: TaskFolder) -> ExportRow:
         "runs_per_side": file.runs_per_side,
         "project": upstream.project if upstream else file.app,
         "rounds": list(task.rounds),
-        "seed": f"tasks/{task.id}/seed.patch" if edits else None,
+        "seed": task.path_of_part("seed") if edits else None,
         "seed_edits": edits,
         **file.model_dump(include={"agent_scenario", "judge_scenario", "judge_viewport"}),
-        "judge": f"tasks/{task.id}/judge.py",
-        "reference": f"tasks/{task.id}/{task.path_of(None).name}",
+        "judge": task.path_of_part("judge"),
+        "reference": task.path_of_part("reference"),
         "audit_variants": len(file.variants),
         # DevBrowse Bench fills the rest for tasks on real projects.
         "license": upstream.licence if upstream else None,
@@ -138,9 +137,4 @@ def _task_row(task: TaskFolder) -> ExportRow:
 
 
 def _task_code(task: TaskFolder) -> ExportRow:
-    seed = task.folder / "seed.patch"
-    return {
-        "seed_text": read_text(seed) if seed.exists() else None,
-        "judge_text": read_text(task.folder / "judge.py"),
-        "reference_text": None if task.file.upstream else read_text(task.path_of(None)),
-    }
+    return {f"{part}_text": task.text_of_part(part) for part in get_args(TaskPart)}

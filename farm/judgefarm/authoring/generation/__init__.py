@@ -1,0 +1,1 @@
+"""Makes checked tasks by breaking an app."""
