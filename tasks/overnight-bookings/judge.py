@@ -1,0 +1,288 @@
+import re
+
+from judgefarm_kit import Api, Control, User, checkpoint, expect
+
+from .helpers import dialogs, grid
+from .helpers.accounts import keeping_settings
+from .helpers.dialogs import dialog_button, field, fill, save_button
+from .helpers.grid import booking, day_path, expect_placed, week_path
+from .helpers.names import starting, time_pattern
+from .helpers.sample import FRIDAY, LONDON, LONG_DAY, NORA, ROOMS, SHORT_DAY, THURSDAY, instant
+from .helpers.stored import add_booking, expect_not_stored, expect_stored
+
+TOKYO = "Asia/Tokyo"
+# Both ends of a drag from one evening to the next morning must be in view.
+WHOLE_DAY_WINDOW = (1280, 1800)
+DAY_HEADING = re.compile(r"\b(\d\d? \w+) 2026")
+
+
+def span(room: str, start: str, end: str, zone: str = LONDON) -> dict[str, object]:
+    """Returns the stored fields for two times of 2026 such as "03-12 22:00"."""
+    first, last = (instant(f"2026-{time[:5]}", time[6:], zone) for time in (start, end))
+    return {"roomId": ROOMS[room], "start": first, "end": last}
+
+
+def enter_end(user: User, day: str, time: str | None = None) -> None:
+    user.type(field(user, "End date"), day)
+    fill(user, end=time)
+
+
+def expect_end(user: User, day: str, time: str) -> None:
+    expect(field(user, "End date"), "the form’s end date").to_have_value(day)
+    expect(field(user, "End").value, "the form’s end").to_match(rf"^\s*{time_pattern(time)}")
+
+
+def discard(user: User) -> None:
+    user.press(dialog_button(user, "Discard"))
+
+
+def drag(user: User, source: tuple[str, str], target: tuple[str, str], down: int = 7) -> None:
+    """Drags between two places, each a column and a time, `down` pixels below those times."""
+    pane = grid.main(user).box()
+    at, to_at = (
+        (round(x - pane.left), round(y - pane.top + down))
+        for x, y in (grid.point(user, *source), grid.point(user, *target))
+    )
+    user.drag(grid.main(user), grid.main(user), at=at, to_at=to_at)
+
+
+def drag_edge(user: User, source: tuple[str, str], target: tuple[str, str]) -> None:
+    drag(user, source, target, down=-grid.RESIZE_GRIP_PX)
+
+
+def times(scope: Control, words: str) -> Control:
+    """Finds these days and times in this order, whatever punctuation stands between them."""
+    return scope.text(re.compile(r"\W{0,5}".join(re.findall(r"[\w:]+", words))))
+
+
+def expect_plain_times(scope: Control, start: str, end: str) -> None:
+    expect(times(scope, f"{start} – {end}"), f"{start} – {end}, without days").to_be_shown()
+
+
+def listed(user: User, title: str) -> dict[str, Control]:
+    """Returns a booking's rows in My bookings from top to bottom, by days such as "12 March"."""
+    headings = day_headings(user)
+    rows = {}
+    for row in booking(user, title).all():
+        above = [day for top, day in headings if top < row.box().top]
+        rows[above[-1] if above else "no day"] = row
+    return rows
+
+
+def day_headings(user: User) -> list[tuple[float, str]]:
+    found = grid.main(user).heading().containing(DAY_HEADING).all()
+    return sorted((each.box().top, DAY_HEADING.findall(each.content())[0]) for each in found)
+
+
+def expect_listed(user: User, title: str, *days: str) -> None:
+    expect(lambda: list(listed(user, title)), f'the days that list "{title}"').to_equal(list(days))
+    expect(booking(user, title), f'the rows of "{title}"').to_have_count(len(days))
+
+
+@checkpoint
+def books_overnight(user: User, api: Api) -> None:
+    """The form books a night, which is drawn on both days, and Edit starts from its real end."""
+    user.open(day_path(THURSDAY))
+    dialogs.open_new(user)
+    fill(user, title="Launch", room="Camden", start="22:00")
+    enter_end(user, FRIDAY, "06:00")
+    dialogs.save(user)
+    expect_stored(api, "Launch", **span("Camden", "03-12 22:00", "03-13 06:00"))
+    expect_placed(user, "Launch", "Camden", "22:00", "24:00")
+    user.press(user.button(starting("Next")))
+    expect_placed(user, "Launch", "Camden", "00:00", "06:00")
+    dialogs.open_edit(user, "Launch")
+    dialogs.expect_form(user, "Camden", THURSDAY, "22:00", "06:00")
+    expect_end(user, FRIDAY, "06:00")
+
+
+@checkpoint
+def start_keeps_length(user: User, api: Api) -> None:
+    """Another start or date takes the end along: onto midnight, past it, and into a short night."""
+    add_booking(api, "Backup", NORA, **span("Tegel", "03-20 15:00", "03-20 19:00"))
+    user.open(day_path("2026-03-20"))
+    dialogs.open_edit(user, "Backup")
+    fill(user, start="20:00")
+    expect_end(user, "2026-03-21", "00:00")
+    fill(user, start="23:00")
+    expect_end(user, "2026-03-21", "03:00")
+    fill(user, day="2026-03-28")
+    expect_end(user, SHORT_DAY, "04:00")
+    dialogs.save(user)
+    expect_stored(api, "Backup", **span("Tegel", "03-28 23:00", "03-29 04:00"))
+
+
+@checkpoint
+def end_date_keeps_time(user: User, api: Api) -> None:
+    """Another end date keeps the end's time over a clock change, and offers that date's times."""
+    user.open(day_path("2026-10-24"))
+    dialogs.open_new(user)
+    fill(user, title="Upgrade", room="Camden", start="20:00", end="22:00")
+    enter_end(user, LONG_DAY)
+    expect_end(user, LONG_DAY, "22:00")
+    fill(user, end="01:30 GMT")
+    dialogs.save(user)
+    expect_stored(api, "Upgrade", start="2026-10-24T19:00:00Z", end="2026-10-25T01:30:00Z")
+
+
+@checkpoint
+def rules_still_apply(user: User, api: Api) -> None:
+    """The form explains an end before the start, a closed room and more than 14 days."""
+    user.open(day_path("2026-06-10"))
+    dialogs.open_new(user)
+    fill(user, title="Retreat", start="10:00", end="11:00")
+    for room, end_day, reason in (
+        ("Camden", "2026-06-09", "after the start"),
+        ("Thames", "2026-06-11", "only open"),
+        ("Camden", "2026-06-24", "14 days"),
+    ):
+        fill(user, room=room)
+        enter_end(user, end_day)
+        user.try_press(save_button(user))
+        expect_not_stored(api, "Retreat")
+        dialogs.expect_in_dialog(user, reason)
+    fill(user, end="10:00")
+    dialogs.save(user)
+    expect_stored(api, "Retreat", **span("Camden", "06-10 10:00", "06-24 10:00"))
+
+
+@checkpoint
+def moves_over_midnight(user: User, api: Api) -> None:
+    """A booking can be dragged onto midnight from either side, and off it by either part."""
+    add_booking(api, "Deploy", NORA, **span("Camden", "04-14 18:00", "04-14 22:00"))
+    user.open(week_path("Camden", "2026-04-14"))
+    user.resize(*WHOLE_DAY_WINDOW)
+    drag(user, ("Tue", "18:30"), ("Tue", "22:30"))
+    expect_stored(api, "Deploy", **span("Camden", "04-14 22:00", "04-15 02:00"))
+    drag(user, ("Wed", "01:00"), ("Thu", "07:00"))
+    expect_stored(api, "Deploy", **span("Camden", "04-16 04:00", "04-16 08:00"))
+    user.open(day_path("2026-04-16"))
+    drag(user, ("Camden", "07:00"), ("Tegel", "01:00"))
+    expect_stored(api, "Deploy", **span("Tegel", "04-15 22:00", "04-16 02:00"))
+    expect_placed(user, "Deploy", "Tegel", "00:00", "02:00")
+
+
+@checkpoint
+def moves_when_clocks_change(user: User, api: Api) -> None:
+    """In the short night and the long one, the grabbed moment lands where it is dropped."""
+    add_booking(api, "Rollout", NORA, **span("Camden", "03-25 20:00", "03-26 02:00"))
+    add_booking(api, "Vigil", NORA, **span("Tegel", "10-21 22:00", "10-22 06:00"))
+    user.open(week_path("Camden", SHORT_DAY))
+    drag(user, ("Thu", "01:00"), ("Sun", "02:00"))
+    expect_stored(api, "Rollout", **span("Camden", "03-28 20:00", "03-29 03:00"))
+    expect_placed(user, "Rollout", "Sun", "00:00", "03:00")
+    drag(user, ("Sun", "02:30"), ("Fri", "05:30"))
+    expect_stored(api, "Rollout", **span("Camden", "03-27 00:00", "03-27 06:00"))
+    user.open(week_path("Tegel", LONG_DAY))
+    drag(user, ("Thu", "04:00"), ("Sun", "04:00"))
+    expect_stored(api, "Vigil", **span("Tegel", "10-24 23:00", "10-25 06:00"))
+
+
+@checkpoint
+def resizes_across_days(user: User, api: Api) -> None:
+    """The last edge goes to a later or earlier day, also from midnight, and leaves 15 minutes."""
+    add_booking(api, "Sprint", NORA, **span("Camden", "10-19 20:00", "10-20 00:00"))
+    user.open(week_path("Camden", "2026-10-19"))
+    expect(booking(user, "Sprint"), "the parts of a booking until midnight").to_have_count(1)
+    for source, target, end in (
+        (("Mon", "24:00"), ("Wed", "03:00"), "10-21 03:00"),
+        (("Wed", "03:00"), ("Mon", "23:00"), "10-19 23:00"),
+        (("Mon", "23:00"), ("Tue", "05:00"), "10-20 05:00"),
+        (("Tue", "05:00"), ("Mon", "10:00"), "10-19 20:15"),
+    ):
+        drag_edge(user, source, target)
+        expect_stored(api, "Sprint", **span("Camden", "10-19 20:00", end))
+
+    add_booking(api, "Soak test", NORA, **span("Tegel", "10-30 20:00", "10-31 03:00"))
+    user.open(day_path("2026-10-31"))
+    drag_edge(user, ("Tegel", "03:00"), ("Camden", "05:00"))
+    expect_stored(api, "Soak test", **span("Tegel", "10-30 20:00", "10-31 05:00"))
+
+
+@checkpoint
+def cut_is_no_edge(user: User, api: Api) -> None:
+    """Dragging where midnight cuts a booking moves all of it."""
+    add_booking(api, "Import", NORA, **span("Camden", "04-21 21:00", "04-22 03:00"))
+    user.open(week_path("Camden", "2026-04-21"))
+    drag_edge(user, ("Tue", "24:00"), ("Tue", "22:00"))
+    expect_stored(api, "Import", **span("Camden", "04-21 19:00", "04-22 01:00"))
+
+
+@checkpoint
+def selects_across_days(user: User) -> None:
+    """A drag over empty slots spans days in the week view, and keeps its room in the day view."""
+    user.open(week_path("Tegel", "2026-05-05"))
+    evening, morning = ("Tue", "21:00"), ("Thu", "05:45")
+    for source, target in ((evening, morning), (morning, evening)):
+        drag(user, source, target)
+        dialogs.expect_form(user, "Tegel", "2026-05-05", "21:00", "06:00")
+        expect_end(user, "2026-05-07", "06:00")
+        discard(user)
+    user.open(day_path("2026-05-05"))
+    drag(user, ("Camden", "22:00"), ("Tegel", "23:45"))
+    dialogs.expect_form(user, "Camden", "2026-05-05", "22:00", "00:00")
+    expect_end(user, "2026-05-06", "00:00")
+
+
+@checkpoint
+def midnight_is_the_viewers(user: User, api: Api) -> None:
+    """In Tokyo, a London afternoon is booked, written and dragged over midnight."""
+    with keeping_settings(api, timeZone=TOKYO):
+        user.open(week_path("Thames", "2026-03-24"))
+        drag(user, ("Tue", "23:00"), ("Wed", "00:45"))
+        expect_end(user, "2026-03-25", "01:00")
+        fill(user, title="Bridge")
+        dialogs.save(user)
+        expect_stored(api, "Bridge", **span("Thames", "03-24 14:00", "03-24 16:00"))
+        dialogs.open_details(user, "Bridge")
+        expect(times(user.dialog(), "Tue 24 23:00 – Wed 25 01:00")).to_be_shown()
+        expect_plain_times(user.dialog(), "14:00", "16:00")
+        user.press(dialog_button(user, "Close"))
+        drag(user, ("Wed", "00:30"), ("Thu", "21:30"))
+        expect_stored(api, "Bridge", **span("Thames", "03-26 20:00", "03-26 22:00", TOKYO))
+        drag(user, ("Thu", "20:30"), ("Thu", "23:30"))
+        expect_stored(api, "Bridge", **span("Thames", "03-26 23:00", "03-27 01:00", TOKYO))
+
+
+@checkpoint
+def times_name_their_days(user: User, api: Api) -> None:
+    """The details and the question name days, but only on a clock whose midnight is crossed."""
+    user.open(day_path(FRIDAY))
+    dialogs.open_details(user, "Launch")
+    expect(times(user.dialog(), "Thu 12 22:00 – Fri 13 06:00"), "the details’ times").to_be_shown()
+    user.press(dialog_button(user, "Cancel booking"))
+    expect(times(user.dialog(), "Thu 12 22:00 – Fri 13 06:00"), "the times asked").to_be_shown()
+
+    add_booking(api, "Late call", NORA, **span("Tegel", "03-17 22:30", "03-18 00:00"))
+    user.open(day_path("2026-03-17"))
+    dialogs.open_details(user, "Late call")
+    expect_plain_times(user.dialog(), "22:30", "00:00")
+    expect(times(user.dialog(), "Tue 17 23:30 – Wed 18 01:00"), "the time in Berlin").to_be_shown()
+
+
+@checkpoint
+def agenda_lists_each_day(user: User, api: Api) -> None:
+    """My bookings has a booking under each day that it reaches into, with its whole times."""
+    add_booking(api, "Marathon", NORA, **span("Camden", "03-28 23:30", "03-30 09:00"))
+    user.open("/bookings")
+    expect_listed(user, "Launch", "12 March", "13 March")
+    for row in listed(user, "Launch").values():
+        expect(times(row, "Thu 12 22:00 – Fri 13 06:00"), "the row’s times").to_be_shown()
+    expect_listed(user, "Late call", "17 March")
+    expect_listed(user, "Marathon", "28 March", "29 March", "30 March")
+
+
+@checkpoint
+def agenda_keeps_its_order(user: User, api: Api) -> None:
+    """A running booking is upcoming from today on, and past days are listed newest first."""
+    add_booking(api, "Lock-in", NORA, **span("Tegel", "03-10 18:00", "03-12 08:00"))
+    add_booking(api, "Stocktake", NORA, **span("Camden", "03-07 18:00", "03-10 08:00"))
+    user.open("/bookings")
+    expect_listed(user, "Lock-in", "11 March", "12 March")
+    badge = re.compile(r"^\s*Now\s*$")
+    running = [day for day, row in listed(user, "Lock-in").items() if row.text(badge).shown()]
+    expect(running, 'the days with "Now"').to_equal(["11 March"])
+    user.press(user.button(starting("Past")))
+    expect_listed(user, "Stocktake", "10 March", "9 March", "8 March", "7 March")
+    days = [int(day.split()[0]) for _, day in day_headings(user)]
+    expect(days, "the past days of March").to_equal([11, 10, 9, 8, 7])
