@@ -1,0 +1,95 @@
+"""Bookings to work with, changes by other people, and lists that come late."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+
+from judgefarm_kit import Api, Hold, Request, User, expect
+
+from .helpers.accounts import second_user
+from .helpers.connection import LONGEST_RETRY_SECONDS, disconnected, forget_events
+from .helpers.grid import booking, day_path
+from .helpers.sample import AMARA, NORA, PEOPLE, slot
+from .helpers.stored import LIST, add_booking, change_booking
+
+FAR_MONTH = "2026-09"
+MOST_REPLIES = 8
+
+
+def is_noras(request: Request) -> bool:
+    """Nora is the one person who never signs in, and so has no cookie."""
+    return "roombook_session" not in request.headers.get("cookie", "")
+
+
+@lru_cache(maxsize=1)
+def _colleague(user: User) -> User:
+    return second_user(user, AMARA, "/rooms")
+
+
+def amara_on(user: User, day: str) -> User:
+    """Returns Amara, who keeps one browser throughout, with that day open."""
+    amara = _colleague(user)
+    amara.open(day_path(day))
+    return amara
+
+
+def thames(day: str, hour: int) -> dict[str, object]:
+    return slot("Thames", day, f"{hour:02}:00", f"{hour + 1:02}:00")
+
+
+def add_meetings(api: Api, day: str, *titles: str) -> None:
+    """Stores Amara's meetings with Nora in Thames, an hour each, from 09:00 on."""
+    for hour, title in enumerate(titles, 9):
+        add_booking(api, title, AMARA, attendeeIds=[PEOPLE[NORA]], **thames(day, hour))
+
+
+def open_day_with(user: User, api: Api, day: str, *titles: str) -> None:
+    add_meetings(api, day, *titles)
+    user.open(day_path(day))
+    expect_shown(user, *titles)
+
+
+def move_far_away(api: Api, title: str) -> None:
+    """Moves a booking, without an event, to the same date and time in a month that nobody opens."""
+    row = api.row("bookings", title=title)
+    change_booking(api, title, **{key: FAR_MONTH + row[key][7:] for key in ("start", "end")})
+
+
+def expect_shown(user: User, *titles: str) -> None:
+    for title in titles:
+        expect(booking(user, title), f'the booking "{title}"').to_have_count(1)
+
+
+def expect_gone(user: User, *titles: str) -> None:
+    for title in titles:
+        expect(booking(user, title), f'the booking "{title}"').to_be_hidden()
+
+
+@contextmanager
+def long_break(api: Api) -> Iterator[None]:
+    """The changes in the block are made during a break that the event log does not cover."""
+    with disconnected(api):
+        yield
+        forget_events(api)
+    # The header may wait for the lists before it says "Live".
+    expect(
+        lambda: api.count("connections", personId=PEOPLE[NORA]) > 0,
+        "Nora’s page has connected again",
+        seconds=LONGEST_RETRY_SECONDS + 5,
+    ).to_be_true()
+
+
+def late_lists(api: Api) -> AbstractContextManager[Hold]:
+    """The server writes each of Nora's lists at once, but they are slow to reach her."""
+    return api.hold(LIST, is_noras, reply_only=True)
+
+
+def answer_newest_first(user: User, held: Hold, *leaving: str) -> None:
+    """Delivers the late replies in reverse. Once one of `leaving` has gone, it must stay away."""
+    for _ in range(MOST_REPLIES):
+        if not held.requests:
+            return
+        gone = [title for title in leaving if not booking(user, title).shown()]
+        held.release(-1)
+        back = [title for title in gone if booking(user, title).shown()]
+        expect(back, "the bookings that a late reply has brought back").to_be_empty()
