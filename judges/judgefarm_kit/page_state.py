@@ -32,6 +32,8 @@ class PageState:
     outbox: list[tuple[str, Handshake | bytes | str | End]] = field(default_factory=list)
     expiries: list[int] = field(default_factory=list)
     downloads: int = 0
+    added_at: int = 0
+    """The page time at which the document last got a new node."""
 
     @classmethod
     def of(cls, answer: Any) -> Self:
@@ -48,6 +50,7 @@ class PageState:
                 outbox=[(str(each["id"]), _decode(each)) for each in answer["outbox"]],
                 expiries=list(map(int, answer["expiries"])),
                 downloads=int(answer["downloads"]),
+                added_at=int(answer["added_at"]),
             )
         except (KeyError, TypeError, ValueError) as error:
             raise broken_clock("it garbles the kit's clock") from error

@@ -41,6 +41,7 @@ class Stage:
         self.last_used: Window | None = None
         self.log = StepLog(clock, traffic)
         self._storm = False
+        self._added_at = 0
 
     def open_first_window(self, browser: Browser, options: WindowOptions) -> Window:
         self._browser = browser
@@ -69,6 +70,7 @@ class Stage:
         self.traffic.start_over()
         self.clock.start_over(now)
         self.settle_ms, self.last_used, self._storm = SETTLE_MS, None, False
+        self._added_at = 0
         self.console.clear()
         self.log.start_over()
 
@@ -105,6 +107,14 @@ class Stage:
         for window in self.windows:
             for tab in window.tabs:
                 tab.begin_action()
+
+    def let_user_react(self) -> None:
+        """Lets a millisecond pass if something has appeared at this very instant.
+
+        No person is so quick, and Vue drops an event that is no later than its handler.
+        """
+        if self._added_at == self.clock.now and self.settle_ms:
+            self.settle(1, acted=False)
 
     def await_documents(self, until: Callable[[], object] = lambda: True) -> bool:
         """Waits for navigations, new tabs and a condition. Returns whether it had to wait."""
@@ -161,6 +171,7 @@ class Stage:
             states = [state for _, state in reports]
             answered, parts, acted = [], [], False
             clock.now = max([clock.now, *(min(state.now, int(until)) for state in states)])
+            self._added_at = max([0, *(state.added_at for state in states)])
             kept = [id for state in states for id in state.kept]
             self._pass_on(reports)
             if not traffic.admit([id for s in states for id in s.requests if id not in kept]):

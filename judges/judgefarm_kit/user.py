@@ -332,6 +332,7 @@ class User(Scope):
         for index, character in enumerate(text):
             if index:
                 self._pause(KEY_MS, paint=False)
+            self._stage.let_user_react()
             self._tab.keyboard.type(character)
         self._settle(after_key=bool(text))
 
@@ -473,6 +474,7 @@ class User(Scope):
         if self.url() == BLANK and not self._stage.traffic.log:
             raise RuntimeError("the judge acts before it has opened a page; call user.open()")
         target = self._stage.retry(reach, NotYet)
+        self._stage.let_user_react()
         self._stage.log.aimed(target)
         return target
 
@@ -496,6 +498,7 @@ class User(Scope):
             self._pause(KEY_MS)
 
     def _press_key(self, key: str) -> None:
+        self._stage.let_user_react()
         # The system takes Escape for itself while it drags something.
         if not (key == "Escape" and self._tab.mouse.cancel_drag()):
             self._tab.keyboard.press(key)

@@ -266,3 +266,31 @@ def test_a_mistyped_field_or_route_is_the_judges_fault(world):
         world.api.count("notes", txet="a")
     with pytest.raises(ValueError, match="not a route"):
         world.api.requests("/api/notes")
+
+
+def test_a_page_hears_of_its_own_scrolling_before_its_next_timer(world):
+    user = world.open("""
+        <div style="height: 50px; overflow: auto"><p style="height: 900px"></div><output></output>
+        <script>
+          const [pane, heard] = [document.querySelector("div"), []];
+          pane.onscroll = () => heard.push(pane.scrollTop);
+          for (const step of [1, 2, 3]) setTimeout(() => (pane.scrollTop = step), 2000 + step);
+          setTimeout(() => (document.querySelector("output").value = `Heard ${heard}.`), 2010);
+        </script>""")
+    user.wait(2)
+    assert user.text("Heard").content() == "Heard 1,2,3."
+
+
+@pytest.mark.parametrize("action", ["keys", "write", "press"])
+def test_no_action_falls_in_the_millisecond_in_which_its_control_appears(world, action):
+    user = world.open("""<body><script>
+        setTimeout(() => {
+          const [button, drawn] = [document.body.appendChild(document.createElement("button")), Date.now()];
+          button.textContent = "New";
+          button.onkeydown = button.onpointerdown = () => (button.textContent = `After ${Date.now() - drawn}`);
+          button.focus();
+        }, 3000);
+        </script>""")
+    user.wait(2)
+    getattr(user, action)(user.button("New") if action == "press" else "a")
+    assert user.button().content() == "After 1"

@@ -12,6 +12,7 @@ let observed;
 const changes = new MutationObserver((records) => {
   signals.changed = true;
   for (const { addedNodes } of records) {
+    if (addedNodes.length) signals.addedAt = now();
     for (const node of addedNodes) {
       if (node.localName === "meta") followRefresh(node);
       const loads = node.matches?.("script[src], link[rel=stylesheet][href]") && !node.sheet;
@@ -75,6 +76,9 @@ const SCROLLERS = ["scroll", "scrollTo", "scrollBy", "scrollIntoView", "focus"];
 for (const owner of [window, Element.prototype, HTMLElement.prototype]) {
   const own = SCROLLERS.filter((name) => Object.hasOwn(owner, name));
   wrap(owner, own, (call) => ((signals.changed = true), call()));
+}
+for (const name of ["scrollTop", "scrollLeft"]) {
+  wrapProperty(Element.prototype, name, { set: (set) => ((signals.changed = true), set()) });
 }
 
 wrap(HTMLImageElement.prototype, ["decode"], tracked);

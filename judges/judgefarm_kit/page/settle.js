@@ -82,6 +82,7 @@ async function run({ until, held, answered, parts, blocked, paint, acted }) {
     outbox: outbox.splice(0),
     expiries: signals.expiries.splice(0),
     downloads: signals.downloads,
+    added_at: signals.addedAt,
   };
   signals.leaving = signals.needsKit = false;
   signals.downloads = 0;

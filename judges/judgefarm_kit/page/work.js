@@ -6,7 +6,7 @@ const PATIENCE_MS = 6000;
 const SHORT_PATIENCE_MS = 1000;
 
 const work = new Set();
-const signals = { posted: 0, changed: true, leaving: false, needsKit: false, downloads: 0, expiries: [] };
+const signals = { posted: 0, changed: true, leaving: false, needsKit: false, downloads: 0, expiries: [], addedAt: 0 };
 
 /** Registers a piece of work, and returns the function that ends it. */
 function begin(patience = PATIENCE_MS) {
