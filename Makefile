@@ -52,11 +52,14 @@ lint: setup
 check: lint test
 	$(JUDGEFARM) selftest --local --fresh --shard 1/9
 	$(JUDGEFARM) audit --local --fresh --shard 1/80
+	$(JUDGEFARM) selftest --local --fresh dst-week-drag
 
 check-full: THOROUGH = 1
 check-full: lint test
 	$(JUDGEFARM) selftest --local --fresh
 	$(JUDGEFARM) audit --local --fresh
+	$(JUDGEFARM) selftest --local --fresh --suite roombook
+	$(JUDGEFARM) audit --local --fresh --suite roombook
 	$(JUDGEFARM) selftest --local --fresh --suite real
 	$(JUDGEFARM) audit --local --fresh --suite real
 

@@ -35,20 +35,10 @@ def _in_main(user: User, spot: Point) -> Point:
     return round(spot[0] - pane.left), round(spot[1] - pane.top)
 
 
-def deliver_scroll_events(user: User) -> None:
-    """Has Chrome render a frame, in which a page hears of what its timers have scrolled.
-
-    The kit renders one after every action, even an empty one, but not for a change of `scrollTop`.
-    """
-    with user.settling(0):
-        user.keys()
-
-
 def point_at(user: User, x: float, y: float, seconds: float) -> None:
     """Moves the pointer to a point of the window, and rests there."""
     with user.settling(seconds):
         user.hover(grid.main(user), at=_in_main(user, (x, y)))
-    deliver_scroll_events(user)
 
 
 def holding(user: User, title: str, *, by_end: bool = False) -> AbstractContextManager[None]:
@@ -74,7 +64,6 @@ def preview(user: User) -> Control:
 
 def previewed(user: User) -> tuple[str, str]:
     """Returns the start and the end that the preview gives."""
-    deliver_scroll_events(user)
     times = re.findall(r"\d\d:\d\d", preview(user).content())
     return times[0], times[1]
 

@@ -4,7 +4,6 @@ from .edges import (
     AT_EDGE_PX,
     CLEAR_PX,
     column_x,
-    deliver_scroll_events,
     expect_column,
     expect_preview_at,
     expect_still,
@@ -210,7 +209,6 @@ def scrolls_before_turning(user: User, api: Api) -> None:
                 break
             before = place
             user.wait(seconds=0.25)
-            deliver_scroll_events(user)
         expect(place, "the middle of Sunday").to_satisfy(lambda x: x < view.right, "in view")
         expect(grid.header(user, "Sun 29"), "the next week", seconds=1.25).to_be_shown()
         user.keys("Escape")

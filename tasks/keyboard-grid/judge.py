@@ -20,8 +20,6 @@ def colleague_changes(user: User, api: Api, title: str, **fields: object) -> Non
     log_event(api, change_booking(api, title, **fields), event)
     api.disconnect(SOCKET)
     expect_reconnected(user)
-    # Vue may ignore an event from the very instant at which its handler was attached.
-    user.wait(seconds=0.1)
 
 
 @checkpoint

@@ -38,8 +38,6 @@ class Editing:
         log_event(self._api, self._row, "cancelled" if is_cancelled else "updated")
         self._api.disconnect(SOCKET)
         expect_reconnected(self._user)
-        # Vue may ignore an event from the very instant at which its handler was attached.
-        self._user.wait(seconds=0.1)
 
     def change_during_long_break(self, **fields: object) -> None:
         """Stores a colleague's change during a break whose events the server no longer has."""
