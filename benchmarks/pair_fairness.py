@@ -22,6 +22,8 @@ from judgefarm.agents.scripted.solver import Solver
 from judgefarm.catalog.catalog import Catalog
 
 REQUEST_S, DELAY_S, PARALLEL = 5, 1, 4
+# As often as these tasks are run by default.
+REPEATS = 3
 RELAY = Path(__file__).with_name("slow-tool.mjs")
 TASKS = Catalog().select(suite="quick")[:PARALLEL]
 # With two shell commands and the last answer, these make ten requests.
@@ -29,7 +31,7 @@ VISIT = [*filter(None, [PRESETS["playwright"].open]), *[SNAPSHOT_CALLS["playwrig
 EXPERIMENT = """
 format = 1
 tasks = {tasks}
-repeats = 1
+repeats = {repeats}
 baseline = "a"
 place = "{place}"
 synthetic = true
@@ -49,12 +51,14 @@ def slow_model(turn: ScriptInput) -> Reply:
     return Solver(TASKS, VISIT)(turn)
 
 
-def compare(a: str, b: str, place: str, parallel: int) -> tuple[float, dict[str, Any]]:
+def compare(
+    a: str, b: str, place: str, parallel: int, repeats: int = REPEATS
+) -> tuple[float, dict[str, Any]]:
     """Returns how long the whole command took, with its preflight and judging, and its report."""
     with tempfile.TemporaryDirectory() as folder, ScriptedModel(slow_model).listening() as url:
         shutil.copy(RELAY, folder)
         tasks = json.dumps([task.id for task in TASKS])
-        experiment = EXPERIMENT.format(tasks=tasks, place=place, url=url, a=a, b=b)
+        experiment = EXPERIMENT.format(tasks=tasks, place=place, url=url, a=a, b=b, repeats=repeats)
         Path(folder, "fairness.toml").write_text(experiment)
         options = ["--parallel", str(parallel), "--local", "--json", "--store", "store"]
         began = time.monotonic()
@@ -84,7 +88,7 @@ def main(place: str = "bare") -> None:
     print(
         f"--parallel {PARALLEL} is {seconds[1] / seconds[PARALLEL]:.2f} times as fast", flush=True
     )
-    _, delayed = compare(slowed(0), slowed(DELAY_S), place, PARALLEL)
+    _, delayed = compare(slowed(0), slowed(DELAY_S), place, PARALLEL, repeats=1)
     change, calls = (delayed["metrics"][name] for name in ("duration_s", "browser_calls"))
     put_in = DELAY_S * calls["treatment_total"]
     found = change["treatment_total"] - change["baseline_total"]

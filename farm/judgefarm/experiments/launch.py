@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from pathlib import Path
 
 from judgefarm.agents.conversation import Conversation
@@ -65,11 +65,11 @@ async def launch(
     async with AsyncExitStack() as stack:
         for run in runs:
             await run.prepared.renew_login(run.limits.run_seconds)
-        preparing = (run.prepare(stack, scratch) for run in runs)
-        for problem in filter(None, await asyncio.gather(*preparing, return_exceptions=True)):
+        async with waves.turn_to_prepare if waves else nullcontext():
+            preparing = (run.prepare(stack, scratch) for run in runs)
+            problems = await asyncio.gather(*preparing, return_exceptions=True)
+        for problem in filter(None, problems):
             raise NotReady(problem) if isinstance(problem, SetupError) else problem
-        if waves:
-            await waves.meet()
 
         def stop_all() -> None:
             for task in tasks:

@@ -57,9 +57,11 @@ class Launcher:
                 return self._out_of_money(f"leaves too little for another {unit}")
             if number:
                 await self._wait(number, results)
+            await self._meet_the_wave()
             try:
                 runs, context = await self._launch(pair)
             except NotReady as error:
+                await self._meet_the_wave()
                 problem = self.secrets.redact_text(f"{pair.task.id}: {error}")
                 if is_last:
                     return StopReason(problem)
@@ -72,13 +74,16 @@ class Launcher:
             )
             # A thread goes on after Ctrl-C, so what has been paid for is stored.
             results = await asyncio.to_thread(self._store_launch, runs, context, outcome)
-            if self.waves:
-                await self.waves.meet()
+            await self._meet_the_wave()
             if is_kept:
                 break
             if is_cut:
                 return self._out_of_money(f"was reached within a {unit}, which is discarded")
         return results
+
+    async def _meet_the_wave(self) -> None:
+        if self.waves:
+            await self.waves.meet()
 
     def _can_afford_another(self) -> bool:
         """Returns whether an average launch fits the budget. One that is cut off is money lost."""
