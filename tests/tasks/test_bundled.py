@@ -106,7 +106,9 @@ def test_a_judge_neither_sleeps_nor_knows_the_markup(name):
         content for path, content in JUDGES[name].files.items() if path.endswith((".py", ".js"))
     ).decode()
     assert not re.search(
-        r"sleep\(|import time|test-?id|className|classList|ElementById|ElementsByClass", code, re.I
+        r"sleep\(|(import|from) time\b|test-?id|className|classList|ElementById|ElementsByClass",
+        code,
+        re.I,
     )
     selectors = re.findall(r"(?:querySelector(?:All)?|closest|matches)\(\s*(['\"`])(.*?)\1", code)
     assert not [

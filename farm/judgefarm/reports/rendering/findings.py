@@ -41,7 +41,7 @@ def finding(report: TrialComparison) -> str:
         said = ["The comparison is incomplete, so a regression is not ruled out."]
     elif worse := sum(map(mishaps_rose, report.cells)):
         said = [f"No pass rate regressed, but it crashed or hung more often in {worse} of {cells}."]
-    elif report.exit_status:
+    elif report.exit_status or (report.times and not report.gates):
         said = [f"No pass rate regressed in {cells}."]
     else:
         said = [f"No regression was found in {cells}."]
