@@ -50,7 +50,7 @@ def with_tool(tool):
         ({"prices": PRICES | {"model": "other"}}, "none for the model of the arm 'old'"),
         ({"prices": [PRICES, PRICES]}, "two for one model"),
         (with_tool("playwrite"), "Did you mean 'playwright'"),
-        (with_tool({"title": "Mine"}), "needs a `preset` or a `command`"),
+        (with_tool({"title": "Mine"}), "needs a `preset`, a `command` or a `url`"),
         (with_tool({"command": "node tool.js"}), "should be a list"),
         (with_tool({"command": ["node", "./gone.js"]}), "./gone.js is no file"),
         (with_tool({"command": ["x"], "files": "gone"}), "`files`: there is no"),
