@@ -4,11 +4,13 @@ import base64
 import json
 from collections.abc import Sequence
 
-from judgefarm_kit.browser.tab import Tab
+from judgefarm_kit.browser.tab import FRAMES_TO_REACH_COMPOSITOR, Tab
 
 Area = Sequence[float]
 """Left, top, width and height."""
 
+# WCAG's least contrast for body text.
+FAINT = 4.5
 # The boxes of its lines of text, or else its own.
 AREAS = """element => {
   const texts = nodesIn(element).filter((node) => isText(node) && node.data.trim());
@@ -45,6 +47,18 @@ CONTRASTS = """async (png, groups) => {
 
 
 def painted_contrasts(tab: Tab, groups: Sequence[Sequence[Area]]) -> list[float]:
-    """Returns the painted contrast ratio of each group of areas in the window."""
+    """Returns the painted contrast ratio of each group of areas in the window.
+
+    A screenshot may still show the page as it was before it scrolled. So where an area seems
+    faint, a second one is taken some frames later, and that one counts.
+    """
+    if min(contrasts := _measure(tab, groups), default=FAINT) >= FAINT:
+        return contrasts
+    for _ in range(FRAMES_TO_REACH_COMPOSITOR):
+        tab.call("frame")
+    return _measure(tab, groups)
+
+
+def _measure(tab: Tab, groups: Sequence[Sequence[Area]]) -> list[float]:
     png = base64.b64encode(tab.screenshot() or b"").decode()
     return list(tab.look(f"({CONTRASTS})({json.dumps(png)}, {json.dumps(groups)})"))

@@ -56,3 +56,13 @@ def test_what_cannot_be_seen_has_no_contrast(world):
     user = world.open(BUTTON.format("opacity: 0", "Go"))
     with pytest.raises(Unmet, match="transparent"):
         user.contrast(user.button("Go"))
+
+
+def test_a_screenshot_that_lags_behind_the_page_makes_no_text_illegible(world, monkeypatch):
+    user = world.open("<p>Plain</p><p style='color: #fefefe'>Faint</p><p style='height: 3000px'>")
+    tab = user._tab
+    tab.look("scrollTo(0, 1000)")
+    stale, take = [tab.screenshot()], tab.screenshot
+    monkeypatch.setattr(tab, "screenshot", lambda: stale.pop() if stale else take())
+    assert user.contrast(user.text("Plain")) > 10 and not stale
+    assert user.contrast(user.text("Faint")) < 1.1
