@@ -97,6 +97,9 @@ def test_each_fault_of_a_bundled_app_parses_and_a_fifth_are_for_tests(app):
         (r"Fix \(copy\)|Other", "Fix (copy)"),
         (r"\b11:00\D{1,12}12:00", "11:00…12:00"),
         (r"^\W*(Book|Save)(?!\w)", "Book/Save"),
+        (r"^\W*(Book|Booking|Save|Saving)(?!\w)", "Book/Save"),
+        (r"^\W*((Sav(e|ing))\b)", "Save"),
+        (r"\b(Add|Create)\b", "Add/Create"),
         (r"^/tasks/\d+", "/tasks/…"),
     ],
 )
@@ -115,6 +118,8 @@ def test_a_report_has_the_actions_in_words_and_what_went_wrong():
         'open "/"': ("GET /api/tasks -> 200",),
         'type field /^\\W*(Title)(?!\\w)/ in dialog or alertdialog, "a /b/ in main"': (),
         "expect it to be ready": (),
+        "person 2: expect it to be ready": (),
+        "press main, at=(4, 8)": (),
         "hold POST /api/tasks/*": (),
         'person 2: press button "Add"': ("POST /api/tasks -> 201", "GET /api/tasks -> 200"),
         "expect stored tasks: 1": ("not met: 2",),
@@ -125,6 +130,7 @@ def test_a_report_has_the_actions_in_words_and_what_went_wrong():
     assert symptom.steps == (
         'Open "/".',
         'Type "a /b/ in main" into field "Title" in the dialog.',
+        "Click the point (4, 8) of the main area.",
         "Let the server be slow to take POST /api/tasks/*.",
         'Person 2: click button "Add".\n   - POST /api/tasks -> 201\n   - GET /api/tasks -> 200',
     )

@@ -18,11 +18,14 @@ PATTERN = re.compile(rf"{STRING}|(?<![A-Z*]{{1}} )(?<!\S)/((?:\\.|[^/\\])+)/(?![
 LOOKAROUND = re.compile(r"\(\?<?[=!](?:\\.|[^()\\])*\)")
 GROUP = re.compile(r"(?<!\\)\((?:\?:)?((?:\\.|[^()\\])*)\)(\?)?")
 ATOM = re.compile(r"(\\.|\[(?:\\.|[^\]\\])*\]|.)(\{[\d,]+\}|[*+?])?\??")
+DRAG = rf"(.*), (the main area|\w+ {STRING}), at=(.*), to_at=(.*)"
 # A check names its controls so that any markup will do. A reader needs only the usual one.
 SHORTER = [
     (r" outside any \w+( or (?:alert|status|dialog|alertdialog|button)\b)*", ""),
     (r"\bdialog or alertdialog", "the dialog"),
     (r" in main\b", ""),
+    (r", at=None\b", ""),
+    (r"(?<=[ =])main(?=,|$)", "the main area"),
     (rf"(?<=\") or (?:link|button)(?: with text)? {STRING}", ""),
 ]
 # The first that matches a step counts. Any other step is kept in the kit's words.
@@ -33,15 +36,17 @@ PHRASES = [
     (r"keys (.*)", r"press the key \1"),
     (r"try_press (.*?)( -> \w+)?", r"click \1, if that is possible"),
     (r"press_at (.*)", r"click the point (\1) of the window"),
+    (r"press (.*), at=(.*)", r"click the point \2 of \1"),
     (r"press (.*)", r"click \1"),
+    (r"hover (.*)", r"move the pointer onto \1"),
+    (r"contrast (.*) -> (.*)", r"measure the contrast of \1, which is \2"),
     (r"tab_to (.*)", r"press Tab until the focus is on \1"),
     (r"(?:see|reach|scroll_until) (.*)", r"look for \1"),
     (r"wait (?:seconds=)?(.*)", r"wait for \1 s"),
-    (
-        r"start dragging (.*), (main|\w+ \"[^\"]*\"), at=(.*), to_at=(.*)",
-        r"drag \1 from \3 to \4 of \2",
-    ),
-    (r"wheel (.*)", r"turn the mouse wheel by \1"),
+    (rf"start dragging {DRAG}", r"drag \1 from its point \3 to \4 of \2, and hold it there"),
+    (rf"drag {DRAG}", r"drag \1 from its point \3 to \4 of \2"),
+    (r"wheel (.*), over=(.*)", r"turn the mouse wheel by \1 px, over \2"),
+    (r"wheel (.*)", r"turn the mouse wheel by \1 px"),
     (r"resize (\d+), (\d+)", r"make the window \1 by \2 px"),
     (r"(back|forward)", r"use the browser's \1 button"),
     (r"new_tab (.*)", r"open \1 in a new tab"),
@@ -79,7 +84,7 @@ class Symptom:
 
 def symptom_of(failure: CheckpointResult, promise: str, steps: Steps) -> Symptom:
     """Takes the actions that led to a failure. Expectations that were met are left out."""
-    taken = [step for step in steps.steps if not step.text.startswith("expect ")]
+    taken = [step for step in steps.steps if not re.match(r"(person \d+: )?expect ", step.text)]
     if taken and taken[0].text.startswith("resize "):
         del taken[0]
     lines = tuple(_lines(taken))
@@ -108,14 +113,24 @@ def example_of(pattern: str) -> str:
     while before != pattern:
         before, pattern = pattern, LOOKAROUND.sub("", pattern)
         if before == pattern:
-            pattern = GROUP.sub(lambda g: "" if g[2] else _choice(g[1]), pattern)
+            pattern = GROUP.sub(_example_of_group, pattern)
     return " ".join(ATOM.sub(_example_of_atom, _choice(pattern)).split())
 
 
+def _example_of_group(found: re.Match[str]) -> str:
+    if found[2]:
+        return ""
+    is_ending = re.search(r"(?<!\\)[A-Za-z]$", found.string[: found.start()])
+    return found[1].split("|")[0] if is_ending else _choice(found[1])
+
+
 def _choice(pattern: str) -> str:
-    """Returns the first alternative, or all if they are words: the page may have any of them."""
+    """Returns the first alternative, or each word in one form: the page may have any of them."""
     choices = re.split(r"(?<!\\)\|", pattern)
-    return "/".join(choices) if re.fullmatch(r"[A-Za-z |]+", pattern) else choices[0]
+    if not re.fullmatch(r"[A-Za-z |]+", pattern):
+        return choices[0]
+    stems = [each.removesuffix("ing").removesuffix("e") for each in choices]
+    return "/".join(each for n, each in enumerate(choices) if stems[n] not in stems[:n])
 
 
 def _example_of_atom(found: re.Match[str]) -> str:
@@ -144,7 +159,7 @@ def _lines(steps: Sequence[LoggedStep]) -> Iterator[str]:
         text = person + next((match.expand(words) for match, words in found if match), text)
         details = [each for each in step.details if not each.startswith(NOT_MET)]
         if step is not steps[-1]:
-            details = [each for each in details if not each.startswith("GET ")]
+            details = [each for each in details if not re.match(r"GET |and \d+ more ", each)]
         shown = (f"\n   - {_shortened(each)}" for each in details[:MOST_DETAILS])
         yield f"{text[:1].upper()}{text[1:]}.{''.join(shown)}"
 
