@@ -12,11 +12,12 @@ from datetime import datetime
 from typing import Any, ClassVar
 
 from judgefarm.agents.browser_calls import with_browser_calls
-from judgefarm.agents.measures import Log, ToolCall, json_object, measures_of
+from judgefarm.agents.measures import Log, ToolCall, measures_of
 from judgefarm.agents.prompts import SERVER
 from judgefarm.agents.retries import Wait, waits_in, without
 from judgefarm.agents.timeline import Activity, activity_of
 from judgefarm.model.experiment import AgentTable, fill_placeholders
+from judgefarm.model.json_rows import json_object
 from judgefarm.model.measures import Measures
 from judgefarm.model.run_record import Ending
 from judgefarm.sandbox.channel import Program

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judgefarm.agents.context import CHARACTERS_PER_TOKEN, share
-from judgefarm.agents.measures import Log, ToolCall, json_object
+from judgefarm.agents.measures import Log, ToolCall
 from judgefarm.agents.prompts import SERVER
+from judgefarm.model.json_rows import json_object
 
 LONGEST_NAME = 80
 # Logs round their times, and an agent may stamp a result before the host does.

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from urllib.parse import urlsplit
 
 import tomlkit
 
 from judgefarm.agents.agent import RATE_LIMIT, TOOL_START_S, Agent, LogEvent, provider_fault
 from judgefarm.agents.codex_log import read_codex_log
-from judgefarm.agents.codex_retries import RETRY_TRACING, retries_in, tail_without_tracing
+from judgefarm.agents.codex_retries import RETRY_TRACING, TRACED, Retries
 from judgefarm.agents.measures import Log
 from judgefarm.agents.prompts import SERVER
 from judgefarm.agents.retries import Wait
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import AgentTable
-from judgefarm.sandbox.channel import Program
+from judgefarm.sandbox.channel import Program, last_lines
 
 HOME = "home/.codex"
 KEY, OPENAI_KEY = "MODEL_API_KEY", "CODEX_API_KEY"
@@ -104,7 +105,8 @@ class Codex(Agent):
 
     def on_exit(self, program: Program) -> None:
         if not self.failure and (program.status or not self._is_complete):
-            message = f"Codex exited with {program.status}.\n{tail_without_tracing(program.err)}"
+            said = last_lines(TRACED.sub(b"", program.err))
+            message = f"Codex exited with {program.status}.\n{said}"
             is_tool = b"required MCP server" in program.err
             self.failure = "tool died" if is_tool else "crashed", message
 
@@ -114,8 +116,13 @@ class Codex(Agent):
         return log and replace(log, models=[*log.models, *self._models])
 
     def retries(self) -> list[Wait]:
-        rounds = enumerate(self.programs)
-        return [wait for number, program in rounds for wait in retries_in(program.err, number)]
+        for number, program in enumerate(self.programs):
+            self._retries.read(program.err, number)
+        return list(self._retries.found)
+
+    @cached_property
+    def _retries(self) -> Retries:
+        return Retries()
 
     async def check(self) -> str | None:
         is_needed = not self.sandbox.spec.image and not self.access.is_scripted

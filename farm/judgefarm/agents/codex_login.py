@@ -16,8 +16,8 @@ from typing import Any
 from filelock import FileLock
 
 from judgefarm.agents.codex import HOME, Codex
-from judgefarm.agents.measures import json_object
 from judgefarm.model.errors import SetupError
+from judgefarm.model.json_rows import json_object
 from judgefarm.sandbox.channel import TIMEOUT_S, Program
 from judgefarm.toolchain.cache import state_folder
 from judgefarm.toolchain.files import write_atomically

@@ -9,11 +9,11 @@ import psutil
 
 from judgefarm.agents.agent import Agent
 from judgefarm.agents.browser_calls import read_browser_calls
-from judgefarm.agents.measures import json_object
 from judgefarm.agents.prepared import PreparedArm
 from judgefarm.agents.timeline import Activity
 from judgefarm.agents.tools import CALLS, ERRORS, HostedTool
 from judgefarm.model.experiment import LimitsTable
+from judgefarm.model.json_rows import json_object
 from judgefarm.model.measures import Measures
 from judgefarm.model.run import Price
 from judgefarm.model.run_record import Ending
@@ -38,6 +38,7 @@ class Conversation:
         self.span_s = 0.0
         self.cpu_busy: float | None = None
         self._tool_logs: dict[str, bytes] = {}
+        self._calls = b""
         self._prompts: list[str] = []
         self._durations: list[float] = []
         self._finished = 0
@@ -98,8 +99,8 @@ class Conversation:
         """Ends whatever still runs, and reads the logs."""
         channel = self._sandbox.channel
         self._check_tool_died()
-        if self._tool and self.prepared.arm.tool and self.prepared.arm.tool.is_outside:
-            await self._tool.close()
+        if self._tool:
+            await self._tool.release()
         await channel.stop()
         await self._read_logs()
         self._tool_logs = {name: log for name, log in (await channel.read(LOGS)).items() if log}
@@ -149,9 +150,12 @@ class Conversation:
 
     async def _read_logs(self) -> None:
         await self._agent.read_log()
-        if self._tool:
-            logs = await self._sandbox.channel.read(LOGS, skip=[ERRORS])
-            self._agent.browser_calls = read_browser_calls(logs.get(CALLS) or b"")
+        if not self._tool:
+            return
+        logs = await self._sandbox.channel.read(LOGS, {CALLS: len(self._calls)}, skip=[ERRORS])
+        if (added := logs.get(CALLS) or b"") or self._agent.browser_calls is None:
+            self._calls += added
+            self._agent.browser_calls = read_browser_calls(self._calls)
 
     def _extend_deadline(self) -> None:
         """Gives back the time that the provider's failed requests have taken."""

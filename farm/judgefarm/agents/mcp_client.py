@@ -12,8 +12,8 @@ from mcp.client import MCPMessage, SendNext
 from mcp.shared.memory import create_client_server_memory_streams
 from mcp.shared.message import SessionMessage
 
-from judgefarm.agents.measures import json_object
 from judgefarm.model.errors import SetupError
+from judgefarm.model.json_rows import json_object
 
 PROTOCOL = "2025-06-18"
 

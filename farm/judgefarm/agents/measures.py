@@ -1,8 +1,6 @@
 """Computes a run's measures from its agent's log."""
 
-import json
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -61,14 +59,6 @@ class Log:
     models: list[str | None] = field(default_factory=list)
     """The models of the agent itself and not of its subagents, as with `efforts`."""
     efforts: list[str | None] = field(default_factory=list)
-
-
-def json_object(line: bytes) -> dict[str, Any]:
-    """Returns the JSON object on a line, or an empty one if the line holds none."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(line), dict):
-            return value
-    return {}
 
 
 def measures_of(log: Log | None, durations: Sequence[float], finished: int) -> Measures:

@@ -12,6 +12,7 @@ from judgefarm.agents.workspace import start_workspace
 from judgefarm.catalog.tasks import TaskFolder
 from judgefarm.model.errors import SetupError
 from judgefarm.model.experiment import BrowserCall, ToolTable
+from judgefarm.sandbox.channel import last_lines
 from judgefarm.sandbox.sandbox import BIN, LOGS, Sandbox
 from judgefarm.sandbox.specs import SandboxSpec
 
@@ -104,7 +105,7 @@ async def _check_tool(
     except (ToolError, TimeoutError) as error:
         await tool.close()
         errors = (await sandbox.channel.read(LOGS)).get(ERRORS) or b""
-        tail = errors.decode(errors="replace").splitlines()[-12:]
+        tail = last_lines(errors).splitlines()
         tail += [f"It {tool.death}."] if tool.death else []
         problem = str(error) or f"it opened no page in {TIMEOUT_S} s"
         if any(MISSING_MODULE.search(line) for line in (problem, *tail)):
@@ -114,8 +115,7 @@ async def _check_tool(
         ) from error
     finally:
         server.close()
-        if table.is_outside:
-            await tool.close()
+        await tool.release()
 
 
 async def _open_by_mcp(

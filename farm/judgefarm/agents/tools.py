@@ -31,6 +31,7 @@ class HostedTool:
     """The command by which a client connects, if the tool is an MCP server."""
     host: Program
     ending: asyncio.Task[None]
+    is_outside: bool
 
     @property
     def death(self) -> str | None:
@@ -43,6 +44,11 @@ class HostedTool:
         self.host.send(None)
         await asyncio.wait([self.ending], timeout=CLOSE_S)
         self.ending.cancel()
+
+    async def release(self) -> None:
+        """Ends the session with a server outside the sandbox. Any other tool ends with that."""
+        if self.is_outside:
+            await self.close()
 
 
 def host_files() -> Tree:
@@ -85,7 +91,7 @@ async def host_tool(
     with suppress(TimeoutError):
         if await asyncio.wait_for(host.line(), TIMEOUT_S):
             client = None if tool.skill else ["node", f"{root}/{HOST}/mcp-client.mjs", socket]
-            return HostedTool(client, host, asyncio.create_task(_await_end(host)))
+            return HostedTool(client, host, asyncio.create_task(_await_end(host)), tool.is_outside)
     raise SetupError(f"The browser tool {host.output_tail or 'did not start'}.")
 
 

@@ -70,8 +70,8 @@ class Attempt:
             self._cleanup = cleanup
             cleanup.enter_context(watchdog.watching(job.case.settings.limits))
             if isinstance(builder, Bundler):
-                is_traced, is_compared = job.inspection.is_traced, bool(job.inspection.footprints)
-                builder.start(workspace, is_traced=is_traced, is_compared=is_compared)
+                is_traced, outlined = job.inspection.is_traced, job.inspection.needs_outline
+                builder.start(workspace, is_traced=is_traced, needs_outline=outlined)
             else:
                 builder.start(workspace)
             self._session = session = AppSession(job, self._scratch, chrome, cleanup)
@@ -193,8 +193,7 @@ class Attempt:
         module = load_judge(self._content.tree(regression.code), self._scratch)
         checks = AppChecks(module, self._session)
         known = inspection.footprints
-        is_compared = bool(known) or inspection.is_traced
-        build = builder.outline() if isinstance(builder, Bundler) and is_compared else None
+        build = builder.outline() if isinstance(builder, Bundler) else None
         if inspection.is_traced:
             self._trace(checks, build)
             return

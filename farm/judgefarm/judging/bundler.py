@@ -63,9 +63,11 @@ class Bundler:
         own = own_build(self._configuration).env | additions_of(self._configuration).env
         return {"NODE_ENV": self.mode, "NO_COLOR": "1", "TMPDIR": os.fspath(self._folder)} | own
 
-    def start(self, workspace: Tree, *, is_traced: bool = False, is_compared: bool = False) -> None:
+    def start(
+        self, workspace: Tree, *, is_traced: bool = False, needs_outline: bool = False
+    ) -> None:
         """Starts a build. The caller can do other work until it calls `finish`."""
-        self._needs_outline = is_traced or is_compared
+        self._needs_outline = needs_outline
         tree = tree_to_build(workspace, self._configuration)
         self._refusal = _scan_outside(tree)
         if not (self._is_reusable and self._process and self._process.poll() is None):
@@ -90,7 +92,9 @@ class Bundler:
         return Bundle(self._built, reply["base"])
 
     def outline(self) -> OutlinedBuild | None:
-        """Returns the last build's outline, or None if it is too large or cannot be parsed."""
+        """Returns the last build's outline, if it was asked for and the build could be outlined."""
+        if not self._needs_outline:
+            return None
         outline = self._ask_for_outline() if self._is_reusable else self._outline
         return OutlinedBuild(Outline.model_validate(outline), self._built) if outline else None
 

@@ -32,6 +32,10 @@ class Inspection(Record):
     is_replay: bool = False
     """Whether to keep a picture of each step up to the first failure, whichever the tree is."""
 
+    @property
+    def needs_outline(self) -> bool:
+        return self.is_traced or bool(self.footprints)
+
 
 Cause = Literal["build", "limit", "slowness", "crash", "exception"]
 

@@ -8,6 +8,7 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judgefarm.model.text import decode_lines
@@ -101,3 +102,11 @@ class RowReader:
 
     def _line(self) -> int:
         return bisect_left(self._line_ends, self.at) + 1
+
+
+def json_object(line: bytes) -> dict[str, Any]:
+    """Returns the JSON object on a line of a program's output, or an empty one if it holds none."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(line), dict):
+            return value
+    return {}

@@ -203,8 +203,7 @@ class Program:
 
     @property
     def output_tail(self) -> str:
-        lines = (self.err or self.out).decode(errors="replace").strip().splitlines()
-        return "\n".join(lines[-12:])
+        return last_lines(self.err or self.out)
 
     def send(self, data: bytes | None) -> None:
         self._channel.send(self._id, data)
@@ -239,3 +238,8 @@ class Program:
 
 def _encode(data: bytes) -> str:
     return b64encode(data).decode()
+
+
+def last_lines(output: bytes | bytearray) -> str:
+    """Returns the end of a program's output, for an error message."""
+    return "\n".join(output.decode(errors="replace").strip().splitlines()[-12:])

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from judgefarm.agents.measures import json_object
 from judgefarm.farm.compose import LOOPBACK
 from judgefarm.judging.trials.driver import drive
 from judgefarm.model.course import CourseEntry
 from judgefarm.model.errors import ExitStatus, SetupError
+from judgefarm.model.json_rows import json_object
 from judgefarm.model.record import Record
 from judgefarm.sandbox.listening import listen, running
 from judgefarm.sandbox.processes import Killed
