@@ -110,6 +110,9 @@ def _checkpoint_lines(verdict: Verdict) -> list[tuple[str, str]]:
     checks = verdict.checkpoints[len(own) :]
     reached = max((n for n, each in enumerate(checks, 1) if each.status != "skipped"), default=0)
     ran = checks if verdict.status == "pass" else checks[:reached]
+    if verdict.status == "error":
+        # The page checks are decided last, so an error leaves them open.
+        ran = tuple(each for each in ran if each.status != "skipped")
     lines: list[tuple[str, str]] = [(each.status, each.name) for each in own]
     if passes := sum(each.status == "pass" for each in ran):
         lines.append(("pass", count(passes, "regression check")))
