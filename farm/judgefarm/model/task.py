@@ -44,7 +44,7 @@ class VariantTable(Record):
     expect: Literal["pass", "fail"]
     at: str | None = None
     from_ticket: bool = False
-    mended: Literal["ticket", "judge"] | None = None
+    mended: Literal["solution", "ticket", "judge"] | None = None
     """What had to change because this variant failed when it was first judged."""
     why: str
 

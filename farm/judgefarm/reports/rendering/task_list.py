@@ -53,7 +53,9 @@ def _first_tries(tries: Sequence[tuple[TaskFolder, VariantTable]]) -> str:
     def outcome(variant: VariantTable) -> str:
         passed, wrong, ticket, judge = FIRST_TRIES
         unchanged = passed if variant.expect == "pass" else wrong
-        return {"ticket": ticket, "judge": judge, None: unchanged}[variant.mended]
+        return {"solution": wrong, "ticket": ticket, "judge": judge, None: unchanged}[
+            variant.mended
+        ]
 
     counts = Counter((task.is_qa, outcome(variant)) for task, variant in tries)
     rows = [(name, counts[False, name], counts[True, name]) for name in FIRST_TRIES]
