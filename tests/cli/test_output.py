@@ -6,14 +6,13 @@ from made_up import made_up
 from judgefarm.catalog.cases import reference_case
 from judgefarm.catalog.catalog import Catalog
 from judgefarm.cli.output import _checkpoint_lines
-from support import TASK
 
 EXCUSED = "which the base or the reference fails too"
 
 
 @pytest.mark.parametrize(("status", "is_excused"), [("pass", True), ("error", False)])
 def test_a_check_that_an_error_left_open_is_not_blamed_on_the_base(status, is_excused):
-    verdict = made_up(reference_case(Catalog().task(TASK)).case, None)
+    verdict = made_up(reference_case(Catalog().task("double-submit")).case, None)
     results = [
         each.model_copy(update={"status": "skipped"}) if each.name.endswith("page_texts") else each
         for each in verdict.checkpoints
