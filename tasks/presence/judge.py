@@ -2,16 +2,22 @@ from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers import dialogs
 from .helpers.connection import SOCKET, expect_connection, expect_reconnected
-from .helpers.dialogs import dialog_button
+from .helpers.dialogs import dialog_button, field, save_button
+from .helpers.grid import day_path, main
 from .helpers.sample import AMARA, FELIX, NORA, PEOPLE, TODAY, slot
 from .helpers.stored import add_booking
+from .layout import DESKTOP, PHONE, staying_put, tab_back_to
 from .people import (
+    COLLEAGUES,
+    MARK,
     close,
     colleague,
     edit,
+    expect_all_in_view,
     expect_marked,
     expect_present,
     expect_unmarked,
+    gather,
     is_noras,
     seat,
     unseat,
@@ -20,6 +26,7 @@ from .people import (
 
 # Amara organises the first two, and Nora is an admin, so both can edit them.
 BUDGET, SHORT, OTHER = "Budget planning", "Stand-up", "Design review"
+SATURDAY = "2026-03-14"
 AMARA_VIEWS, AMARA_EDITS = f"{AMARA} is viewing", f"{AMARA} is editing"
 NORA_VIEWS, NORA_EDITS = f"{NORA} is viewing", f"{NORA} is editing"
 
@@ -113,8 +120,11 @@ def marks_what_is_edited(user: User) -> None:
     expect_unmarked(user)
     amara.press(dialog_button(amara, "Edit"))
     expect_marked(user, SHORT)
+    user.resize(*PHONE)
+    expect_marked(user, SHORT)
     user.press(user.link("My bookings"))
     expect_marked(user, SHORT)
+    user.resize(*DESKTOP)
     amara.press(dialog_button(amara, "Discard"))
     expect_unmarked(user)
 
@@ -195,3 +205,67 @@ def dead_connection_leaves_nothing(user: User) -> None:
     expect_present(amara, NORA_VIEWS)
     close(user)
     expect_present(amara)
+    close(amara)
+
+
+@checkpoint
+def long_booking_is_marked(user: User, api: Api) -> None:
+    """The mark of a long booking is in view at its middle, its end and its start."""
+    add_booking(api, "Hackathon", FELIX, **slot("Camden", SATURDAY, "02:00", "17:00"))
+    seat(api, FELIX, "Hackathon", "editing")
+    user.open(day_path(SATURDAY))
+    for pixels in (0, 2000, -2000):
+        user.wheel(pixels, over=main(user))
+        user.see(main(user).text(MARK), scroll=False)
+    unseat(api)
+
+
+@checkpoint
+def nothing_moves(user: User, api: Api) -> None:
+    """The details and the form stay where they are while people come and go, also on a phone."""
+    user.open("/")
+    for size in (DESKTOP, PHONE):
+        user.resize(*size)
+        view(user, BUDGET)
+        for names in ([FELIX], COLLEAGUES, []):
+            with staying_put(dialog_button(user, "Close"), dialog_button(user, "Edit")):
+                gather(user, api, BUDGET, names)
+        user.press(dialog_button(user, "Edit"))
+        for names in (COLLEAGUES, []):
+            with staying_put(field(user, "Title"), save_button(user)):
+                gather(user, api, BUDGET, names)
+            user.reach(save_button(user), whole=True)
+        close(user)
+
+
+@checkpoint
+def everybody_is_in_view(user: User, api: Api) -> None:
+    """Five sentences can be read without scrolling, in the details and at both ends of the form."""
+    for size in (DESKTOP, PHONE):
+        user.resize(*size)
+        view(user, BUDGET)
+        gather(user, api, BUDGET, COLLEAGUES)
+        expect_all_in_view(user)
+        user.press(dialog_button(user, "Edit"))
+        expect_all_in_view(user)
+        user.reach(save_button(user), whole=True)
+        expect_all_in_view(user)
+        close(user)
+
+
+@checkpoint
+def sentences_hide_nothing(user: User) -> None:
+    """On a phone, five sentences hide nothing in the details, and no control that has the focus."""
+    view(user, BUDGET)
+    for text in (BUDGET, "11 March", "14:00", "Thames", "Organised by", "With "):
+        user.see(user.dialog().text(text))
+    for name in ("Close", "Cancel booking", "Edit"):
+        user.reach(dialog_button(user, name))
+    user.press(dialog_button(user, "Edit"))
+    controls = [field(user, label) for label in ("Title", "Room", "Date", "Start", "Leila")]
+    for control in (*controls, dialog_button(user, "Discard")):
+        user.tab_to(control)
+        user.see(control, scroll=False)
+    for control in reversed(controls):
+        tab_back_to(user, control)
+        user.see(control, scroll=False)
