@@ -1,32 +1,23 @@
+import re
+
 from judgefarm_kit import Api, User, checkpoint, expect
 
+from .focused import expect_day, expect_focused_at, expect_in_view, focus
 from .helpers import dialogs
 from .helpers.accounts import second_user
-from .helpers.grid import booking, day_path, expect_placed, week_path
-from .helpers.names import starting, time_range
+from .helpers.connection import disconnected
+from .helpers.grid import booking, click_slot, day_path, expect_placed, header, week_path
+from .helpers.names import starting, time_pattern, time_range
 from .helpers.sample import AMARA, FRIDAY, NORA, SHORT_DAY, THURSDAY, slot
-from .helpers.stored import CHANGE, add_booking, expect_stored
+from .helpers.stored import CHANGE, LIST, add_booking, change_booking, expect_stored
 from .helpers.toasts import expect_toast
 
 UP, DOWN, LEFT, RIGHT = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
 SHORTER, LONGER = f"Shift+{UP}", f"Shift+{DOWN}"
+EARLIER_PAGE, LATER_PAGE = "PageUp", "PageDown"
 REFUSAL = "The server is busy"
 MOVED = "was moved in the meantime"
 FREE_DAY = "2026-03-19"
-
-
-def focus(user: User, path: str, title: str) -> None:
-    user.open(path)
-    user.tab_to(booking(user, title))
-
-
-def expect_focused_at(user: User, title: str, column: str, start: str, end: str) -> None:
-    expect_placed(user, title, column, start, end)
-    expect(booking(user, title), f'the booking "{title}"').to_be_focused()
-
-
-def expect_in_view(user: User, title: str) -> None:
-    user.see(booking(user, title), whole=True, scroll=False)
 
 
 @checkpoint
@@ -199,3 +190,161 @@ def only_with_permission(user: User, api: Api) -> None:
     amara.tab_to(booking(amara, "Mentoring"))
     amara.keys(DOWN, "Enter")
     expect_stored(api, "Mentoring", **slot("Camden", THURSDAY, "09:15", "10:15"))
+
+
+@checkpoint
+def short_booking_shows_time(user: User, api: Api) -> None:
+    """A booking of 15 minutes shows its new time too."""
+    add_booking(api, "Call", NORA, **slot("Thames", "2026-04-01", "10:00", "10:15"))
+    focus(user, day_path("2026-04-01"), "Call")
+    user.keys(DOWN)
+    start = re.compile(time_pattern("10:15"))
+    expect(booking(user, "Call").text(start), "the new start, on the booking").to_be_shown()
+
+
+@checkpoint
+def refusal_drops_later_steps(user: User, api: Api) -> None:
+    """A refusal also takes back the steps taken since, and is not blamed on a colleague."""
+    focus(user, day_path(THURSDAY), "Roadmap sync")
+    with api.fail(CHANGE, detail=REFUSAL), api.hold(CHANGE):
+        user.keys(DOWN, "Enter")
+        user.keys(RIGHT, DOWN)
+    expect_toast(user, REFUSAL)
+    expect_focused_at(user, "Roadmap sync", "Thames", "09:00", "10:00")
+    expect(user.text(MOVED), "a message about a colleague’s move", seconds=0).to_be_hidden()
+
+
+@checkpoint
+def colleague_unheard(user: User, api: Api) -> None:
+    """If only Enter reveals a colleague's change, their notes are kept and their move counts."""
+    focus(user, day_path(THURSDAY), "Roadmap sync")
+    with disconnected(api):
+        user.keys(DOWN)
+        change_booking(api, "Roadmap sync", notes="Bring figures")
+        user.keys("Enter")
+        place = slot("Thames", THURSDAY, "09:15", "10:15")
+        expect_stored(api, "Roadmap sync", **place, notes="Bring figures")
+        user.keys(DOWN)
+        place = slot("Spree", THURSDAY, "12:00", "13:00")
+        change_booking(api, "Roadmap sync", **place)
+        user.keys("Enter")
+        expect(user.text(MOVED)).to_be_shown()
+        expect_focused_at(user, "Roadmap sync", "Spree", "12:00", "13:00")
+        expect_stored(api, "Roadmap sync", **place)
+
+
+@checkpoint
+def focus_after_details(user: User, api: Api) -> None:
+    """Closing the details returns to the booking, even if it has gone back meanwhile."""
+    focus(user, day_path(THURSDAY), "Legal briefing")
+    with api.fail(CHANGE, detail=REFUSAL), api.hold(CHANGE):
+        user.keys(RIGHT, "Enter")
+        user.keys("Enter")
+        expect(user.dialog(starting("Legal briefing")), "the details").to_be_shown()
+    user.keys("Escape")
+    expect_focused_at(user, "Legal briefing", "Thames", "12:00", "13:00")
+
+
+@checkpoint
+def clear_of_messages(user: User, api: Api) -> None:
+    """A message does not cover the focused booking, not even at the end of the day."""
+    add_booking(api, "Backup", NORA, **slot("Tegel", "2026-04-01", "22:30", "23:30"))
+    user.resize(560, 640)
+    focus(user, day_path("2026-04-01"), "Backup")
+    with api.fail(CHANGE, detail=REFUSAL):
+        user.keys(DOWN, "Enter")
+    expect_toast(user, REFUSAL)
+    expect_in_view(user, "Backup")
+    user.keys(RIGHT, DOWN, DOWN)
+    expect_in_view(user, "Backup")
+    user.resize(1280, 800)
+
+
+@checkpoint
+def pages_take_steps(user: User, api: Api) -> None:
+    """The Page keys carry the booking by a day or a week, also while the bookings are loading."""
+    add_booking(api, "Audit", NORA, **slot("Camden", "2026-03-27", "15:00", "16:00"))
+    focus(user, day_path("2026-03-27"), "Audit")
+    sent = len(api.requests(CHANGE))
+    with api.hold(LIST):
+        user.keys(DOWN, LATER_PAGE, LATER_PAGE, LATER_PAGE, EARLIER_PAGE, DOWN)
+        expect_day(user, "29 March")
+        expect_focused_at(user, "Audit", "Camden", "15:30", "16:30")
+    expect_in_view(user, "Audit")
+    expect(len(api.requests(CHANGE)) - sent, "the changes sent before Enter").to_equal(0)
+    user.keys("Enter")
+    expect_stored(api, "Audit", **slot("Camden", SHORT_DAY, "15:30", "16:30"))
+    focus(user, week_path("Camden", SHORT_DAY), "Audit")
+    user.keys(LEFT, LATER_PAGE, "Enter")
+    expect_stored(api, "Audit", **slot("Camden", "2026-04-04", "15:30", "16:30"))
+    expect_focused_at(user, "Audit", "Sat 4", "15:30", "16:30")
+
+
+@checkpoint
+def calendar_goes_back(user: User, api: Api) -> None:
+    """After Escape or a refusal, the calendar returns with the booking, to its last saved day."""
+    focus(user, day_path("2026-04-04"), "Audit")
+    with api.hold(CHANGE):
+        user.keys(LATER_PAGE, "Enter")
+        user.keys(LATER_PAGE, LATER_PAGE, "Escape")
+        expect_day(user, "5 April")
+        expect_focused_at(user, "Audit", "Camden", "15:30", "16:30")
+    expect_stored(api, "Audit", **slot("Camden", "2026-04-05", "15:30", "16:30"))
+    with api.fail(CHANGE, detail=REFUSAL), api.hold(CHANGE):
+        user.keys(LATER_PAGE, "Enter")
+        user.keys(LATER_PAGE, *[UP] * 30)
+    expect_day(user, "5 April")
+    expect_focused_at(user, "Audit", "Camden", "15:30", "16:30")
+    user.wait(seconds=1)
+    expect_in_view(user, "Audit")
+
+
+@checkpoint
+def leaving_keeps_page(user: User, api: Api) -> None:
+    """Tab, a click, and a refusal that comes after them leave the calendar on its page."""
+    add_booking(api, "Lunch", NORA, **slot("Spree", "2026-04-06", "12:00", "13:00"))
+    focus(user, day_path("2026-04-05"), "Audit")
+    user.keys(LATER_PAGE)
+    user.keys("Tab")
+    expect(booking(user, "Audit"), "the booking on the day that I left it").to_be_hidden()
+    expect_day(user, "6 April")
+
+    focus(user, day_path("2026-04-05"), "Audit")
+    user.keys(LATER_PAGE)
+    click_slot(user, "Thames", "14:00")
+    dialogs.expect_form(user, "Thames", "2026-04-06", "14:00", "14:30")
+
+    focus(user, day_path("2026-04-05"), "Audit")
+    with api.fail(CHANGE, detail=REFUSAL), api.hold(CHANGE):
+        user.keys(LATER_PAGE, "Enter")
+        user.tab_to(booking(user, "Lunch"))
+    expect_toast(user, REFUSAL)
+    expect_day(user, "6 April")
+    expect(booking(user, "Lunch"), "the booking that I went on to").to_be_focused()
+
+
+@checkpoint
+def follows_colleagues_move(user: User, api: Api) -> None:
+    """When a colleague's move replaces my steps, the week view turns to their week and room."""
+    add_booking(api, "Offsite", AMARA, **slot("Thames", "2026-04-08", "10:00", "11:00"))
+    amara = second_user(user, AMARA, day_path("2026-04-08"))
+    focus(user, week_path("Thames", "2026-04-08"), "Offsite")
+    user.keys(LATER_PAGE, DOWN)
+    expect(header(user, "Wed 15"), "the next week").to_be_shown()
+    dialogs.open_edit(amara, "Offsite")
+    dialogs.fill(amara, room="Spree")
+    dialogs.save(amara)
+    expect(user.text(MOVED)).to_be_shown()
+    expect_focused_at(user, "Offsite", "Wed 8", "10:00", "11:00")
+
+
+@checkpoint
+def clear_of_notice(user: User, api: Api) -> None:
+    """The booking stays in view when the page that it has turned to says that it failed to load."""
+    focus(user, day_path("2026-04-01"), "Backup")
+    with api.fail(LIST, detail=REFUSAL), api.hold(LIST):
+        user.keys(DOWN, DOWN, LATER_PAGE)
+    expect(user.text(REFUSAL)).to_be_shown()
+    user.wait(seconds=1)
+    expect_focused_at(user, "Backup", "Tegel", "23:00", "24:00")
+    expect_in_view(user, "Backup")
