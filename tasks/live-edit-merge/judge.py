@@ -2,23 +2,29 @@ from judgefarm_kit import Api, User, checkpoint, expect
 
 from .editing import (
     DAY,
+    LAPTOP,
     NOTES,
     OTHER_DAY,
+    PHONE,
     TITLE,
     Editing,
+    click_save,
     expect_attendees,
     expect_conflicts,
+    expect_revealed,
     expect_value,
     keep_mine,
+    slow_save,
+    staying_put,
     use_theirs,
 )
-from .helpers import dialogs
+from .helpers import dialogs, grid
 from .helpers.connection import SOCKET
 from .helpers.dialogs import expect_form, expect_in_dialog, field, fill, save_button
 from .helpers.grid import day_path
 from .helpers.names import time_range
 from .helpers.sample import DIEGO, FELIX, LEILA, LONG_DAY, PEOPLE, ROOMS, YUKI, slot
-from .helpers.stored import CHANGE, expect_stored
+from .helpers.stored import CHANGE, LIST, expect_stored
 
 
 @checkpoint
@@ -126,6 +132,18 @@ def conflicts_stay_current(user: User, api: Api) -> None:
 
 
 @checkpoint
+def taking_mine_back(user: User, api: Api) -> None:
+    """A part in conflict that I change back takes their value."""
+    booking = Editing(user, api)
+    fill(user, room="Tegel", end="11:30")
+    booking.change(**slot("Spree", DAY, "10:00", "12:00"))
+    expect_conflicts(user, "room", "time")
+    fill(user, room="Thames", end="11:00")
+    expect_conflicts(user)
+    expect_form(user, "Spree", DAY, "10:00", "12:00")
+
+
+@checkpoint
 def choices_last(user: User, api: Api) -> None:
     """What I took from them follows again, and what I kept is asked about only if it changes."""
     booking = Editing(user, api)
@@ -149,13 +167,38 @@ def own_save_is_no_conflict(user: User, api: Api) -> None:
     with api.hold(CHANGE, reply_only=True):
         with api.hold(SOCKET):
             user.press(save_button(user))
-            # A solution may lock the form while it saves.
-            if user.try_press(field(user, "Title")):
-                user.keys("End")
-                user.write("too")
+            user.press(field(user, "Title"))
+            user.keys("End")
+            user.write("too")
         expect_stored(api, "Mine", notes=NOTES)
         expect_conflicts(user)
     expect_conflicts(user)
+
+
+@checkpoint
+def typing_on_is_kept(user: User, api: Api) -> None:
+    """What I type while a save is on its way stays in the form, and the next press stores it."""
+    Editing(user, api)
+    fill(user, title="Mine")
+    with slow_save(user, api):
+        fill(user, notes="Cake")
+    expect_stored(api, "Mine", notes=NOTES)
+    expect_value(user, "Notes", "Cake")
+    dialogs.save(user)
+    expect_stored(api, "Mine", notes="Cake")
+
+
+@checkpoint
+def undoing_while_saving(user: User, api: Api) -> None:
+    """Going back to the old room and attendees while a save is on its way is a change of mine."""
+    Editing(user, api)
+    fill(user, room="Tegel", attendees=[YUKI])
+    with slow_save(user, api):
+        fill(user, room="Thames", attendees=[YUKI])
+    expect_form(user, "Thames", DAY, "10:00", "11:00")
+    expect_attendees(user, FELIX)
+    dialogs.save(user)
+    expect_stored(api, TITLE, roomId=ROOMS["Thames"], attendeeIds=[PEOPLE[FELIX]])
 
 
 @checkpoint
@@ -166,6 +209,20 @@ def unheard_change_is_merged(user: User, api: Api) -> None:
     booking.change_unheard(notes="Slides", attendeeIds=[])
     dialogs.save(user)
     expect_stored(api, "Mine", notes="Slides", attendeeIds=[PEOPLE[YUKI]])
+
+
+@checkpoint
+def press_stores_its_moment(user: User, api: Api) -> None:
+    """A save that their change overtakes does not store what I have typed since the press."""
+    booking = Editing(user, api)
+    fill(user, title="Mine")
+    with api.hold(CHANGE):
+        user.press(save_button(user))
+        fill(user, notes="Half a sen", attendees=[YUKI])
+        booking.change_unheard(roomId=ROOMS["Spree"])
+    expect_stored(api, "Mine", notes=NOTES, roomId=ROOMS["Spree"], attendeeIds=[PEOPLE[FELIX]])
+    expect_value(user, "Notes", "Half a sen")
+    expect_attendees(user, FELIX, YUKI)
 
 
 @checkpoint
@@ -199,6 +256,22 @@ def failed_save_keeps_mine(user: User, api: Api) -> None:
 
 
 @checkpoint
+def answer_to_save_lost(user: User, api: Api) -> None:
+    """After a save that was stored without an answer, one press stores a new title or the old."""
+    for title in ("Mine too", TITLE):
+        booking = Editing(user, api)
+        fill(user, title="Mine")
+        booking.save_without_answer(title="Mine")
+        # A solution may find out that the save was stored, and close the form.
+        user.wait(seconds=5)
+        if not user.dialog().shown():
+            dialogs.open_edit(user, "Mine")
+        fill(user, title=title)
+        dialogs.save(user)
+        expect_stored(api, title, notes=NOTES)
+
+
+@checkpoint
 def long_break(user: User, api: Api) -> None:
     """After a long break the form catches up, also with a booking that is on another day."""
     booking = Editing(user, api)
@@ -209,6 +282,19 @@ def long_break(user: User, api: Api) -> None:
     expect_value(user, "Notes", "Slides")
     expect_value(user, "Title", "Mine")
     expect_conflicts(user, "title")
+
+
+@checkpoint
+def opened_while_catching_up(user: User, api: Api) -> None:
+    """A form that I open after a long break, before the day has loaded again, catches up too."""
+    booking = Editing(user, api, is_open=False)
+    with api.hold(LIST):
+        booking.change_during_long_break(**slot("Thames", OTHER_DAY, "14:00", "15:00"))
+        # A solution may have found out without a list.
+        if not grid.booking(user, TITLE).shown():
+            return
+        dialogs.open_edit(user, TITLE)
+    expect_form(user, "Thames", OTHER_DAY, "14:00", "15:00")
 
 
 @checkpoint
@@ -233,3 +319,52 @@ def my_other_window(user: User, api: Api) -> None:
     dialogs.save(other)
     expect_form(user, "Spree", DAY, "10:00", "11:00")
     expect_conflicts(user, "title")
+
+
+@checkpoint
+def conflict_moves_nothing(user: User, api: Api) -> None:
+    """The field that I am in stays in its place when a conflict appears, in either window."""
+    for size in (LAPTOP, PHONE):
+        user.resize(*size)
+        booking = Editing(user, api)
+        fill(user, title="Mine", room="Tegel", notes="Cake")
+        with staying_put(user, "Notes"):
+            booking.change(title="Launch")
+            expect_conflicts(user, "title")
+        with staying_put(user, "Title"):
+            booking.change(notes="Slides", roomId=ROOMS["Spree"])
+            expect_conflicts(user, "title", "room", "notes")
+
+
+@checkpoint
+def saving_shows_the_conflict(user: User, api: Api) -> None:
+    """On a phone, a conflict that stops a save comes into sight, be it open already or new."""
+    user.resize(*PHONE)
+    booking = Editing(user, api)
+    fill(user, title="Mine", notes="Cake")
+    booking.change(title="Launch")
+    click_save(user)
+    expect_revealed(user, "title", "Launch")
+    user.press(keep_mine(user, "title"))
+    booking.change_unheard(notes="Slides")
+    user.press(field(user, "Title"))
+    user.keys("Enter")
+    expect_revealed(user, "notes", "Slides")
+
+
+@checkpoint
+def focus_returns_to_the_field(user: User, api: Api) -> None:
+    """The focus goes from a conflict's button to the field, whether I settle it or they do."""
+    user.resize(*LAPTOP)
+    booking = Editing(user, api)
+    fill(user, title="Mine", end="11:30", notes="Cake")
+    booking.change(title="Launch", notes="Slides", **slot("Thames", DAY, "12:00", "13:00"))
+    user.tab_to(use_theirs(user, "time"))
+    user.keys("Enter")
+    expect(field(user, "Date")).to_be_focused()
+    user.tab_to(keep_mine(user, "title"))
+    booking.change(title=TITLE)
+    expect(field(user, "Title")).to_be_focused()
+    user.tab_to(keep_mine(user, "notes"))
+    user.keys("Enter")
+    expect(field(user, "Notes")).to_be_focused()
