@@ -1,22 +1,29 @@
-from judgefarm_kit import Api, User, checkpoint
+from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers import dialogs, grid
-from .helpers.connection import disconnected, expect_reconnected
-from .helpers.grid import expect_placed
-from .helpers.names import starting
-from .helpers.sample import NORA
-from .helpers.stored import CHANGE, add_booking, change_booking, expect_stored, log_event
+from .helpers.connection import SOCKET, disconnected, expect_connection, expect_reconnected
+from .helpers.dialogs import expect_in_dialog
+from .helpers.grid import booking, expect_placed
+from .helpers.names import starting, time_range
+from .helpers.sample import NORA, slot
+from .helpers.stored import CHANGE, LIST, add_booking, change_booking, expect_stored, log_event
 from .scenes import (
     add_meetings,
     amara_on,
     answer_newest_first,
+    answer_slowly,
+    cancel_unheard,
+    colleague_changes,
     expect_gone,
+    expect_recovery,
     expect_shown,
     is_noras,
     late_lists,
     long_break,
     move_far_away,
     open_day_with,
+    outwait_dead_socket,
+    swallowing,
     thames,
 )
 
@@ -194,3 +201,167 @@ def never_blank(user: User, api: Api) -> None:
         with long_break(api):
             expect_shown(user, "Open day")
         expect_shown(user, "Open day")
+
+
+@checkpoint
+def no_longer_mine(user: User, api: Api) -> None:
+    """A booking that has only left My bookings is still there at once on a day that I have seen."""
+    open_day_with(user, api, "2026-06-01", "Salon")
+    user.press(user.link("My bookings"))
+    with long_break(api):
+        change_booking(api, "Salon", attendeeIds=[], responses={})
+    expect_gone(user, "Salon")
+    with late_lists(api):
+        user.back()
+        expect_shown(user, "Salon")
+
+
+@checkpoint
+def dead_connection(user: User, api: Api) -> None:
+    """When the connection goes dead without a sign, the day is right within a minute."""
+    open_day_with(user, api, "2026-06-02", "Seminar")
+    with swallowing(api, SOCKET) as recover:
+        recover()
+        cancel_unheard(api, "Seminar")
+        left = outwait_dead_socket(user, api, "Seminar")
+    expect_recovery(user, "Seminar", left)
+
+
+@checkpoint
+def attempt_to_connect_hangs(user: User, api: Api) -> None:
+    """An attempt to connect that is never answered does not keep the day from catching up."""
+    open_day_with(user, api, "2026-06-03", "Recital")
+    with disconnected(api):
+        expect_connection(user, "Reconnecting")
+    with swallowing(api, SOCKET) as recover:
+        user.wait(seconds=10)
+        recover()
+        cancel_unheard(api, "Recital")
+        expect_recovery(user, "Recital")
+
+
+@checkpoint
+def catching_up_fails(user: User, api: Api) -> None:
+    """The day stays while its list fails for two minutes, and is right within a minute after."""
+    for day, status, title, other in (("04", 0, "Raffle", "Quiz"), ("05", 503, "Gala", "Choir")):
+        open_day_with(user, api, f"2026-06-{day}", title, other)
+        with api.fail(LIST, status=status):
+            with long_break(api):
+                change_booking(api, title, status="cancelled")
+            user.wait(seconds=120)
+            expect_shown(user, other)
+        expect_recovery(user, title)
+
+
+@checkpoint
+def catching_up_hangs(user: User, api: Api) -> None:
+    """After two minutes in which lists are never answered, the day is right within a minute."""
+    open_day_with(user, api, "2026-06-08", "Hearing")
+    with swallowing(api, LIST) as recover:
+        with long_break(api):
+            change_booking(api, "Hearing", status="cancelled")
+        user.wait(seconds=120)
+        recover()
+        expect_recovery(user, "Hearing")
+
+
+@checkpoint
+def very_slow_server(user: User, api: Api) -> None:
+    """The day catches up though every list takes a minute and a half."""
+    open_day_with(user, api, "2026-06-09", "Lecture")
+    with late_lists(api) as held:
+        with long_break(api):
+            change_booking(api, "Lecture", status="cancelled")
+        answer_slowly(user, held, "Lecture")
+        expect_gone(user, "Lecture")
+
+
+@checkpoint
+def details_follow(user: User, api: Api) -> None:
+    """Open details follow their booking to another month, on from there, and to its end."""
+    open_day_with(user, api, "2026-06-10", "Retreat")
+    dialogs.open_details(user, "Retreat")
+    with long_break(api):
+        move_far_away(api, "Retreat")
+    expect_in_dialog(user, "10 September")
+    with long_break(api):
+        change_booking(api, "Retreat", **thames("2026-10-01", 14))
+    expect_in_dialog(user, "1 October")
+    expect(user.dialog().text(time_range("14:00", "15:00")), "the new time").to_be_shown()
+    colleague_changes(user, api, "Retreat", status="cancelled")
+    expect_in_dialog(user, "This booking has been cancelled")
+
+
+@checkpoint
+def details_opened_while_catching_up(user: User, api: Api) -> None:
+    """Details that I open after a long break, before the day has loaded again, catch up too."""
+    open_day_with(user, api, "2026-06-11", "Summit")
+    with late_lists(api):
+        with long_break(api):
+            move_far_away(api, "Summit")
+        # A solution may have found out without a list.
+        if not booking(user, "Summit").shown():
+            return
+        dialogs.open_details(user, "Summit")
+    expect_in_dialog(user, "11 September")
+
+
+@checkpoint
+def focus_follows_the_booking(user: User, api: Api) -> None:
+    """A booking keeps the focus past its neighbours, into another room and onto another day."""
+    day = "2026-06-12"
+    open_day_with(user, api, day, "Pitch", "Survey", "Training")
+    user.tab_to(booking(user, "Pitch"))
+    for room in ("Thames", "Camden"):
+        colleague_changes(user, api, "Pitch", **slot(room, day, "13:00", "14:00"))
+        expect_placed(user, "Pitch", room, "13:00", "14:00")
+        expect(booking(user, "Pitch")).to_be_focused()
+    user.press(user.link("My bookings"))
+    user.tab_to(booking(user, "Design review"))
+    colleague_changes(user, api, "Design review", **thames("2026-03-12", 17))
+    expect(booking(user, "Design review")).to_be_focused()
+
+
+@checkpoint
+def focus_after_details(user: User, api: Api) -> None:
+    """A booking that was moved to another room behind its details gets the focus back."""
+    day = "2026-06-15"
+    open_day_with(user, api, day, "Launch")
+    user.tab_to(booking(user, "Launch"))
+    user.keys("Enter")
+    colleague_changes(user, api, "Launch", **slot("Camden", day, "11:00", "12:00"))
+    expect_in_dialog(user, "Camden")
+    user.keys("Escape")
+    expect(booking(user, "Launch")).to_be_focused()
+
+
+@checkpoint
+def drag_undoes_nothing(user: User, api: Api) -> None:
+    """Letting go of a booking that was moved or cancelled under my hand changes nothing."""
+    day = "2026-06-16"
+    open_day_with(user, api, day, "Drill", "Expo", "Fair")
+    with grid.moving(user, "Drill", "Thames", "13:00"):
+        colleague_changes(user, api, "Drill", status="cancelled")
+    expect_gone(user, "Drill")
+    user.reload()
+    theirs = slot("Camden", day, "09:00", "10:00")
+    with grid.resizing(user, "Fair", "13:00"):
+        colleague_changes(user, api, "Fair", **theirs)
+    expect_stored(api, "Fair", **theirs)
+    expect_placed(user, "Fair", "Camden", "09:00", "10:00")
+    user.reload()
+    with grid.moving(user, "Expo", "Thames", "13:00"):
+        colleague_changes(user, api, "Expo", **thames(day, 11))
+    expect_stored(api, "Expo", **thames(day, 11))
+
+
+@checkpoint
+def drag_outlasts_other_news(user: User, api: Api) -> None:
+    """My drag goes on through a long break in which the booking only got another title."""
+    day = "2026-06-17"
+    open_day_with(user, api, day, "Draft")
+    with grid.moving(user, "Draft", "Thames", "12:00"):
+        with long_break(api):
+            change_booking(api, "Draft", title="Final")
+        user.wait(seconds=3)
+    expect_stored(api, "Final", **thames(day, 12))

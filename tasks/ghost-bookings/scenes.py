@@ -1,19 +1,31 @@
 """Bookings to work with, changes by other people, and lists that come late."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
+from threading import Event
 
 from judgefarm_kit import Api, Hold, Request, User, expect
 
 from .helpers.accounts import second_user
-from .helpers.connection import LONGEST_RETRY_SECONDS, disconnected, forget_events
+from .helpers.connection import (
+    LONGEST_RETRY_SECONDS,
+    SOCKET,
+    disconnected,
+    expect_reconnected,
+    forget_events,
+)
 from .helpers.grid import booking, day_path
 from .helpers.sample import AMARA, NORA, PEOPLE, slot
-from .helpers.stored import LIST, add_booking, change_booking
+from .helpers.stored import LIST, add_booking, change_booking, log_event
 
 FAR_MONTH = "2026-09"
 MOST_REPLIES = 8
+# The ticket's minute, with a second to spare.
+RECOVERY_SECONDS = 61
+# Chrome reports a socket as closed after this long, if the other side does not answer its closing.
+CLOSING_SECONDS = 20
+SLOW_ANSWER_SECONDS, SLOW_SERVER_SECONDS, STEP_SECONDS = 90, 600, 5
 
 
 def is_noras(request: Request) -> bool:
@@ -55,6 +67,18 @@ def move_far_away(api: Api, title: str) -> None:
     change_booking(api, title, **{key: FAR_MONTH + row[key][7:] for key in ("start", "end")})
 
 
+def cancel_unheard(api: Api, title: str) -> None:
+    log_event(api, change_booking(api, title, status="cancelled"), "cancelled")
+
+
+def colleague_changes(user: User, api: Api, title: str, /, **fields: object) -> None:
+    """Stores a change, which the page hears of after a moment's break."""
+    kind = "cancelled" if fields.get("status") == "cancelled" else "updated"
+    log_event(api, change_booking(api, title, **fields), kind)
+    api.disconnect(SOCKET)
+    expect_reconnected(user)
+
+
 def expect_shown(user: User, *titles: str) -> None:
     for title in titles:
         expect(booking(user, title), f'the booking "{title}"').to_have_count(1)
@@ -63,6 +87,45 @@ def expect_shown(user: User, *titles: str) -> None:
 def expect_gone(user: User, *titles: str) -> None:
     for title in titles:
         expect(booking(user, title), f'the booking "{title}"').to_be_hidden()
+
+
+def expect_recovery(user: User, title: str, seconds: float = RECOVERY_SECONDS) -> None:
+    expect(booking(user, title), f'the cancelled "{title}"', seconds=seconds).to_be_hidden()
+
+
+@contextmanager
+def swallowing(api: Api, route: str) -> Iterator[Callable[[], None]]:
+    """Yields a function that lets new requests through. Nothing comes of the earlier ones."""
+    is_over = Event()
+    with api.hold(route, lambda _: not is_over.is_set()):
+        yield is_over.set
+
+
+def outwait_dead_socket(user: User, api: Api, title: str) -> int:
+    """Waits until the booking has gone, or Chrome would report the dead socket as closed.
+
+    Returns the seconds that are left of the minute.
+    """
+    dead = api.row("connections", personId=PEOPLE[NORA])["id"]
+    left, closing = RECOVERY_SECONDS, 0
+    while left > 0 and closing < CLOSING_SECONDS and booking(user, title).shown():
+        user.wait(seconds=1)
+        left -= 1
+        closing += not api.count("connections", id=dead)
+    return left
+
+
+def answer_slowly(user: User, held: Hold, title: str) -> None:
+    """Delivers each reply a minute and a half after its request, until the booking has gone."""
+    asked_at: list[int] = []
+    for now in range(0, SLOW_SERVER_SECONDS, STEP_SECONDS):
+        asked_at += [now] * (len(held.requests) - len(asked_at))
+        while asked_at and now - asked_at[0] >= SLOW_ANSWER_SECONDS:
+            asked_at.pop(0)
+            held.release()
+        if not booking(user, title).shown():
+            return
+        user.wait(STEP_SECONDS)
 
 
 @contextmanager
