@@ -1,27 +1,42 @@
+from contextlib import ExitStack
+
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers import dialogs, grid
 from .helpers.accounts import sign_in
-from .helpers.connection import disconnected, expect_reconnected
+from .helpers.connection import SOCKET, disconnected, expect_reconnected
 from .helpers.dialogs import field, fill, save_button
 from .helpers.grid import booking, day_path, expect_placed
-from .helpers.sample import AMARA, FELIX, NORA, PEOPLE, slot
+from .helpers.names import starting
+from .helpers.sample import AMARA, NORA, PEOPLE, ROOMS, slot
 from .helpers.stored import (
     CANCEL,
     CHANGE,
     CREATE,
     add_booking,
-    change_booking,
     expect_not_stored,
     expect_stored,
     log_event,
+)
+from .helpers.toasts import outwait_toasts
+from .scenes import (
+    LAPTOP,
+    PHONE,
+    book,
+    colleague_moves,
+    colleague_takes_camden,
+    draft,
+    hour_in,
+    open_day,
 )
 from .waiting import (
     DISMISS,
     SENDING_SECONDS,
     WRITES,
+    await_refusal,
     await_sending,
     counter,
+    dismiss_in_dialog,
     expect_all_saved,
     expect_marked,
     expect_waiting,
@@ -29,33 +44,8 @@ from .waiting import (
     patchy,
     refusal,
     refusal_message,
+    swallowing,
 )
-
-
-def open_day(user: User, api: Api, day: str, **bookings: int) -> None:
-    """Opens a day on which Nora has Thames for an hour from each title's o'clock."""
-    for title, hour in bookings.items():
-        add_booking(api, title, NORA, **hour_in("Thames", day, hour))
-    user.open(day_path(day))
-
-
-def hour_in(room: str, day: str, hour: int) -> dict[str, object]:
-    return slot(room, day, f"{hour:02}:00", f"{hour + 1:02}:00")
-
-
-def draft(user: User, title: str, room: str, hour: int) -> None:
-    grid.select_slots(user, room, f"{hour:02}:00", f"{hour + 1:02}:00")
-    fill(user, title=title)
-
-
-def book(user: User, title: str, room: str, hour: int) -> None:
-    draft(user, title, room, hour)
-    dialogs.save(user)
-
-
-def colleague_moves(api: Api, title: str, place: dict[str, object]) -> None:
-    log_event(api, change_booking(api, title, **place))
-    api.data["events"][-1]["actorId"] = PEOPLE[FELIX]
 
 
 @checkpoint
@@ -83,6 +73,18 @@ def changes_wait(user: User, api: Api) -> None:
     expect_stored(api, "Recap", **hour_in("Thames", day, 11))
     expect_stored(api, "Chat", status="cancelled")
     expect_marked(user, "Demo", marked=False)
+
+
+@checkpoint
+def long_title_keeps_the_mark(user: User, api: Api) -> None:
+    """A short booking with a long title shows "Waiting" too."""
+    day, title = "2026-04-14", "Quarterly review of the northern region with all team leads"
+    add_booking(api, title, NORA, **slot("Thames", day, "09:00", "09:30"))
+    open_day(user, api, day)
+    with patchy(api):
+        grid.move(user, title, "Camden", "09:00")
+        expect_marked(user, title)
+    expect_all_saved(user)
 
 
 @checkpoint
@@ -207,6 +209,22 @@ def answer_to_change_lost(user: User, api: Api) -> None:
 
 
 @checkpoint
+def answer_never_comes(user: User, api: Api) -> None:
+    """A change without an answer waits after half a minute, and a hanging retry blocks nothing."""
+    open_day(user, api, "2026-04-26", Query=9)
+    with swallowing(api) as recover:
+        dialogs.open_edit(user, "Query")
+        fill(user, notes="Maps")
+        user.press(save_button(user))
+        expect(user.dialog(), "the dialog after half a minute", seconds=31).to_be_hidden()
+        expect_marked(user, "Query")
+        user.wait(seconds=40)
+        recover()
+        expect_all_saved(user)
+        expect_stored(api, "Query", notes="Maps")
+
+
+@checkpoint
 def open_form_carries_on(user: User, api: Api) -> None:
     """The form of a waiting booking keeps what I typed while the booking is sent, and saves it."""
     day = "2026-04-27"
@@ -257,6 +275,21 @@ def colleague_is_not_overwritten(user: User, api: Api) -> None:
 
 
 @checkpoint
+def answer_lost_and_overtaken(user: User, api: Api) -> None:
+    """A move that took effect unanswered is not called refused when a colleague moves it on."""
+    day = "2026-04-25"
+    open_day(user, api, day, Poll=9)
+    with patchy(api):
+        grid.move(user, "Poll", "Thames", "11:00")
+    with api.hold(SOCKET), api.hold(CHANGE, reply_only=True) as held:
+        expect(lambda: held.requests, "the change, sent", seconds=SENDING_SECONDS).to_be_true()
+        colleague_moves(api, "Poll", hour_in("Camden", day, 10))
+        user.reload()
+    expect_all_saved(user)
+    expect_stored(api, "Poll", **hour_in("Camden", day, 10))
+
+
+@checkpoint
 def refusals_are_reported(user: User, api: Api) -> None:
     """Four refusals do not block a fifth change, and each is explained until it is dismissed."""
     day = "2026-04-30"
@@ -266,8 +299,7 @@ def refusals_are_reported(user: User, api: Api) -> None:
         for title, hour in refused.items():
             grid.move(user, title, "Camden", f"{hour:02}:00")
         grid.move(user, "Yoga", "Camden", "13:00")
-        taken = add_booking(api, "Exams", FELIX, **slot("Camden", day, "09:00", "13:00"))
-        log_event(api, taken, "created")
+        colleague_takes_camden(api, day, until="13:00")
     await_sending(user)
     expect_stored(api, "Yoga", **hour_in("Camden", day, 13))
     expect_placed(user, "Talk", "Thames", "09:00", "10:00")
@@ -279,6 +311,129 @@ def refusals_are_reported(user: User, api: Api) -> None:
         expect(message.text("already booked"), f"the reason for {title}").to_be_shown()
         user.press(message.button(DISMISS))
         expect(refusal(user, title), f"the message about {title}, dismissed").to_be_hidden()
+
+
+@checkpoint
+def focus_outlasts_sending(user: User, api: Api) -> None:
+    """A new booking keeps the focus while it is sent, and gets it back from its details."""
+    open_day(user, api, "2026-05-01")
+    with patchy(api):
+        book(user, "Rota", "Camden", 9)
+        user.tab_to(booking(user, "Rota"))
+    expect_all_saved(user)
+    expect(booking(user, "Rota")).to_be_focused()
+    with patchy(api):
+        book(user, "Shift", "Camden", 11)
+        user.tab_to(booking(user, "Shift"))
+        user.keys("Enter")
+    expect(
+        lambda: api.count("bookings", title="Shift"), "bookings of Shift", seconds=SENDING_SECONDS
+    ).to_equal(1)
+    await_sending(user)
+    user.keys("Escape")
+    expect(booking(user, "Shift")).to_be_focused()
+
+
+@checkpoint
+def drag_outlasts_sending(user: User, api: Api) -> None:
+    """A new booking that is sent while I drag it goes to the room in which I let go."""
+    day = "2026-05-02"
+    open_day(user, api, day)
+    with ExitStack() as mouse:
+        with patchy(api):
+            book(user, "Tour", "Camden", 9)
+            mouse.enter_context(grid.moving(user, "Tour", "Thames", "11:00"))
+        await_sending(user)
+    expect_all_saved(user)
+    # The time is left open, since the grid may shift under the pointer when the count goes.
+    expect_stored(api, "Tour", roomId=ROOMS["Thames"])
+
+
+@checkpoint
+def message_over_a_dialog(user: User, api: Api) -> None:
+    """On a phone, a message is in sight at the end of a form, and I dismiss it and type on."""
+    day = "2026-05-03"
+    open_day(user, api, day, Union=9)
+    with patchy(api):
+        grid.move(user, "Union", "Camden", "09:00")
+        colleague_takes_camden(api, day)
+        outwait_toasts(user)
+        user.resize(*PHONE)
+        dialogs.open_new(user)
+        fill(user, notes="Tea")
+        user.see(save_button(user))
+    await_refusal(user, "Union")
+    expect(field(user, "Notes")).to_be_focused()
+    user.see(refusal(user, "Union"), scroll=False)
+    user.reach(user.button(DISMISS), scroll=False)
+    dismiss_in_dialog(user, "Union")
+    expect(field(user, "Notes"), "the form’s notes").to_have_value("Tea")
+    user.resize(*LAPTOP)
+
+
+@checkpoint
+def form_outlives_a_refusal(user: User, api: Api) -> None:
+    """The form of a new booking that is refused stays open, and books it at another time."""
+    day = "2026-05-04"
+    open_day(user, api, day)
+    with patchy(api):
+        book(user, "Visit", "Camden", 9)
+        colleague_takes_camden(api, day)
+        outwait_toasts(user)
+        dialogs.open_edit(user, "Visit")
+        fill(user, notes="Keys")
+    await_refusal(user, "Visit")
+    expect(field(user, "Notes"), "the form’s notes after the refusal").to_have_value("Keys")
+    dismiss_in_dialog(user, "Visit")
+    fill(user, start="11:00")
+    dialogs.save(user)
+    expect_all_saved(user)
+    expect_stored(api, "Visit", **hour_in("Camden", day, 11), notes="Keys")
+
+
+@checkpoint
+def message_outlasts_a_reload(user: User, api: Api) -> None:
+    """A message that came during a dialog outlasts that and a reload, until I dismiss it."""
+    day = "2026-05-07"
+    open_day(user, api, day, Walk=9)
+    with patchy(api):
+        grid.move(user, "Walk", "Camden", "09:00")
+        colleague_takes_camden(api, day)
+        dialogs.open_new(user)
+    await_refusal(user, "Walk")
+    user.press(dialogs.dialog_button(user, "Discard"))
+    user.see(refusal(user, "Walk"))
+    user.reload()
+    expect(refusal(user, "Walk"), "the message after a reload").to_be_shown()
+    user.press(refusal_message(user, "Walk").button(DISMISS))
+    user.reload()
+    expect(refusal(user, "Walk"), "the dismissed message after a reload").to_be_hidden()
+
+
+@checkpoint
+def many_messages(user: User, api: Api) -> None:
+    """On a phone, a seventh message is in sight, all can be read, and the page can be used."""
+    day = "2026-05-08"
+    hours = {"Art": 9, "Bees": 10, "Cars": 11, "Dice": 12, "Eggs": 13, "Figs": 14, "Golf": 15}
+    open_day(user, api, day, **hours)
+    last = api.row("bookings", title="Golf")["id"]
+    with api.fail(f"PATCH /api/bookings/{last}", status=0):
+        with patchy(api):
+            for title, hour in hours.items():
+                grid.move(user, title, "Camden", f"{hour:02}:00")
+            colleague_takes_camden(api, day, until="16:00")
+            user.resize(*PHONE)
+        await_refusal(user, "Figs")
+        outwait_toasts(user)
+    await_refusal(user, "Golf")
+    user.see(refusal(user, "Golf"), scroll=False)
+    user.reach(user.link("Rooms"))
+    user.reach(user.button(starting("New booking")))
+    for title in hours:
+        user.see(refusal(user, title))
+    user.resize(*LAPTOP)
+    for title in hours:
+        user.press(refusal_message(user, title).button(DISMISS))
 
 
 @checkpoint
@@ -302,6 +457,28 @@ def changes_from_two_tabs(user: User, api: Api) -> None:
 
 
 @checkpoint
+def forms_in_two_tabs(user: User, api: Api) -> None:
+    """The forms of waiting bookings can be saved in both tabs, whichever sent the bookings."""
+    day = "2026-05-11"
+    open_day(user, api, day)
+    with patchy(api):
+        book(user, "Delta", "Camden", 9)
+        book(user, "Echo", "Camden", 11)
+        dialogs.open_edit(user, "Delta")
+        user.new_tab(day_path(day))
+        dialogs.open_edit(user, "Echo")
+    user.wait(SENDING_SECONDS)
+    for tab, title in enumerate(("Delta", "Echo")):
+        user.switch_to(tab)
+        fill(user, notes="Ink")
+        dialogs.save(user)
+        expect_all_saved(user)
+        expect_stored(api, title, notes="Ink")
+    user.close_tab()
+    user.switch_to(0)
+
+
+@checkpoint
 def changes_are_mine(user: User, api: Api) -> None:
     """Somebody else on this browser neither sees nor sends my changes, which wait for me."""
     day = "2026-05-06"
@@ -316,3 +493,19 @@ def changes_are_mine(user: User, api: Api) -> None:
     sign_in(user, NORA, day_path(day))
     await_sending(user)
     expect_stored(api, "Gamma", organiserId=PEOPLE[NORA])
+
+
+@checkpoint
+def colleague_in_another_tab(user: User, api: Api) -> None:
+    """My open tab does not send my changes while somebody else is signed in in another."""
+    day = "2026-05-12"
+    open_day(user, api, day)
+    with patchy(api):
+        book(user, "Omega", "Camden", 9)
+        user.new_tab("/rooms")
+        sign_in(user, AMARA, day_path(day))
+    user.wait(SENDING_SECONDS)
+    expect_not_stored(api, "Omega")
+    sign_in(user, NORA, day_path(day))
+    await_sending(user)
+    expect_stored(api, "Omega", organiserId=PEOPLE[NORA])

@@ -1,8 +1,9 @@
 """Ways for the network to fail, and what the page says about the changes that wait."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from threading import Event
 
 from judgefarm_kit import Api, Control, User, expect
 
@@ -26,6 +27,14 @@ def offline(api: Api) -> Iterator[None]:
 def patchy(api: Api) -> AbstractContextManager[None]:
     """Lets everything through except changes to bookings."""
     return api.fail(WRITES, status=0)
+
+
+@contextmanager
+def swallowing(api: Api) -> Iterator[Callable[[], None]]:
+    """Yields a function that lets new changes through. The earlier ones are never answered."""
+    is_over = Event()
+    with api.hold(WRITES, lambda _: not is_over.is_set()):
+        yield is_over.set
 
 
 def counter(user: User, count: str = r"[1-9]\d*") -> Control:
@@ -61,6 +70,17 @@ def refusal_message(user: User, title: str) -> Control:
     """Finds the whole of the first message about a booking, with its reason and its button."""
     words = refusal(user, title).nth(0)
     return words if words.button(DISMISS).shown() else words.around(user.button(DISMISS))
+
+
+def await_refusal(user: User, title: str) -> None:
+    message = refusal(user, title)
+    expect(message, f"the message about {title}", seconds=SENDING_SECONDS).to_be_shown()
+
+
+def dismiss_in_dialog(user: User, title: str) -> None:
+    """Dismisses the only message. A design may have an inert copy of it behind the dialog."""
+    user.press(user.button(DISMISS))
+    expect(refusal(user, title), f"the message about {title}, dismissed").to_be_hidden()
 
 
 def await_sending(user: User) -> None:
