@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from datetime import timedelta
 
 from judgefarm_kit import Api, Control, Hold, User, expect
 
@@ -13,6 +14,7 @@ from .helpers.sample import NORA, PEOPLE
 Slot = dict[str, object]
 
 HOLDING = "POST|PUT|DELETE /api/holds**"
+PLACING = "POST /api/holds"
 # The ticket's minute, and a little for the requests.
 A_MINUTE = 65
 MOST_ANSWERS = 10
@@ -25,6 +27,38 @@ OUTLINES = """e => {
   }
   return outlines;
 }"""
+# Returns the letters of some words that the boxes around them cut off.
+CUT_OFF = """(element, words) => {
+  const letters = [];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    for (const { 0: letter, index } of node.data.matchAll(/\\S/g)) {
+      letters.push({ letter, node, index });
+    }
+  }
+  const isCut = ({ node, index }) => {
+    const range = new Range();
+    range.setStart(node, index);
+    range.setEnd(node, index + 1);
+    const { left, right, top, bottom, height } = range.getBoundingClientRect();
+    let position = "static";
+    for (let e = node.parentElement; e && position !== "fixed"; e = e.parentElement) {
+      const style = getComputedStyle(e), box = e.getBoundingClientRect();
+      if (position === "absolute" && style.position === "static") continue;
+      position = style.position;
+      if (["inline", "contents"].includes(style.display)) continue;
+      const across = Math.max(box.left - left, right - box.right) > 1;
+      const down = Math.max(box.top - top, bottom - box.bottom) > height / 4;
+      if (across && style.overflowX !== "visible") return true;
+      if (down && style.overflowY !== "visible") return true;
+    }
+    return false;
+  };
+  const spell = (some) => some.map((each) => each.letter).join("");
+  const wanted = words.replaceAll(" ", "").toLowerCase();
+  const start = spell(letters).toLowerCase().indexOf(wanted);
+  return start < 0 ? "" : spell(letters.slice(start, start + wanted.length).filter(isCut));
+}"""
 
 
 def held_slots(api: Api, name: str = NORA) -> list[Slot]:
@@ -36,6 +70,18 @@ def expect_held(api: Api, *slots: Slot, name: str = NORA, seconds: float = 3) ->
     """The person holds these slots, earliest first, and no others."""
     what = f"the slots held for {name}"
     expect(lambda: held_slots(api, name), what, seconds=seconds).to_equal(list(slots))
+
+
+def only_hold(api: Api, id: int, name: str, place: Slot) -> None:
+    """Makes this the server's one hold. Only pages that connect afterwards hear of it."""
+    expiry = f"{api.now() + timedelta(seconds=120):%Y-%m-%dT%H:%M:%SZ}"
+    api.data["holds"][:] = [{"id": id, "personId": PEOPLE[name], "expiresAt": expiry, **place}]
+
+
+def losing_next_reply(api: Api) -> AbstractContextManager[Hold]:
+    """The server places the next hold that it is asked for, but its reply does not arrive."""
+    before = len(api.requests(PLACING))
+    return api.hold(PLACING, lambda _: len(api.requests(PLACING)) == before + 1, reply_only=True)
 
 
 def answer_newest_first(slow: Hold) -> None:
@@ -74,3 +120,10 @@ def expect_drawn(
         return "somewhere else"
 
     expect(place, f'where "Held by {name}" is drawn', seconds=seconds).to_equal(wanted)
+
+
+def expect_readable(user: User, name: str) -> None:
+    user.see(drawn(user, name))
+    words = f"Held by {name}"
+    cut = drawn(user, name).read(CUT_OFF, words)
+    expect(cut, f'the letters of "{words}" that are cut off').to_be_empty()

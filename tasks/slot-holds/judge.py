@@ -1,43 +1,29 @@
-import re
-from datetime import timedelta
+from judgefarm_kit import Api, User, checkpoint, expect
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
-
+from .form import BOOKED, discard, expect_honest, open_form, promise, reason
 from .helpers import dialogs, grid
 from .helpers.accounts import second_user
-from .helpers.dialogs import dialog_button, fill, save_button
+from .helpers.connection import disconnected, expect_reconnected
+from .helpers.dialogs import field, fill, save_button
 from .helpers.grid import day_path, week_path
 from .helpers.names import starting
-from .helpers.sample import FRIDAY, LEILA, LONDON, NORA, PEOPLE, THURSDAY, YUKI, slot
+from .helpers.sample import AMARA, FRIDAY, LEILA, LONDON, NORA, THURSDAY, YUKI, slot
 from .helpers.stored import CREATE, expect_stored
 from .holds import (
     A_MINUTE,
     HOLDING,
-    Slot,
     answer_newest_first,
     drawn,
     expect_drawn,
     expect_held,
+    expect_readable,
+    held_slots,
+    losing_next_reply,
     offline,
+    only_hold,
 )
 
-BOOKED, HELD = "already booked", "is booking that time"
-
-
-def open_form(user: User, room: str, start: str, end: str) -> Slot:
-    """Opens the form from Thursday's grid, and returns the slot that it shows."""
-    grid.select_slots(user, room, start, end)
-    # A solution may wait a moment before it asks for the hold.
-    user.wait(seconds=2)
-    return slot(room, THURSDAY, start, end)
-
-
-def discard(user: User) -> None:
-    user.press(dialog_button(user, "Discard"))
-
-
-def reason(user: User) -> Control:
-    return user.dialog().text(re.compile(f"{BOOKED}|{HELD}", re.IGNORECASE))
+DESKTOP, PHONE, PHONE_WITH_KEYBOARD = (1280, 800), (375, 667), (375, 400)
 
 
 @checkpoint
@@ -108,6 +94,86 @@ def refused_slot(user: User, api: Api) -> None:
     expect_held(api, slot("Camden", THURSDAY, "06:00", "07:00"))
     fill(user, room="Thames")
     expect_held(api)
+    discard(user)
+
+
+@checkpoint
+def reason_goes_after_booking_failed(user: User) -> None:
+    """The reason goes on choosing a free slot, also after Book room was pressed on a taken one."""
+    open_form(user, "Camden", "12:00", "13:00")
+    fill(user, title="Clash", room="Thames")
+    user.try_press(save_button(user))
+    expect(reason(user), "the reason for a booked slot").to_be_shown()
+    fill(user, room="Camden")
+    expect(reason(user), "the reason after choosing a free slot").to_be_hidden()
+
+
+@checkpoint
+def reason_is_in_view(user: User, api: Api) -> None:
+    """In a small window, the reason is in view at either end of the form, and so is my field."""
+    user.resize(*PHONE_WITH_KEYBOARD)
+    for label in ("Title", "Notes"):
+        with api.hold(HOLDING):
+            fill(user, room="Thames")
+            user.type(field(user, label), "Hi")
+        expect(reason(user), "the reason for a booked slot").to_be_shown()
+        user.see(reason(user), scroll=False)
+        expect(field(user, label)).to_be_focused()
+        user.see(field(user, label), scroll=False)
+        fill(user, room="Camden")
+        expect(reason(user), "the reason after choosing a free slot").to_be_hidden()
+    user.resize(*DESKTOP)
+    discard(user)
+
+
+@checkpoint
+def no_date_holds_nothing(user: User, api: Api) -> None:
+    """A form whose date has been deleted holds nothing, until it has a date again."""
+    shown = open_form(user, "Camden", "12:00", "13:00")
+    user.press(field(user, "Date"), at=(16, 18))
+    user.keys("Backspace")
+    expect_held(api)
+    fill(user, day=THURSDAY)
+    expect_held(api, shown)
+
+
+@checkpoint
+def extended_without_gap(user: User, api: Api) -> None:
+    """While a slow server takes in a later end, the time that the form still shows stays held."""
+    with api.hold("POST|PUT /api/holds**"):
+        fill(user, end="13:30")
+        user.wait(seconds=2)
+        expect_held(api, slot("Camden", THURSDAY, "12:00", "13:00"), seconds=0)
+    expect_held(api, slot("Camden", THURSDAY, "12:00", "13:30"))
+    discard(user)
+
+
+@checkpoint
+def says_when_held(user: User, api: Api) -> None:
+    """The form says "Held for you" once its slot is held, and neither before nor on a taken one."""
+    with api.hold(HOLDING):
+        open_form(user, "Camden", "12:00", "13:00")
+        expect(promise(user), '"Held for you" before the server has answered').to_be_hidden()
+    expect(promise(user), '"Held for you"').to_be_shown()
+    fill(user, room="Thames")
+    expect(promise(user), '"Held for you" on a booked slot').to_be_hidden()
+    fill(user, room="Camden")
+    expect(promise(user), '"Held for you"').to_be_shown()
+
+
+@checkpoint
+def honest_while_moving(user: User, api: Api) -> None:
+    """A slot is not promised while the hold is on its way there, or on its way back."""
+    with api.hold(HOLDING):
+        fill(user, room="Spree")
+        expect_honest(user, api, slot("Spree", THURSDAY, "12:00", "13:00"))
+    expect(promise(user), '"Held for you"').to_be_shown()
+    with api.hold(HOLDING, reply_only=True):
+        for room in ("Tegel", "Spree"):
+            fill(user, room=room)
+            user.wait(seconds=2)
+        expect_honest(user, api, slot("Spree", THURSDAY, "12:00", "13:00"))
+    expect(promise(user), '"Held for you"').to_be_shown()
     discard(user)
 
 
@@ -184,6 +250,40 @@ def recovers_from_outage(user: User, api: Api) -> None:
 
 
 @checkpoint
+def promise_runs_out(user: User, api: Api) -> None:
+    """In an outage, "Held for you" goes when the hold runs out, even if it was confirmed late."""
+    expect_reconnected(user)
+    with disconnected(api):
+        with api.hold(HOLDING, reply_only=True):
+            open_form(user, "Camden", "12:00", "13:00")
+            user.wait(seconds=7)
+        with api.fail("* /api/**", status=0):
+            user.wait(seconds=105)
+            expect_held(api, seconds=20)
+            expect(promise(user), '"Held for you" after the hold has run out').to_be_hidden()
+    expect(promise(user), '"Held for you" after the outage', seconds=A_MINUTE).to_be_shown()
+    discard(user)
+
+
+@checkpoint
+def reply_never_arrives(user: User, api: Api) -> None:
+    """A hold whose reply was lost in an outage still follows its form, and ends with it."""
+    expect_reconnected(user)
+    with losing_next_reply(api):
+        open_form(user, "Camden", "12:00", "13:00")
+        with offline(api):
+            fill(user, room="Tegel")
+        expect_held(api, slot("Tegel", THURSDAY, "12:00", "13:00"), seconds=A_MINUTE)
+    discard(user)
+    expect_reconnected(user)
+    with losing_next_reply(api):
+        open_form(user, "Camden", "12:00", "13:00")
+        with offline(api):
+            discard(user)
+        expect_held(api, seconds=A_MINUTE)
+
+
+@checkpoint
 def own_other_tab(user: User, api: Api) -> None:
     """My hold from another tab is neither drawn nor touched by a form in this one."""
     first = open_form(user, "Camden", "12:00", "13:00")
@@ -192,9 +292,25 @@ def own_other_tab(user: User, api: Api) -> None:
     expect_held(api, first, open_form(user, "Tegel", "13:00", "14:00"))
     discard(user)
     expect_held(api, first)
+
+
+@checkpoint
+def lost_reply_spares_other_tab(user: User, api: Api) -> None:
+    """Clearing up after a lost reply leaves the other tab's hold alone, even on the same slot."""
+    expect_reconnected(user)
+    with losing_next_reply(api):
+        shared = open_form(user, "Camden", "12:00", "13:00")
+        with offline(api):
+            discard(user)
+        for _ in range(A_MINUTE // 2):
+            expect(held_slots(api), f"the slots held for {NORA}").to_contain(shared)
+            user.wait(seconds=2)
+        user.switch_to(0)
+        discard(user)
+        expect_held(api)
+    user.switch_to(1)
     user.close_tab()
     user.switch_to(0)
-    discard(user)
 
 
 @checkpoint
@@ -223,6 +339,8 @@ def takes_freed_slot(user: User, api: Api) -> None:
     open_form(user, "Camden", "12:00", "13:00")
     fill(user, room="Spree")
     expect(reason(user).containing(YUKI), "the reason for a held slot").to_be_shown()
+    fill(user, title="Clash")
+    user.try_press(save_button(user))
     discard(yuki)
     expect_held(api, wanted, seconds=A_MINUTE)
     expect(reason(user), "the reason after the slot has come free").to_be_hidden()
@@ -232,16 +350,36 @@ def takes_freed_slot(user: User, api: Api) -> None:
 @checkpoint
 def drawn_after_outage(user: User, api: Api) -> None:
     """After an outage, the grid has the holds that began meanwhile, and not those that ended."""
-
-    def only_hold(id: int, name: str, place: Slot) -> None:
-        expiry = f"{api.now() + timedelta(seconds=120):%Y-%m-%dT%H:%M:%SZ}"
-        api.data["holds"][:] = [{"id": id, "personId": PEOPLE[name], "expiresAt": expiry, **place}]
-
-    only_hold(901, YUKI, slot("Camden", THURSDAY, "12:00", "13:00"))
+    only_hold(api, 901, YUKI, slot("Camden", THURSDAY, "12:00", "13:00"))
     user.reload()
     expect_drawn(user, YUKI, "Camden", "12:00", "13:00")
     with offline(api):
-        only_hold(902, LEILA, slot("Spree", THURSDAY, "11:00", "12:30"))
+        only_hold(api, 902, LEILA, slot("Spree", THURSDAY, "11:00", "12:30"))
         user.wait(seconds=5)
     expect(drawn(user, YUKI), "the hold that has ended", seconds=A_MINUTE).to_be_hidden()
     expect_drawn(user, LEILA, "Spree", "11:00", "12:30", seconds=A_MINUTE)
+
+
+@checkpoint
+def short_hold_is_readable(user: User, api: Api) -> None:
+    """On a phone, a hold of 15 minutes has all of its words, in the day and in the week."""
+    only_hold(api, 903, AMARA, slot("Thames", THURSDAY, "11:00", "11:15"))
+    user.resize(*PHONE)
+    for path, column in ((week_path("Thames", THURSDAY), "Thu"), (day_path(THURSDAY), "Thames")):
+        user.open(path)
+        expect_drawn(user, AMARA, column, "11:00", "11:15")
+        expect_readable(user, AMARA)
+    user.resize(*DESKTOP)
+
+
+@checkpoint
+def form_opens_on_a_hold(user: User, api: Api) -> None:
+    """A click or a drag that starts on a colleague's hold opens the form for that time."""
+    only_hold(api, 904, AMARA, slot("Camden", THURSDAY, "12:00", "13:00"))
+    user.reload()
+    expect_drawn(user, AMARA, "Camden", "12:00", "13:00")
+    grid.click_slot(user, "Camden", "12:00")
+    dialogs.expect_form(user, "Camden", THURSDAY, "12:00", "12:30")
+    discard(user)
+    grid.select_slots(user, "Camden", "12:30", "13:30")
+    dialogs.expect_form(user, "Camden", THURSDAY, "12:30", "13:30")
