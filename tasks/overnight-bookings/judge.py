@@ -1,82 +1,36 @@
 import re
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
+from . import nights
 from .helpers import dialogs, grid
 from .helpers.accounts import keeping_settings
-from .helpers.dialogs import dialog_button, field, fill, save_button
+from .helpers.dialogs import dialog_button, fill, save_button
 from .helpers.grid import booking, day_path, expect_placed, week_path
-from .helpers.names import starting, time_pattern
-from .helpers.sample import FRIDAY, LONDON, LONG_DAY, NORA, ROOMS, SHORT_DAY, THURSDAY, instant
-from .helpers.stored import add_booking, expect_not_stored, expect_stored
+from .helpers.names import starting
+from .helpers.sample import FRIDAY, LONG_DAY, NORA, ROOMS, SHORT_DAY, THURSDAY
+from .helpers.stored import add_booking, change_booking, expect_not_stored, expect_stored
+from .nights import (
+    day_headings,
+    discard,
+    drag,
+    drag_edge,
+    dragging,
+    enter_end,
+    expect_end,
+    expect_listed,
+    expect_plain_times,
+    listed,
+    on_heading,
+    point_at,
+    slot_at,
+    span,
+    times,
+)
 
 TOKYO = "Asia/Tokyo"
-# Both ends of a drag from one evening to the next morning must be in view.
-WHOLE_DAY_WINDOW = (1280, 1800)
-DAY_HEADING = re.compile(r"\b(\d\d? \w+) 2026")
-
-
-def span(room: str, start: str, end: str, zone: str = LONDON) -> dict[str, object]:
-    """Returns the stored fields for two times of 2026 such as "03-12 22:00"."""
-    first, last = (instant(f"2026-{time[:5]}", time[6:], zone) for time in (start, end))
-    return {"roomId": ROOMS[room], "start": first, "end": last}
-
-
-def enter_end(user: User, day: str, time: str | None = None) -> None:
-    user.type(field(user, "End date"), day)
-    fill(user, end=time)
-
-
-def expect_end(user: User, day: str, time: str) -> None:
-    expect(field(user, "End date"), "the form’s end date").to_have_value(day)
-    expect(field(user, "End").value, "the form’s end").to_match(rf"^\s*{time_pattern(time)}")
-
-
-def discard(user: User) -> None:
-    user.press(dialog_button(user, "Discard"))
-
-
-def drag(user: User, source: tuple[str, str], target: tuple[str, str], down: int = 7) -> None:
-    """Drags between two places, each a column and a time, `down` pixels below those times."""
-    pane = grid.main(user).box()
-    at, to_at = (
-        (round(x - pane.left), round(y - pane.top + down))
-        for x, y in (grid.point(user, *source), grid.point(user, *target))
-    )
-    user.drag(grid.main(user), grid.main(user), at=at, to_at=to_at)
-
-
-def drag_edge(user: User, source: tuple[str, str], target: tuple[str, str]) -> None:
-    drag(user, source, target, down=-grid.RESIZE_GRIP_PX)
-
-
-def times(scope: Control, words: str) -> Control:
-    """Finds these days and times in this order, whatever punctuation stands between them."""
-    return scope.text(re.compile(r"\W{0,5}".join(re.findall(r"[\w:]+", words))))
-
-
-def expect_plain_times(scope: Control, start: str, end: str) -> None:
-    expect(times(scope, f"{start} – {end}"), f"{start} – {end}, without days").to_be_shown()
-
-
-def listed(user: User, title: str) -> dict[str, Control]:
-    """Returns a booking's rows in My bookings from top to bottom, by days such as "12 March"."""
-    headings = day_headings(user)
-    rows = {}
-    for row in booking(user, title).all():
-        above = [day for top, day in headings if top < row.box().top]
-        rows[above[-1] if above else "no day"] = row
-    return rows
-
-
-def day_headings(user: User) -> list[tuple[float, str]]:
-    found = grid.main(user).heading().containing(DAY_HEADING).all()
-    return sorted((each.box().top, DAY_HEADING.findall(each.content())[0]) for each in found)
-
-
-def expect_listed(user: User, title: str, *days: str) -> None:
-    expect(lambda: list(listed(user, title)), f'the days that list "{title}"').to_equal(list(days))
-    expect(booking(user, title), f'the rows of "{title}"').to_have_count(len(days))
+# The first has both ends of a drag from one evening to the next morning in view.
+WHOLE_DAY_WINDOW, USUAL_WINDOW, NARROW_WINDOW = (1280, 1800), (1280, 800), (800, 800)
 
 
 @checkpoint
@@ -123,6 +77,16 @@ def end_date_keeps_time(user: User, api: Api) -> None:
     fill(user, end="01:30 GMT")
     dialogs.save(user)
     expect_stored(api, "Upgrade", start="2026-10-24T19:00:00Z", end="2026-10-25T01:30:00Z")
+
+
+@checkpoint
+def typed_end_date(user: User) -> None:
+    """Typing 30 March over 29 April keeps an end at 01:30, a time that 29 March lacks."""
+    user.open(day_path("2026-03-27"))
+    dialogs.open_new(user)
+    enter_end(user, "2026-04-29", "01:30")
+    enter_end(user, "2026-03-30")
+    expect_end(user, "2026-03-30", "01:30")
 
 
 @checkpoint
@@ -176,6 +140,17 @@ def moves_when_clocks_change(user: User, api: Api) -> None:
     user.open(week_path("Tegel", LONG_DAY))
     drag(user, ("Thu", "04:00"), ("Sun", "04:00"))
     expect_stored(api, "Vigil", **span("Tegel", "10-24 23:00", "10-25 06:00"))
+
+
+@checkpoint
+def grabbed_in_the_repeated_hour(user: User, api: Api) -> None:
+    """A booking that starts at the second 01:00 is half an hour old where I grab it at 01:30."""
+    night = {"start": f"{LONG_DAY}T01:00:00Z", "end": f"{LONG_DAY}T05:00:00Z"}
+    add_booking(api, "Reindex", NORA, roomId=ROOMS["Tegel"], **night)
+    change_booking(api, "Vigil", status="cancelled")
+    user.open(week_path("Tegel", LONG_DAY))
+    drag(user, ("Sun", "01:30"), ("Thu", "23:30"))
+    expect_stored(api, "Reindex", **span("Tegel", "10-22 23:00", "10-23 03:00"))
 
 
 @checkpoint
@@ -286,3 +261,98 @@ def agenda_keeps_its_order(user: User, api: Api) -> None:
     expect_listed(user, "Stocktake", "10 March", "9 March", "8 March", "7 March")
     days = [int(day.split()[0]) for _, day in day_headings(user)]
     expect(days, "the past days of March").to_equal([11, 10, 9, 8, 7])
+
+
+@checkpoint
+def title_stays_in_view(user: User, api: Api) -> None:
+    """Parts whose tops are scrolled out of view still show their title."""
+    add_booking(api, "Hackathon", NORA, **span("Camden", "07-06 05:00", "07-08 11:00"))
+    user.resize(*USUAL_WINDOW)
+    user.open(week_path("Camden", "2026-07-06"))
+    for column in ("Mon", "Tue", "Wed"):
+        nights.expect_title_in_view(user, "Hackathon", column)
+    user.wheel(1500)
+    for column in ("Mon", "Tue"):
+        nights.expect_title_in_view(user, "Hackathon", column)
+
+
+@checkpoint
+def wheel_during_a_drag(user: User, api: Api) -> None:
+    """After a turn of the wheel, a drag shows and saves what has come under the resting pointer."""
+    add_booking(api, "Patching", NORA, **span("Camden", "07-15 21:15", "07-15 23:15"))
+    user.open(week_path("Camden", "2026-07-15"))
+    user.wheel(1500)
+    # The kit turns the wheel in the middle of the window, which is over Thursday.
+    middle = USUAL_WINDOW[0] / 2, USUAL_WINDOW[1] / 2
+    with dragging(user, slot_at(user, "Wed", "22:30"), middle):
+        user.wheel(round(slot_at(user, "Thu", "06:30")[1] - middle[1]))
+        expect(grid.main(user).text("05:15"), "the start that the drag shows").to_be_shown()
+    expect_stored(api, "Patching", **span("Camden", "07-16 05:15", "07-16 07:15"))
+
+
+@checkpoint
+def scrolls_while_dragging(user: User, api: Api) -> None:
+    """Held on the headings or below the grid, a selection, a move and a resize scroll it."""
+    user.open(week_path("Camden", "2026-07-21"))
+    user.wheel(1500)
+    with dragging(user, slot_at(user, "Tue", "22:00"), on_heading(user, "Wed")):
+        nights.expect_scrolled_to(user, "00:00")
+        point_at(user, slot_at(user, "Wed", "05:45"))
+    fill(user, title="Cutover")
+    dialogs.save(user)
+    expect_stored(api, "Cutover", **span("Camden", "07-21 22:00", "07-22 06:00"))
+    with dragging(user, slot_at(user, "Wed", "04:00"), nights.below_grid(user, "Wed")):
+        nights.expect_scrolled_to(user, "24:00")
+        point_at(user, slot_at(user, "Wed", "21:00"))
+    expect_stored(api, "Cutover", **span("Camden", "07-22 15:00", "07-22 23:00"))
+    edge = -grid.RESIZE_GRIP_PX
+    with dragging(user, slot_at(user, "Wed", "23:00", edge), on_heading(user, "Thu")):
+        nights.expect_scrolled_to(user, "00:00")
+        point_at(user, slot_at(user, "Thu", "03:00", edge))
+    expect_stored(api, "Cutover", **span("Camden", "07-22 15:00", "07-23 03:00"))
+
+
+@checkpoint
+def stands_still_over_slots(user: User) -> None:
+    """The grid does not scroll while a drag rests on the first or the last slots in view."""
+    user.open(week_path("Camden", "2026-07-28"))
+    noon = grid.height_of(user, "12:00")
+    first = slot_at(user, "Tue", "08:00")
+    with dragging(user, slot_at(user, "Tue", "12:00"), first):
+        nights.expect_unscrolled(user, noon)
+        point_at(user, (first[0], nights.schedule(user).box().bottom - 25))
+        nights.expect_unscrolled(user, noon)
+
+
+@checkpoint
+def scrolling_ends_with_the_drag(user: User) -> None:
+    """After Escape or a drop on the headings, the grid stays where I scroll it."""
+    user.open(week_path("Camden", "2026-07-28"))
+    for escapes in (True, False):
+        with dragging(user, slot_at(user, "Tue", "12:00"), on_heading(user, "Tue")):
+            nights.expect_scrolled_to(user, "00:00")
+            if escapes:
+                user.keys("Escape")
+        if user.dialog().shown():
+            discard(user)
+        noon = grid.height_of(user, "12:00")
+        user.wheel(400)
+        nights.expect_unscrolled(user, noon - 400)
+
+
+@checkpoint
+def scrolls_sideways(user: User) -> None:
+    """In a narrow window, a drag to the right of the grid or onto the hour labels scrolls it."""
+    user.resize(*NARROW_WINDOW)
+    user.open(week_path("Camden", "2026-08-03"))
+    labels = grid.middle(grid.hour_label(user, "12:00"))
+    beside = grid.main(user).box().right - nights.MARGIN_PX, labels[1]
+    for source, hold, target in (("Mon", beside, "Sun"), ("Sun", labels, "Mon")):
+        with dragging(user, slot_at(user, source, "11:00"), hold):
+            user.wait(seconds=5)
+            centre = on_heading(user, target)[0]
+            expect(labels[0] < centre < beside[0], f"{target} has come into view").to_be_true()
+            point_at(user, slot_at(user, target, "11:00"))
+        dialogs.expect_form(user, "Camden", "2026-08-03", "11:00", "11:15")
+        expect_end(user, "2026-08-09", "11:15")
+        discard(user)
