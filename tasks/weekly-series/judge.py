@@ -4,7 +4,7 @@ from .helpers import dialogs, grid
 from .helpers.accounts import keeping_settings, second_user
 from .helpers.connection import disconnected, expect_reconnected
 from .helpers.dialogs import dialog_button, expect_in_dialog, field, fill
-from .helpers.grid import day_path, expect_placed
+from .helpers.grid import day_path, expect_placed, week_path
 from .helpers.names import starting
 from .helpers.sample import AMARA, LEILA, NEW_YORK, PEOPLE, ROOMS, TODAY, instant, slot
 from .helpers.stored import CHANGE, add_booking, expect_not_stored, expect_stored
@@ -129,6 +129,32 @@ def taken_dates(user: User, api: Api) -> None:
 
 
 @checkpoint
+def taken_dates_are_current(user: User, api: Api) -> None:
+    """Another room ends the list of taken days and the offer, also if the refusal comes late."""
+
+    def expect_nothing_taken() -> None:
+        expect(lambda: form_text(user), "the form for Tegel").not_to_contain("11 June")
+        expect(dialog_button(user, "Book the free dates")).to_be_hidden()
+
+    add_booking(api, "Audit", LEILA, **slot("Camden", "2026-06-11", "16:00", "17:00"))
+    user.open("/")
+    fill_series(user, "Drop-in", "Camden", "2026-06-04", "16:00", until="2026-06-18")
+    user.try_press(dialog_button(user, "Book room"))
+    expect(lambda: form_text(user), "the form").to_contain("11 June")
+    fill(user, room="Tegel")
+    expect_nothing_taken()
+    fill(user, room="Camden")
+    with api.hold("POST /api/series"):
+        user.try_press(dialog_button(user, "Book room"))
+        # A form may well be locked while it waits.
+        if not (user.can_reach(field(user, "Room")) and field(user, "Room").enabled()):
+            return
+        fill(user, room="Tegel")
+    user.wait(seconds=1)
+    expect_nothing_taken()
+
+
+@checkpoint
 def edit_is_kept(user: User, api: Api) -> None:
     """Escape at the question, and a refusal, both lead back to the form with what I entered."""
     series = add_series(api, "Reading group", "2026-06-01")
@@ -250,6 +276,8 @@ def drop_is_undone(user: User, api: Api) -> None:
     user.press(choice(user, WHOLE))
     user.see(user.text("already booked"))
     expect_undone()
+    user.press(user.link("My bookings"))
+    series.expect_listed(user, *[hour(10)] * 4)
 
 
 @checkpoint
@@ -269,3 +297,91 @@ def drags_on_a_slow_server(user: User, api: Api) -> None:
         expect_placed(user, series.title, "Thames", "15:00", "16:00")
     series.expect_stored(hour(12), hour(15), hour(12), hour(12))
     expect_placed(user, series.title, "Thames", "15:00", "16:00")
+
+
+@checkpoint
+def series_moves_at_once(user: User, api: Api) -> None:
+    """An unsaved move shows on the others, but neither on an exception nor on one that is over."""
+    series = add_series(api, "Stand-up", "2026-03-05", last_is_apart=True)
+    user.open(day_path(series.days[1]))
+    with api.hold(CHANGE):
+        grid.move(user, series.title, "Thames", "13:00")
+        answer(user, WHOLE)
+        user.press(user.link("My bookings"))
+        series.expect_listed(user, hour(13), hour(13), hour(15))
+        user.press(user.button(starting("Past")))
+        series.expect_listed(user, hour(10))
+    series.expect_stored(hour(10), hour(13), hour(13), hour(15))
+
+
+@checkpoint
+def moves_on_the_rooms_clock(user: User, api: Api) -> None:
+    """A series on its way from London to New York is shown at its time on New York's clock."""
+    series = add_series(api, "Town hall", "2026-10-13")
+    user.open(day_path(series.days[0]))
+    # Only in the third week have London's clocks changed, and New York's not yet.
+    times = (hour(14), hour(14), hour(13), hour(14))
+    with api.hold(CHANGE):
+        grid.move(user, series.title, "Hudson", "14:00")
+        answer(user, WHOLE)
+        user.press(user.link("My bookings"))
+        series.expect_listed(user, *times)
+    series.expect_stored(*times)
+
+
+@checkpoint
+def moves_to_a_day_not_yet_seen(user: User, api: Api) -> None:
+    """An occurrence is shown on its new day though its old one has never been in view."""
+    series = add_series(api, "Yoga", "2026-08-04")
+    user.open(week_path("Thames", "2026-08-09"))
+    with api.hold(CHANGE):
+        grid.move(user, series.title, "Mon", "12:00")
+        answer(user, FOLLOWING)
+        user.press(user.button("Day"))
+        user.press(user.button(starting("Next")))
+        expect_placed(user, series.title, "Thames", "12:00", "13:00")
+    series.expect_stored(*[hour(12)] * 4)
+
+
+@checkpoint
+def nothing_jumps(user: User, api: Api) -> None:
+    """Another occurrence stays in its new place if the events come first, or only the reply."""
+    series = add_series(api, "Demo day", "2026-09-07")
+    user.open(week_path("Thames", series.days[0]))
+    with api.hold(CHANGE, reply_only=True):
+        grid.move(user, series.title, "Fri", "12:00")
+        answer(user, WHOLE)
+        user.press(user.button(starting("Next")))
+        expect_placed(user, series.title, "Fri", "12:00", "13:00")
+    with disconnected(api), api.hold(CHANGE) as changes:
+        grid.move(user, series.title, "Thu", "14:00")
+        answer(user, WHOLE)
+        user.press(user.button(starting("Next")))
+        expect(lambda: len(changes.requests), "the moves that were sent").not_to_equal(0)
+        with api.hold("GET /api/**", lambda request: not request.opens_socket):
+            changes.release(0)
+            user.wait(seconds=1)
+            expect_placed(user, series.title, "Thu", "14:00", "15:00")
+    series.expect_stored(*[hour(14)] * 4)
+
+
+@checkpoint
+def drags_other_occurrences(user: User, api: Api) -> None:
+    """Unsaved drags of several occurrences add up, on the page and then on the server."""
+    series = add_series(api, "Study group", "2026-11-11")
+    user.open(week_path("Thames", series.days[1]))
+    times = (hour(10), hour(16), hour(14), hour(16))
+    with disconnected(api):
+        with api.hold(CHANGE):
+            for start, scope, turn in (
+                ("12:00", FOLLOWING, "Next"),
+                ("14:00", THIS, "Next"),
+                ("16:00", WHOLE, "Previous"),
+            ):
+                grid.move(user, series.title, "Wed", start)
+                answer(user, scope)
+                user.press(user.button(starting(turn)))
+            user.press(user.link("My bookings"))
+            series.expect_listed(user, *times)
+        series.expect_stored(*times)
+        series.expect_listed(user, *times)
