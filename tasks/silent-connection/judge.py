@@ -1,78 +1,40 @@
-import re
-from contextlib import AbstractContextManager
-from datetime import datetime, timedelta
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from judgefarm_kit import Api, Control, User, checkpoint, expect
+from judgefarm_kit import Api, User, checkpoint, expect
 
-from .helpers import grid
+from .helpers import dialogs, grid
 from .helpers.accounts import keeping_settings
-from .helpers.connection import SOCKET, disconnected, expect_connection, forget_events
+from .helpers.connection import SOCKET, disconnected, expect_connection
 from .helpers.grid import booking, day_path, expect_placed
-from .helpers.names import starting, time_pattern
+from .helpers.names import starting, time_pattern, time_range
 from .helpers.sample import FRIDAY, NEW_YORK, NORA, THURSDAY, slot
 from .helpers.stored import LIST, add_booking, change_booking, log_event
+from .trouble import (
+    ANY_REQUEST,
+    NOTICE_SECONDS,
+    RECOVERY_SECONDS,
+    SLOW_ANSWER_SECONDS,
+    attempts,
+    await_attempt,
+    expect_last_updated,
+    expect_live,
+    expect_not_live,
+    expect_notice_in_view,
+    expect_notice_moves_nothing,
+    expect_undisturbed,
+    losing_lists,
+    miss_change,
+    miss_very_much,
+    notice_showing,
+    reconnect_button,
+    says_live,
+    silenced,
+    wait_until_second,
+)
 
-# Each of the ticket's limits, with a second to spare.
-NOTICE_SECONDS, RECOVERY_SECONDS = 31, 61
-SLOW_ANSWER_SECONDS = 4.5
-ANY_REQUEST = "* /api/**"
-
-
-def silenced(api: Api) -> AbstractContextManager[object]:
-    """Keeps back all that the server sends on the sockets that are open. New ones work."""
-    old = api.requests(SOCKET)
-    return api.hold(SOCKET, lambda request: any(request is each for each in old))
-
-
-def attempts(api: Api) -> int:
-    return len(api.requests(SOCKET))
-
-
-def await_attempt(api: Api) -> None:
-    before = attempts(api)
-    expect(lambda: attempts(api) > before, "another attempt", seconds=RECOVERY_SECONDS).to_be_true()
-
-
-def wait_until_second(user: User, api: Api, second: int) -> datetime:
-    """Waits for that second of the next minute, and returns the time."""
-    user.wait(seconds=60 + second - api.now().second)
-    return api.now()
-
-
-def notice(user: User) -> Control:
-    return user.text("may be out of date")
-
-
-def expect_last_updated(user: User, pattern: str) -> None:
-    user.see(notice(user))
-    user.see(user.text(re.compile(rf"Last updated\D{{1,6}}{pattern}", re.IGNORECASE)))
-
-
-def expect_live(user: User) -> None:
-    expect_connection(user, "Live", RECOVERY_SECONDS)
-    expect(notice(user), 'the notice while the header says "Live"').to_be_hidden()
-
-
-def expect_not_live(user: User, when: str) -> None:
-    expect(user.role("banner").text(starting("Live")).shown(), f'"Live" {when}').to_be_false()
-    expect(notice(user), f"the notice {when}").to_be_shown()
-
-
-def expect_undisturbed(user: User, api: Api, attempts_before: int) -> None:
-    """For two minutes, the page stays with the one connection that it has."""
-    for seconds in (0.1, 10, 110):
-        expect_connection(user, "Live", seconds=0)
-        user.wait(seconds)
-    expect(attempts(api) - attempts_before, "further attempts to connect").to_equal(0)
-    expect(api.count("connections"), "the page’s open connections").to_equal(1)
-
-
-def miss_very_much(api: Api, title: str, day: str, start: str, end: str) -> None:
-    """Breaks the connection, and adds a booking that only loading everything again can find."""
-    with disconnected(api):
-        add_booking(api, title, NORA, **slot("Tegel", day, start, end))
-        forget_events(api)
+DESKTOP, PHONE = (1280, 800), (375, 667)
+NEXT_MONDAY = "2026-03-16"
 
 
 @checkpoint
@@ -187,7 +149,7 @@ def reconnect_now(user: User, api: Api) -> None:
 
     def press() -> None:
         before = attempts(api)
-        user.press(user.button(starting("Reconnect now")))
+        user.press(reconnect_button(user))
         expect(attempts(api) - before, "the attempts that Reconnect now starts").to_equal(1)
 
     with disconnected(api):
@@ -281,3 +243,112 @@ def lost_message(user: User, api: Api) -> None:
     expect(booking(user, "Mentoring"), seconds=RECOVERY_SECONDS).to_be_hidden()
     expect_placed(user, "Vendor call", "Thames", "13:30", "14:30")
     expect_live(user)
+
+
+@checkpoint
+def loading_is_trouble_too(user: User, api: Api) -> None:
+    """A day that fails or hangs on a working connection is noticed, and loads by itself later."""
+    with api.fail(LIST, status=0):
+        user.press(user.button(starting("Next")))
+        expect_connection(user, "Reconnecting", NOTICE_SECONDS)
+        expect_not_live(user, "while the day cannot be loaded")
+    expect_live(user)
+    expect(booking(user, "Sprint retro").shown(), 'Friday’s booking, once "Live"').to_be_true()
+    add_booking(api, "Open day", NORA, **slot("Tegel", "2026-03-14", "11:00", "12:00"))
+    with losing_lists(api) as recovery:
+        user.press(user.button(starting("Next")))
+        expect_connection(user, "Reconnecting", NOTICE_SECONDS)
+        recovery.set()
+        expect_live(user)
+        expect(booking(user, "Open day").shown(), 'Saturday’s booking, once "Live"').to_be_true()
+
+
+@checkpoint
+def earlier_day_is_not_stale(user: User, api: Api) -> None:
+    """Under "Live", a day or page from before a long break never shows a cancelled booking."""
+    user.open(day_path(FRIDAY))
+    for title, away, back in (
+        ("Sprint retro", user.button(starting("Previous")), user.button(starting("Next"))),
+        ("Focus time", user.link(starting("Rooms")), user.link(starting("My bookings"))),
+    ):
+        user.press(away)
+        miss_change(api, title, status="cancelled")
+        expect_live(user)
+        with api.hold(LIST):
+            user.press(back)
+            is_stale = says_live(user) and booking(user, title).shown()
+            expect(is_stale, f'the cancelled "{title}" under "Live"').to_be_false()
+        expect_live(user)
+
+
+@checkpoint
+def open_details_catch_up(user: User, api: Api) -> None:
+    """Open details stay open and are current once "Live", even if the booking has left the day."""
+    user.open(day_path(THURSDAY))
+    dialogs.open_details(user, "Roadmap sync")
+    miss_change(api, "Roadmap sync", **slot("Thames", NEXT_MONDAY, "16:00", "17:00"))
+    expect_live(user)
+    expect(user.dialog(), "the details after catching up").to_be_shown()
+    for text in ("16 March", time_range("16:00", "17:00")):
+        expect(user.dialog().text(text), seconds=0).to_be_shown()
+    expect(booking(user, "Roadmap sync"), "the booking on its old day").to_be_hidden()
+    user.keys("Escape")
+
+
+@checkpoint
+def typing_survives(user: User, api: Api) -> None:
+    """Catching up keeps the form, my text and the focus, even if the booking has left the day."""
+    dialogs.open_edit(user, "Press training")
+    dialogs.fill(user, notes="Bring a camera")
+    miss_change(api, "Press training", **slot("Camden", NEXT_MONDAY, "14:00", "15:00"))
+    expect_live(user)
+    expect(user.dialog(), "the form after catching up").to_be_shown()
+    expect(dialogs.field(user, "Notes")).to_have_value("Bring a camera")
+    expect(dialogs.field(user, "Notes")).to_be_focused()
+
+
+@checkpoint
+def notice_moves_nothing(user: User, api: Api) -> None:
+    """The notice's coming moves neither the calendar nor My bookings, also on a phone."""
+    for size in (DESKTOP, PHONE):
+        user.resize(*size)
+        user.open(day_path(THURSDAY))
+        new_booking = user.button(starting("New booking"))
+        expect_notice_moves_nothing(user, api, new_booking, booking(user, "Legal briefing"))
+        user.press(user.link(starting("My bookings")))
+        search = user.field(starting("Search"))
+        expect_notice_moves_nothing(user, api, search, booking(user, "Budget planning"))
+
+
+@checkpoint
+def notice_hides_nothing(user: User, api: Api) -> None:
+    """With the notice, the header, the toolbar and the first and last bookings can be reached."""
+    add_booking(api, "Night shift", NORA, **slot("Camden", THURSDAY, "00:00", "00:15"))
+    add_booking(api, "Lights out", NORA, **slot("Camden", THURSDAY, "23:30", "23:45"))
+    for size in (DESKTOP, PHONE):
+        user.resize(*size)
+        user.open(day_path(THURSDAY))
+        with notice_showing(user, api):
+            user.see(user.heading().containing("12 March"))
+            for name in ("Sign out", "Today", "Next", "Week", "New booking"):
+                user.reach(user.button(starting(name)))
+            for title in ("Night shift", "Lights out"):
+                user.reach(booking(user, title))
+            user.press(user.link(starting("My bookings")))
+            user.reach(user.field(starting("Search")))
+            user.reach(booking(user, "Transatlantic weekly").nth(-1))
+
+
+@checkpoint
+def notice_stays_in_view(user: User, api: Api) -> None:
+    """The notice is in view at both ends of both pages, also while a message has popped up."""
+    for size, path in ((PHONE, "/"), (PHONE, "/bookings"), (DESKTOP, "/"), (DESKTOP, "/bookings")):
+        user.resize(*size)
+        user.open(path)
+        with notice_showing(user, api), api.fail("DELETE /api/session", status=0):
+            for pixels in (5000, -5000):
+                user.wheel(pixels, over=grid.main(user))
+                expect_notice_in_view(user)
+            user.press(user.button(starting("Sign out")))
+            user.see(user.text("cannot be reached"), scroll=False)
+            expect_notice_in_view(user)
