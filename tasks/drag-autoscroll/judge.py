@@ -1,11 +1,15 @@
+from collections.abc import Callable
+
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .edges import (
     AT_EDGE_PX,
     CLEAR_PX,
+    carrying_away,
     column_x,
     expect_column,
     expect_preview_at,
+    expect_readable,
     expect_still,
     holding,
     point_at,
@@ -17,12 +21,17 @@ from .edges import (
 )
 from .helpers import dialogs, grid
 from .helpers.grid import day_path, week_path
-from .helpers.sample import FRIDAY, NORA, THURSDAY, slot
+from .helpers.names import starting
+from .helpers.sample import FRIDAY, NORA, ROOMS, THURSDAY, slot
 from .helpers.stored import CHANGE, LIST, add_booking, expect_stored
+from .helpers.toasts import expect_toast
 
 SLOWEST, FASTEST = 120, 480
 # At the slowest speed, this is enough to reach either end of the day.
 TO_THE_END_SECONDS = 4.5
+WHOLE_DAY_SECONDS = 13
+LOW_DAY = "2026-04-02"
+REFUSAL = "The server is busy"
 
 
 @checkpoint
@@ -212,3 +221,158 @@ def scrolls_before_turning(user: User, api: Api) -> None:
         expect(place, "the middle of Sunday").to_satisfy(lambda x: x < view.right, "in view")
         expect(grid.header(user, "Sun 29"), "the next week", seconds=1.25).to_be_shown()
         user.keys("Escape")
+
+
+@checkpoint
+def beyond_counts_as_edge(user: User, api: Api) -> None:
+    """Over the headings or the hours, the pointer picks the nearest slot that can be seen."""
+    add_booking(api, "Briefing", NORA, **slot("Thames", "2026-04-01", "12:00", "13:00"))
+    user.resize(480, 800)
+    user.open(day_path("2026-04-01"))
+    with holding(user, "Briefing"):
+        view = visible_slots(user)
+        point_at(user, view.left + view.width / 2, view.top - 100, seconds=0.3)
+        expect_preview_at(user, view.top, minutes=40)
+        point_at(user, view.right - AT_EDGE_PX, view.top + 200, seconds=3.5)
+        width = column_x(user, "Tegel") - column_x(user, "Spree")
+        point_at(user, view.left - 70, view.top + 200, seconds=0.05)
+        # Lets go while the pointer is over the part of Thames that the hours hide.
+        for _ in range(80):
+            if column_x(user, "Camden") - width / 2 > view.left - 55:
+                break
+            user.wait(seconds=0.05)
+    expect_stored(api, "Briefing", roomId=ROOMS["Camden"])
+
+
+@checkpoint
+def times_stay_readable(user: User) -> None:
+    """The times can be read while the preview's top, its side or all of it is out of view."""
+    user.open(day_path(FRIDAY))
+    with holding(user, "Brand refresh", by_end=True):
+        view = visible_slots(user)
+        point_at(user, view.left + 150, view.bottom - AT_EDGE_PX, seconds=TO_THE_END_SECONDS)
+        expect_readable(user, "at the end of a long resize")
+        user.keys("Escape")
+    with holding(user, "Brand refresh"):
+        for x, y, where in (
+            (view.right + 8, view.bottom + 8, "lower right"),
+            (view.left - 60, view.top - 40, "upper left"),
+        ):
+            point_at(user, x, y, seconds=0.15)
+            for _ in range(3):
+                expect_readable(user, f"beyond the {where} corner")
+                user.wait(seconds=0.15)
+        user.keys("Escape")
+
+
+@checkpoint
+def times_clear_of_messages(user: User, api: Api) -> None:
+    """The message about a refused drag does not cover the times of the next one."""
+    user.resize(1280, 800)
+    user.open(day_path(FRIDAY))
+    view = visible_slots(user)
+    with api.fail(CHANGE, detail=REFUSAL):
+        grid.move(user, "Brand refresh", "Thames", "12:00")
+    expect_toast(user, REFUSAL)
+    with user.settling(0.1), holding(user, "Brand refresh"):
+        for above in (40, 20, 2):
+            point_at(user, column_x(user, "Hudson"), view.bottom - above, seconds=0.2)
+            expect_readable(user, "beside a message")
+        user.keys("Escape")
+
+
+@checkpoint
+def preview_follows_layout(user: User, api: Api) -> None:
+    """The preview stays with the pointer when a failed load pushes the grid down."""
+    user.open(week_path("Thames", THURSDAY))
+    view, y = visible_slots(user), grid.height_of(user, "13:00")
+    with holding(user, "Roadmap sync"):
+        with api.fail(LIST, detail=REFUSAL), api.hold(LIST):
+            point_at(user, view.right - AT_EDGE_PX, y, seconds=1.5)
+            point_at(user, view.right - CLEAR_PX, y, seconds=0.2)
+        user.wait(seconds=1)
+        expect_column(user, "Mon 16")
+        expect_preview_at(user, y - grid.MOVE_GRIP_PX)
+        user.keys("Escape")
+
+
+@checkpoint
+def refusal_puts_view_back(user: User, api: Api) -> None:
+    """A refused drop restores the week and the scroll position, also if the pointer has moved."""
+    user.open(week_path("Thames", THURSDAY))
+    before = scrolled(user)
+    with api.fail(CHANGE, detail=REFUSAL), api.hold(CHANGE):
+        with carrying_away(user, "Roadmap sync"):
+            pass
+        point_at(user, 600, 400, seconds=2)
+    expect_toast(user, REFUSAL)
+    expect(grid.header(user, "Mon 9"), "the week in which the drag began").to_be_shown()
+    expect(lambda: round(scrolled(user) - before), "the pixels scrolled since then").to_equal(0)
+    grid.expect_placed(user, "Roadmap sync", "Thu", "09:00", "10:00")
+
+
+@checkpoint
+def late_refusal_leaves_view(user: User, api: Api) -> None:
+    """A refusal leaves the calendar alone after opening a form, scrolling or going Back."""
+    cases: tuple[tuple[Callable[[], object], str], ...] = (
+        (lambda: dialogs.open_new(user), "Mon 23"),
+        (lambda: user.wheel(120), "Mon 23"),
+        (user.back, "Mon 9"),
+    )
+    for go_on, monday in cases:
+        user.open(week_path("Thames", "2026-03-05"))
+        user.press(user.button(starting("Next week")))
+        with api.fail(CHANGE, detail=REFUSAL), api.hold(CHANGE):
+            with carrying_away(user, "Roadmap sync"):
+                pass
+            go_on()
+            before = (scrolled(user), user.dialog().count())
+        user.wait(seconds=2)
+        after = (scrolled(user), user.dialog().count())
+        expect(after, "the scroll position and the number of dialogs").to_equal(before)
+        user.keys("Escape")
+        expect_column(user, monday)
+
+
+@checkpoint
+def no_trace_in_history(user: User, api: Api) -> None:
+    """After Escape and after a refusal, one Back leads to the page from before the drag."""
+    for escapes in (True, False):
+        user.open(week_path("Thames", "2026-03-05"))
+        user.press(user.button(starting("Next week")))
+        with api.fail(CHANGE, detail=REFUSAL), carrying_away(user, "Roadmap sync"):
+            if escapes:
+                user.keys("Escape")
+        expect(grid.header(user, "Mon 9"), "the week in which the drag began").to_be_shown()
+        user.back()
+        expect(grid.header(user, "Mon 2"), "the week before it, after Back").to_be_shown()
+
+
+@checkpoint
+def low_window(user: User, api: Api) -> None:
+    """In a window so low that the page scrolls, one drag brings each end of the day into view."""
+    add_booking(api, "Breakfast", NORA, **slot("Spree", LOW_DAY, "08:15", "08:45"))
+    user.resize(1280, 290)
+    user.open(day_path(LOW_DAY))
+    x, page = column_x(user, "Spree"), grid.main(user).box()
+    with holding(user, "Breakfast"):
+        for y, time in ((page.bottom - AT_EDGE_PX, "24:00"), (page.top + AT_EDGE_PX, "00:00")):
+            point_at(user, x, y, seconds=WHOLE_DAY_SECONDS)
+            view, height = visible_slots(user), grid.height_of(user, time)
+            hidden = max(view.top - height, height - view.bottom)
+            expect(hidden, f"the pixels by which {time} is out of view").to_satisfy(
+                lambda pixels: pixels <= grid.TOLERANCE_PX, "none"
+            )
+        user.keys("Escape")
+
+
+@checkpoint
+def escape_in_low_window(user: User) -> None:
+    """In such a window, Escape puts the page back as well as the grid."""
+    user.open(day_path(LOW_DAY))
+    user.see(grid.booking(user, "Breakfast"), whole=True)
+    before, bottom = scrolled(user), grid.main(user).box().bottom
+    with holding(user, "Breakfast"):
+        point_at(user, column_x(user, "Spree"), bottom - AT_EDGE_PX, seconds=WHOLE_DAY_SECONDS)
+        user.keys("Escape")
+    expect(round(scrolled(user) - before), "the pixels scrolled after Escape").to_equal(0)
