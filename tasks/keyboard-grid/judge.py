@@ -6,8 +6,9 @@ from .helpers.connection import SOCKET, expect_reconnected
 from .helpers.dialogs import dialog_button, expect_form, fill
 from .helpers.grid import booking, day_path, week_path
 from .helpers.names import starting
-from .helpers.sample import AMARA, FRIDAY, LONG_DAY, SHORT_DAY, THURSDAY, slot
+from .helpers.sample import AMARA, FRIDAY, LONG_DAY, SHORT_DAY, THURSDAY, instant, slot
 from .helpers.stored import add_booking, change_booking, expect_stored, log_event
+from .helpers.toasts import expect_toast
 
 UP, DOWN, LEFT, RIGHT = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
 SELECT_UP, SELECT_DOWN = f"Shift+{UP}", f"Shift+{DOWN}"
@@ -197,6 +198,9 @@ def moved_booking_keeps_focus(user: User, api: Api) -> None:
     fill(user, room="Spree", start="12:00")
     dialogs.save(user)
     expect(moved).to_be_focused()
+    grid.move(user, "Legal briefing", "Camden", "12:00")
+    expect_stored(api, "Legal briefing", **slot("Camden", THURSDAY, "12:00", "13:00"))
+    expect(moved, "the booking that I have dragged").to_be_focused()
 
 
 @checkpoint
@@ -239,3 +243,39 @@ def focus_is_not_taken(user: User, api: Api) -> None:
     colleague_changes(user, api, "Lunch", status="cancelled")
     expect(booking(user, "Lunch")).to_be_hidden()
     expect(any_slot(user).focused(), "the cursor has taken the focus").to_be_false()
+
+
+@checkpoint
+def overnight_part_keeps_focus(user: User, api: Api) -> None:
+    """A colleague's change leaves the focus on the second day's part of an overnight booking."""
+    night = {**slot("Tegel", "2026-04-01", "22:00", "23:00"), "end": instant("2026-04-02", "09:00")}
+    add_booking(api, "Render", AMARA, **night)
+    user.open(week_path("Tegel", "2026-04-01"))
+    second_part = booking(user, "Render").nth(1)
+    user.tab_to(second_part)
+    colleague_changes(user, api, "Render", notes="Do not unplug")
+    expect(second_part, "the booking’s part on Thursday").to_be_focused()
+
+
+@checkpoint
+def week_to_day(user: User) -> None:
+    """The day view has a cursor on one of its rooms after the week's was on its seventh day."""
+    open_grid(user, week_path("Tegel", FREE_DAY))
+    user.keys(*[RIGHT] * 6)
+    user.press(user.button("Day"))
+    user.tab_to(any_slot(user))
+    user.keys(*[LEFT] * 4, "Home")
+    expect_in_view(user, "Thames", "00:00", "00:15")
+
+
+@checkpoint
+def cursor_clear_of_message(user: User) -> None:
+    """The message about a new booking does not hide the cursor when that moves on."""
+    user.resize(480, 640)
+    open_grid(user, day_path(FREE_DAY))
+    user.keys(*[RIGHT] * 3, *[DOWN] * 24, "Enter")
+    fill(user, title="Next week", day="2026-03-26")
+    dialogs.save(user)
+    expect_toast(user, "Room booked")
+    user.keys(DOWN, DOWN)
+    expect_in_view(user, "Tegel", "15:30", "15:45")
