@@ -1,6 +1,7 @@
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers import dialogs, grid
+from .helpers.accounts import is_noras
 from .helpers.connection import SOCKET, disconnected, expect_connection, expect_reconnected
 from .helpers.dialogs import expect_in_dialog
 from .helpers.grid import booking, expect_placed
@@ -17,7 +18,6 @@ from .scenes import (
     expect_gone,
     expect_recovery,
     expect_shown,
-    is_noras,
     late_lists,
     long_break,
     move_far_away,

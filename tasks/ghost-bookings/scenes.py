@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from threading import Event
 
-from judgefarm_kit import Api, Hold, Request, User, expect
+from judgefarm_kit import Api, Hold, User, expect
 
-from .helpers.accounts import second_user
+from .helpers.accounts import is_noras, second_user
 from .helpers.connection import (
     LONGEST_RETRY_SECONDS,
     SOCKET,
@@ -26,11 +26,6 @@ RECOVERY_SECONDS = 61
 # Chrome reports a socket as closed after this long, if the other side does not answer its closing.
 CLOSING_SECONDS = 20
 SLOW_ANSWER_SECONDS, SLOW_SERVER_SECONDS, STEP_SECONDS = 90, 600, 5
-
-
-def is_noras(request: Request) -> bool:
-    """Nora is the one person who never signs in, and so has no cookie."""
-    return "roombook_session" not in request.headers.get("cookie", "")
 
 
 @lru_cache(maxsize=1)

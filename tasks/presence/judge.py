@@ -1,6 +1,7 @@
 from judgefarm_kit import Api, User, checkpoint, expect
 
 from .helpers import dialogs
+from .helpers.accounts import is_noras
 from .helpers.connection import SOCKET, expect_connection, expect_reconnected
 from .helpers.dialogs import dialog_button, field, save_button
 from .helpers.grid import day_path, main
@@ -18,7 +19,6 @@ from .people import (
     expect_present,
     expect_unmarked,
     gather,
-    is_noras,
     seat,
     unseat,
     view,

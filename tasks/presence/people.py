@@ -3,15 +3,15 @@
 import re
 from functools import lru_cache
 
-from judgefarm_kit import Api, Box, Control, Request, User, expect
+from judgefarm_kit import Api, Box, Control, User, expect
 
-from .helpers.accounts import second_user
+from .helpers.accounts import is_noras, second_user
+from .helpers.clipping import expect_uncut
 from .helpers.connection import SOCKET, expect_reconnected
 from .helpers.dialogs import dialog_button
 from .helpers.grid import main
 from .helpers.names import literal
 from .helpers.sample import AMARA, NORA, PEOPLE
-from .layout import expect_uncut
 
 SENTENCE = re.compile(rf"({'|'.join(PEOPLE)})\s+is\s+(viewing|editing)", re.IGNORECASE)
 MARK = "Being edited"
@@ -19,11 +19,6 @@ MARK = "Being edited"
 SLACK_PX = 4
 SPARE_CONNECTIONS = 9000
 COLLEAGUES = [name for name in PEOPLE if name != NORA]
-
-
-def is_noras(request: Request) -> bool:
-    """Nora is the one person who never signs in, and so has no cookie."""
-    return "roombook_session" not in request.headers.get("cookie", "")
 
 
 @lru_cache(maxsize=1)

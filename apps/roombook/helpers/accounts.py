@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import quote
 
-from judgefarm_kit import Api, User, expect
+from judgefarm_kit import Api, Request, User, expect
 
 from .names import starting
 from .sample import NORA, PASSWORD, PEOPLE
+
+
+def is_noras(request: Request) -> bool:
+    """Nora is the one person who never signs in, and so has no cookie."""
+    return "roombook_session" not in request.headers.get("cookie", "")
 
 
 def submit_sign_in(user: User, name: str, password: str = PASSWORD) -> None:
