@@ -197,9 +197,16 @@ class Stage:
             if clock.now < end:
                 due = min([end, *self._next_events(), *(state.due for state in states)])
                 clock.now, rounds = max(clock.now + 1, int(due)), 0
+                self._catch_up()
             elif not self.await_documents():
                 self._expire_cookies()
                 return
+
+    def _catch_up(self) -> None:
+        """Sets the clocks of those that run later, since a message may reach them before that."""
+        for world in (each for window in self.windows for each in window.page_worlds[1:]):
+            with suppress(ProtocolError):
+                world.call("catchUp", self.clock.now)
 
     @property
     def _has_traffic(self) -> bool:

@@ -117,6 +117,66 @@ def test_settling_waits_for_the_pages_work(world, work):
     assert world.status() == "done"
 
 
+FOLDER = "const d = await navigator.storage.getDirectory(), f = await d.getFileHandle('f', {create: true})"
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "await navigator.locks.request('a', () => 0)",
+        "await navigator.locks.request('a', {ifAvailable: true}, async () => 0)",
+        "await Promise.all([1, 2, 3].map(() => navigator.locks.request('a', () => 0)))",
+        "await navigator.locks.query()",
+        "await indexedDB.databases()",
+        f"{FOLDER}; const w = await f.createWritable(); await w.write('x'); await w.close(); await (await f.getFile()).text()",
+        f"{FOLDER}; for await (const [name] of d) await d.removeEntry(name)",
+        "await (await navigator.storageBuckets.open('b')).estimate()",
+        "await navigator.mediaDevices.enumerateDevices()",
+        "await navigator.userAgentData.getHighEntropyValues(['model'])",
+        "await Notification.requestPermission()",
+        "await new Promise(r => navigator.geolocation.getCurrentPosition(r, r))",
+        "await new OfflineAudioContext(1, 8000, 8000).startRendering()",
+        "for (let m = 0; m < 30; m++) await crypto.subtle.digest('SHA-256', new Uint8Array(1e5))",
+    ],
+)
+def test_a_long_chain_of_the_browser_s_work_takes_no_page_time(world, work):
+    chain = f"for (let n = 0; n < 40; n++) {{ {work} }}"
+    start = "await new Promise(r => setTimeout(r, 500)); const t = Date.now()"
+    pressed(world, f"{start}; {chain}; say(`${{Date.now() - t}} ms`)")
+    assert world.status() == "0 ms"
+
+
+def test_a_lock_passes_to_another_tab_at_the_instant_of_its_release(world):
+    hold = "() => (post(Date.now()), new Promise(r => setTimeout(r, 5000)))"
+    user = world.open(f"<script>navigator.locks.request('a', {hold})</script>")
+    user.new_tab("/")
+    user.new_tab("/")
+    user.wait(20)
+    times = [int(note) for note in world.notes()]
+    assert [time - times[0] for time in times] == [0, 5000, 10_000]
+
+
+@pytest.mark.parametrize(
+    ("markup", "send"),
+    [
+        ("<iframe src=/other></iframe>", "frames[0].postMessage(0)"),
+        ("<iframe src=/other></iframe>", "new BroadcastChannel('c').postMessage(0)"),
+        (
+            "<script>w = new Worker(URL.createObjectURL(new Blob([`{}`])))</script>",
+            "w.postMessage(0)",
+        ),
+    ],
+)
+def test_a_message_from_a_timer_arrives_at_that_timer_s_time(world, markup, send):
+    note = "() => fetch(new URL('/api/notes', origin), {method: 'POST', body: Date.now()})"
+    receive = f"c = new BroadcastChannel('c'); onmessage = c.onmessage = {note}"
+    script = f"post(Date.now()); setTimeout(() => {send}, 9000)"
+    user = pressed(world, script, markup.format(receive), other=f"<script>{receive}</script>")
+    user.wait(20)
+    set_at, received_at = map(int, world.notes())
+    assert received_at - set_at == 9000
+
+
 def test_work_that_itself_waits_for_a_request_does_not_hang(world):
     feed = "async start(stream) { await post('a'); stream.close() }"
     pressed(world, f"await new Response(new ReadableStream({{ {feed} }})).text(); say('done')")

@@ -14,8 +14,9 @@ ISOLATED_WORLD = "judgefarm"
 AGENT = f"_{secrets.token_hex(16)}"
 PING = secrets.token_hex(16)
 
+_METHODS = "run, catchUp, now, frame, expectScroll"
 _NETWORK = ("requests", "streams", "service-workers")
-_EVERYWHERE = ("builtins", "dates", "clock", "random", "work", *_NETWORK, "workers")
+_EVERYWHERE = ("builtins", "dates", "clock", "random", "work", "locks", *_NETWORK, "workers")
 _DOCUMENT = (*_EVERYWHERE, "document", "animations", "cookies", "settle")
 _WORKER = (*_EVERYWHERE, "worker", "settle")
 _LOOK = ("tree", "clipping", "sight", "words", "roles", "names", "find", "aim", "wheel", "answer")
@@ -28,7 +29,7 @@ def _source(folder: str, names: tuple[str, ...]) -> str:
 
 
 def _agent(names: tuple[str, ...], config: dict[str, object]) -> str:
-    body = f'"use strict";\n{_source("page", names)}\nreturn {{ run, now, frame, expectScroll }};'
+    body = f'"use strict";\n{_source("page", names)}\nreturn {{ {_METHODS} }};'
     argument = json.dumps(config | {"ping": PING})
     return f"let {AGENT}; {AGENT} = ((config) => {{ {body} }})({argument});"
 

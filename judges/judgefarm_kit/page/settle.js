@@ -1,15 +1,18 @@
 // Moves a document or a worker through page time, one timer or animation at a time.
 
 const MOST_HOPS = 100;
+const MOST_WAITS = 5000;
 const MOST_FRAMES = 8;
 const LONGEST_PAUSE_MS = 100;
 
 /** Waits until there is nothing left to do at this instant. */
 async function drain() {
-  // A page may post to itself for ever, so the turns are counted.
-  for (let turn = 0, quiet = 0; quiet < 2 && turn < MOST_HOPS; turn++) {
+  // A page may post to itself or start work for ever, so the turns are counted.
+  for (let hops = 0, waits = 0, quiet = 0; quiet < 2 && hops < MOST_HOPS && waits < MOST_WAITS; ) {
     const posted = signals.posted;
     const waited = work.size > 0;
+    if (waited) waits++;
+    else hops++;
     if (!quiet) pingWorkers();
     for (const each of [...work]) await each;
     for (let pause = 2; isLoading() && !signals.leaving; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
@@ -30,6 +33,11 @@ function moveTo(time) {
   return moveAnimations(step);
 }
 
+/** Moves on to a time, or to the first timer before it, and runs nothing. */
+function catchUp(time) {
+  if (runsScripts() && moveTo(Math.min(time, nextDue()))) signals.changed = true;
+}
+
 /**
  * Runs until page time `until`, or until the kit has to act: a request awaits its answer, or
  * documents come or go. `held` requests may stay open; `answered` ones are waited for.
@@ -43,6 +51,7 @@ async function run({ until, held, answered, parts, blocked, paint, acted }) {
   let frames = 0;
 
   signals.changed ||= acted;
+  awaitOthersLocks();
   for (const id of answered) await requests.get(id)?.done;
   for (const part of parts.filter(({ id }) => streams.has(id))) {
     streams.get(part.id)?.(part);

@@ -54,17 +54,44 @@ const BODY_READERS = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"
 for (const { prototype } of [Response, Request, Blob]) wrap(prototype, BODY_READERS, unlessFedByScript(PATIENCE_MS));
 wrap(ReadableStreamDefaultReader.prototype, ["read"], unlessFedByScript(SHORT_PATIENCE_MS));
 
-const CRYPTO = "digest encrypt decrypt sign verify generateKey importKey exportKey deriveKey deriveBits";
-wrap(globalThis.SubtleCrypto?.prototype, CRYPTO.split(" "), tracked);
-wrap(globalThis.Clipboard?.prototype, ["read", "readText", "write", "writeText"], tracked);
-wrap(globalThis.Permissions?.prototype, ["query"], tracked);
-wrap(globalThis.StorageManager?.prototype, ["estimate", "persist", "persisted"], tracked);
-wrap(globalThis.CacheStorage?.prototype, ["open", "match", "has", "keys", "delete"], tracked);
-wrap(globalThis.Cache?.prototype, ["match", "matchAll", "add", "addAll", "put", "keys", "delete"], tracked);
+const SLOW_METHODS = {
+  BaseAudioContext: "decodeAudioData",
+  Cache: "match matchAll add addAll put keys delete",
+  CacheStorage: "open match has keys delete",
+  Clipboard: "read readText write writeText",
+  FileSystemDirectoryHandle: "getFileHandle getDirectoryHandle removeEntry resolve",
+  FileSystemFileHandle: "getFile createWritable createSyncAccessHandle move",
+  FileSystemHandle: "isSameEntry remove queryPermission",
+  FileSystemWritableFileStream: "write seek truncate close abort",
+  FontFace: "load",
+  IDBFactory: "databases",
+  ImageDecoder: "decode",
+  MediaDevices: "enumerateDevices",
+  Navigator: "getBattery",
+  NavigatorUAData: "getHighEntropyValues",
+  OfflineAudioContext: "startRendering",
+  OffscreenCanvas: "convertToBlob",
+  Permissions: "query",
+  StorageBucket: "estimate persist persisted getDirectory",
+  StorageBucketManager: "open keys delete",
+  StorageManager: "estimate persist persisted getDirectory",
+  SubtleCrypto: "digest encrypt decrypt sign verify generateKey importKey exportKey deriveKey deriveBits wrapKey unwrapKey",
+  WakeLock: "request",
+};
+for (const [name, methods] of Object.entries(SLOW_METHODS)) wrap(globalThis[name]?.prototype, methods.split(" "), tracked);
+wrap(globalThis.FileSystemDirectoryHandle?.prototype, ["entries", "keys", "values", Symbol.asyncIterator], (call) => {
+  const entries = call();
+  wrap(entries, ["next"], tracked);
+  return entries;
+});
+wrap(globalThis.Notification, ["requestPermission"], (call) => track(call(), SHORT_PATIENCE_MS));
+wrap(globalThis.Geolocation?.prototype, ["getCurrentPosition"], (call, _, [found, failed, options]) => {
+  const end = begin(SHORT_PATIENCE_MS);
+  call((position) => (end(), found(position)), (error) => (end(), failed?.(error)), options);
+});
 wrap(WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"], tracked);
-wrap(OffscreenCanvas.prototype, ["convertToBlob"], tracked);
 wrap(globalThis, ["createImageBitmap"], tracked);
-wrap(FileReader.prototype, ["readAsArrayBuffer", "readAsDataURL", "readAsText"], (call, reader) => {
+wrap(FileReader.prototype, ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"], (call, reader) => {
   call();
   trackUntil(reader, ["loadend"]);
 });
