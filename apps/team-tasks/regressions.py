@@ -671,7 +671,8 @@ def viewer_manages_nothing(user: User, api: Api) -> None:
 
 @checkpoint
 def list_no_tasks(user: User, api: Api) -> None:
-    """A workspace without tasks says so. This comes last, since it leaves no rows for others."""
+    """A workspace without tasks says so."""
+    # This comes last, since it leaves no rows for others.
     visit(user, api, "Settings", VIEWER)
     api.data["tasks"].clear()
     visit(user, api, "Tasks", VIEWER)

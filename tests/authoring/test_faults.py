@@ -121,19 +121,30 @@ def test_a_report_has_the_actions_in_words_and_what_went_wrong():
         "person 2: expect it to be ready": (),
         "press main, at=(4, 8)": (),
         "hold POST /api/tasks/*": (),
-        'person 2: press button "Add"': ("POST /api/tasks -> 201", "GET /api/tasks -> 200"),
+        'person 2: press button "Add"': ("POST /api/tasks -> 201  {}", "GET /api/tasks -> 200"),
         "expect stored tasks: 1": ("not met: 2",),
     }
     steps = Steps("noon", tuple(LoggedStep("add_task", 0, *each) for each in texts.items()))
     failure = CheckpointResult(name="add_task", status="fail", expected="tasks: 1", observed="2")
-    symptom = symptom_of(failure, "Add stores a task.", steps)
+    console = (
+        "error: Failed to load resource\nerror: Error: no chunk-1.js\n"
+        "error: RangeError: Invalid time\n    at f (/assets/index.js:1:2)\n"
+    )
+    symptom = symptom_of(failure, "Add stores a task.", steps, console)
     assert symptom.steps == (
         'Open "/".',
         'Type "a /b/ in main" into field "Title" in the dialog.',
         "Click the point (4, 8) of the main area.",
         "Let the server be slow to take POST /api/tasks/*.",
-        'Person 2: click button "Add".\n   - POST /api/tasks -> 201\n   - GET /api/tasks -> 200',
+        'Person 2: click button "Add".\n   - POST /api/tasks with {} -> 201\n   - GET /api/tasks -> 200',
     )
     assert "**Expected:** tasks: 1\n\n**What happened:** 2" in ticket_of([symptom])
+    assert "**In the console:** RangeError: Invalid time\n" in ticket_of([symptom])
     thrown = failure.model_copy(update={"observed": "an error in src/Form.tsx"})
-    assert symptom.is_fit and not symptom_of(thrown, "", steps).is_fit
+    assert symptom.is_fit and not symptom_of(thrown, "", steps, "").is_fit
+
+
+def test_a_step_that_could_not_be_taken_is_told_as_a_try():
+    steps = Steps("noon", (LoggedStep("add", 0, 'press button "Add"', ("not met: hidden",)),))
+    failure = CheckpointResult(name="add", status="fail", expected="a button", observed="hidden")
+    assert symptom_of(failure, "", steps, "").steps == ('Try to click button "Add".',)

@@ -23,6 +23,7 @@ from judgefarm.model.regression import PREFIX
 from judgefarm.model.specs import is_spec
 from judgefarm.model.steps import read_steps
 from judgefarm.model.task import BUILT_IN
+from judgefarm.model.text import read_text
 from judgefarm.model.verdict import Verdict
 
 log = logging.getLogger(__name__)
@@ -149,8 +150,9 @@ def _symptom(task: GeneratedTask, verdict: Verdict) -> Symptom | None:
         return None
     if "steps" not in verdict.evidence:
         raise SetupError("`gc` has removed the steps of an earlier verdict. Add --fresh.")
+    console = read_text(path) if (path := verdict.evidence.get("console")) else ""
     with verdict.evidence["steps"].open(encoding="utf-8") as file:
-        return symptom_of(failure, task.judge.checkpoints[failure.name], read_steps(file))
+        return symptom_of(failure, task.judge.checkpoints[failure.name], read_steps(file), console)
 
 
 def _groups(singles: Sequence[Finding], seed: int) -> Iterator[Group]:

@@ -12,6 +12,8 @@ MOST_STEPS = 40
 MOST_DETAILS = 4
 LONGEST_LINE = 400
 FILE_NAME = re.compile(r"\w\.([cm]?[jt]sx?|vue|svelte|css)\b")
+EXCEPTION = re.compile(r"^(?:error|uncaught): (\w*Error: .*)", re.MULTILINE)
+REQUEST_WITH_BODY = re.compile(r"^([A-Z]+ \S+) (-> .+?)  (.+)")
 STRING = r'"(?:\\.|[^"\\])*"'
 # A string is matched only so that no slash in it is taken for the start of a pattern.
 PATTERN = re.compile(rf"{STRING}|(?<![A-Z*]{{1}} )(?<!\S)/((?:\\.|[^/\\])+)/(?![\w*])")
@@ -71,6 +73,8 @@ class Symptom:
     steps: tuple[str, ...]
     expected: str
     observed: str
+    error: str
+    """The first exception in the console. A framework may catch one, and only log it."""
 
     @property
     def subject(self) -> str:
@@ -82,14 +86,16 @@ class Symptom:
         return 0 < len(self.steps) <= MOST_STEPS and not FILE_NAME.search(_report(self))
 
 
-def symptom_of(failure: CheckpointResult, promise: str, steps: Steps) -> Symptom:
+def symptom_of(failure: CheckpointResult, promise: str, steps: Steps, console: str) -> Symptom:
     """Takes the actions that led to a failure. Expectations that were met are left out."""
     taken = [step for step in steps.steps if not re.match(r"(person \d+: )?expect ", step.text)]
     if taken and taken[0].text.startswith("resize "):
         del taken[0]
     lines = tuple(_lines(taken))
     expected, observed = (_plain(each or "") for each in (failure.expected, failure.observed))
-    return Symptom(failure.name, promise, steps.start, lines, expected, observed)
+    errors = (each for each in EXCEPTION.findall(console) if not FILE_NAME.search(each))
+    error = _shortened(next(errors, ""))
+    return Symptom(failure.name, promise, steps.start, lines, expected, observed, error)
 
 
 def title_of(symptoms: Sequence[Symptom]) -> str:
@@ -102,7 +108,7 @@ def ticket_of(symptoms: Sequence[Symptom]) -> str:
         if len(symptoms) > 1:
             parts.append(f"## Problem {number} of {len(symptoms)}: {symptom.subject}")
         parts.append(_report(symptom))
-    parts.append(f"Seen with fresh sample data, at {symptoms[0].start}.")
+    parts.append(f"The steps begin with fresh sample data, at {symptoms[0].start}.")
     parts.append(CLOSING if len(symptoms) == 1 else f"Each has a cause of its own. {CLOSING}")
     return "\n\n".join(parts)
 
@@ -146,6 +152,7 @@ def _report(symptom: Symptom) -> str:
     steps = "\n".join(f"{number}. {text}" for number, text in enumerate(symptom.steps, 1))
     parts = [f"**How it should work:** {symptom.promise}"] if symptom.promise else []
     parts += [steps, f"**Expected:** {symptom.expected}", f"**What happened:** {symptom.observed}"]
+    parts += [f"**In the console:** {symptom.error}"] if symptom.error else []
     return "\n\n".join(parts)
 
 
@@ -156,8 +163,13 @@ def _lines(steps: Sequence[LoggedStep]) -> Iterator[str]:
         text = re.sub(r"^person \d+: ", "", whole)
         person = whole.removesuffix(text)
         found = ((re.fullmatch(kit, text), words) for kit, words in PHRASES)
-        text = person + next((match.expand(words) for match, words in found if match), text)
-        details = [each for each in step.details if not each.startswith(NOT_MET)]
+        text = next((match.expand(words) for match, words in found if match), text)
+        text = person + (text if step.is_met or text.startswith("look ") else f"try to {text}")
+        details = [
+            REQUEST_WITH_BODY.sub(r"\1 with \3 \2", each)
+            for each in step.details
+            if not each.startswith(NOT_MET)
+        ]
         if step is not steps[-1]:
             details = [each for each in details if not re.match(r"GET |and \d+ more ", each)]
         shown = (f"\n   - {_shortened(each)}" for each in details[:MOST_DETAILS])
