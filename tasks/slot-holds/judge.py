@@ -109,6 +109,22 @@ def reason_goes_after_booking_failed(user: User) -> None:
 
 
 @checkpoint
+def reason_goes_after_late_refusal(user: User, api: Api) -> None:
+    """The reason goes on choosing a free slot, also if Book room's refusal came after a change."""
+    with api.hold(CREATE):
+        with api.hold(HOLDING):
+            fill(user, room="Thames")
+            user.try_press(save_button(user))
+        # A solution may lock the form while it books.
+        room = field(user, "Room")
+        if user.can_reach(room) and room.enabled():
+            fill(user, room="Tegel")
+    # It may also say why the booking has failed, until the next choice.
+    fill(user, room="Camden")
+    expect(reason(user), "the reason after choosing a free slot").to_be_hidden()
+
+
+@checkpoint
 def reason_is_in_view(user: User, api: Api) -> None:
     """In a small window, the reason is in view at either end of the form, and so is my field."""
     user.resize(*PHONE_WITH_KEYBOARD)
