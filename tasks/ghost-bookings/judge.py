@@ -15,6 +15,7 @@ from .scenes import (
     answer_slowly,
     cancel_unheard,
     colleague_changes,
+    expect_focus_to_follow,
     expect_gone,
     expect_recovery,
     expect_shown,
@@ -23,6 +24,7 @@ from .scenes import (
     move_far_away,
     open_day_with,
     outwait_dead_socket,
+    press_scrollbar,
     swallowing,
     thames,
 )
@@ -320,6 +322,27 @@ def focus_follows_the_booking(user: User, api: Api) -> None:
     user.tab_to(booking(user, "Design review"))
     colleague_changes(user, api, "Design review", **thames("2026-03-12", 17))
     expect(booking(user, "Design review")).to_be_focused()
+
+
+@checkpoint
+def focus_after_going_back(user: User, api: Api) -> None:
+    """A booking that has the focus after I go back from Week to Day keeps it when it is moved."""
+    day = "2026-06-18"
+    open_day_with(user, api, day, "Tour")
+    user.press(user.button("Week"))
+    user.tab_to(booking(user, "Tour"))
+    user.back()
+    expect_focus_to_follow(user, api, "Tour", day)
+
+
+@checkpoint
+def focus_after_scrollbar(user: User, api: Api) -> None:
+    """A booking that has the focus after I use the scrollbar keeps it when it is moved."""
+    day = "2026-06-19"
+    open_day_with(user, api, day, "Demo")
+    user.tab_to(booking(user, "Demo"))
+    press_scrollbar(user, "Demo")
+    expect_focus_to_follow(user, api, "Demo", day)
 
 
 @checkpoint

@@ -15,7 +15,7 @@ from .helpers.connection import (
     expect_reconnected,
     forget_events,
 )
-from .helpers.grid import booking, day_path
+from .helpers.grid import booking, day_path, expect_placed
 from .helpers.sample import AMARA, NORA, PEOPLE, slot
 from .helpers.stored import LIST, add_booking, change_booking, log_event
 
@@ -26,6 +26,16 @@ RECOVERY_SECONDS = 61
 # Chrome reports a socket as closed after this long, if the other side does not answer its closing.
 CLOSING_SECONDS = 20
 SLOW_ANSWER_SECONDS, SLOW_SERVER_SECONDS, STEP_SECONDS = 90, 600, 5
+# Returns the middle of the nearest vertical scrollbar around an element, or null.
+SCROLLBAR = """(element) => {
+  for (let pane = element.parentElement; pane; pane = pane.parentElement) {
+    const width = pane.offsetWidth - pane.clientWidth - 2 * pane.clientLeft;
+    if (width < 4 || pane.scrollHeight <= pane.clientHeight) continue;
+    const { right, top, height } = pane.getBoundingClientRect();
+    return [right - pane.clientLeft - width / 2, top + height / 2];
+  }
+  return null;
+}"""
 
 
 @lru_cache(maxsize=1)
@@ -82,6 +92,22 @@ def expect_shown(user: User, *titles: str) -> None:
 def expect_gone(user: User, *titles: str) -> None:
     for title in titles:
         expect(booking(user, title), f'the booking "{title}"').to_be_hidden()
+
+
+def press_scrollbar(user: User, title: str) -> None:
+    """Clicks the scrollbar of the pane that holds the booking, if the browser draws one."""
+    if spot := booking(user, title).read(SCROLLBAR):
+        user.press_at(*spot)
+
+
+def expect_focus_to_follow(user: User, api: Api, title: str, day: str) -> None:
+    """A colleague moves the focused booking to another room, and it keeps the focus."""
+    # The ticket leaves open whether my own last step took the focus away.
+    if not booking(user, title).focused():
+        user.tab_to(booking(user, title))
+    colleague_changes(user, api, title, **slot("Camden", day, "11:00", "12:00"))
+    expect_placed(user, title, "Camden", "11:00", "12:00")
+    expect(booking(user, title)).to_be_focused()
 
 
 def expect_recovery(user: User, title: str, seconds: float = RECOVERY_SECONDS) -> None:
