@@ -279,3 +279,17 @@ def cursor_clear_of_message(user: User) -> None:
     expect_toast(user, "Room booked")
     user.keys(DOWN, DOWN)
     expect_in_view(user, "Tegel", "15:30", "15:45")
+
+
+@checkpoint
+def last_slot_clear_of_message(user: User) -> None:
+    """The message about a new booking does not hide the cursor on the day's last slot."""
+    # At this width, Spree lies under the message and clear of the grid's rounded corner.
+    user.resize(550, 640)
+    open_grid(user, day_path(FREE_DAY))
+    user.keys(RIGHT, RIGHT, "Enter")
+    fill(user, title="Next Friday", day="2026-03-27")
+    dialogs.save(user)
+    expect_toast(user, "Room booked")
+    user.keys("End")
+    expect_in_view(user, "Spree", "23:45", "24:00")
