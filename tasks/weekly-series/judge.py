@@ -385,3 +385,18 @@ def drags_other_occurrences(user: User, api: Api) -> None:
             series.expect_listed(user, *times)
         series.expect_stored(*times)
         series.expect_listed(user, *times)
+
+
+@checkpoint
+def exception_rejoins(user: User, api: Api) -> None:
+    """An exception that is dragged with the whole series also follows the next unsaved drag."""
+    series = add_series(api, "Book club", "2026-12-10", last_is_apart=True)
+    user.open(week_path("Thames", series.days[3]))
+    with api.hold(CHANGE):
+        for start in ("12:00", "14:00"):
+            grid.move(user, series.title, "Thu", start)
+            answer(user, WHOLE)
+            user.press(user.button(starting("Previous")))
+        user.press(user.link("My bookings"))
+        series.expect_listed(user, *[hour(14)] * 4)
+    series.expect_stored(*[hour(14)] * 4)
