@@ -8,7 +8,7 @@ from .helpers.accounts import keeping_settings
 from .helpers.dialogs import dialog_button, fill, save_button
 from .helpers.grid import booking, day_path, expect_placed, week_path
 from .helpers.names import starting
-from .helpers.sample import FRIDAY, LONG_DAY, NORA, ROOMS, SHORT_DAY, THURSDAY
+from .helpers.sample import FRIDAY, LONG_DAY, NORA, ROOMS, SHORT_DAY, THURSDAY, instant
 from .helpers.stored import add_booking, change_booking, expect_not_stored, expect_stored
 from .nights import (
     day_headings,
@@ -151,6 +151,21 @@ def grabbed_in_the_repeated_hour(user: User, api: Api) -> None:
     user.open(week_path("Tegel", LONG_DAY))
     drag(user, ("Sun", "01:30"), ("Thu", "23:30"))
     expect_stored(api, "Reindex", **span("Tegel", "10-22 23:00", "10-23 03:00"))
+
+
+@checkpoint
+def dropped_just_after_the_change(user: User, api: Api) -> None:
+    """A moment grabbed at 01:13 and dropped at 02:02 of the short night lands there."""
+    add_booking(api, "Failover", NORA, **span("Camden", "03-25 20:00", "03-26 02:00"))
+    change_booking(api, "Server migration", status="cancelled")
+    user.open(week_path("Camden", SHORT_DAY))
+    with dragging(user, slot_at(user, "Thu", "01:00", 13), slot_at(user, "Sun", "02:00", 2)):
+        pass
+    # The exact start would be 19:49, which may be rounded either way.
+    starts = [instant("2026-03-28", time) for time in ("19:45", "20:00")]
+    expect(lambda: api.row("bookings", title="Failover")["start"], "the saved start").to_satisfy(
+        lambda start: start in starts, " or ".join(starts)
+    )
 
 
 @checkpoint
