@@ -12,6 +12,7 @@ from .helpers.stored import add_booking, expect_stored
 
 ROOM = "Tegel"
 SYDNEY, SANTIAGO, LORD_HOWE = "Australia/Sydney", "America/Santiago", "Australia/Lord_Howe"
+NUUK = "America/Nuuk"
 BEFORE_SHORT_DAY, AFTER_SHORT_DAY, BEFORE_LONG_DAY = "2026-03-28", "2026-03-30", "2026-10-24"
 NEW_YORK_LONG_DAY, NEW_YORK_SHORT_DAY = "2026-11-01", "2027-03-14"
 # The two instants at which London's clocks show 01:00 on the long day.
@@ -259,6 +260,22 @@ def change_by_half_an_hour(user: User, api: Api) -> None:
         open_with_booking(abroad, api, instant("2026-04-04", "01:45", LORD_HOWE), 60)
         change_date(abroad, "2026-04-05")
         expect_saved(api, "2026-04-04T14:45:00Z", 60)
+        abroad.open("about:blank")
+
+
+@checkpoint
+def last_hour_is_skipped(user: User, api: Api) -> None:
+    """On a device in Nuuk, which skips a Saturday's last hour, 23:15 becomes 00:15 on Sunday."""
+    start = instant(SHORT_DAY, "00:15", NUUK)
+    with keeping_settings(api, timeZone=None):
+        abroad = user.another(timezone=NUUK)
+        open_with_booking(abroad, api, instant("2026-03-27", "23:15", NUUK), 30)
+        grid.move(abroad, TITLE, "Sat", "23:15")
+        expect_saved(api, start, 30)
+        open_week(abroad, api, SHORT_DAY)
+        grid.click_slot(abroad, "Sat", "23:15")
+        book(abroad)
+        expect_stored(api, TITLE, start=start)
         abroad.open("about:blank")
 
 
