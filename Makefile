@@ -63,17 +63,18 @@ check-full: lint test
 	$(JUDGEFARM) selftest --local --fresh --suite real
 	$(JUDGEFARM) audit --local --fresh --suite real
 
-# The two comparisons judge each case several times, so they take a sample.
+# A larger sample of the audit, as in: make bench SAMPLE="--shard 1/4"
+bench: SAMPLE = --shard 1/24
 bench: setup
 	$(BIN)/python benchmarks/interval_coverage.py $(DEVBROWSE_RUNS)
 	$(BIN)/python benchmarks/gate_errors.py
 	$(BIN)/python benchmarks/report_speed.py
 	$(BIN)/python benchmarks/page_speed.py
-	$(BIN)/python benchmarks/audit_speed.py $(ARGS)
+	$(BIN)/python benchmarks/audit_speed.py $(SAMPLE)
 	$(BIN)/python benchmarks/warm_vs_cold.py --suite quick
 	$(if $(OTHER_PYTHON),$(BIN)/python benchmarks/pass_cost.py $(OTHER_PYTHON))
-	$(BIN)/python benchmarks/farm_vs_embedded.py --shard 1/8 $(ARGS)
-	$(BIN)/python benchmarks/slot_use.py audit $(ARGS)
+	$(BIN)/python benchmarks/farm_vs_embedded.py $(SAMPLE)
+	$(BIN)/python benchmarks/slot_use.py audit $(SAMPLE)
 	$(BIN)/python benchmarks/real_projects.py
 	$(BIN)/python benchmarks/workspace_speed.py
 	$(BIN)/python benchmarks/generation.py

@@ -1,4 +1,4 @@
-"""Time and peak memory of a verdict on each real project: its references, on one slot."""
+"""Time and peak memory of a verdict on each real project: its first task's reference."""
 
 import os
 import sys
@@ -37,27 +37,24 @@ def cell(samples: list[tuple[float, float]]) -> str:
     return f"{median(s for s, _ in samples):.1f} s, {max(m for _, m in samples):,.0f} MB"
 
 
-def row(project: str, cases: list[Submission], store: Store) -> str:
-    first, warm = [], []
-    for case in cases:
-        with closing(EmbeddedRunner(store, 1)) as runner:
-            first.append(judged(runner, case))
-            warm += [judged(runner, case) for _ in range(REPEATS)]
+def row(project: str, case: Submission, store: Store) -> str:
+    with closing(EmbeddedRunner(store, 1)) as runner:
+        first, *warm = (judged(runner, case) for _ in range(1 + REPEATS))
     with closing(EmbeddedRunner(store, 1, cold=True)) as runner:
-        cold = [judged(runner, case) for case in cases]
-    return f"| {project} | {cell(warm)} | {cell(first)} | {cell(cold)} |"
+        cold = judged(runner, case)
+    return f"| {project} | {cell(warm)} | {cell([first])} | {cell([cold])} |"
 
 
 def main() -> None:
-    references: dict[str, list[Submission]] = {}
+    references: dict[str, Submission] = {}
     for task in Catalog().select(suite="real"):
-        install_dependencies(task.configuration)
-        _, reference = selftest_cases(task)
-        references.setdefault(task.app.name, []).append(reference)
+        if task.app.name not in references:
+            install_dependencies(task.configuration)
+            _, references[task.app.name] = selftest_cases(task)
     print("| Project | Warm | A slot's first case | `--cold` |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
-        for project, cases in references.items():
-            print(row(project, cases, store), flush=True)
+        for project, case in references.items():
+            print(row(project, case, store), flush=True)
 
 
 if __name__ == "__main__":
