@@ -53,9 +53,8 @@ def _first_tries(tries: Sequence[tuple[TaskFolder, VariantTable]]) -> str:
     def outcome(variant: VariantTable) -> str:
         passed, wrong, ticket, judge = FIRST_TRIES
         unchanged = passed if variant.expect == "pass" else wrong
-        return {"solution": wrong, "ticket": ticket, "judge": judge, None: unchanged}[
-            variant.mended
-        ]
+        corrected = {"solution": wrong, "ticket": ticket, "judge": judge}
+        return corrected[variant.mended] if variant.mended else unchanged
 
     counts = Counter((task.is_qa, outcome(variant)) for task, variant in tries)
     rows = [(name, counts[False, name], counts[True, name]) for name in FIRST_TRIES]
