@@ -66,15 +66,26 @@ def test_each_case_is_confined_to_a_container_of_its_own(cli):
     assert "no database" in next(cli.folder.rglob("serve.log")).read_text()
 
 
-def test_a_container_ends_at_the_deadline_and_with_its_command(cli, cases_running):
+def test_a_container_ends_with_its_command(cli, cases_running):
     judging = cli.start(*servers_that(cli, HANG))
     [container] = wait_until(cases_running, 600)
     assert not container.attrs["Mounts"]
     judging.kill()
     wait_until(lambda: not cases_running())
 
-    cli.edit(APP_TOML, "[commands]", "limits.deadline_seconds = 8\n[commands]")
-    [case] = cli.json(*servers_that(cli, HANG), status=3)["cases"]
+
+def test_a_server_that_never_listens_fails_before_the_deadline(cli):
+    # The candidate is blamed only if the base starts within a quarter of this.
+    cli.edit(APP_TOML, "[commands]", "limits.deadline_seconds = 40\n[commands]")
+    batch = cli.json(*servers_that(cli, HANG), status=1)
+    assert outcomes(batch) == [("fail", "builds")]
+    assert "within 40 s" in batch["cases"][0]["verdict"]["reason"]
+
+
+def test_a_judge_that_hangs_is_an_error_at_the_deadline(cli):
+    cli.edit(APP_TOML, "[commands]", "limits.deadline_seconds = 12\n[commands]")
+    cli.edit(f"tasks/{TASK}/judge.py", 'user.open("/")', '__import__("time").sleep(600)')
+    [case] = cli.json(*servers_that(cli, ""), status=3)["cases"]
     assert case["verdict"]["fault"] == "deadline"
 
 
