@@ -14,6 +14,7 @@ LONGEST_LINE = 400
 FILE_NAME = re.compile(r"\w\.([cm]?[jt]sx?|vue|svelte|css)\b")
 EXCEPTION = re.compile(r"^(?:error|uncaught): (\w*Error: .*)", re.MULTILINE)
 REQUEST_WITH_BODY = re.compile(r"^([A-Z]+ \S+) (-> .+?)  (.+)")
+PERSON = r"person \d+: "
 STRING = r'"(?:\\.|[^"\\])*"'
 # A string is matched only so that no slash in it is taken for the start of a pattern.
 PATTERN = re.compile(rf"{STRING}|(?<![A-Z*]{{1}} )(?<!\S)/((?:\\.|[^/\\])+)/(?![\w*])")
@@ -88,7 +89,7 @@ class Symptom:
 
 def symptom_of(failure: CheckpointResult, promise: str, steps: Steps, console: str) -> Symptom:
     """Takes the actions that led to a failure. Expectations that were met are left out."""
-    taken = [step for step in steps.steps if not re.match(r"(person \d+: )?expect ", step.text)]
+    taken = [step for step in steps.steps if not re.match(f"({PERSON})?expect ", step.text)]
     if taken and taken[0].text.startswith("resize "):
         del taken[0]
     lines = tuple(_lines(taken))
@@ -160,7 +161,7 @@ def _lines(steps: Sequence[LoggedStep]) -> Iterator[str]:
     """Yields the steps in words, with the data that they change and the last one's requests."""
     for step in steps:
         whole = _plain(step.text)
-        text = re.sub(r"^person \d+: ", "", whole)
+        text = re.sub(f"^{PERSON}", "", whole)
         person = whole.removesuffix(text)
         found = ((re.fullmatch(kit, text), words) for kit, words in PHRASES)
         text = next((match.expand(words) for match, words in found if match), text)
