@@ -1,4 +1,5 @@
 // A workspace's own dev server, with /api sent to the mock API. It ends when its input does.
+// Agents can read this file in their containers, so it must not name the harness.
 
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
@@ -25,19 +26,19 @@ function shiftDate(ms) {
     get: (_, name) => (name === "now" ? now : Real[name]),
   });
 }
-const shifting = { name: "judgefarm:date", transformIndexHtml: () => [{ tag: "script", children: `(${shiftDate})(${shift})` }] };
+const shifting = { name: "shift-date", transformIndexHtml: () => [{ tag: "script", children: `(${shiftDate})(${shift})` }] };
 
 // With a guard, this folder is a copy. A page that is opened just after an edit must show it.
 const waiting = [];
 let version = "0";
 const updating = {
-  name: "judgefarm:update",
+  name: "update-before-page",
   configureServer({ middlewares, moduleGraph }) {
     middlewares.use(async (request, _, next) => {
       if (!request.headers.accept?.includes("text/html")) return next();
       const latest = await new Promise((resolve) => {
         waiting.push(resolve);
-        console.log("judgefarm: update");
+        console.log("waiting for an update");
       });
       if (latest !== version) moduleGraph.invalidateAll();
       version = latest;

@@ -27,7 +27,7 @@ from judgefarm.toolchain.node import NODE, node_environment
 SHUTDOWN_S = 2
 LINES_KEPT = 15
 # What `serve.mjs` prints before it serves a page. It then waits for the mirror's version.
-UPDATE = "judgefarm: update\n"
+UPDATE = "waiting for an update\n"
 
 
 class ServeOptions(NamedTuple):
