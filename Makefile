@@ -63,16 +63,15 @@ check-full: lint test
 	$(JUDGEFARM) selftest --local --fresh --suite real
 	$(JUDGEFARM) audit --local --fresh --suite real
 
-# A larger sample of the audit, as in: make bench SAMPLE="--shard 1/4"
+# Each benchmark takes a sample. This one is of the audit, as in: make bench SAMPLE="--shard 1/4"
 bench: SAMPLE = --shard 1/24
 bench: setup
 	$(BIN)/python benchmarks/interval_coverage.py $(DEVBROWSE_RUNS)
 	$(BIN)/python benchmarks/gate_errors.py
 	$(BIN)/python benchmarks/report_speed.py
 	$(BIN)/python benchmarks/page_speed.py
-	$(BIN)/python benchmarks/audit_speed.py $(SAMPLE)
-	$(BIN)/python benchmarks/warm_vs_cold.py --suite quick
-	$(if $(OTHER_PYTHON),$(BIN)/python benchmarks/pass_cost.py $(OTHER_PYTHON))
+	$(BIN)/python benchmarks/warm_vs_cold.py
+	$(BIN)/python benchmarks/pass_cost.py --shard 1/3
 	$(BIN)/python benchmarks/farm_vs_embedded.py $(SAMPLE)
 	$(BIN)/python benchmarks/slot_use.py audit $(SAMPLE)
 	$(BIN)/python benchmarks/real_projects.py

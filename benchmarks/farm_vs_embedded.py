@@ -1,28 +1,42 @@
-"""Every audit case on embedded slots, and on as many in containers. Arguments go on to both."""
+"""The audit on embedded slots and on a worker for each core, and again from each one's store.
+
+Arguments go on to every audit.
+"""
 
 import sys
+import tempfile
 
 from batches import report_problems, run_batch
 from farms import temporary_farm
 
 from judgefarm.dispatch.pool import usable_cores
+from judgefarm.model.batch import BatchResult
 
 
-def main() -> int:
-    embedded, embedded_s = run_batch("audit", "--local", *sys.argv[1:])
-    with temporary_farm(usable_cores()):
-        farm, farm_s = run_batch("audit", *sys.argv[1:])
+def audit(name: str, *options: str) -> tuple[BatchResult, float]:
+    """Prints a row of the table, and returns the first audit with its seconds."""
+    with tempfile.TemporaryDirectory() as store:
+        batch, seconds = run_batch("audit", *options, store=store)
+        again, again_s = run_batch("audit", *options, store=store)
+    in_slots = sum(case.verdict.duration_s for case in batch.cases)
+    reused = f"{again_s:.1f} s, {sum(case.verdict.cached for case in again.cases)} reused"
+    print(f"| {name} | {seconds:.0f} s | {in_slots:.0f} s | {reused} |", flush=True)
+    return batch, seconds
+
+
+def main(*options: str) -> int:
+    slots = usable_cores()
+    print("| | Whole command | In slots, all cases | Again, from the store |\n|---|---|---|---|")
+    embedded, embedded_s = audit("Embedded", "--local", f"--jobs={slots}", *options)
+    with temporary_farm(slots):
+        farm, farm_s = audit("Farm", *options)
     same = sum(a.summary == b.summary for a, b in zip(embedded.cases, farm.cases, strict=True))
-    print(f"{len(farm.cases)} cases, {usable_cores()} slots\n")
-    print("| | Whole command | In slots, all cases |\n|---|---|---|")
-    for name, batch, seconds in (("Embedded", embedded, embedded_s), ("Farm", farm, farm_s)):
-        in_slots = sum(case.verdict.duration_s for case in batch.cases)
-        print(f"| {name} | {seconds:.0f} s | {in_slots:.0f} s |")
-    print(f"\nThe farm reaches {embedded_s / farm_s:.0%}. {same} verdicts are the same.")
+    print(f"\nOn {slots} slots, the farm reaches {embedded_s / farm_s:.0%}.")
+    print(f"{same} of {len(farm.cases)} verdicts are the same.")
     report_problems(embedded)
     report_problems(farm)
     return max(embedded.exit_status, farm.exit_status)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

@@ -7,6 +7,8 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +27,9 @@ from judgefarm.reports.statistics import (
 )
 
 SIZES = (5, 10, 20, 60)
-# At 5 tasks the jackknife's coverage lies so near 93% that it takes this many to tell the side.
-JACKKNIFE_TRIALS = (200_000, 20_000, 20_000, 20_000)
+JACKKNIFE_TRIALS = (20_000,) * 4
+# At 5 tasks and their pairs, its coverage lies so near 93% that it takes more to tell the side.
+CLOSE_TRIALS = (200_000, *JACKKNIFE_TRIALS[1:])
 # Each of these takes 10,000 resamples.
 BOOTSTRAP_TRIALS = (1000,) * 4
 OTHER_TRIALS = (10_000,) * 4
@@ -36,6 +39,13 @@ Interval = Callable[[Values, Values], Ends | None]
 Random = np.random.Generator
 Trial = Callable[[Random, int], tuple[Ends | None, float]]
 """Draws that many tasks. Gives their interval, and the true value."""
+
+
+class Simulation(NamedTuple):
+    title: str
+    settings: list[Trial]
+    trials: Sequence[int] = OTHER_TRIALS
+    """How many at each of the sizes."""
 
 
 class Unevenness(NamedTuple):
@@ -143,33 +153,39 @@ def coverage(trial: Trial, tasks: int, trials: int) -> float:
     return sum(bool(ends and ends[0] <= truth <= ends[1]) for ends, truth in results) / trials
 
 
-def print_row(title: str, settings: list[Trial], trials: Sequence[int] = OTHER_TRIALS) -> None:
+def simulations(file: Path | None) -> Iterator[Simulation]:
+    metrics = list(pairs_in(file).values()) if file else []
+    shapes = [fitted(totals_of(tasks)) for tasks in metrics] or list(DEVBROWSE.values())
+    for interval, trials in ((jackknife, JACKKNIFE_TRIALS), (bootstrap, BOOTSTRAP_TRIALS)):
+        name = interval.__name__
+        if metrics:
+            redrawn = [drawn_from(interval, with_pairs_redrawn(tasks)) for tasks in metrics]
+            many = CLOSE_TRIALS if interval is jackknife else trials
+            yield Simulation(f"{name}, tasks and pairs", redrawn, many)
+            whole = [drawn_from(interval, totals_of(tasks)) for tasks in metrics]
+            yield Simulation(f"{name}, tasks only", whole, trials)
+        yield Simulation(f"{name}, log-normal", [log_normal(interval, s) for s in shapes], trials)
+    yield Simulation("difference in pass rate", [difference(suite) for suite in chances()])
+    yield Simulation("pass rate", [pass_rate(suite, n) for suite in chances() for n in (1, 3, 10)])
+
+
+def row(file: Path | None, number: int) -> str:
+    """Takes a simulation's number, since its closures cannot be sent to another process."""
+    title, settings, trials = list(simulations(file))[number]
     found = [
         [100 * coverage(each, *size) for each in settings]
         for size in zip(SIZES, trials, strict=True)
     ]
     cells = (f"{min(values):.1f} to {max(values):.1f}" for values in found)
-    print(f"| {title} | {' | '.join(cells)} |", flush=True)
+    return f"| {title} | {' | '.join(cells)} |"
 
 
-def main() -> None:
-    populations: dict[str, Callable[[Interval], list[Trial]]] = {}
-    shapes = list(DEVBROWSE.values())
-    if sys.argv[1:]:
-        metrics = pairs_in(Path(sys.argv[1])).values()
-        shapes = [fitted(totals_of(tasks)) for tasks in metrics]
-        populations = {
-            "tasks and pairs": lambda i: [drawn_from(i, with_pairs_redrawn(t)) for t in metrics],
-            "tasks only": lambda i: [drawn_from(i, totals_of(t)) for t in metrics],
-        }
-    populations["log-normal"] = lambda i: [log_normal(i, shape) for shape in shapes]
-    print(f"Percent covered, least to most, at {', '.join(map(str, SIZES))} tasks.")
-    for interval, trials in ((jackknife, JACKKNIFE_TRIALS), (bootstrap, BOOTSTRAP_TRIALS)):
-        for name, settings in populations.items():
-            print_row(f"{interval.__name__}, {name}", settings(interval), trials)
-    print_row("difference in pass rate", [difference(suite) for suite in chances()])
-    print_row("pass rate", [pass_rate(suite, n) for suite in chances() for n in (1, 3, 10)])
+def main(file: Path | None = None) -> None:
+    print(f"Percent covered, least to most, at {', '.join(map(str, SIZES))} tasks.", flush=True)
+    with ProcessPoolExecutor() as pool:
+        for line in pool.map(partial(row, file), range(len(list(simulations(file))))):
+            print(line, flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))

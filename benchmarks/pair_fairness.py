@@ -1,9 +1,10 @@
 """What `pair --parallel` gains, whether it favours a side, and whether it measures a known delay.
 
 The real Codex CLI drives Playwright MCP against a scripted model, which takes 5 s for each of a
-run's 10 requests. An argument of `container` runs the arms in containers.
+run's 10 requests.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -22,8 +23,6 @@ from judgefarm.agents.scripted.solver import Solver
 from judgefarm.catalog.catalog import Catalog
 
 REQUEST_S, DELAY_S, PARALLEL = 5, 1, 4
-# As often as these tasks are run by default.
-REPEATS = 3
 RELAY = Path(__file__).with_name("slow-tool.mjs")
 TASKS = Catalog().select(suite="quick")[:PARALLEL]
 # With two shell commands and the last answer, these make ten requests.
@@ -52,7 +51,7 @@ def slow_model(turn: ScriptInput) -> Reply:
 
 
 def compare(
-    a: str, b: str, place: str, parallel: int, repeats: int = REPEATS
+    a: str, b: str, place: str, parallel: int, repeats: int
 ) -> tuple[float, dict[str, Any]]:
     """Returns how long the whole command took, with its preflight and judging, and its report."""
     with tempfile.TemporaryDirectory() as folder, ScriptedModel(slow_model).listening() as url:
@@ -72,11 +71,15 @@ def compare(
         return time.monotonic() - began, judgefarm.report(store=Path(folder, "store"))
 
 
-def main(place: str = "bare") -> None:
-    seconds = {}
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--place", choices=("bare", "container"), default="bare")
+    parser.add_argument("--repeats", type=int, default=1, help="Of each task, with the same arms.")
+    options = parser.parse_args()
+    place, repeats, seconds = options.place, options.repeats, {}
     # Any installation falls to the parallel one, so it cannot flatter the ratio.
     for parallel in (PARALLEL, 1):
-        seconds[parallel], same = compare('"playwright"', '"playwright"', place, parallel)
+        seconds[parallel], same = compare('"playwright"', '"playwright"', place, parallel, repeats)
         change = same["metrics"]["duration_s"]
         print(
             f"The same arm twice, {same['pairs']} pairs, {parallel} at a time: "
@@ -104,4 +107,4 @@ def main(place: str = "bare") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

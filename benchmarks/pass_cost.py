@@ -1,11 +1,10 @@
-"""What a passing case costs, against another installation such as the release before.
+"""What a passing case costs, against the first release, which is installed from git's history.
 
 Both judge the same correct solutions, those written from the ticket alone, with their own judges
-and their default number of slots.
-They take turns, a share of the cases at a time, so that the machine's changing pace meets both.
+and their default number of slots. A third side is this installation with the release's tasks and no
+regression checks, so that only the engines differ.
 
-With --same-checkpoints, this one takes the other's tasks and leaves out the regression checks, so
-that only the engines differ. It then also runs with --cold.
+They take turns, a share of the cases at a time, so that the machine's changing pace meets them all.
 """
 
 import argparse
@@ -18,11 +17,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from venvs import venv_with
 
 from judgefarm.api.harness import shard_of
 from judgefarm.candidates.patches import make_patch
 from judgefarm.catalog.catalog import Catalog
+from judgefarm.toolchain.cache import cache_folder, install_once
 
+RELEASE = "83c6dc7"
 TURNS = 2
 # It uses only the public client, so that any release can run it.
 JUDGE = """
@@ -36,7 +38,6 @@ SAME_CHECKPOINTS = """
 import functools, judgefarm.api.client as client
 from judgefarm.catalog.tasks import TaskFolder
 TaskFolder.regression_checks = ()
-client.Harness = functools.partial(client.Harness, cold={cold})
 client.Client = functools.partial(client.Client, catalogs=[{catalog!r}])
 """
 
@@ -64,27 +65,42 @@ def _busy_seconds() -> float:
     return times.user + times.nice + times.system
 
 
+def release_source() -> Path:
+    folder = cache_folder("programs") / f"judgefarm-{RELEASE}"
+
+    def extract() -> None:
+        archive = subprocess.check_output(
+            ["git", "archive", RELEASE], cwd=Path(__file__).parents[1]
+        )
+        subprocess.run(["tar", "--extract"], input=archive, cwd=folder, check=True)
+
+    return install_once(folder, extract)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("python", type=Path, help="The other installation's Python.")
-    parser.add_argument("--shard", metavar="I/N")
-    parser.add_argument("--same-checkpoints", type=Path, metavar="CATALOG", help="The other's.")
-    options = parser.parse_args()
-    catalogs = [options.same_checkpoints.absolute()] if options.same_checkpoints else []
-    tasks = [task for task in Catalog(catalogs).select(suite="team-tasks") if not task.is_qa]
+    parser.add_argument("--shard", metavar="I/N", help="A part of the 47 solutions.")
+    tasks = [task for task in Catalog().select(suite="team-tasks") if not task.is_qa]
     cases = [
         (
             task.id,
             make_patch(task.base, task.solution("from-ticket").applied_to(task.base)).decode(),
         )
-        for task in tasks[shard_of(options.shard)]
+        for task in tasks[shard_of(parser.parse_args().shard)]
     ]
-    programs = {"There": (str(options.python.absolute()), JUDGE), "Here": (sys.executable, JUDGE)}
-    for catalog in catalogs:
-        for name, cold in (("Here", False), ("Here, `--cold`", True)):
-            changes = SAME_CHECKPOINTS.format(cold=cold, catalog=str(catalog))
-            programs[name] = sys.executable, changes + JUDGE
+    source = release_source()
+    released = venv_with(str(source), f"--constraint={source}/constraints.txt") / "bin/python"
+    same_checkpoints = SAME_CHECKPOINTS.format(catalog=str(source))
+    programs = {
+        f"Commit {RELEASE}": (str(released), JUDGE),
+        "Today": (sys.executable, JUDGE),
+        "Today, with that commit's checkpoints": (sys.executable, same_checkpoints + JUDGE),
+    }
     with tempfile.TemporaryDirectory() as folder:
+        # So that nothing is installed while the clock runs.
+        for python in (str(released), sys.executable):
+            doctor = [python, "-m", "judgefarm", "doctor", "--fix"]
+            subprocess.run(doctor, cwd=folder, stdout=subprocess.DEVNULL, check=True)
         sides = [_start(python, program, folder) for python, program in programs.values()]
         for turn in range(TURNS):
             for side in sides if turn % 2 else reversed(sides):

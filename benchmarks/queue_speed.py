@@ -1,4 +1,7 @@
-"""The server and its queue without any judging: their pace, and what a large batch costs them."""
+"""The server and its queue without any judging: their pace, and what a large batch costs them.
+
+Arguments are the sizes of the large batches.
+"""
 
 import sys
 import tempfile
@@ -28,7 +31,7 @@ from judgefarm.model.tree import Tree
 from judgefarm.store.store import Store
 
 PACE_CASES = 3000
-LARGE_BATCHES = (10_000, 100_000)
+LARGE_BATCHES = (5_000, 50_000)
 STATUS_CALLS = 51
 
 

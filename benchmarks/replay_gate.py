@@ -13,6 +13,7 @@ from pair_fairness import RELAY, slowed
 CALLS = Path(__file__).parents[1] / "examples/replay.toml"
 METRIC = "browser_tool_wall_s"
 DELAYS_S = (0, 0.1)
+REPEATS = 5
 
 
 def main() -> None:
@@ -23,6 +24,7 @@ def main() -> None:
             Path(folder, f"{delay}.toml").write_text(replay)
         for delay in DELAYS_S:
             command = ["trial", "compare", "0.toml", f"{delay}.toml", "--fail-if", f"{METRIC}:+10%"]
+            command += ["--repeat", str(REPEATS)]
             done = subprocess.run(
                 [sys.executable, "-m", "judgefarm", *command, "--json", "--store", store],
                 cwd=folder,

@@ -1,4 +1,4 @@
-"""Installs others' packages, which are no dependencies of ours, apart from this environment."""
+"""Installs packages that are no dependencies of ours, apart from this environment."""
 
 import shutil
 import subprocess

@@ -1,6 +1,6 @@
 """Each task's reference and unchanged base: on warm slots, with --cold, and under Harbor.
 
-Arguments choose the tasks, as for `judgefarm export harbor`.
+Arguments choose the tasks, as for `judgefarm export harbor`. Without any, a third of `quick`.
 """
 
 import json
@@ -14,9 +14,11 @@ from statistics import mean
 from batches import run_batch
 from harbors import rewards, run_harbor, suit_the_engine
 
+from judgefarm.catalog.catalog import Catalog
 from judgefarm.dispatch.pool import usable_cores
 from judgefarm.model.verdict import Verdict
 
+SAMPLE = [task.id for task in Catalog().select(suite="quick")[::3]]
 AGENTS = {"oracle": 1, "nop": 0}
 HEADING = "| | Whole command | In checkpoints, mean | Rest of a slot's time, mean | Against warm |"
 
@@ -54,7 +56,7 @@ def main() -> int:
         folder = Path(name)
         tasks, predictions = folder / "tasks", folder / "predictions.jsonl"
         export = [sys.executable, "-m", "judgefarm", "export", "harbor", "--out", str(tasks)]
-        subprocess.run([*export, *sys.argv[1:]], stdout=sys.stderr, check=True)
+        subprocess.run([*export, *(sys.argv[1:] or SAMPLE)], stdout=sys.stderr, check=True)
         suit_the_engine(tasks)
         write_predictions(tasks, predictions)
         # So that no image is built while the clock runs.

@@ -105,7 +105,7 @@ def test_on_tasks_of_one_size_the_default_interval_covers_95_percent(tasks):
 def test_on_the_published_tasks_and_pairs_it_covers_93_percent_or_more(devbrowse):
     for pairs in simulation.pairs_in(devbrowse).values():
         trial = simulation.drawn_from(jackknife, simulation.with_pairs_redrawn(pairs))
-        for tasks, trials in zip(simulation.SIZES, simulation.JACKKNIFE_TRIALS, strict=True):
+        for tasks, trials in zip(simulation.SIZES, simulation.CLOSE_TRIALS, strict=True):
             assert simulation.coverage(trial, tasks, trials) >= 0.93
 
 
