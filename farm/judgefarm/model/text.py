@@ -12,8 +12,7 @@ from judgefarm.model.errors import InputError
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Without a byte-order mark, the first of these that fits is used. Nothing is guessed.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-# Such a line is not UTF-8, or starts with the byte-order mark of a file that was appended.
-FOREIGN_LINE = re.compile("^(?:\ufeff|.*[\udc80-\udcff]).*", re.MULTILINE)
+INVALID_BYTE = re.compile("[\udc80-\udcff]")
 
 # UnicodeDammit warns about an empty file.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -26,8 +25,11 @@ def decode(content: bytes) -> str:
 
 def decode_lines(content: bytes) -> str:
     """Returns the text as `decode` does, except that a bad byte affects only its own line."""
-    text = _normalise(decode_exactly(content))
-    return FOREIGN_LINE.sub(lambda line: decode(line[0].encode(errors="surrogateescape")), text)
+    lines = _normalise(decode_exactly(content)).split("\n")
+    return "\n".join(
+        decode(line.encode(errors="surrogateescape")) if _is_foreign(line) else line
+        for line in lines
+    )
 
 
 def decode_exactly(content: bytes) -> str:
@@ -51,6 +53,11 @@ def read_input(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path))
+
+
+def _is_foreign(line: str) -> bool:
+    """Returns whether it is not UTF-8, or starts with the byte-order mark of an appended file."""
+    return not line.isascii() and (line.startswith("\ufeff") or bool(INVALID_BYTE.search(line)))
 
 
 def _normalise(text: str) -> str:
