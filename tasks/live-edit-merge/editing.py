@@ -15,7 +15,6 @@ from .helpers.stored import CHANGE, add_booking, log_event
 DAY, OTHER_DAY = "2026-03-19", "2026-03-20"
 TITLE, NOTES = "Kickoff", "Agenda"
 PARTS = ("title", "room", "time", "notes")
-LAPTOP, PHONE = (1280, 800), (375, 667)
 TOLERANCE_PX = 3
 
 

@@ -2,10 +2,8 @@ from judgefarm_kit import Api, User, checkpoint, expect
 
 from .editing import (
     DAY,
-    LAPTOP,
     NOTES,
     OTHER_DAY,
-    PHONE,
     TITLE,
     Editing,
     click_save,
@@ -25,6 +23,7 @@ from .helpers.grid import day_path
 from .helpers.names import time_range
 from .helpers.sample import DIEGO, FELIX, LEILA, LONG_DAY, PEOPLE, ROOMS, YUKI, slot
 from .helpers.stored import CHANGE, LIST, expect_stored
+from .helpers.windows import DESKTOP, PHONE
 
 
 @checkpoint
@@ -324,7 +323,7 @@ def my_other_window(user: User, api: Api) -> None:
 @checkpoint
 def conflict_moves_nothing(user: User, api: Api) -> None:
     """The field that I am in stays in its place when a conflict appears, in either window."""
-    for size in (LAPTOP, PHONE):
+    for size in (DESKTOP, PHONE):
         user.resize(*size)
         booking = Editing(user, api)
         fill(user, title="Mine", room="Tegel", notes="Cake")
@@ -355,7 +354,7 @@ def saving_shows_the_conflict(user: User, api: Api) -> None:
 @checkpoint
 def focus_returns_to_the_field(user: User, api: Api) -> None:
     """The focus goes from a conflict's button to the field, whether I settle it or they do."""
-    user.resize(*LAPTOP)
+    user.resize(*DESKTOP)
     booking = Editing(user, api)
     fill(user, title="Mine", end="11:30", notes="Cake")
     booking.change(title="Launch", notes="Slides", **slot("Thames", DAY, "12:00", "13:00"))

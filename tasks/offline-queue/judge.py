@@ -19,9 +19,8 @@ from .helpers.stored import (
     log_event,
 )
 from .helpers.toasts import outwait_toasts
+from .helpers.windows import DESKTOP, PHONE
 from .scenes import (
-    LAPTOP,
-    PHONE,
     book,
     colleague_moves,
     colleague_takes_camden,
@@ -368,7 +367,7 @@ def message_over_a_dialog(user: User, api: Api) -> None:
     user.reach(user.button(DISMISS), scroll=False)
     dismiss_in_dialog(user, "Union")
     expect(field(user, "Notes"), "the form’s notes").to_have_value("Tea")
-    user.resize(*LAPTOP)
+    user.resize(*DESKTOP)
 
 
 @checkpoint
@@ -431,7 +430,7 @@ def many_messages(user: User, api: Api) -> None:
     user.reach(user.button(starting("New booking")))
     for title in hours:
         user.see(refusal(user, title))
-    user.resize(*LAPTOP)
+    user.resize(*DESKTOP)
     for title in hours:
         user.press(refusal_message(user, title).button(DISMISS))
 

@@ -8,8 +8,6 @@ from .helpers.grid import day_path
 from .helpers.sample import FELIX, NORA, PEOPLE, slot
 from .helpers.stored import add_booking, change_booking, log_event
 
-LAPTOP, PHONE = (1280, 800), (375, 667)
-
 
 def open_day(user: User, api: Api, day: str, **bookings: int) -> None:
     """Opens a day on which Nora has Thames for an hour from each title's o'clock."""

@@ -7,7 +7,8 @@ from .helpers.dialogs import dialog_button, field, save_button
 from .helpers.grid import day_path, main
 from .helpers.sample import AMARA, FELIX, NORA, PEOPLE, TODAY, slot
 from .helpers.stored import add_booking
-from .layout import DESKTOP, PHONE, staying_put, tab_back_to
+from .helpers.windows import DESKTOP, SHORT_PHONE
+from .layout import staying_put, tab_back_to
 from .people import (
     COLLEAGUES,
     MARK,
@@ -120,7 +121,7 @@ def marks_what_is_edited(user: User) -> None:
     expect_unmarked(user)
     amara.press(dialog_button(amara, "Edit"))
     expect_marked(user, SHORT)
-    user.resize(*PHONE)
+    user.resize(*SHORT_PHONE)
     expect_marked(user, SHORT)
     user.press(user.link("My bookings"))
     expect_marked(user, SHORT)
@@ -224,7 +225,7 @@ def long_booking_is_marked(user: User, api: Api) -> None:
 def nothing_moves(user: User, api: Api) -> None:
     """The details and the form stay where they are while people come and go, also on a phone."""
     user.open("/")
-    for size in (DESKTOP, PHONE):
+    for size in (DESKTOP, SHORT_PHONE):
         user.resize(*size)
         view(user, BUDGET)
         for names in ([FELIX], COLLEAGUES, []):
@@ -241,7 +242,7 @@ def nothing_moves(user: User, api: Api) -> None:
 @checkpoint
 def everybody_is_in_view(user: User, api: Api) -> None:
     """Five sentences can be read without scrolling, in the details and at both ends of the form."""
-    for size in (DESKTOP, PHONE):
+    for size in (DESKTOP, SHORT_PHONE):
         user.resize(*size)
         view(user, BUDGET)
         gather(user, api, BUDGET, COLLEAGUES)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from judgefarm_kit import Control, User, expect
 
-DESKTOP, PHONE = (1280, 800), (375, 560)
 MOST_TAB_STOPS = 20
 
 

@@ -10,6 +10,7 @@ from .helpers.grid import booking, day_path, expect_placed
 from .helpers.names import starting, time_pattern, time_range
 from .helpers.sample import FRIDAY, NEW_YORK, NORA, THURSDAY, slot
 from .helpers.stored import LIST, add_booking, change_booking, log_event
+from .helpers.windows import DESKTOP, PHONE
 from .trouble import (
     ANY_REQUEST,
     NOTICE_SECONDS,
@@ -33,7 +34,6 @@ from .trouble import (
     wait_until_second,
 )
 
-DESKTOP, PHONE = (1280, 800), (375, 667)
 NEXT_MONDAY = "2026-03-16"
 
 

@@ -9,6 +9,7 @@ from .helpers.grid import day_path, week_path
 from .helpers.names import starting
 from .helpers.sample import AMARA, FRIDAY, LEILA, LONDON, NORA, THURSDAY, YUKI, slot
 from .helpers.stored import CREATE, expect_stored
+from .helpers.windows import DESKTOP, PHONE, PHONE_WITH_KEYBOARD
 from .holds import (
     A_MINUTE,
     HOLDING,
@@ -22,8 +23,6 @@ from .holds import (
     offline,
     only_hold,
 )
-
-DESKTOP, PHONE, PHONE_WITH_KEYBOARD = (1280, 800), (375, 667), (375, 400)
 
 
 @checkpoint
