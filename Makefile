@@ -54,14 +54,15 @@ check: lint test
 	$(JUDGEFARM) audit --local --fresh --shard 1/80
 	$(JUDGEFARM) selftest --local --fresh dst-week-drag
 
-check-full: THOROUGH = 1
-check-full: lint test
-	$(JUDGEFARM) selftest --local --fresh
-	$(JUDGEFARM) audit --local --fresh
-	$(JUDGEFARM) selftest --local --fresh --suite roombook
-	$(JUDGEFARM) audit --local --fresh --suite roombook
-	$(JUDGEFARM) selftest --local --fresh --suite real
-	$(JUDGEFARM) audit --local --fresh --suite real
+# This takes hours, so a part that fails does not keep the later ones from running.
+check-full: setup
+	$(MAKE) --keep-going THOROUGH=1 lint test $(foreach suite,team-tasks roombook real,selftest-$(suite) audit-$(suite))
+
+selftest-%: setup
+	$(JUDGEFARM) selftest --local --fresh --suite $*
+
+audit-%: setup
+	$(JUDGEFARM) audit --local --fresh --suite $*
 
 # Each benchmark takes a sample. This one is of the audit, as in: make bench SAMPLE="--shard 1/4"
 bench: SAMPLE = --shard 1/24
