@@ -17,7 +17,7 @@ from judgefarm.agents.scripted.model import ScriptedModel
 from judgefarm.agents.scripted.replies import Say, Use
 from judgefarm.agents.scripted.solver import Solver
 from judgefarm.catalog.catalog import Catalog
-from judgefarm.model.experiment import ToolTable, fill_placeholders
+from judgefarm.model.experiment import BrowserCall, ToolTable, fill_placeholders
 from judgefarm.model.tree import Tree
 from judgefarm.sandbox.software import Origin, Software, software_of
 from judgefarm.sandbox.specs import bare_spec
@@ -48,6 +48,10 @@ TOKENS = {
     "cache_write_input_tokens": "written",
     "output_tokens": "output",
     "reasoning_output_tokens": "reasoning",
+}
+# This tool gives a page 10 s, which is too little while several runs start on two cores.
+PATIENT_OPEN = {
+    "chrome-devtools": BrowserCall(name="new_page", arguments={"url": "{url}", "timeout": 60_000})
 }
 # Stands between an agent and the real tool, and ends when it is asked for a certain page.
 MORTAL = """
@@ -94,7 +98,7 @@ class Model(ScriptedModel):
 
     def __init__(self, tool=None, task=TASK, override=lambda turn: None, before=(), catalog=SAMPLE):
         table = tool_of(ToolTable(preset=tool or "none"))
-        visit = [table.open, SNAPSHOT_CALLS[tool]] if table else []
+        visit = [PATIENT_OPEN.get(tool, table.open), SNAPSHOT_CALLS[tool]] if table else []
         solver = Solver([Catalog([catalog]).task(task)], visit, table and table.name)
 
         def script(turn):

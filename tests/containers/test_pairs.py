@@ -61,11 +61,16 @@ def in_containers(cli, arms, task=SEEDED, **fields):
 
 
 def reading_until_loaded(tool):
+    # An edit reloads the open page, which would cut short the next navigation in that tab.
+    leave = BrowserCall(name="browser_navigate", arguments={"url": "about:blank"})
+    before = [leave] if tool == "playwright" else []
+
     def override(turn):
-        is_loading = 4 <= len(turn.results) < 30 and FROM_THE_API not in turn.results[-1]
+        has_looked = len(before) + 4 <= len(turn.results) < 30
+        is_loading = has_looked and FROM_THE_API not in turn.results[-1]
         return SNAPSHOT_CALLS[tool] if is_loading and len(turn.prompts) == 3 else None
 
-    return Model(tool, "assignee", override)
+    return Model(tool, "assignee", override, before)
 
 
 @pytest.mark.parametrize("agent", AGENTS)
